@@ -1,0 +1,72 @@
+# One target a folder. Each target compiles as one unity file, which keeps a clean build and the
+# linter within minutes on two cores; names in unnamed namespaces must be unique within a folder.
+
+# Adds every folder directly under the given ones that holds a CMakeLists.txt.
+function(nodgate_add_folders)
+    foreach(parent IN LISTS ARGN)
+        file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+        foreach(list IN LISTS lists)
+            cmake_path(GET list PARENT_PATH folder)
+            add_subdirectory(${folder})
+        endforeach()
+    endforeach()
+endfunction()
+
+function(nodgate_configure target)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+    target_sources(${target} PRIVATE ${sources})
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS)
+    # GCC 12 reports -Wrestrict falsely for "literal" + std::string at -O2.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+        -Wno-restrict $<$<BOOL:${NODGATE_WERROR}>:-Werror>)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# nodgate_library(NAME [PUBLIC deps...] [PRIVATE deps...]) makes nodgate::NAME from this folder.
+function(nodgate_library name)
+    add_library(nodgate_${name} STATIC)
+    add_library(nodgate::${name} ALIAS nodgate_${name})
+    nodgate_configure(nodgate_${name})
+    target_link_libraries(nodgate_${name} ${ARGN})
+endfunction()
+
+# nodgate_program(NAME deps...) makes bin/NAME from this folder.
+function(nodgate_program name)
+    add_executable(${name})
+    nodgate_configure(${name})
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endfunction()
+
+# nodgate_tests(AREA deps...) makes tests/test_AREA, with one CTest entry AREA.NAME a NAME_test.cpp.
+function(nodgate_tests area)
+    add_executable(test_${area})
+    nodgate_configure(test_${area})
+    target_link_libraries(test_${area} PRIVATE nodgate::test_support ${ARGN})
+    set_target_properties(test_${area} PROPERTIES
+        AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+    foreach(file IN LISTS files)
+        string(REGEX REPLACE "_test\\.cpp$" "" name ${file})
+        add_test(NAME ${area}.${name} COMMAND ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_${area}> ${name})
+        set_tests_properties(${area}.${name} PROPERTIES TIMEOUT 300)
+    endforeach()
+endfunction()
+
+# nodgate_embed(TARGET SYMBOL GLOB) compiles the matching files under resources/ into TARGET as
+#     std::span<const nodgate::Resource> nodgate::resources::SYMBOL();
+# Each is named by its file name without the extension.
+function(nodgate_embed target symbol glob)
+    file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/${glob})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    set(entries "")
+    foreach(file IN LISTS files)
+        cmake_path(GET file STEM stem)
+        file(READ ${file} text)
+        string(APPEND entries "        {\"${stem}\", R\"resource(${text})resource\"},\n")
+    endforeach()
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/resources_${symbol}.cpp)
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/resources.cpp.in ${output} @ONLY)
+    target_sources(${target} PRIVATE ${output})
+endfunction()

@@ -1,0 +1,57 @@
+#include "core/base/fd.h"
+
+#include "core/base/error.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+namespace nodgate {
+
+Fd& Fd::operator=(Fd&& other) noexcept {
+    reset(other.release());
+    return *this;
+}
+
+void Fd::reset(int fd) {
+    if (m_fd >= 0) {
+        const int saved = errno;
+        ::close(m_fd);
+        errno = saved;
+    }
+    m_fd = fd;
+}
+
+std::pair<Fd, Fd> socketPair() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw systemError("cannot make a socket pair");
+    }
+    return {Fd(ends[0]), Fd(ends[1])};
+}
+
+void setNonBlocking(int fd) {
+    if (::fcntl(fd, F_SETFL, ::fcntl(fd, F_GETFL) | O_NONBLOCK) != 0) {
+        throw systemError("cannot make a descriptor non-blocking");
+    }
+}
+
+void writeAll(int fd, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(fd, bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(written));
+        } else if (errno == EAGAIN) {
+            pollfd writable{fd, POLLOUT, 0};
+            ::poll(&writable, 1, -1);
+        } else if (errno != EINTR) {
+            throw systemError("cannot write");
+        }
+    }
+}
+
+} // namespace nodgate

@@ -1,0 +1,86 @@
+#include "core/base/files.h"
+
+#include "core/base/error.h"
+#include "core/base/fd.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+namespace nodgate {
+
+std::string readFile(const fs::path& path, std::size_t limit) {
+    const auto unreadable = [&path] {
+        const Error error = systemError("cannot read " + path.string());
+        return badInput(error.what(), error.remedy());
+    };
+    const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
+    if (!file) {
+        throw unreadable();
+    }
+    std::string bytes;
+    std::array<char, 16384> buffer; // Filled by read().
+    while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
+        if (count > 0) {
+            bytes.append(buffer.data(), static_cast<std::size_t>(count));
+        } else if (errno != EINTR) {
+            throw unreadable();
+        }
+        if (bytes.size() > limit) {
+            throw badInput(path.string() + " is larger than the limit of " + std::to_string(limit) + " bytes",
+                           "Check that it is the right file.");
+        }
+    }
+    return bytes;
+}
+
+void writeFileAtomically(const fs::path& path, std::string_view bytes, unsigned mode) {
+    std::string draft = path.string() + ".XXXXXX";
+    const Fd file(::mkostemp(draft.data(), O_CLOEXEC));
+    if (!file) {
+        throw systemError("cannot write " + path.string());
+    }
+    try {
+        writeAll(file.get(), bytes);
+        if (::fchmod(file.get(), mode) != 0 || ::fsync(file.get()) != 0 ||
+            ::rename(draft.c_str(), path.c_str()) != 0) {
+            throw systemError("cannot write " + path.string());
+        }
+    } catch (const Error&) {
+        ::unlink(draft.c_str());
+        throw;
+    }
+    const Fd folder(::open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder || ::fsync(folder.get()) != 0) {
+        throw systemError("cannot sync the folder of " + path.string());
+    }
+}
+
+void writeFile(const fs::path& path, std::string_view bytes, unsigned mode) {
+    const Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, mode));
+    if (!file) {
+        throw systemError("cannot write " + path.string());
+    }
+    writeAll(file.get(), bytes);
+}
+
+void makePrivateDirectory(const fs::path& path) {
+    std::error_code ignored; // mkdir() reports whatever went wrong with the parents.
+    fs::create_directories(path.parent_path(), ignored);
+    if (::mkdir(path.c_str(), 0700) != 0 && !(errno == EEXIST && fs::is_directory(path, ignored))) {
+        throw systemError("cannot make the directory " + path.string());
+    }
+}
+
+bool isWithin(const fs::path& path, const fs::path& folder) {
+    const fs::path inner = path.lexically_normal();
+    const fs::path outer = folder.lexically_normal();
+    const auto rest = std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first;
+    return rest == outer.end() || rest->empty();
+}
+
+} // namespace nodgate

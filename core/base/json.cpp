@@ -1,0 +1,176 @@
+#include "core/base/json.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace nodgate {
+
+Json::Json(const Json& other) = default;
+Json::Json(Json&& other) noexcept = default;
+Json& Json::operator=(const Json& other) = default;
+Json& Json::operator=(Json&& other) noexcept = default;
+Json::~Json() = default;
+
+Json Json::object(std::initializer_list<Member> members) {
+    return Object(members);
+}
+
+Json Json::array(std::initializer_list<Json> items) {
+    return Array(items);
+}
+
+Json Json::strings(const std::vector<std::string>& items) {
+    return Array(items.begin(), items.end());
+}
+
+bool Json::boolean(bool fallback) const {
+    return isBool() ? std::get<bool>(m_value) : fallback;
+}
+
+std::int64_t Json::integer(std::int64_t fallback) const {
+    return isInt() ? std::get<std::int64_t>(m_value) : fallback;
+}
+
+double Json::number(double fallback) const {
+    if (isInt()) {
+        return static_cast<double>(integer());
+    }
+    return isNumber() ? std::get<double>(m_value) : fallback;
+}
+
+const std::string& Json::str() const {
+    static const std::string none;
+    return isString() ? std::get<std::string>(m_value) : none;
+}
+
+const Json::Array& Json::items() const {
+    static const Array none;
+    return isArray() ? std::get<Array>(m_value) : none;
+}
+
+const Json::Object& Json::members() const {
+    static const Object none;
+    return isObject() ? std::get<Object>(m_value) : none;
+}
+
+std::vector<std::string> Json::toStrings() const {
+    std::vector<std::string> result;
+    for (const Json& item : items()) {
+        result.push_back(item.str());
+    }
+    return result;
+}
+
+bool Json::has(std::string_view key) const {
+    return std::ranges::any_of(members(), [key](const Member& member) { return member.first == key; });
+}
+
+const Json& Json::operator[](std::string_view key) const {
+    static const Json none;
+    for (const auto& [name, value] : members()) {
+        if (name == key) {
+            return value;
+        }
+    }
+    return none;
+}
+
+Json& Json::set(std::string_view key, Json value) {
+    if (!isObject()) {
+        m_value = Object();
+    }
+    auto& all = std::get<Object>(m_value);
+    for (auto& [name, existing] : all) {
+        if (name == key) {
+            existing = std::move(value);
+            return *this;
+        }
+    }
+    all.emplace_back(key, std::move(value));
+    return *this;
+}
+
+Json& Json::push(Json value) {
+    if (!isArray()) {
+        m_value = Array();
+    }
+    std::get<Array>(m_value).push_back(std::move(value));
+    return *this;
+}
+
+bool Json::operator==(const Json& other) const {
+    return m_value == other.m_value;
+}
+
+void appendJsonString(std::string& out, std::string_view text) {
+    out += '"';
+    while (!text.empty()) {
+        const auto special = std::ranges::find_if(text, [](unsigned char byte) {
+            return byte < 0x20 || byte >= 0x80 || byte == '"' || byte == '\\';
+        });
+        const auto plain = static_cast<std::size_t>(special - text.begin());
+        out.append(text.substr(0, plain));
+        text.remove_prefix(plain);
+        if (text.empty()) {
+            break;
+        }
+        const CodePoint point = decodeUtf8(text);
+        if (!point.valid) {
+            out += "\xEF\xBF\xBD";
+        } else if (point.value >= 0x80) {
+            out.append(text.substr(0, point.length));
+        } else if (const auto at = std::string_view("\"\\\n\r\t").find(text.front());
+                   at != std::string::npos) {
+            out += '\\';
+            out += "\"\\nrt"[at];
+        } else {
+            out += "\\u00" + toHex(text.substr(0, 1));
+        }
+        text.remove_prefix(point.length);
+    }
+    out += '"';
+}
+
+void Json::dumpTo(std::string& out) const {
+    if (isString()) {
+        appendJsonString(out, str());
+    } else if (isObject()) {
+        out += '{';
+        for (const Member& member : members()) {
+            out += &member == members().data() ? "" : ",";
+            appendJsonString(out, member.first);
+            out += ':';
+            member.second.dumpTo(out);
+        }
+        out += '}';
+    } else if (isArray()) {
+        out += '[';
+        for (const Json& item : items()) {
+            out += &item == items().data() ? "" : ",";
+            item.dumpTo(out);
+        }
+        out += ']';
+    } else if (isNumber() && std::isfinite(number())) {
+        std::array<char, 32> digits{};
+        char* const end = digits.data() + digits.size();
+        const auto written = isInt() ? std::to_chars(digits.data(), end, integer())
+                                     : std::to_chars(digits.data(), end, number());
+        out.append(digits.data(), written.ptr);
+    } else if (isBool()) {
+        out += boolean() ? "true" : "false";
+    } else {
+        out += "null";
+    }
+}
+
+std::string Json::dump() const {
+    std::string out;
+    dumpTo(out);
+    return out;
+}
+
+} // namespace nodgate

@@ -1,0 +1,60 @@
+#include "core/rpc/client.h"
+
+#include <unistd.h>
+
+namespace nodgate::rpc {
+
+Client::Client(Fd socket, std::string_view name) : m_channel(std::move(socket)) {
+    const Message reply = call("hello", Json::object({{"protocol", protocolVersion}, {"client", name}}));
+    m_daemonPid = reply.head["pid"].integer();
+}
+
+Message Client::call(std::string_view method, Json params, std::string_view body) {
+    const std::int64_t id = ++m_lastId;
+    m_channel.send(Json::object({{"id", id}, {"method", method}, {"params", std::move(params)}}), body);
+    for (;;) {
+        auto message = m_channel.buffered();
+        if (!message) {
+            fill();
+        } else if (message->head["id"].integer() != id) {
+            m_events.push_back(std::move(*message));
+        } else if (message->head.has("error")) {
+            throw errorFromJson(message->head["error"]);
+        } else {
+            return {message->head["result"], std::move(message->body)};
+        }
+    }
+}
+
+void Client::notify(std::string_view method, Json params, std::string_view body) {
+    m_channel.send(Json::object({{"method", method}, {"params", std::move(params)}}), body);
+}
+
+std::optional<Message> Client::pendingEvent() {
+    if (m_events.empty()) {
+        return m_channel.buffered();
+    }
+    Message event = std::move(m_events.front());
+    m_events.pop_front();
+    return event;
+}
+
+void Client::fill() {
+    if (!m_channel.fill()) {
+        throw refused("the daemon closed the connection",
+                      "Run the command again to start it; `nodgate ls` shows what became of each run.");
+    }
+}
+
+Json environmentToJson() {
+    Json variables = Json::object();
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text = *entry;
+        if (const auto equals = text.find('='); equals != std::string_view::npos) {
+            variables.set(text.substr(0, equals), text.substr(equals + 1));
+        }
+    }
+    return variables;
+}
+
+} // namespace nodgate::rpc
