@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/base/fd.h"
+
+namespace nodgate::confine {
+
+/// Whether the kernel takes seccomp filters.
+bool seccompAvailable();
+
+/// The sandbox's filter as compiled BPF in an unnamed file, for `bwrap --seccomp`.
+Fd agentFilter();
+
+/// Puts the calling process under the workers' filter: the sandbox's, and besides no exec, no
+/// tracing and no unix socket, which keeps the control socket out of reach.
+void loadWorkerFilter(bool network);
+
+} // namespace nodgate::confine
