@@ -1,0 +1,4 @@
+nodgate_program(nodgate
+    nodgate::model
+    nodgate::rpc
+)

@@ -1,0 +1,1 @@
+nodgate_library(model PUBLIC nodgate::base)
