@@ -1,0 +1,98 @@
+# Source tarballs for libraries that Debian 12 packages in too old a version, or not at all.
+include_guard(GLOBAL)
+
+set(NODGATE_TARBALL_DIR "" CACHE PATH "A folder of source tarballs to use in place of downloads")
+
+# Sets OUT to the address of POOL on each mirror that apt is configured with.
+function(nodgate_mirror_urls out pool)
+    set(urls "")
+    find_program(APT_GET_PROGRAM apt-get)
+    if(APT_GET_PROGRAM)
+        execute_process(COMMAND ${APT_GET_PROGRAM} indextargets --no-release-info --format "$(REPO_URI)"
+            OUTPUT_VARIABLE listing ERROR_QUIET)
+        string(REGEX MATCHALL "[^\n]+" urls "${listing}")
+        list(FILTER urls INCLUDE REGEX "^(https?|file):")
+        list(TRANSFORM urls REPLACE "/+$" "")
+        list(REMOVE_DUPLICATES urls)
+        list(TRANSFORM urls APPEND /${pool})
+    endif()
+    set(${out} ${urls} PARENT_SCOPE)
+endfunction()
+
+# Sets OUT to whether FILE exists and has the given hash.
+function(nodgate_has_hash out file sha256)
+    set(${out} FALSE PARENT_SCOPE)
+    if(EXISTS "${file}")
+        file(SHA256 "${file}" actual)
+        if(actual STREQUAL sha256)
+            set(${out} TRUE PARENT_SCOPE)
+        endif()
+    endif()
+endfunction()
+
+# Downloads to FILE from the first of the remaining arguments that gives the right bytes.
+function(nodgate_download file sha256)
+    cmake_path(GET file FILENAME name)
+    set(failures "")
+    foreach(url IN LISTS ARGN)
+        file(DOWNLOAD "${url}" "${file}" STATUS status TLS_VERIFY ON INACTIVITY_TIMEOUT 10 TIMEOUT 45)
+        nodgate_has_hash(good "${file}" ${sha256})
+        if(good)
+            return()
+        endif()
+        file(REMOVE "${file}")
+        list(POP_FRONT status code reason)
+        if(code EQUAL 0)
+            set(reason "the file has another SHA-256")
+        endif()
+        # A mirror's address may hold a password.
+        string(REGEX REPLACE "//[^/]*@" "//" shown "${url}")
+        string(APPEND failures "  ${shown}: ${reason}\n")
+    endforeach()
+    message(FATAL_ERROR "Cannot download ${name}:\n${failures}"
+        "Check the network and configure again, or put the file (SHA-256 ${sha256}) in a folder and "
+        "configure with -DNODGATE_TARBALL_DIR=FOLDER.")
+endfunction()
+
+# nodgate_fetch_source(OUT SHA256 hash POOL pool/main/... URL upstream)
+# Unpacks a tarball into the build tree and sets OUT to its source folder. The tarball comes from
+# NODGATE_TARBALL_DIR (under either of its names), else from apt's mirrors, else from upstream.
+function(nodgate_fetch_source out)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "SHA256;POOL;URL" "")
+    cmake_path(GET arg_POOL FILENAME name)
+    cmake_path(GET arg_URL FILENAME upstream_name)
+    string(SUBSTRING ${arg_SHA256} 0 12 short_hash)
+    set(folder "${PROJECT_BINARY_DIR}/fetched/${short_hash}")
+
+    if(NOT EXISTS "${folder}/unpacked")
+        set(tarball "")
+        if(NODGATE_TARBALL_DIR)
+            foreach(ready IN ITEMS "${NODGATE_TARBALL_DIR}/${name}" "${NODGATE_TARBALL_DIR}/${upstream_name}")
+                nodgate_has_hash(good "${ready}" ${arg_SHA256})
+                if(good)
+                    set(tarball "${ready}")
+                elseif(EXISTS "${ready}")
+                    message(FATAL_ERROR "${ready} does not have the SHA-256 ${arg_SHA256}. "
+                        "Replace it, or remove it so that it is downloaded.")
+                endif()
+            endforeach()
+        endif()
+        if(NOT tarball)
+            message(STATUS "Downloading ${name}")
+            set(tarball "${folder}/${name}")
+            nodgate_mirror_urls(mirrors ${arg_POOL})
+            nodgate_download("${tarball}" ${arg_SHA256} ${mirrors} ${arg_URL})
+        endif()
+        file(REMOVE_RECURSE "${folder}/source")
+        file(ARCHIVE_EXTRACT INPUT "${tarball}" DESTINATION "${folder}/source")
+        file(TOUCH "${folder}/unpacked")
+    endif()
+
+    file(GLOB entries "${folder}/source/*")
+    list(LENGTH entries count)
+    if(count EQUAL 1 AND IS_DIRECTORY "${entries}")
+        set(${out} "${entries}" PARENT_SCOPE)
+    else()
+        set(${out} "${folder}/source" PARENT_SCOPE)
+    endif()
+endfunction()
