@@ -1,0 +1,3 @@
+find_package(OpenSSL 3 REQUIRED)
+
+nodgate_library(tls PUBLIC nodgate::base PRIVATE OpenSSL::SSL)
