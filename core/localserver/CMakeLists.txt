@@ -1,0 +1,1 @@
+nodgate_library(localserver PUBLIC nodgate::http nodgate::tls)
