@@ -23,7 +23,11 @@ struct IpAddress {
     bool operator==(const IpAddress&) const = default;
 };
 
-/// A canonical host (lower case, no final dot, an address as IpAddress::toString() writes it) and a port.
+/// A name in lower case with no final dot, or an address as IpAddress::toString() writes it.
+/// Brackets around an IPv6 address are optional. Throws a bad-input Error.
+std::string canonicalHost(std::string_view text);
+
+/// A canonical host and a port.
 struct Endpoint {
     std::string host;
     std::uint16_t port = 0;
