@@ -1,0 +1,242 @@
+#include "core/base/text.h"
+#include "core/yaml/value.h"
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+namespace nodgate::yaml {
+namespace {
+
+constexpr const char* quoteRemedy = "Put quotes around a value that begins with *, & or !.";
+
+bool isUtf8(std::string_view text) {
+    while (!text.empty()) {
+        const CodePoint point = decodeUtf8(text);
+        if (!point.valid) {
+            return false;
+        }
+        text.remove_prefix(point.length);
+    }
+    return true;
+}
+
+/// Builds the tree from yaml-cpp's events. Its own tree keeps duplicate keys and has no limit on
+/// what aliases expand to.
+class TreeBuilder : public YAML::EventHandler {
+public:
+    explicit TreeBuilder(std::string file) : m_file(std::move(file)) {}
+
+    const Value::Child& root() const { return m_root; }
+
+    Error error(int line, const std::string& cause, std::string remedy) const {
+        std::string path;
+        for (const Open& open : m_open) {
+            if (open.value.kind == Value::Kind::List) {
+                path = itemPath(path, open.value.children.size());
+            } else if (open.key) {
+                path = memberPath(path, open.key->key);
+            }
+        }
+        return errorAt(m_file, line, path, cause, std::move(remedy));
+    }
+
+    /// Where the innermost list or map that is still open begins.
+    int openLine() const { return m_open.empty() ? 1 : m_open.back().line; }
+    /// Where the last key or value that was read whole stands.
+    int lastLine() const { return m_lastLine; }
+
+    void OnDocumentStart(const YAML::Mark& mark) override {
+        if (m_root.value) {
+            throw error(mark.line + 1, "a second document begins here",
+                        "Keep one document: remove the --- line, or check the indentation.");
+        }
+    }
+
+    void OnDocumentEnd() override {}
+
+    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override { finish({}, mark.line + 1, anchor); }
+
+    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        const auto found = m_anchors.find(anchor);
+        if (found == m_anchors.end()) {
+            throw error(mark.line + 1, "an alias stands inside its own anchor", "Write the value out.");
+        }
+        charge(found->second->weight, mark.line + 1);
+        checkDepth(found->second->height, mark.line + 1);
+        attach(found->second, mark.line + 1);
+    }
+
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  const std::string& text) override {
+        checkTag(tag, mark.line + 1);
+        if (!isUtf8(text)) {
+            throw error(mark.line + 1, cited(text) + " is not UTF-8", "Save the file as UTF-8.");
+        }
+        finish({Value::Kind::Scalar, text}, mark.line + 1, anchor);
+    }
+
+    void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value /*style*/) override {
+        begin(Value::Kind::List, mark.line + 1, tag, anchor);
+    }
+
+    void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value /*style*/) override {
+        begin(Value::Kind::Map, mark.line + 1, tag, anchor);
+    }
+
+    void OnSequenceEnd() override { end(); }
+    void OnMapEnd() override { end(); }
+
+private:
+    struct Open {
+        Value value;
+        int line;
+        YAML::anchor_t anchor;
+        std::optional<Value::Child> key; ///< In a map: the key that waits for its value.
+        std::map<std::string, int> keyLines;
+    };
+
+    void checkTag(const std::string& tag, int line) const {
+        if (tag != "?" && tag != "!" && tag != "tag:yaml.org,2002:str") {
+            throw error(line, "the tag " + cited(tag) + " is not supported", quoteRemedy);
+        }
+    }
+
+    void checkDepth(std::size_t added, int line) const {
+        if (m_open.size() + added > maxDepth) {
+            throw error(line, "nested deeper than " + std::to_string(maxDepth) + " levels",
+                        "Check that it is the right file.");
+        }
+    }
+
+    void charge(std::size_t weight, int line) {
+        m_weight += weight;
+        if (m_weight > maxBytes) {
+            throw error(line, "the values expand to more than " + std::to_string(maxBytes) + " bytes",
+                        "Use fewer aliases.");
+        }
+    }
+
+    void begin(Value::Kind kind, int line, const std::string& tag, YAML::anchor_t anchor) {
+        checkTag(tag, line);
+        checkDepth(1, line);
+        m_open.push_back({{.kind = kind, .height = 1}, line, anchor});
+    }
+
+    void end() {
+        Open open = std::move(m_open.back());
+        m_open.pop_back();
+        finish(std::move(open.value), open.line, open.anchor);
+    }
+
+    void finish(Value value, int line, YAML::anchor_t anchor) {
+        const std::size_t own = value.text.size() + 1;
+        charge(own, line);
+        value.weight += own;
+        const auto shared = std::make_shared<const Value>(std::move(value));
+        if (anchor != YAML::NullAnchor) {
+            m_anchors[anchor] = shared;
+        }
+        attach(shared, line);
+    }
+
+    void attach(const std::shared_ptr<const Value>& value, int line) {
+        m_lastLine = std::max(m_lastLine, line);
+        if (m_open.empty()) {
+            m_root = {"", line, value};
+            return;
+        }
+        Open& open = m_open.back();
+        open.value.weight += value->weight;
+        open.value.height = std::max(open.value.height, value->height + 1);
+        if (open.value.kind == Value::Kind::List) {
+            open.value.children.push_back({"", line, value});
+        } else if (open.key) {
+            open.value.children.push_back({std::move(open.key->key), open.key->line, value});
+            open.key.reset();
+        } else {
+            takeKey(open, *value, line);
+        }
+    }
+
+    void takeKey(Open& map, const Value& key, int line) const {
+        if (key.kind != Value::Kind::Scalar) {
+            throw error(line, "a key must be text", "Write `key: value`, with quotes around an unusual key.");
+        }
+        map.key = Value::Child{key.text, line};
+        if (const auto [first, fresh] = map.keyLines.emplace(key.text, line); !fresh) {
+            throw error(line, "the key appears twice, first on line " + std::to_string(first->second),
+                        "Merge the two, or remove one.");
+        }
+    }
+
+    std::string m_file;
+    Value::Child m_root;
+    std::vector<Open> m_open;
+    std::map<YAML::anchor_t, std::shared_ptr<const Value>> m_anchors;
+    std::size_t m_weight = 0;
+    int m_lastLine = 1;
+};
+
+/// yaml-cpp takes some control characters for the end of the input and drops what follows.
+void refuseControlCharacters(std::string_view text, const std::string& file) {
+    int line = 1;
+    for (const char c : text) {
+        if (c == '\n') {
+            ++line;
+        } else if (static_cast<unsigned char>(c) < ' ' && c != '\t') {
+            throw errorAt(file, line, "", "holds the control character " + revealed({&c, 1}),
+                          "Remove it, and save the file as UTF-8 text.");
+        }
+    }
+}
+
+Error syntaxError(const TreeBuilder& builder, const YAML::Exception& exception) {
+    namespace messages = YAML::ErrorMsg;
+    const std::string& message = exception.msg;
+    const int line = std::max(exception.mark.line, 0) + 1;
+    // yaml-cpp notices these two far below the mistake.
+    if (message == messages::EOF_IN_SCALAR) {
+        return builder.error(builder.lastLine(), "a quote is never closed", "Add the closing quote.");
+    }
+    if (message == messages::END_OF_SEQ_FLOW || message == messages::END_OF_MAP_FLOW) {
+        return builder.error(builder.openLine(), "a bracket or brace is not closed",
+                             "Close it, put commas between its items, and quote unusual values.");
+    }
+    const bool aboutAlias =
+        message.find("anchor") != std::string::npos || message.find("alias") != std::string::npos;
+    return builder.error(line, "malformed YAML: " + revealed(elided(message, 100)),
+                         aboutAlias ? quoteRemedy
+                                    : "Check the indentation (spaces, not tabs), colons and quotes here.");
+}
+
+} // namespace
+
+Value::Child parseDocument(std::string text, const std::string& file) {
+    refuseControlCharacters(text, file);
+    // yaml-cpp accepts a quote that is never closed if the text ends in a line break, and takes
+    // the rest of the file for the value. A final comment makes that an error.
+    text += text.ends_with('\n') ? "#" : "\n#";
+    std::istringstream stream(text);
+    TreeBuilder builder(file);
+    try {
+        YAML::Parser parser(stream);
+        while (parser.HandleNextDocument(builder)) {
+            // The builder refuses a second document.
+        }
+    } catch (const YAML::Exception& exception) {
+        throw syntaxError(builder, exception);
+    }
+    if (!builder.root().value || builder.root().value->kind == Value::Kind::Null) {
+        throw errorAt(file, 1, "", "the file is empty", "Write at least one `key: value` line.");
+    }
+    return builder.root();
+}
+
+} // namespace nodgate::yaml
