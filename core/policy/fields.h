@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/policy/policy.h"
+#include "core/yaml/yaml.h"
+
+/// Readers for single values of a policy file. Each returns the canonical spelling, or throws an
+/// error that names the place.
+namespace nodgate::policy::field {
+
+/// One line that is not blank.
+std::string text(const yaml::Node& node);
+Verdict verdict(const yaml::Node& node);
+std::string hostPattern(const yaml::Node& node);
+std::uint16_t port(const yaml::Node& node);
+std::string method(const yaml::Node& node);
+std::string pathPattern(const yaml::Node& node);
+Route route(const yaml::Node& entry);
+std::string variableName(const yaml::Node& node);
+std::string sqlStatement(const yaml::Node& node);
+std::string hidePattern(const yaml::Node& node);
+/// An absolute path, or one that begins with "~/".
+std::string filePath(const yaml::Node& node, const fs::path& folder);
+/// An absolute path: "~/" is expanded.
+std::string expandedPath(const yaml::Node& node, const fs::path& folder);
+
+} // namespace nodgate::policy::field

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+namespace nodgate::policy {
+
+/// `*` stands for any text within a segment and `**` for any text at all. A whole segment `**` may
+/// also stand for no segment: "/a/**" matches "/a", and "/a/**/b" matches "/a/b".
+/// Takes time in proportion to the two lengths multiplied, at worst.
+bool globMatches(std::string_view pattern, std::string_view path);
+
+} // namespace nodgate::policy

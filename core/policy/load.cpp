@@ -1,0 +1,135 @@
+#include "core/base/resource.h"
+#include "core/base/text.h"
+#include "core/policy/fields.h"
+#include "core/policy/schema.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace nodgate::resources {
+std::span<const Resource> policies();
+} // namespace nodgate::resources
+
+namespace nodgate::policy {
+namespace {
+
+constexpr std::size_t longestChain = 16;
+
+/// A policy's text before it is parsed.
+struct Source {
+    std::string text;
+    std::string name;     ///< What errors call it.
+    std::string identity; ///< The same however it was reached, to find cycles.
+    fs::path folder;
+};
+
+const Resource* findPreset(std::string_view name) {
+    for (const Resource& preset : resources::policies()) {
+        if (equalsIgnoringCase(preset.name, name)) {
+            return &preset;
+        }
+    }
+    return nullptr;
+}
+
+fs::path realPath(const fs::path& path) {
+    std::error_code failure;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), failure);
+    return failure ? fs::absolute(path) : real;
+}
+
+Source fileSource(std::string text, const fs::path& file) {
+    return {std::move(text), file.string(), realPath(file).string(),
+            realPath(fs::absolute(file).parent_path())};
+}
+
+/// A preset's name always means the preset, so a file in a repository cannot stand in for one.
+Source findSource(std::string_view presetOrPath, const fs::path& base) {
+    if (const Resource* preset = findPreset(presetOrPath)) {
+        const std::string name(preset->name);
+        return {std::string(preset->text), name, name, "/"};
+    }
+    const fs::path file = base / presetOrPath;
+    if (presetOrPath.empty() ||
+        (presetOrPath.find_first_of("/.") == std::string_view::npos && ::access(file.c_str(), F_OK) != 0)) {
+        throw badInput("there is no preset or file " + yaml::cited(presetOrPath),
+                       yaml::suggestion(presetOrPath, presetNames()) + " Or give a file's path.");
+    }
+    return fileSource(readFile(file, yaml::maxBytes), file);
+}
+
+Source findParent(const yaml::Node& extends, const fs::path& folder, const std::vector<std::string>& chain) {
+    std::string name = field::text(extends);
+    if (name.starts_with("~/")) {
+        name = field::expandedPath(extends, folder);
+    }
+    Source parent;
+    try {
+        parent = findSource(name, folder);
+    } catch (const Error& error) {
+        throw extends.error(error.what(), error.remedy());
+    }
+    if (std::ranges::find(chain, parent.identity) != chain.end()) {
+        throw extends.error("a cycle: " + join(chain, " extends ") + " extends " + parent.identity,
+                            "Remove one `extends`.");
+    }
+    if (chain.size() >= longestChain) {
+        throw extends.error("more than " + std::to_string(longestChain) + " policies extend each other",
+                            "Merge some of them.");
+    }
+    return parent;
+}
+
+Policy readChain(const Source& source, const std::string& idPrefix, std::vector<std::string> chain) {
+    const yaml::Node root = yaml::Node::parse(source.text, source.name);
+    checkOutline(root);
+    chain.push_back(source.identity);
+    Policy policy;
+    if (const yaml::Node extends = root["extends"]) {
+        const Source parent = findParent(extends, source.folder, chain);
+        policy = readChain(parent, fs::path(parent.name).filename().string() + ":", std::move(chain));
+    }
+    applySections(root, {source.folder, idPrefix}, policy);
+    return policy;
+}
+
+Policy readEffective(const Source& source) {
+    Policy policy = readChain(source, "", {});
+    // Gates and bundles get the canonical form, so it must be readable too.
+    if (canonicalText(policy).size() > yaml::maxBytes) {
+        throw badInput(source.name + ": the effective policy is larger than the limit of " +
+                           std::to_string(yaml::maxBytes) + " bytes",
+                       "Cover hosts with wildcards instead of single rules.");
+    }
+    return policy;
+}
+
+} // namespace
+
+Policy load(std::string_view presetOrPath, const fs::path& base) {
+    return readEffective(findSource(presetOrPath, base));
+}
+
+Policy parse(std::string_view text, const fs::path& file) {
+    return readEffective(fileSource(std::string(text), file));
+}
+
+std::vector<std::string> presetNames() {
+    std::vector<std::string> names;
+    for (const Resource& preset : resources::policies()) {
+        names.emplace_back(preset.name);
+    }
+    return names;
+}
+
+std::string presetDescription(std::string_view name) {
+    const Resource* preset = findPreset(name);
+    if (preset == nullptr) {
+        throw badInput("there is no preset " + yaml::cited(name), yaml::suggestion(name, presetNames()));
+    }
+    // A preset's first line is a comment that describes it.
+    return std::string(trimmed(preset->text.substr(1, preset->text.find('\n'))));
+}
+
+} // namespace nodgate::policy

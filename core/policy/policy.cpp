@@ -1,0 +1,78 @@
+#include "core/policy/policy.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <unistd.h>
+
+namespace nodgate::policy {
+namespace {
+
+constexpr int transferVersion = 1;
+
+void forEachRuleId(auto& policy, const auto& visit) {
+    const auto each = [&visit](auto& section) {
+        for (auto& rule : section.rules) {
+            visit(rule.id);
+        }
+    };
+    each(policy.network);
+    each(policy.commands);
+    each(policy.tools);
+    each(policy.sql);
+}
+
+} // namespace
+
+std::vector<std::string> unenforcedSections(const Policy& policy) {
+    std::vector<std::string> names;
+    for (const auto& [name, isSet] : {std::pair{"commands", policy.commands.isSet()},
+                                      {"tools", policy.tools.isSet()},
+                                      {"sql", policy.sql.isSet()},
+                                      {"inspect", policy.inspect.isSet()}}) {
+        if (isSet) {
+            names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> warnings(const Policy& policy) {
+    std::vector<std::string> all;
+    if (const auto sections = unenforcedSections(policy); !sections.empty()) {
+        all.push_back("this version reads but does not enforce: " + join(sections, ", ") +
+                      ". Rely on `network` and `files` for what must hold.");
+    }
+    for (const std::string& file : policy.network.trust) {
+        if (::access(file.c_str(), R_OK) != 0) {
+            all.push_back("network.trust: cannot read " + file + ". No run starts until it is there.");
+        }
+    }
+    return all;
+}
+
+// The canonical text travels as it is, so a gate enforces exactly the text that receipts name.
+Json toJson(const Policy& policy) {
+    Json ids = Json::array();
+    forEachRuleId(policy, [&ids](const std::string& id) { ids.push(id); });
+    return Json::object({{"version", transferVersion}, {"text", canonicalText(policy)}, {"rule_ids", ids}});
+}
+
+Policy fromJson(const Json& json) {
+    if (json["version"].integer() != transferVersion) {
+        throw badInput("the policy comes from another version of nodgate", "Run `nodgate daemon stop`.");
+    }
+    Policy policy = parse(json["text"].str(), "/policy.yaml");
+    const Json::Array& ids = json["rule_ids"].items();
+    std::size_t count = 0;
+    forEachRuleId(policy, [&](std::string& id) {
+        id = count < ids.size() ? ids[count].str() : "";
+        ++count;
+    });
+    if (count != ids.size()) {
+        throw badInput("the policy's rules and their ids differ in number", "Run `nodgate daemon stop`.");
+    }
+    return policy;
+}
+
+} // namespace nodgate::policy

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/policy/policy.h"
+#include "core/yaml/yaml.h"
+
+namespace nodgate::policy {
+
+/// Where a policy's text comes from.
+struct Origin {
+    fs::path folder;      ///< Absolute; the anchor of relative paths.
+    std::string idPrefix; ///< Such as "balanced:" for an inherited policy.
+};
+
+/// Checks the top-level keys and the version, which come before `extends` is followed.
+void checkOutline(const yaml::Node& root);
+/// Lays one document's sections over what it inherits.
+void applySections(const yaml::Node& root, const Origin& origin, Policy& policy);
+
+/// In the order of InspectMode.
+const std::vector<std::string>& inspectModeNames();
+
+} // namespace nodgate::policy

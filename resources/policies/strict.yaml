@@ -1,0 +1,14 @@
+# Allows the model APIs and denies everything else.
+version: 1
+network:
+  default: deny
+  rules:
+    - {host: api.anthropic.com, ports: [443], verdict: allow}
+    - {host: api.openai.com, ports: [443], verdict: allow}
+    - {host: generativelanguage.googleapis.com, ports: [443], verdict: allow}
+secrets:
+  - {env: ANTHROPIC_API_KEY, hosts: [api.anthropic.com], optional: true}
+  - {env: CLAUDE_CODE_OAUTH_TOKEN, hosts: [api.anthropic.com], optional: true}
+  - {env: OPENAI_API_KEY, hosts: [api.openai.com], optional: true}
+  - {env: CODEX_API_KEY, hosts: [api.openai.com], optional: true}
+  - {env: GEMINI_API_KEY, hosts: [generativelanguage.googleapis.com], optional: true}
