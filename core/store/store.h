@@ -30,9 +30,13 @@ public:
 
     /// Runs `work` in one transaction, which is on disk when this returns, or undone where it throws.
     void transaction(const std::function<void()>& work);
+    /// Runs `work`, whose reads all see the database as the first of them did. Writers do not wait.
+    void snapshot(const std::function<void()>& work);
 
     /// A run's record is the object that docs/protocol.md describes.
     void putRun(const std::string& run, const Json& record);
+    /// Null where there is none.
+    Json run(const std::string& run);
     /// Oldest first.
     std::vector<Json> runs();
 
@@ -45,6 +49,8 @@ public:
     void addChunk(const std::string& run, const Chunk& chunk);
     /// In order, from the one after `afterId`, until they hold `maxBytes` or more.
     std::vector<Chunk> chunks(const std::string& run, std::int64_t afterId, std::size_t maxBytes);
+    /// The data of the run's first 'r' chunk; empty where it has none.
+    std::string firstResize(const std::string& run);
 
     /// Whole files of a run's evidence, by their name in the bundle: "changes.patch", "policy/DIGEST.yaml".
     void putFile(const std::string& run, const std::string& name, std::string_view content);
