@@ -7,7 +7,8 @@
 namespace nodgate::receipts {
 
 /// The only writer of evidence. It signs and stores on a thread of its own, and commits whatever
-/// has queued up as one group, so many receipts share one disk sync. Work is done in call order.
+/// has queued up as one group, so many receipts share one disk sync. Work is done in call order,
+/// except that other runs overtake a seal while it measures its transcript and patch.
 class Ledger {
 public:
     /// `failure` is empty once the work is on disk. `seq` is the receipt's, where there is one.

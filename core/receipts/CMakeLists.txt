@@ -1,0 +1,1 @@
+nodgate_library(receipts PUBLIC nodgate::model nodgate::store PRIVATE PkgConfig::SODIUM)

@@ -1,0 +1,125 @@
+#include "core/receipts/ledger.h"
+
+#include "core/receipts/writer.h"
+
+#include <algorithm>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <thread>
+
+namespace nodgate::receipts {
+namespace {
+
+/// Signals are the owner's to handle. It also makes a file-size limit a failed write, not a crash.
+void blockSignalsOnThisThread() {
+    sigset_t all;
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
+}
+
+} // namespace
+
+struct Ledger::State {
+    State(const fs::path& database, const SigningKey& key, Deliver deliverer)
+        : writer(database, key), deliver(std::move(deliverer)), thread([this] { work(); }) {}
+
+    void push(Job job) {
+        {
+            const std::lock_guard lock(mutex);
+            queue.push_back(std::move(job));
+        }
+        wake.notify_one();
+    }
+
+    void work() {
+        blockSignalsOnThisThread();
+        for (std::deque<Job> backlog; refill(backlog);) {
+            report(writer.commitGroup(backlog));
+        }
+    }
+
+    /// Waits for work. Returns false once the ledger is closing and has none.
+    bool refill(std::deque<Job>& backlog) {
+        std::unique_lock lock(mutex);
+        wake.wait(lock, [&] { return closing || !queue.empty() || !backlog.empty(); });
+        std::ranges::move(queue, std::back_inserter(backlog));
+        queue.clear();
+        return !backlog.empty();
+    }
+
+    void report(std::vector<Job> group) const {
+        std::vector<std::function<void()>> calls;
+        for (Job& job : group) {
+            if (job.done) {
+                calls.emplace_back([done = std::move(job.done), failure = std::move(job.failure),
+                                    seq = job.seq] { done(failure, seq); });
+            }
+        }
+        if (!calls.empty()) {
+            deliver([all = std::move(calls)] {
+                for (const auto& call : all) {
+                    call();
+                }
+            });
+        }
+    }
+
+    Writer writer;
+    Deliver deliver;
+    std::mutex mutex;
+    std::condition_variable wake;
+    std::vector<Job> queue;
+    bool closing = false;
+    std::thread thread; ///< Last, since it uses all the others.
+};
+
+Ledger::Ledger(const fs::path& database, const SigningKey& key, Deliver deliver)
+    : m_state(std::make_unique<State>(database, key, std::move(deliver))) {}
+
+Ledger::~Ledger() {
+    {
+        const std::lock_guard lock(m_state->mutex);
+        m_state->closing = true;
+    }
+    m_state->wake.notify_one();
+    m_state->thread.join();
+}
+
+void Ledger::open(const Json& record, std::string policyText, Event first, Done done) {
+    m_state->push({.type = Job::Type::Open,
+                   .run = record["id"].str(),
+                   .done = std::move(done),
+                   .event = std::move(first),
+                   .record = record,
+                   .file = std::move(policyText)});
+}
+
+void Ledger::append(const std::string& run, Event event, Done done) {
+    m_state->push(
+        {.type = Job::Type::Append, .run = run, .done = std::move(done), .event = std::move(event)});
+}
+
+void Ledger::addChunk(const std::string& run, store::Chunk chunk, Done done) {
+    m_state->push({.type = Job::Type::Chunk, .run = run, .done = std::move(done), .chunk = std::move(chunk)});
+}
+
+void Ledger::putRun(const Json& record, Done done) {
+    m_state->push(
+        {.type = Job::Type::Record, .run = record["id"].str(), .done = std::move(done), .record = record});
+}
+
+void Ledger::seal(const Json& record, std::string patch, Json detail, Done done) {
+    m_state->push({.type = Job::Type::Seal,
+                   .run = record["id"].str(),
+                   .done = std::move(done),
+                   .event = {.detail = std::move(detail)},
+                   .record = record,
+                   .file = std::move(patch)});
+}
+
+void Ledger::flush(Done done) {
+    m_state->push({.type = Job::Type::Flush, .done = std::move(done)});
+}
+
+} // namespace nodgate::receipts

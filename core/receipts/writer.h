@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/receipts/cast.h"
+#include "core/receipts/ledger.h"
+#include "core/receipts/receipt.h"
+
+#include <deque>
+#include <map>
+#include <set>
+
+namespace nodgate::receipts {
+
+/// What a seal binds besides the chain. It is measured a slice at a time, so that a large transcript
+/// or patch does not hold up other runs.
+struct SealDigests {
+    CastReader cast;
+    FileDigest transcript;
+    FileDigest patch;
+};
+
+/// One call to the ledger, and later its outcome.
+struct Job {
+    enum class Type { Open, Append, Chunk, Record, Seal, Flush };
+
+    Type type;
+    std::string run;
+    Ledger::Done done;
+    Event event;
+    Json record;
+    std::string file; ///< The policy for Open, the patch for Seal.
+    store::Chunk chunk;
+    std::unique_ptr<SealDigests> digests;
+
+    std::string failure;
+    std::int64_t seq = 0;
+};
+
+/// The ledger's work without its thread: turns jobs into signed chains, one transaction a group.
+class Writer {
+public:
+    Writer(const fs::path& database, const SigningKey& key) : m_store(database), m_key(key) {}
+
+    /// Takes a group from the front of `backlog`, stores it and returns it with its outcomes.
+    /// A seal that is still being measured stays, as does whatever must follow it.
+    std::vector<Job> commitGroup(std::deque<Job>& backlog);
+
+private:
+    struct Chain {
+        Head head;
+        bool interrupted = false; ///< An earlier ledger opened it, and may have lost its last writes.
+        std::int64_t lostReceipts = 0;
+        std::int64_t lostChunks = 0;
+    };
+
+    std::vector<Job> takeGroup(std::deque<Job>& backlog);
+    bool measureSlice(Job& seal);
+    void apply(Job& job);
+    void openChain(Job& job);
+    void sealChain(Job& job, Chain& chain);
+    void addReceipt(Job& job, Chain& chain);
+    Chain& chainOf(const std::string& run);
+    void rollBack();
+    void settle(const Job& job);
+
+    store::Store m_store;
+    SigningKey m_key;
+    std::map<std::string, Chain> m_chains;
+    std::map<std::string, Head> m_committedHeads; ///< Of the chains that the open transaction has moved.
+};
+
+} // namespace nodgate::receipts
