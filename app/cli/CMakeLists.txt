@@ -1,4 +1,5 @@
 nodgate_program(nodgate
+    nodgate::bundle
     nodgate::model
     nodgate::rpc
 )

@@ -1,0 +1,97 @@
+#include "core/bundle/chain_check.h"
+
+#include "core/base/error.h"
+#include "core/bundle/format.h"
+
+namespace nodgate::bundle {
+
+ChainCheck::ChainCheck(const receipts::PublicKey& key, const Json& manifest)
+    : m_key(key), m_manifest(manifest), m_head{receipts::taskDigest(manifest["run"])} {}
+
+void ChainCheck::feed(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const std::size_t end = bytes.find('\n');
+        m_line.append(bytes.substr(0, end));
+        require(m_line.size() <= receipts::maxReceiptBytes, "it is longer than the limit of 4 MiB");
+        if (end == std::string_view::npos) {
+            return;
+        }
+        checkLine(m_line);
+        m_line.clear();
+        bytes.remove_prefix(end + 1);
+    }
+}
+
+Json ChainCheck::finish() const {
+    require(m_line.empty(), "it is cut short");
+    const Json& chain = m_manifest["chain"];
+    if (m_head.seq == 0 || m_head.seq != chain["receipts"].integer()) {
+        throw refused(std::string(receiptsName) + " ends after " + std::to_string(m_head.seq) +
+                      " receipts, but the manifest counts " + std::to_string(chain["receipts"].integer()));
+    }
+    if (m_head.hash != chain["head"].str()) {
+        throw refused(std::string(receiptsName) + " ends in another receipt than the manifest names");
+    }
+    if (chain["sealed"] != Json(m_head.sealed)) {
+        throw refused("the manifest and the receipts disagree about whether the run is sealed");
+    }
+    return m_seal;
+}
+
+void ChainCheck::checkLine(std::string_view line) {
+    require(!m_head.sealed, "it comes after the seal");
+    require(receipts::hasSignature(m_key, receipts::Purpose::Receipt, line),
+            "its signature does not hold: it was changed, or another key signed it");
+    Json receipt;
+    try {
+        receipt = Json::parse(line);
+    } catch (const Error& error) {
+        require(false, error.what());
+    }
+    require(receipt["v"] == Json(receipts::receiptVersion), "its format version is unknown");
+    require(receipt["run"] == m_manifest["run"]["id"], "it belongs to another run");
+    require(receipt["seq"] == Json(m_head.seq + 1), "it is receipt " +
+                                                        std::to_string(receipt["seq"].integer()) +
+                                                        ": receipts were dropped or reordered");
+    require(receipt["prev"].str() == m_head.hash, "it does not link to the receipt before it");
+    require(receipt["task"].str() == m_head.task, "it was signed for another task than the manifest gives");
+    require(m_manifest["files"].has(receipts::policyName(receipt["policy"].str())),
+            "the bundle has no file for its policy");
+    if (receipt["kind"].str() == receipts::sealKind) {
+        checkSeal(receipt["detail"]);
+        m_seal = receipt["detail"];
+        m_head.sealed = true;
+    }
+    ++m_head.seq;
+    m_head.hash = sha256Hex(line);
+}
+
+void ChainCheck::checkSeal(const Json& seal) const {
+    const Json& files = m_manifest["files"];
+    require(seal["receipts"] == Json(m_head.seq + 1), "the seal counts another number of receipts");
+    require(seal["transcript"] == files[transcriptName], "the seal is for another transcript.cast");
+    require(seal["patch"] == files[receipts::patchName], "the seal is for another changes.patch");
+}
+
+void ChainCheck::require(bool condition, std::string_view problem) const {
+    if (!condition) {
+        throw refused(std::string(receiptsName) + ", line " + std::to_string(m_head.seq + 1) + ": " +
+                      std::string(problem));
+    }
+}
+
+std::vector<std::string> gapsOf(const Json& sealDetail) {
+    std::vector<std::string> gaps;
+    if (sealDetail["interrupted"].boolean()) {
+        gaps.emplace_back("The daemon ended during the run, so its last moments may be missing.");
+    }
+    if (const std::int64_t lost = sealDetail["lost_receipts"].integer(); lost != 0) {
+        gaps.push_back("Receipts that could not be stored: " + std::to_string(lost) + ".");
+    }
+    if (const std::int64_t lost = sealDetail["lost_chunks"].integer(); lost != 0) {
+        gaps.push_back("Pieces of the transcript that could not be stored: " + std::to_string(lost) + ".");
+    }
+    return gaps;
+}
+
+} // namespace nodgate::bundle

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/receipts/receipt.h"
+
+namespace nodgate::bundle {
+
+/// Checks receipts.jsonl against a manifest whose signature holds. Each fault throws a refusal.
+class ChainCheck {
+public:
+    /// `manifest` must outlive the check.
+    ChainCheck(const receipts::PublicKey& key, const Json& manifest);
+
+    void feed(std::string_view bytes);
+    /// Returns the seal's detail, or null where the chain has no seal.
+    Json finish() const;
+
+private:
+    void checkLine(std::string_view line);
+    void checkSeal(const Json& seal) const;
+    void require(bool condition, std::string_view problem) const;
+
+    receipts::PublicKey m_key;
+    const Json& m_manifest;
+    receipts::Head m_head;
+    Json m_seal;
+    std::string m_line; ///< As much of the next line as has arrived.
+};
+
+/// What a seal admits was never recorded, one sentence a kind.
+std::vector<std::string> gapsOf(const Json& sealDetail);
+
+} // namespace nodgate::bundle

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+// What writer and verifier agree on. docs/evidence.md is the specification.
+namespace nodgate::bundle {
+
+constexpr const char* formatName = "nodgate-bundle";
+constexpr std::int64_t formatVersion = 1;
+
+constexpr const char* manifestName = "manifest.json";
+constexpr const char* receiptsName = "receipts.jsonl";
+constexpr const char* transcriptName = "transcript.cast";
+constexpr const char* reportName = "report.html";
+constexpr const char* policyFolder = "policy/";
+
+constexpr std::uint64_t maxEntries = 4096;
+constexpr std::uint64_t maxManifestBytes = std::uint64_t{8} << 20;
+constexpr std::uint64_t maxUnpackedBytes = std::uint64_t{8} << 30;
+
+/// Takes a file's content a piece at a time.
+using Sink = std::function<void(std::string_view)>;
+
+} // namespace nodgate::bundle
