@@ -1,0 +1,1 @@
+nodgate_library(terminal PUBLIC nodgate::base)
