@@ -1,0 +1,1 @@
+nodgate_program(nodgate-screen nodgate::emulator nodgate::rpc nodgate::confine)

@@ -1,0 +1,84 @@
+#include "app/screen/worker.h"
+
+#include "core/terminal/screen.h"
+
+#include <poll.h>
+
+namespace nodgate {
+
+using std::chrono::steady_clock;
+
+void ScreenWorker::run() {
+    while (!waitForDaemon() || m_channel.fill()) {
+        while (const auto message = m_channel.buffered()) {
+            handle(*message);
+        }
+        sendFrameIfDue();
+    }
+}
+
+/// False where a frame falls due before there is anything to read.
+bool ScreenWorker::waitForDaemon() {
+    int timeoutMs = -1;
+    if (const auto due = m_pacer.due(m_emulator.synchronizing())) {
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(*due - steady_clock::now());
+        timeoutMs = std::max(static_cast<int>(left.count()), 0);
+    }
+    pollfd readable{m_channel.fd(), POLLIN, 0};
+    return ::poll(&readable, 1, timeoutMs) > 0;
+}
+
+void ScreenWorker::handle(const rpc::Message& message) {
+    const Json& head = message.head;
+    const std::string& type = head["type"].str();
+    if (type == "output") {
+        const std::string answers = m_emulator.write(message.body);
+        if (!head["replay"].boolean()) {
+            sendToAgent(answers);
+        }
+        if (m_watched) {
+            m_pacer.changed(steady_clock::now());
+        }
+    } else if (type == "input") {
+        sendToAgent(m_emulator.input(head["input"]));
+    } else if (type == "resize") {
+        sendFrame(); // So that the next frame differs from the last by the resize alone.
+        m_emulator.resize(head["rows"].integer(), head["cols"].integer());
+        sendFrame();
+    } else if (type == "watch") {
+        sendFrame(); // Clients that watch already need not be given the full frame.
+        m_watched = head["on"].boolean();
+        m_frames.restart();
+        sendFrame();
+    } else if (type == "text") {
+        sendFrame();
+        m_channel.send(Json::object({{"type", "text"}, {"id", head["id"]}}),
+                       terminal::screenText(m_emulator.rows()));
+    }
+}
+
+void ScreenWorker::sendToAgent(const std::string& bytes) {
+    if (!bytes.empty()) {
+        m_channel.send(Json::object({{"type", "write"}}), bytes);
+    }
+}
+
+void ScreenWorker::sendFrameIfDue() {
+    const auto due = m_pacer.due(m_emulator.synchronizing());
+    if (due && *due <= steady_clock::now()) {
+        m_emulator.stopSynchronizing();
+        sendFrame();
+    }
+}
+
+void ScreenWorker::sendFrame() {
+    if (!m_watched) {
+        return;
+    }
+    if (const auto frame = m_frames.next()) {
+        m_channel.send(Json::object({{"type", "frame"}, {"full", frame->full}}), frame->bytes);
+    }
+    m_pacer.sent(steady_clock::now());
+}
+
+} // namespace nodgate

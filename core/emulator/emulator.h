@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/emulator/machine.h"
+#include "core/terminal/escape_parser.h"
+#include "core/terminal/frame.h"
+
+namespace nodgate::terminal {
+
+/// The terminal that an agent talks to. Only sequences on a list reach libvterm, written anew with
+/// few and small numbers: it overflows on many parameters and loops for ever on a stray repeat.
+class Emulator : private EscapeParser {
+public:
+    /// Takes the agent's output, and returns the answers to its queries.
+    std::string write(std::string_view bytes);
+    /// Returns the bytes that a key, text, paste, mouse or focus event sends to the agent; none for
+    /// an event that is not understood.
+    std::string input(const Json& event);
+    /// The size is clamped to the limits in line.h.
+    void resize(std::int64_t rows, std::int64_t cols);
+
+    State state() const;
+    const std::vector<Line>& rows() const { return m_machine.grid().lines(); }
+    const Scrollback& scrollback() const { return m_machine.scrollback(); }
+
+    /// Whether the agent has asked that the screen not be shown until it has finished drawing.
+    bool synchronizing() const { return m_synchronizing; }
+    void stopSynchronizing() { m_synchronizing = false; }
+
+private:
+    void onText(std::string_view text) override;
+    void onControl(char control) override;
+    void onEscape(char intermediate, char command) override;
+    void onCsi(const Csi& csi) override;
+    void onOsc(std::string_view content) override;
+
+    void onPlainCsi(const Csi& csi);
+    void forward(const Csi& csi);
+    void setPrivateMode(int number, bool on);
+    void reportPrivateMode(const Csi& csi);
+    void saveCursor(bool save);
+    void repeatLastCharacter(int count);
+    void softReset();
+    void hardReset();
+
+    State m_state; ///< Its size and cursor position are the machine's to know.
+    Machine m_machine{m_state.rows, m_state.cols};
+    Style m_savedPen;
+    std::string m_lastCharacter;
+    bool m_synchronizing = false;
+};
+
+} // namespace nodgate::terminal

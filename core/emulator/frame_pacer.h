@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+namespace nodgate::terminal {
+
+/// Decides when changes become a frame: the first at once, so that typing echoes, and later ones in
+/// batches.
+class FramePacer {
+public:
+    using Time = std::chrono::steady_clock::time_point;
+
+    static constexpr std::chrono::milliseconds interval{16};
+    /// An agent that never ends its synchronized output cannot freeze the picture for longer.
+    static constexpr std::chrono::milliseconds longestHold{200};
+
+    void changed(Time now) { m_changed = m_changed.value_or(now); }
+    void sent(Time now) {
+        m_changed.reset();
+        m_earliest = now + interval;
+    }
+
+    /// When the next frame is due; nothing while there is no change to send.
+    std::optional<Time> due(bool synchronizing) const {
+        if (!m_changed) {
+            return std::nullopt;
+        }
+        return std::max(m_earliest, synchronizing ? *m_changed + longestHold : *m_changed);
+    }
+
+private:
+    std::optional<Time> m_changed;
+    Time m_earliest;
+};
+
+} // namespace nodgate::terminal
