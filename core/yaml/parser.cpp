@@ -197,29 +197,58 @@ void refuseControlCharacters(std::string_view text, const std::string& file) {
     }
 }
 
-Error syntaxError(const TreeBuilder& builder, const YAML::Exception& exception) {
+/// Text pasted from a web page has these. They look like spaces, but YAML takes them for letters.
+void refuseNoBreakSpaces(std::string_view text, const std::string& file) {
+    int number = 0;
+    for (const std::string& line : split(text, '\n')) {
+        ++number;
+        const std::size_t at = line.find("\u00A0");
+        if (at < line.find_first_of("#\"'") && (at == line.find_first_not_of(" -") || line[at - 1] == ':')) {
+            throw errorAt(file, number, "", "a no-break space (U+00A0) stands for a space",
+                          "Type an ordinary space there.");
+        }
+    }
+}
+
+/// The first line from `first` on with an odd number of quotes.
+int unclosedQuoteLine(const std::vector<std::string>& lines, int first) {
+    for (std::size_t at = first - 1; at < lines.size(); ++at) {
+        if (std::ranges::count(lines[at], '"') % 2 != 0 || std::ranges::count(lines[at], '\'') % 2 != 0) {
+            return static_cast<int>(at) + 1;
+        }
+    }
+    return first;
+}
+
+Error syntaxError(const TreeBuilder& builder, std::string_view text, const YAML::Exception& exception) {
     namespace messages = YAML::ErrorMsg;
     const std::string& message = exception.msg;
+    const std::vector<std::string> lines = split(text, '\n');
     const int line = std::max(exception.mark.line, 0) + 1;
     // yaml-cpp notices these two far below the mistake.
     if (message == messages::EOF_IN_SCALAR) {
-        return builder.error(builder.lastLine(), "a quote is never closed", "Add the closing quote.");
+        return builder.error(unclosedQuoteLine(lines, builder.lastLine()), "a quote is never closed",
+                             "Add the closing quote.");
     }
     if (message == messages::END_OF_SEQ_FLOW || message == messages::END_OF_MAP_FLOW) {
         return builder.error(builder.openLine(), "a bracket or brace is not closed",
                              "Close it, put commas between its items, and quote unusual values.");
     }
+    const std::string& source = lines[std::min<std::size_t>(line, lines.size()) - 1];
+    if (source.find('\t') < source.find_first_not_of(" \t")) {
+        return builder.error(line, "a tab indents this line", "Indent with spaces.");
+    }
     const bool aboutAlias =
         message.find("anchor") != std::string::npos || message.find("alias") != std::string::npos;
     return builder.error(line, "malformed YAML: " + revealed(elided(message, 100)),
-                         aboutAlias ? quoteRemedy
-                                    : "Check the indentation (spaces, not tabs), colons and quotes here.");
+                         aboutAlias ? quoteRemedy : "Check the indentation, colons and quotes here.");
 }
 
 } // namespace
 
 Value::Child parseDocument(std::string text, const std::string& file) {
     refuseControlCharacters(text, file);
+    refuseNoBreakSpaces(text, file);
     // yaml-cpp accepts a quote that is never closed if the text ends in a line break, and takes
     // the rest of the file for the value. A final comment makes that an error.
     text += text.ends_with('\n') ? "#" : "\n#";
@@ -231,7 +260,7 @@ Value::Child parseDocument(std::string text, const std::string& file) {
             // The builder refuses a second document.
         }
     } catch (const YAML::Exception& exception) {
-        throw syntaxError(builder, exception);
+        throw syntaxError(builder, text, exception);
     }
     if (!builder.root().value || builder.root().value->kind == Value::Kind::Null) {
         throw errorAt(file, 1, "", "the file is empty", "Write at least one `key: value` line.");
