@@ -1,5 +1,6 @@
 nodgate_program(nodgate
     nodgate::bundle
     nodgate::model
+    nodgate::policy
     nodgate::rpc
 )

@@ -79,11 +79,13 @@ std::string hostPattern(const yaml::Node& node) {
     }
     const bool wildcard = value.starts_with("*.");
     const std::string name = value.substr(wildcard ? 2 : 0);
-    if (holdsAny(name, "*") || (wildcard && IpAddress::parse(name))) {
+    const std::string host =
+        holdsAny(name, "*") ? "" : located(node, [&name] { return canonicalHost(name); });
+    if (host.empty() || (wildcard && IpAddress::parse(host))) {
         throw node.error(yaml::cited(value) + " has a wildcard that is not supported",
                          "Use \"*.example.com\" for subdomains, or \"*\" for every host.");
     }
-    return (wildcard ? "*." : "") + located(node, [&name] { return canonicalHost(name); });
+    return (wildcard ? "*." : "") + host;
 }
 
 std::uint16_t port(const yaml::Node& node) {

@@ -94,6 +94,24 @@ std::string dropTabsAndBreaks(std::string_view path) {
     return out;
 }
 
+/// The same parser takes what follows two leading slashes for a host.
+std::string dropLeadingHost(std::string_view path) {
+    if (!path.starts_with("//")) {
+        return std::string(path);
+    }
+    const std::size_t rest = path.find('/', path.find_first_not_of('/'));
+    return std::string(rest == std::string_view::npos ? "/" : path.substr(rest));
+}
+
+/// Windows ignores spaces at the end of a name, which makes ".. " a dot segment.
+std::string trimSegments(std::string_view path) {
+    std::vector<std::string> segments = split(path, '/');
+    for (std::string& segment : segments) {
+        segment.erase(segment.find_last_not_of(' ') + 1);
+    }
+    return join(segments, "/");
+}
+
 std::string resolveDots(std::string_view path) {
     std::string out;
     while (!path.empty()) {
@@ -114,7 +132,7 @@ std::string resolveDots(std::string_view path) {
 /// A chain of servers may take these steps in any order, and more than once.
 constexpr std::array serverSteps{decodeUnreserved,  decodeAllButSlashes, decodeAll,      turnBackslashes,
                                  mergeSlashes,      dropParameters,      cutAtSemicolon, cutAtTerminator,
-                                 dropTabsAndBreaks, resolveDots};
+                                 dropTabsAndBreaks, dropLeadingHost,     trimSegments,   resolveDots};
 
 bool hasOneReading(std::string_view path) {
     char previous = 0;

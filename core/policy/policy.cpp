@@ -41,7 +41,7 @@ std::vector<std::string> warnings(const Policy& policy) {
     std::vector<std::string> all;
     if (const auto sections = unenforcedSections(policy); !sections.empty()) {
         all.push_back("this version reads but does not enforce: " + join(sections, ", ") +
-                      ". Rely on `network` and `files` for what must hold.");
+                      ". Those sections do not restrict a run.");
     }
     for (const std::string& file : policy.network.trust) {
         if (::access(file.c_str(), R_OK) != 0) {
