@@ -3,6 +3,7 @@
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h> // Else the linter takes parser.h's YAML::Node for a misplaced yaml::Node.
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
