@@ -1,0 +1,1 @@
+nodgate_program(nodgate-git nodgate::workspace nodgate::rpc nodgate::confine)

@@ -1,0 +1,5 @@
+pkg_check_modules(LIBGIT2 REQUIRED IMPORTED_TARGET libgit2>=1.5)
+find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+
+nodgate_library(workspace PUBLIC nodgate::base PRIVATE PkgConfig::LIBGIT2 OpenSSL::Crypto ZLIB::ZLIB)

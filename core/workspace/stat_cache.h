@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/workspace/git.h"
+#include "core/workspace/walk.h"
+
+#include <unordered_map>
+
+namespace nodgate::workspace {
+
+/// Remembers each file's blob until the file changes, so that a snapshot reads only what is new.
+/// An agent can forge a size and a modification time, but not the change time.
+class StatCache {
+public:
+    /// Make it before the walk. A missing or damaged file is an empty cache.
+    explicit StatCache(fs::path file);
+
+    std::optional<Oid> find(const Found& found);
+    void remember(const Found& found, const Oid& blob);
+    /// Keeps what was found or remembered. Of two processes that save at once, either may win.
+    void save() const;
+
+private:
+    using Stamp = std::array<std::uint64_t, 5>;
+    struct Record {
+        Stamp stamp;
+        Oid blob;
+        bool used;
+    };
+
+    static Stamp stampOf(const Found& found);
+    void load();
+
+    fs::path m_file;
+    std::int64_t m_startNs = 0;
+    std::unordered_map<std::string, Record> m_records;
+    bool m_changed = false;
+};
+
+} // namespace nodgate::workspace

@@ -1,0 +1,129 @@
+#include "core/workspace/walk.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/workspace/limits.h"
+
+#include <algorithm>
+#include <cerrno>
+
+namespace nodgate::workspace {
+namespace {
+
+/// `git apply` refuses a whole patch for one name that some file system would take for .git, or for
+/// one symlink that it would take for .gitmodules.
+bool gitRefuses(const Found& found) {
+    if (found.name.find_first_of("~\\") == std::string::npos && !found.name.starts_with('.') &&
+        !found.isLink()) {
+        return false;
+    }
+    const std::string names = toLower(replaced(found.isLink() ? found.path : found.name, "\\", "/"));
+    return std::ranges::any_of(split(names, '/'), [&found](std::string name) {
+        name.erase(std::min(name.find(':'), name.size()));
+        name.erase(name.find_last_not_of(". ") + 1);
+        const bool modules =
+            name == ".gitmodules" || name.starts_with("gitmod~") || name.starts_with("gi7eba~");
+        return name == ".git" || name == "git~1" || (modules && found.isLink());
+    });
+}
+
+class Walk {
+public:
+    Walk(const Patterns& ignore, Visitor& visitor) : m_visitor(visitor), m_ignores{{0, ignore}} {}
+
+    struct Place {
+        std::string prefix;
+        bool ignored = false;
+        std::uint64_t attributes = 0;
+    };
+
+    void enter(const Folder& folder, Place place) {
+        std::vector<std::string> names = folder.names();
+        if ((m_count += names.size()) > maxWalkedNames) {
+            throw refused("the workspace holds more than " + std::to_string(maxWalkedNames) + " files",
+                          "List generated folders in .gitignore.");
+        }
+        std::ranges::sort(names);
+        const auto rules = [&](const std::string& name) {
+            return std::ranges::binary_search(names, name) ? folder.read(name, maxRuleFileBytes)
+                                                           : std::nullopt;
+        };
+        if (const auto text = rules(".gitattributes")) {
+            m_visitor.attributes(place.prefix + ".gitattributes", *text);
+            place.attributes =
+                std::hash<std::string>()(std::to_string(place.attributes) + place.prefix + *text);
+        }
+        m_ignores.push_back({place.prefix.size(), Patterns::fromFile(rules(".gitignore").value_or(""))});
+        for (const std::string& name : names) {
+            if (name != ".git") {
+                takeWithRetries(folder, name, place);
+            }
+        }
+        m_ignores.pop_back();
+    }
+
+private:
+    struct IgnoreFile {
+        std::size_t prefixSize;
+        Patterns patterns;
+    };
+
+    /// The agent may swap a name for something else between the look at it and the read.
+    void takeWithRetries(const Folder& folder, const std::string& name, const Place& place) {
+        for (int attempt = 0; attempt < 3; ++attempt) {
+            if (take(folder, name, place)) {
+                return;
+            }
+        }
+        const int reason = errno;
+        m_visitor.skipped(place.prefix + name,
+                          "of a read error (" + std::generic_category().message(reason) + ')');
+    }
+
+    bool take(const Folder& folder, const std::string& name, const Place& place) {
+        const std::optional<FileStatus> status = folder.status(name);
+        if (!status) {
+            return errno == ENOENT;
+        }
+        Found found{folder, name, place.prefix + name, *status, place.ignored, place.attributes};
+        found.ignored = found.ignored || isIgnored(found);
+        const bool storable = found.isFolder() || found.isLink() || S_ISREG(status->st_mode);
+        if (!storable || !m_visitor.wants(found)) {
+            return true;
+        }
+        if (gitRefuses(found)) {
+            m_visitor.skipped(found.path, "git reserves the name");
+        } else if (found.path.size() > maxPathBytes || m_ignores.size() > maxFolderDepth) {
+            m_visitor.skipped(found.path, "the path is too long");
+        } else if (!found.isFolder()) {
+            return m_visitor.visit(found);
+        } else if (const std::optional<Folder> inner = folder.open(name)) {
+            enter(*inner, {found.path + '/', found.ignored, found.attributes});
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool isIgnored(const Found& found) const {
+        for (auto file = m_ignores.rbegin(); file != m_ignores.rend(); ++file) {
+            const std::string_view path = std::string_view(found.path).substr(file->prefixSize);
+            if (const std::optional<bool> verdict = file->patterns.verdict(path, found.isFolder())) {
+                return *verdict;
+            }
+        }
+        return false;
+    }
+
+    Visitor& m_visitor;
+    std::vector<IgnoreFile> m_ignores; ///< One for each open folder, outermost first.
+    std::size_t m_count = 0;
+};
+
+} // namespace
+
+void walk(const Folder& top, const Patterns& ignore, Visitor& visitor) {
+    Walk(ignore, visitor).enter(top, {});
+}
+
+} // namespace nodgate::workspace

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/base/json.h"
+
+#include <functional>
+
+/// The tree that an agent works in, and what it changed there: docs/workspaces.md.
+namespace nodgate::workspace {
+
+enum class Mode { Clone, InPlace };
+
+/// Reads "clone" or "in_place"; throws for anything else.
+Mode parseMode(std::string_view name);
+
+struct Request {
+    fs::path source; ///< Any folder in the user's repository.
+    Mode mode = Mode::Clone;
+    fs::path directory; ///< The run's own folder.
+    std::vector<std::string> hide;
+    fs::path state; ///< A folder that no snapshot may enter, should it lie in the user's tree.
+};
+
+struct Workspace {
+    Mode mode = Mode::Clone;
+    fs::path root;         ///< The agent's tree.
+    fs::path subdirectory; ///< Where the source lies in it; empty at the top.
+    fs::path repo;         ///< The user's tree.
+    fs::path store;        ///< The host-only repository; empty where changes are not recorded.
+    std::string base;      ///< The user's HEAD at the start; empty where there was no commit.
+    std::string baseTree;  ///< The tree in the store that a diff starts from.
+    std::vector<std::string> hide;
+    std::vector<std::string> readable; ///< Host folders that a sandbox must mount read-only.
+    std::vector<std::string> warnings;
+
+    Json toJson() const;
+    static Workspace fromJson(const Json& json);
+};
+
+struct ChangedFile {
+    std::string path;
+    std::string oldPath; ///< Empty unless it was renamed.
+    std::string status;  ///< added, modified, deleted or renamed
+    std::size_t added = 0;
+    std::size_t removed = 0;
+    bool binary = false;
+
+    Json toJson() const;
+};
+
+struct Changes {
+    std::vector<ChangedFile> files;
+    std::string patch;
+    std::vector<std::string> warnings; ///< What the patch leaves out, and why.
+};
+
+/// All that a job needs of the file system from then on.
+struct Access {
+    std::vector<std::string> read;
+    std::vector<std::string> write;
+};
+/// A job calls this once, before it reads a work tree or an object.
+using Confine = std::function<void(const Access&)>;
+
+// Both jobs change libgit2's global settings, so a process does one of them, once.
+
+/// Throws a cannot-start Error, and then leaves nothing in the run's folder.
+Workspace prepare(const Request& request, const Confine& confine);
+Changes diff(const Workspace& workspace, const Confine& confine);
+
+} // namespace nodgate::workspace
