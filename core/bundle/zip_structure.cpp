@@ -149,6 +149,7 @@ void ZipReader::readDirectory(const Directory& directory) {
 
 void ZipReader::checkLayout(std::uint64_t directoryOffset) {
     std::vector<Entry*> backwards;
+    backwards.reserve(m_entries.size());
     for (auto& [name, entry] : m_entries) {
         backwards.push_back(&entry);
     }

@@ -175,19 +175,19 @@ private Q_SLOTS:
         expectCaught("limit of 8 MiB", [](auto& bundle) { bundle["manifest.json"].append(8 << 20, ' '); });
         expectCaught("limit of 4 MiB", [](auto& bundle) { bundle["receipts.jsonl"].assign(5 << 20, ' '); });
         expectCaught("limit of 4096 entries", [](auto& bundle) { bundle.files.resize(4097); });
-        const auto declaringSize = [](std::string zip, const char* size,
+        const auto declaringSize = [](std::string zip, std::string_view size,
                                       std::initializer_list<const char*> names) {
             for (const char* name : names) {
-                zip.replace(zip.rfind(name) - 22, 4, size, 4);
+                zip.replace(zip.rfind(name) - 22, 4, size);
             }
             return zip;
         };
         const std::string zip = test::Unpacked(m_sealed).packed();
-        expectBroken(declaringSize(zip, "\0\0\0\xF0", {"changes.patch", "report.html", "transcript.cast"}),
+        expectBroken(declaringSize(zip, "\1\1\1\xF0", {"changes.patch", "report.html", "transcript.cast"}),
                      "limit of 8 GiB");
-        std::string modest = declaringSize(zip, "\1\0\0\0", {"manifest.json"});
-        expectBroken(modest.replace(zip.find("manifest.json") - 8, 4, "\1\0\0\0", 4),
-                     "more than the zip declares");
+        const std::string oneByte{1, 0, 0, 0};
+        std::string modest = declaringSize(zip, oneByte, {"manifest.json"});
+        expectBroken(modest.replace(zip.find("manifest.json") - 8, 4, oneByte), "more than the zip declares");
     }
 
     void noMutationOfAFileSurvives() {
