@@ -1,0 +1,2 @@
+nodgate_library(terminal_view PUBLIC nodgate::terminal Qt6::Quick)
+set_target_properties(nodgate_terminal_view PROPERTIES AUTOMOC ON)
