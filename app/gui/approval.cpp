@@ -1,0 +1,103 @@
+#include "app/gui/approval.h"
+
+#include "core/base/clock.h"
+
+#include <QPointer>
+
+namespace nodgate::gui {
+
+Approval::Approval(Connection& connection, Json approval, QObject* parent)
+    : QObject(parent), m_connection(connection), m_approval(std::move(approval)) {
+    connect(&m_countdown, &QTimer::timeout, this, &Approval::changed);
+    m_countdown.start(1000);
+}
+
+bool Approval::shows(const Json& approval) const {
+    return !m_withdrawn && approval["id"] == m_approval["id"] && approval["digest"] == m_approval["digest"];
+}
+
+void Approval::update(const Json& approval) {
+    m_approval.set("count", approval["count"]).set("expires_ms", approval["expires_ms"]);
+    Q_EMIT changed();
+}
+
+void Approval::withdraw() {
+    if (!std::exchange(m_withdrawn, true)) {
+        constexpr int timerSlackMs = 1000;
+        m_expired = nowMs() + timerSlackMs >= m_approval["expires_ms"].integer();
+        m_countdown.stop();
+        Q_EMIT changed();
+    }
+}
+
+QString Approval::head() const {
+    QString text = verb() + ' ' + url();
+    for (const Json& header : request()["headers"].items()) {
+        text += '\n' + shown(join(header.toStrings(), ": "));
+    }
+    return text;
+}
+
+QString Approval::waiting() const {
+    const std::int64_t count = m_approval["count"].integer(1);
+    return count == 1 ? tr("1 request") : tr("%1 requests").arg(count);
+}
+
+Look Approval::look() const {
+    switch (m_stage) {
+    case Stage::Sending:
+        return {"clock", tr("Answering")};
+    case Stage::Allowed:
+        return {"check", tr("Allowed"), Tone::Good};
+    case Stage::Denied:
+        return {"ban", tr("Denied"), Tone::Bad};
+    case Stage::Waiting:
+        break;
+    }
+    if (m_withdrawn) {
+        return m_expired ? Look{"ban", tr("Timed out"), Tone::Bad} : Look{"minus", tr("No longer waits")};
+    }
+    const std::int64_t seconds =
+        std::max<std::int64_t>(m_approval["expires_ms"].integer() - nowMs(), 0) / 1000;
+    return {"clock", tr("%1:%2 left").arg(seconds / 60).arg(seconds % 60, 2, 10, QChar('0')),
+            seconds < 30 ? Tone::Bad : Tone::Warn};
+}
+
+void Approval::allow(bool forRun) {
+    answer(Json::object({{"verdict", "allow"}, {"scope", forRun ? "run" : "once"}}), Stage::Allowed);
+}
+
+void Approval::deny(const QString& note) {
+    answer(Json::object({{"verdict", "deny"}, {"scope", "once"}, {"note", note.trimmed().toStdString()}}),
+           Stage::Denied);
+}
+
+void Approval::answer(Json params, Stage outcome) {
+    if (!open()) {
+        return;
+    }
+    setStage(Stage::Sending);
+    params.set("approval", m_approval["id"]).set("digest", m_approval["digest"]);
+    // The card may be gone before its reply comes.
+    const QPointer<Approval> self(this);
+    m_connection.call(
+        "approval.answer", std::move(params),
+        [self, outcome](const Json&, std::string&) {
+            if (self) {
+                self->setStage(outcome);
+            }
+        },
+        [self, &connection = m_connection](const Error& error) {
+            Q_EMIT connection.callFailed(shown(error));
+            if (self) {
+                self->setStage(Stage::Waiting);
+            }
+        });
+}
+
+void Approval::setStage(Stage stage) {
+    m_stage = stage;
+    Q_EMIT changed();
+}
+
+} // namespace nodgate::gui

@@ -1,0 +1,88 @@
+#include "app/gui/current_run.h"
+
+#include <QDir>
+
+namespace nodgate::gui {
+
+CurrentRun::CurrentRun(Connection& connection, Notice& notice)
+    : m_connection(connection), m_notice(notice), m_receipts(connection), m_timeline(m_receipts),
+      m_changes(connection) {}
+
+void CurrentRun::set(const Json& run) {
+    const bool another = run["id"].str() != id();
+    const bool newlySealed = run["sealed"].boolean() && !sealed();
+    m_run = run;
+    std::vector<Entry> entries;
+    for (const Json& control : run["controls"].items()) {
+        entries.push_back({.title = shown(control["title"].str()),
+                           .detail = shown(control["detail"].str()),
+                           .look = lookOfControl(control)});
+    }
+    m_controls.setEntries(std::move(entries));
+    if (another) {
+        m_receipts.setRun(id());
+        m_changes.setRun(id());
+    }
+    if (m_tab == ChangesTab && (another || newlySealed)) {
+        m_changes.refresh();
+    }
+    Q_EMIT changed();
+}
+
+QString CurrentRun::permissions() const {
+    const std::string& policy = m_run["policy"].str();
+    const fs::path path(policy);
+    const QString text = path.has_parent_path() ? shown(path.filename().string()) : capitalised(policy);
+    return m_run["unattended"].boolean() ? tr("%1, unattended").arg(text) : text;
+}
+
+QString CurrentRun::warnings() const {
+    QStringList lines;
+    for (const Json& warning : m_run["warnings"].items()) {
+        lines << shown(warning.str());
+    }
+    return lines.join('\n');
+}
+
+QUrl CurrentRun::suggestedBundle() const {
+    return QUrl::fromLocalFile(QDir::home().filePath("nodgate-" + runId() + ".zip"));
+}
+
+void CurrentRun::setTab(int tab) {
+    m_tab = tab;
+    if (tab == ChangesTab) {
+        m_changes.refresh();
+    }
+    Q_EMIT tabChanged();
+}
+
+void CurrentRun::togglePause() {
+    m_connection.call(paused() ? "run.resume" : "run.pause", Json::object({{"run", id()}}));
+}
+
+void CurrentRun::stop() {
+    m_connection.call("run.stop", Json::object({{"run", id()}}));
+}
+
+void CurrentRun::exportTo(const QUrl& file) {
+    m_notice.show(Tone::Accent, tr("Exporting %1…").arg(name()));
+    m_connection.call(
+        "run.export", Json::object({{"run", id()}, {"path", file.toLocalFile().toStdString()}}),
+        [this](const Json& result, std::string&) {
+            const QString done = tr("Exported %1 receipts to %2")
+                                     .arg(result["receipts"].integer())
+                                     .arg(shown(result["path"].str()));
+            if (result["sealed"].boolean()) {
+                m_notice.show(Tone::Good, done + '\n' + tr("Anyone can check it with “nodgate verify”."));
+            } else {
+                m_notice.show(Tone::Warn, done + '\n' + tr("The run is still going, so it has no seal."));
+            }
+        });
+}
+
+void CurrentRun::showReceipt(int row) {
+    setTab(ReceiptsTab);
+    m_receipts.select(row);
+}
+
+} // namespace nodgate::gui

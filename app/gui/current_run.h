@@ -1,0 +1,94 @@
+#pragma once
+
+#include "app/gui/changes.h"
+#include "app/gui/notice.h"
+#include "app/gui/run_list.h"
+#include "app/gui/timeline.h"
+
+#include <QUrl>
+
+namespace nodgate::gui {
+
+/// The run in the centre of the window, and what the user can do to it.
+class CurrentRun : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("The workbench owns the current run")
+    Q_PROPERTY(QString runId READ runId NOTIFY changed)
+    Q_PROPERTY(QString name READ name NOTIFY changed)
+    Q_PROPERTY(QString task READ task NOTIFY changed)
+    Q_PROPERTY(QString repo READ repo NOTIFY changed)
+    Q_PROPERTY(QString runtime READ runtime NOTIFY changed)
+    Q_PROPERTY(QString permissions READ permissions NOTIFY changed)
+    Q_PROPERTY(QString glyph READ glyph NOTIFY changed)
+    Q_PROPERTY(QString word READ word NOTIFY changed)
+    Q_PROPERTY(int tone READ tone NOTIFY changed)
+    Q_PROPERTY(QString warnings READ warnings NOTIFY changed)
+    Q_PROPERTY(QString error READ error NOTIFY changed)
+    Q_PROPERTY(bool live READ live NOTIFY changed)
+    Q_PROPERTY(bool paused READ paused NOTIFY changed)
+    Q_PROPERTY(bool sealed READ sealed NOTIFY changed)
+    Q_PROPERTY(int changedFiles READ changedFiles NOTIFY changed)
+    Q_PROPERTY(QUrl suggestedBundle READ suggestedBundle NOTIFY changed)
+    Q_PROPERTY(int tab READ tab WRITE setTab NOTIFY tabChanged)
+    Q_PROPERTY(nodgate::gui::RowModel* controls READ controls CONSTANT)
+    Q_PROPERTY(nodgate::gui::RowModel* timeline READ timeline CONSTANT)
+    Q_PROPERTY(nodgate::gui::ReceiptChain* receipts READ receipts CONSTANT)
+    Q_PROPERTY(nodgate::gui::Changes* changes READ changes CONSTANT)
+
+public:
+    enum Tab { ActivityTab, TerminalTab, ChangesTab, ReceiptsTab };
+    Q_ENUM(Tab)
+
+    CurrentRun(Connection& connection, Notice& notice);
+
+    /// Shows another run, or a newer state of the same one. Null shows none.
+    void set(const Json& run);
+    const std::string& id() const { return m_run["id"].str(); }
+
+    QString runId() const { return QString::fromStdString(id()); }
+    QString name() const { return shown(m_run["name"].str()); }
+    QString task() const { return taskOf(m_run); }
+    QString repo() const { return shown(m_run["repo"].str()); }
+    QString runtime() const { return capitalised(m_run["runtime"].str()); }
+    QString permissions() const;
+    QString glyph() const { return lookOfRun(m_run).glyph; }
+    QString word() const { return lookOfRun(m_run).word; }
+    int tone() const { return lookOfRun(m_run).tone; }
+    QString warnings() const;
+    QString error() const { return shown(m_run["error"].str(), Layout::KeepLines); }
+    bool live() const { return !m_run.isNull() && !hasEnded(m_run); }
+    bool paused() const { return m_run["state"].str() == "paused"; }
+    bool sealed() const { return m_run["sealed"].boolean(); }
+    int changedFiles() const { return static_cast<int>(m_run["changed_files"].integer()); }
+    QUrl suggestedBundle() const;
+    int tab() const { return m_tab; }
+    void setTab(int tab);
+
+    RowModel* controls() { return &m_controls; }
+    RowModel* timeline() { return &m_timeline; }
+    ReceiptChain* receipts() { return &m_receipts; }
+    Changes* changes() { return &m_changes; }
+
+    Q_INVOKABLE void togglePause();
+    Q_INVOKABLE void stop();
+    Q_INVOKABLE void exportTo(const QUrl& file);
+    /// Opens the Receipts tab on this row of the chain.
+    Q_INVOKABLE void showReceipt(int row);
+
+Q_SIGNALS:
+    void changed();
+    void tabChanged();
+
+private:
+    Connection& m_connection;
+    Notice& m_notice;
+    Json m_run;
+    int m_tab = TerminalTab;
+    EntryList m_controls;
+    ReceiptChain m_receipts;
+    Timeline m_timeline;
+    Changes m_changes;
+};
+
+} // namespace nodgate::gui

@@ -1,0 +1,102 @@
+#include "app/gui/look.h"
+
+#include <QLocale>
+
+#include <map>
+
+namespace nodgate::gui {
+namespace {
+
+/// A word that this window does not know is shown as it came.
+Look lookUp(const std::map<std::string, Look>& looks, const std::string& name) {
+    const auto found = looks.find(name);
+    return found != looks.end() ? found->second : Look{"dot", capitalised(name)};
+}
+
+Look lookOfExit(std::int64_t code) {
+    if (code == 0) {
+        return {"check", Tone::tr("Finished"), Tone::Good};
+    }
+    if (code > 128) {
+        return {"stop", Tone::tr("Stopped")};
+    }
+    return {"cross", Tone::tr("Exit %1").arg(code), Tone::Bad};
+}
+
+} // namespace
+
+Look lookOfRun(const Json& run) {
+    static const std::map<std::string, Look> looks{
+        {"starting", {"clock", Tone::tr("Starting"), Tone::Accent}},
+        {"running", {"play", Tone::tr("Running"), Tone::Accent}},
+        {"waiting", {"bell", Tone::tr("Waiting"), Tone::Warn}},
+        {"paused", {"pause", Tone::tr("Paused")}},
+        {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}}};
+    const std::string& state = run["state"].str();
+    return state == "exited" ? lookOfExit(run["exit_code"].integer(-1)) : lookUp(looks, state);
+}
+
+Look lookOfControl(const Json& control) {
+    static const std::map<std::string, Look> looks{
+        {"enforced", {"shield_check", Tone::tr("Enforced"), Tone::Good}},
+        {"cooperative", {"warning", Tone::tr("Cooperative"), Tone::Warn}},
+        {"off", {"ban", Tone::tr("Off"), Tone::Bad}}};
+    return lookUp(looks, control["level"].str());
+}
+
+Look lookOfCheck(const Json& check) {
+    if (check["ok"].boolean()) {
+        return {"check", Tone::tr("Ready"), Tone::Good};
+    }
+    return check["required"].boolean() ? Look{"cross", Tone::tr("Missing"), Tone::Bad}
+                                       : Look{"warning", Tone::tr("Unavailable"), Tone::Warn};
+}
+
+Look lookOfReceipt(const Json& receipt) {
+    static const std::map<std::string, Look> looks{{"allow", {"check", Tone::tr("Allowed"), Tone::Good}},
+                                                   {"ask", {"bell", Tone::tr("Asked"), Tone::Warn}},
+                                                   {"deny", {"ban", Tone::tr("Denied"), Tone::Bad}},
+                                                   {"start", {"plus", Tone::tr("Started"), Tone::Accent}},
+                                                   {"running", {"play", Tone::tr("Running"), Tone::Accent}},
+                                                   {"result", {"arrow", Tone::tr("Result")}},
+                                                   {"rejected", {"ban", Tone::tr("Rejected"), Tone::Bad}},
+                                                   {"pause", {"pause", Tone::tr("Paused")}},
+                                                   {"resume", {"play", Tone::tr("Resumed"), Tone::Accent}},
+                                                   {"stop", {"stop", Tone::tr("Stopped")}},
+                                                   {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
+                                                   {"exit", {"flag", Tone::tr("Ended")}},
+                                                   {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
+                                                   {"seal", {"lock", Tone::tr("Sealed"), Tone::Good}}};
+    const std::string& kind = receipt["kind"].str();
+    const std::string& verdict = receipt["verdict"].str();
+    return lookUp(looks, looks.contains(kind) || verdict.empty() ? kind : verdict);
+}
+
+Look lookOfFile(const Json& file) {
+    static const std::map<std::string, Look> looks{
+        {"added", {"plus", Tone::tr("Added"), Tone::Good}},
+        {"deleted", {"minus", Tone::tr("Deleted"), Tone::Bad}},
+        {"modified", {"pencil", Tone::tr("Modified"), Tone::Accent}},
+        {"renamed", {"arrow", Tone::tr("Renamed"), Tone::Accent}}};
+    return lookUp(looks, file["status"].str());
+}
+
+QString shown(std::string_view text, Layout layout) {
+    return QString::fromStdString(revealed(text, layout));
+}
+
+QString shown(const Error& error) {
+    const std::string remedy = error.remedy().empty() ? "" : "\n" + error.remedy();
+    return shown(error.what() + remedy, Layout::KeepLines);
+}
+
+QString sizeText(std::int64_t bytes) {
+    return QLocale().formattedDataSize(bytes, 1);
+}
+
+QString capitalised(std::string_view name) {
+    const QString text = shown(name);
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+} // namespace nodgate::gui

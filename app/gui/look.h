@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+
+#include <QObject>
+#include <QtQml/qqmlregistration.h>
+
+namespace nodgate::gui {
+
+/// What a colour means. The theme picks the colour itself.
+class Tone : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("Tone only names values")
+
+public:
+    enum Value { Neutral, Accent, Good, Warn, Bad };
+    Q_ENUM(Value)
+};
+
+/// How a state is shown: never by colour alone.
+struct Look {
+    QString glyph;
+    QString word;
+    int tone = Tone::Neutral;
+};
+
+Look lookOfRun(const Json& run);
+Look lookOfControl(const Json& control);
+Look lookOfCheck(const Json& check);
+Look lookOfReceipt(const Json& receipt);
+Look lookOfFile(const Json& file);
+
+/// Text from an agent, a user or the daemon, with control and bidi characters revealed. All such
+/// text passes through here on its way to QML.
+QString shown(std::string_view text, Layout layout = Layout::OneLine);
+/// Cause and remedy, a line each.
+QString shown(const Error& error);
+QString sizeText(std::int64_t bytes);
+/// A runtime's, agent's or preset's name with a capital.
+QString capitalised(std::string_view name);
+
+} // namespace nodgate::gui

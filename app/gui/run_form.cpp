@@ -1,0 +1,125 @@
+#include "app/gui/run_form.h"
+
+#include "core/rpc/client.h"
+
+#include <QDir>
+#include <QProcess>
+
+namespace nodgate::gui {
+namespace {
+
+std::vector<Entry> choicesOf(const Json& list) {
+    std::vector<Entry> choices;
+    for (const Json& item : list.items()) {
+        const std::string& name = item["name"].str();
+        choices.push_back({.key = QString::fromStdString(name),
+                           .title = item.has("title") ? shown(item["title"].str()) : capitalised(name),
+                           .detail = shown(item["description"].str()),
+                           .note = shown(item["problem"].str(), Layout::KeepLines),
+                           .available = item["available"].boolean(true)});
+        if (!choices.back().available) {
+            choices.back().look = {"ban", RunForm::tr("Unavailable")};
+        }
+    }
+    return choices;
+}
+
+/// A typed path as a shell would read it.
+std::string absolutePath(const QString& typed) {
+    const QString path = typed.trimmed();
+    const bool inHome = path == "~" || path.startsWith("~/");
+    return QDir::current().absoluteFilePath(inHome ? QDir::homePath() + path.mid(1) : path).toStdString();
+}
+
+} // namespace
+
+RunForm::RunForm(Connection& connection) : m_connection(connection), m_repo(QDir::currentPath()) {
+    connect(&connection, &Connection::opened, this, &RunForm::loadCatalog);
+}
+
+void RunForm::loadCatalog() {
+    if (m_connection.online()) {
+        m_connection.call("catalog", Json::object({{"env", rpc::environmentToJson()}}),
+                          [this](const Json& catalog, std::string&) { setCatalog(catalog); });
+    }
+}
+
+void RunForm::setCatalog(const Json& catalog) {
+    std::vector<Entry> choices = choicesOf(catalog["agents"]);
+    const auto installed = std::ranges::find_if(choices, &Entry::available);
+    if (m_agents.count() == 0 && installed != choices.end()) {
+        m_agent = installed->key;
+        Q_EMIT edited();
+    }
+    choices.push_back({.title = tr("Any command"), .detail = tr("A program of your choice, run as typed.")});
+    m_agents.setEntries(std::move(choices));
+
+    // The default stays the sandbox even where it is unavailable: only the user picks a weaker one.
+    choices = choicesOf(catalog["runtimes"]);
+    for (Entry& choice : choices) {
+        if (choice.available && (choice.key == "sandbox" || choice.key == "host")) {
+            choice.look =
+                lookOfControl(Json::object({{"level", choice.key == "host" ? "cooperative" : "enforced"}}));
+        }
+    }
+    m_runtimes.setEntries(std::move(choices));
+
+    choices = choicesOf(catalog["presets"]);
+    choices.push_back({.title = tr("Policy file"), .detail = tr("Your own rules, written in YAML.")});
+    m_presets.setEntries(std::move(choices));
+}
+
+QString RunForm::whatIsMissing() const {
+    if (m_repo.trimmed().isEmpty()) {
+        return tr("No repository is named.\nType its path, or browse to it.");
+    }
+    if (m_agent.isEmpty() && QProcess::splitCommand(m_command).isEmpty()) {
+        return tr("There is nothing to run.\nType a command, or pick an agent.");
+    }
+    if (m_preset.isEmpty() && m_policyFile.trimmed().isEmpty()) {
+        return tr("No policy file is named.\nType its path, or pick a preset.");
+    }
+    return {};
+}
+
+void RunForm::submit(Json params) {
+    if (m_busy) {
+        return;
+    }
+    if (const QString missing = whatIsMissing(); !missing.isEmpty()) {
+        setStatus(false, missing);
+        return;
+    }
+    Json command = Json::array();
+    for (const QString& word : QProcess::splitCommand(m_agent.isEmpty() ? m_command : QString())) {
+        command.push(word.toStdString());
+    }
+    params.set("repos", Json::array({absolutePath(m_repo)}))
+        .set("cwd", absolutePath(m_repo))
+        .set("task", m_task.trimmed().toStdString())
+        .set("agent", m_agent.toStdString())
+        .set("command", std::move(command))
+        .set("runtime", m_runtime.toStdString())
+        .set("policy", m_preset.isEmpty() ? absolutePath(m_policyFile) : m_preset.toStdString());
+    setStatus(true, {});
+    m_connection.open();
+    m_connection.call(
+        "run.start", std::move(params),
+        [this, task = m_task](const Json& run, std::string&) {
+            if (m_task == task) {
+                m_task.clear();
+                Q_EMIT edited();
+            }
+            setStatus(false, {});
+            Q_EMIT started(run);
+        },
+        [this](const Error& error) { setStatus(false, shown(error)); });
+}
+
+void RunForm::setStatus(bool busy, const QString& error) {
+    m_busy = busy;
+    m_error = error;
+    Q_EMIT statusChanged();
+}
+
+} // namespace nodgate::gui

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "app/gui/approval_queue.h"
+#include "app/gui/current_run.h"
+#include "app/gui/machine.h"
+#include "app/gui/run_form.h"
+
+namespace nodgate::gui {
+
+/// Everything that one window shows. The daemon owns the runs; this only mirrors them.
+class Workbench : public QObject {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("The window is given its workbench")
+    Q_PROPERTY(nodgate::gui::Connection* connection READ connection CONSTANT)
+    Q_PROPERTY(nodgate::gui::Notice* notice READ notice CONSTANT)
+    Q_PROPERTY(nodgate::gui::RowModel* runs READ runs CONSTANT)
+    Q_PROPERTY(nodgate::gui::CurrentRun* run READ run CONSTANT)
+    Q_PROPERTY(nodgate::gui::ApprovalQueue* queue READ queue CONSTANT)
+    Q_PROPERTY(nodgate::gui::RunForm* form READ form CONSTANT)
+    Q_PROPERTY(nodgate::gui::Machine* machine READ machine CONSTANT)
+    Q_PROPERTY(int page READ page NOTIFY pageChanged)
+    Q_PROPERTY(bool startingDemo READ startingDemo NOTIFY startingDemoChanged)
+
+public:
+    enum Page { HomePage, FormPage, RunPage };
+    Q_ENUM(Page)
+
+    Workbench(const Paths& paths, const fs::path& daemon);
+
+    Connection* connection() { return &m_connection; }
+    Notice* notice() { return &m_notice; }
+    RowModel* runs() { return &m_runs; }
+    CurrentRun* run() { return &m_run; }
+    ApprovalQueue* queue() { return &m_queue; }
+    RunForm* form() { return &m_form; }
+    Machine* machine() { return &m_machine; }
+    int page() const { return m_page; }
+    bool startingDemo() const { return m_startingDemo; }
+
+    /// The size that new runs start with, so that their first screen needs no redrawing.
+    void setTerminalSize(int rows, int cols);
+
+    Q_INVOKABLE void showHome() { setPage(HomePage); }
+    Q_INVOKABLE void showForm();
+    Q_INVOKABLE void closeForm() { setPage(m_run.id().empty() ? HomePage : RunPage); }
+    Q_INVOKABLE void showRun(const QString& id);
+    Q_INVOKABLE void startRun() { m_form.submit(startParams()); }
+    Q_INVOKABLE void startDemo();
+
+Q_SIGNALS:
+    void pageChanged();
+    void startingDemoChanged();
+
+private:
+    void subscribe();
+    void handleEvent(const Json& head);
+    void showStarted(const Json& run);
+    Json startParams() const;
+    void setPage(Page page);
+    void setStartingDemo(bool starting);
+
+    Connection m_connection;
+    Notice m_notice;
+    RunList m_runs;
+    CurrentRun m_run;
+    ApprovalQueue m_queue;
+    RunForm m_form;
+    Machine m_machine;
+    Page m_page = HomePage;
+    bool m_startingDemo = false;
+    int m_rows = 24;
+    int m_cols = 80;
+};
+
+} // namespace nodgate::gui

@@ -1,0 +1,1 @@
+nodgate_program(nodgate-gui nodgate::gui)

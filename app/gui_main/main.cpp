@@ -1,0 +1,21 @@
+#include "app/gui/main_window.h"
+#include "core/base/error.h"
+
+#include <QGuiApplication>
+
+#include <csignal>
+#include <cstdio>
+
+int main(int argc, char** argv) {
+    using namespace nodgate;
+    std::signal(SIGPIPE, SIG_IGN);
+    const QGuiApplication application(argc, argv);
+    QGuiApplication::setApplicationName("nodgate");
+    try {
+        const gui::MainWindow window(Paths::fromEnvironment());
+        return QGuiApplication::exec();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "nodgate-gui: %s\n", describe(error).c_str());
+        return static_cast<int>(asError(error).kind());
+    }
+}

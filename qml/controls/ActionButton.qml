@@ -1,0 +1,63 @@
+import QtQuick
+import QtQuick.Controls.Basic
+import Nodgate
+
+Button {
+    id: button
+
+    property string glyph
+    property bool primary: false
+    // Shows the icon alone, with the text as a tip.
+    property bool compact: false
+    property color ink: primary ? Theme.primaryText : Theme.text
+
+    implicitHeight: 32
+    horizontalPadding: compact ? 8 : 12
+    hoverEnabled: true
+    // A click leaves the keyboard where it was, which is mostly the terminal.
+    focusPolicy: Qt.TabFocus
+    opacity: enabled ? 1 : 0.45
+    Accessible.name: text
+
+    contentItem: Item {
+        implicitWidth: children[0].implicitWidth
+
+        Row {
+            anchors.centerIn: parent
+            spacing: 6
+
+            Icon {
+                anchors.verticalCenter: parent.verticalCenter
+                visible: button.glyph !== ""
+                name: button.glyph
+                color: button.ink
+            }
+            PlainText {
+                anchors.verticalCenter: parent.verticalCenter
+                visible: !button.compact
+                text: button.text
+                color: button.ink
+                font.weight: Font.Medium
+                Accessible.ignored: true
+            }
+        }
+    }
+    background: Rectangle {
+        radius: Theme.radius
+        color: button.primary ? Theme.primary : button.flat ? Theme.clear : Theme.raised
+        border.width: button.visualFocus ? 2 : button.primary || button.flat ? 0 : 1
+        border.color: !button.visualFocus ? Theme.strongLine : button.primary ? Theme.text : Theme.accent
+
+        Rectangle {
+            anchors.fill: parent
+            radius: Theme.radius
+            visible: button.enabled && button.hovered
+            color: Theme.tint(button.ink, button.down ? 0.16 : 0.08)
+        }
+    }
+
+    Tip {
+        visible: button.compact && button.hovered
+        text: button.text
+    }
+}

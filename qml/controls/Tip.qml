@@ -1,0 +1,22 @@
+import QtQuick
+import QtQuick.Controls.Basic
+import Nodgate
+
+ToolTip {
+    id: tip
+
+    delay: 500
+    padding: 8
+    width: Math.min(implicitWidth, 380)
+
+    contentItem: PlainText {
+        text: tip.text
+        wrapMode: Text.Wrap
+        font.pixelSize: Theme.body - 1
+    }
+    background: Rectangle {
+        color: Theme.raised
+        border.color: Theme.strongLine
+        radius: Theme.radius
+    }
+}

@@ -1,0 +1,32 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Layouts
+import Nodgate
+
+GridLayout {
+    id: group
+
+    required property RowModel choices
+    required property string chosenKey
+    property bool roomy: true
+
+    signal picked(key: string)
+
+    columns: roomy ? 2 : 1
+    rowSpacing: 8
+    columnSpacing: 8
+    Accessible.role: Accessible.Grouping
+
+    Repeater {
+        model: group.choices
+
+        ChoiceCard {
+            objectName: group.objectName + ":" + key
+            Layout.fillWidth: true
+            Layout.fillHeight: true
+            Layout.preferredWidth: 1
+            current: key === group.chosenKey
+            onClicked: group.picked(key)
+        }
+    }
+}

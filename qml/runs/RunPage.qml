@@ -1,0 +1,91 @@
+import QtQuick
+import QtQuick.Layouts
+import Nodgate
+
+Item {
+    id: page
+
+    required property Workbench app
+    readonly property CurrentRun run: app.run
+
+    RunHeader {
+        id: header
+
+        x: 16
+        y: 12
+        width: parent.width - 32
+        run: page.run
+        online: page.app.connection.online
+    }
+    RowLayout {
+        id: tabs
+
+        x: 6
+        anchors.top: header.bottom
+        anchors.topMargin: 6
+        spacing: 2
+        Accessible.role: Accessible.PageTabList
+
+        PageTab {
+            objectName: "activityTab"
+            text: qsTr("Activity")
+            glyph: "activity"
+            current: page.run.tab === CurrentRun.ActivityTab
+            onClicked: page.run.tab = CurrentRun.ActivityTab
+        }
+        PageTab {
+            objectName: "terminalTab"
+            text: qsTr("Terminal")
+            glyph: "terminal"
+            current: page.run.tab === CurrentRun.TerminalTab
+            onClicked: page.run.tab = CurrentRun.TerminalTab
+        }
+        PageTab {
+            objectName: "changesTab"
+            text: page.run.changedFiles > 0 ? qsTr("Changes (%1)").arg(page.run.changedFiles) : qsTr("Changes")
+            glyph: "changes"
+            current: page.run.tab === CurrentRun.ChangesTab
+            onClicked: page.run.tab = CurrentRun.ChangesTab
+        }
+        PageTab {
+            objectName: "receiptsTab"
+            text: qsTr("Receipts")
+            glyph: "lock"
+            current: page.run.tab === CurrentRun.ReceiptsTab
+            onClicked: page.run.tab = CurrentRun.ReceiptsTab
+        }
+    }
+    Divider {
+        id: rule
+
+        anchors.top: tabs.bottom
+        width: parent.width
+    }
+    Item {
+        anchors.top: rule.bottom
+        anchors.bottom: parent.bottom
+        width: parent.width
+
+        ActivityView {
+            anchors.fill: parent
+            visible: page.run.tab === CurrentRun.ActivityTab
+            run: page.run
+        }
+        TerminalPane {
+            anchors.fill: parent
+            visible: page.run.tab === CurrentRun.TerminalTab
+            app: page.app
+        }
+        ChangesView {
+            anchors.fill: parent
+            visible: page.run.tab === CurrentRun.ChangesTab
+            changes: page.run.changes
+        }
+        ReceiptsView {
+            anchors.fill: parent
+            visible: page.run.tab === CurrentRun.ReceiptsTab
+            chain: page.run.receipts
+            sealed: page.run.sealed
+        }
+    }
+}

@@ -1,0 +1,63 @@
+import QtQuick
+import Nodgate
+
+// One page at a time. None is modal, so a card can always be answered.
+Item {
+    id: centre
+
+    required property Workbench app
+
+    Callout {
+        id: banner
+
+        objectName: "connectionBanner"
+        x: 16
+        y: 12
+        width: parent.width - 32
+        text: centre.app.connection.problem
+
+        ActionButton {
+            objectName: "startDaemon"
+            text: qsTr("Start the daemon")
+            onClicked: centre.app.connection.open()
+        }
+    }
+    Item {
+        anchors.fill: parent
+        anchors.topMargin: banner.visible ? banner.y + banner.height : 0
+
+        HomePage {
+            anchors.fill: parent
+            visible: centre.app.page === Workbench.HomePage
+            app: centre.app
+        }
+        NewRunSheet {
+            anchors.fill: parent
+            visible: centre.app.page === Workbench.FormPage
+            app: centre.app
+        }
+        RunPage {
+            anchors.fill: parent
+            visible: centre.app.page === Workbench.RunPage
+            app: centre.app
+        }
+    }
+    Callout {
+        objectName: "notice"
+        anchors.horizontalCenter: parent.horizontalCenter
+        anchors.bottom: parent.bottom
+        anchors.bottomMargin: 72
+        width: Math.min(parent.width - 48, 620)
+        text: centre.app.notice.text
+        tone: centre.app.notice.tone
+
+        ActionButton {
+            objectName: "dismissNotice"
+            text: qsTr("Dismiss")
+            glyph: "cross"
+            compact: true
+            flat: true
+            onClicked: centre.app.notice.dismiss()
+        }
+    }
+}

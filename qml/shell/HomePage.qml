@@ -1,0 +1,110 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import QtQuick.Layouts
+import Nodgate
+
+Scroller {
+    id: home
+
+    required property Workbench app
+
+    contentHeight: column.y + column.height + 32
+
+    ColumnLayout {
+        id: column
+
+        x: Math.round((home.width - width) / 2)
+        y: Math.max(32, Math.round((home.height - height) * 0.4))
+        width: Math.min(home.width - 56, 620)
+        spacing: 12
+
+        Icon {
+            Layout.preferredWidth: 44
+            Layout.preferredHeight: 44
+            name: "nodgate"
+            color: Theme.accent
+        }
+        PlainText {
+            Layout.fillWidth: true
+            wrapMode: Text.Wrap
+            text: qsTr("Let an agent work. Decide what leaves.")
+            font.pixelSize: Theme.title + 4
+            font.weight: Font.DemiBold
+        }
+        PlainText {
+            Layout.fillWidth: true
+            wrapMode: Text.Wrap
+            lineHeight: 1.3
+            color: Theme.muted
+            text: qsTr("A sandboxed agent works on a private copy of your repository. A request that its policy does not list waits for your answer, and every decision gets a signed receipt.")
+        }
+        RowLayout {
+            Layout.topMargin: 6
+            spacing: 8
+
+            ActionButton {
+                objectName: "homeNewRun"
+                text: qsTr("New run")
+                glyph: "plus"
+                primary: true
+                onClicked: home.app.showForm()
+            }
+            ActionButton {
+                objectName: "startDemo"
+                enabled: !home.app.startingDemo
+                text: qsTr("Try the demo")
+                glyph: "play"
+                onClicked: home.app.startDemo()
+            }
+            PlainText {
+                Layout.fillWidth: true
+                Layout.leftMargin: 4
+                wrapMode: Text.Wrap
+                text: qsTr("It needs no key and no network.")
+                color: Theme.muted
+                font.pixelSize: Theme.body - 1
+            }
+        }
+        RowLayout {
+            Layout.topMargin: 18
+
+            Caption {
+                Layout.fillWidth: true
+                text: qsTr("What this machine can enforce")
+            }
+            ActionButton {
+                objectName: "checkAgain"
+                enabled: home.app.connection.online
+                text: qsTr("Check again")
+                glyph: "refresh"
+                ink: Theme.muted
+                flat: true
+                onClicked: home.app.machine.examine()
+            }
+        }
+        Rectangle {
+            objectName: "checks"
+            Layout.fillWidth: true
+            Layout.topMargin: -6
+            implicitHeight: checks.height
+            visible: home.app.machine.checks.count > 0
+            radius: Theme.radius + 2
+            color: Theme.raised
+            border.color: Theme.line
+
+            Column {
+                id: checks
+
+                width: parent.width
+
+                Repeater {
+                    model: home.app.machine.checks
+
+                    CheckRow {
+                        width: checks.width
+                    }
+                }
+            }
+        }
+    }
+}
