@@ -1,0 +1,167 @@
+#include "tests/gui/driver.h"
+
+#include "app/terminal_view/terminal_view.h"
+
+#include <QRegularExpression>
+#include <QSignalSpy>
+
+namespace nodgate::test {
+namespace {
+
+constexpr int patienceMs = 60'000;
+
+QPoint centreOf(const QQuickItem* item) {
+    return item->mapToScene(item->boundingRect().center()).toPoint();
+}
+
+} // namespace
+
+QList<QQuickItem*> visibleItems(QQuickItem* root) {
+    if (root == nullptr || !root->isVisible()) {
+        return {};
+    }
+    QList<QQuickItem*> items{root};
+    for (QQuickItem* child : root->childItems()) {
+        items += visibleItems(child);
+    }
+    return items;
+}
+
+Driver::Driver(const fs::path& home) {
+    QTest::failOnWarning(QRegularExpression(".*"));
+    m_main = std::make_unique<gui::MainWindow>(Paths::under(home), program("nodgate-daemon"));
+    // The screen's own pointer rests at its centre, outside the window, where it sends no events.
+    window().setPosition(0, 0);
+    window().requestActivate();
+    waitFor("the window", [this] { return window().isExposed() && window().isActive(); });
+}
+
+QList<QQuickItem*> Driver::all(const QString& name, QQuickItem* within) const {
+    // The content's parent also holds the overlay, where dialogs and tips are.
+    QList<QQuickItem*> items = visibleItems(within != nullptr ? within : window().contentItem());
+    items.removeIf([&](const QQuickItem* item) { return item->objectName() != name; });
+    return items;
+}
+
+QQuickItem* Driver::lookUp(const QString& path) const {
+    QQuickItem* found = window().contentItem();
+    for (const QString& name : path.split('/', Qt::SkipEmptyParts)) {
+        found = found != nullptr ? all(name, found).value(0) : nullptr;
+    }
+    return found;
+}
+
+QQuickItem* Driver::item(const QString& path) const {
+    waitFor(path.toStdString(), [&] { return has(path); });
+    return lookUp(path);
+}
+
+std::string Driver::text(const QString& path) const {
+    QString lines;
+    for (const QQuickItem* item : visibleItems(lookUp(path))) {
+        if (const auto* terminal = qobject_cast<const TerminalView*>(item)) {
+            lines += terminal->screenText() + '\n';
+        } else if (item->inherits("QQuickText") || item->inherits("QQuickTextEdit") ||
+                   item->inherits("QQuickTextInput")) {
+            lines += item->property("text").toString() + '\n';
+        }
+    }
+    return lines.toStdString();
+}
+
+void Driver::waitFor(const std::string& what, const std::function<bool()>& condition) const {
+    if (!QTest::qWaitFor(condition, patienceMs)) {
+        throw refused("waited in vain for " + what + "; the window shows:\n" + text());
+    }
+}
+
+void Driver::waitForText(const QString& path, const std::string& part) const {
+    waitFor("\"" + part + "\" in " + path.toStdString(),
+            [&] { return text(path).find(part) != std::string::npos; });
+}
+
+void Driver::settle() const {
+    const QSignalSpy frames(&window(), &QQuickWindow::frameSwapped);
+    window().update();
+    waitFor("a frame", [&] { return !frames.isEmpty(); });
+}
+
+void Driver::scrollTo(QQuickItem* target) const {
+    for (QQuickItem* view = target->parentItem(); view != nullptr; view = view->parentItem()) {
+        const QRectF place = target->mapRectToItem(view, target->boundingRect());
+        if (view->inherits("QQuickFlickable") && (place.top() < 0 || place.bottom() > view->height())) {
+            const qreal step = place.top() < 0 ? place.top() : place.bottom() - view->height();
+            view->setProperty("contentY", view->property("contentY").toReal() + step);
+            settle();
+        }
+    }
+}
+
+void Driver::click(const QString& path) const {
+    item(path);
+    settle();
+    scrollTo(item(path));
+    waitFor(path.toStdString() + " to be enabled", [&] { return has(path) && lookUp(path)->isEnabled(); });
+    clickAt(lookUp(path));
+}
+
+void Driver::clickAt(const QQuickItem* target) const {
+    const QPoint point = centreOf(target);
+    QTest::mouseMove(&window(), point);
+    QTest::mouseClick(&window(), Qt::LeftButton, {}, point);
+}
+
+void Driver::pointAt(const QString& path) const {
+    QTest::mouseMove(&window(), centreOf(item(path)));
+}
+
+void Driver::wheel(const QString& path, int notches) const {
+    const QQuickItem* view = item(path);
+    const QPoint point = centreOf(view);
+    QWheelEvent event(point, window().mapToGlobal(point), {},
+                      {0, notches * QWheelEvent::DefaultDeltasPerStep}, Qt::NoButton, {}, Qt::NoScrollPhase,
+                      false);
+    QCoreApplication::sendEvent(&window(), &event);
+    waitFor("scrolling to end", [&] { return !view->property("moving").toBool(); });
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
+    QTest::keyClick(&window(), key, modifiers);
+}
+
+void Driver::type(const std::string& keys) const {
+    for (const char key : keys) {
+        QTest::keyClick(&window(), key);
+    }
+}
+
+void Driver::fill(const QString& path, const std::string& keys) const {
+    click(path);
+    press(Qt::Key_A, Qt::ControlModifier);
+    type(keys);
+}
+
+void Driver::saveAs(const fs::path& file) const {
+    fill("fileNameTextField", file);
+    press(Qt::Key_Tab);
+    for (const QQuickItem* button : visibleItems(window().contentItem())) {
+        if (button->inherits("QQuickButton") && button->property("text").toString() == "Save") {
+            clickAt(button);
+            return;
+        }
+    }
+    throw refused("the dialog has no Save button");
+}
+
+void Driver::resize(int width, int height) const {
+    window().resize(width, height);
+    waitFor("the new size", [&] { return window().contentItem()->size() == QSizeF(width, height); });
+    settle();
+}
+
+QImage Driver::picture() const {
+    settle();
+    return window().grabWindow();
+}
+
+} // namespace nodgate::test

@@ -1,0 +1,24 @@
+#include "tests/support/test.h"
+
+#include <QGuiApplication>
+#include <QProcessEnvironment>
+
+int main(int argc, char** argv) {
+    // Runs get the window's environment: tests reach only their own servers and carry no real key.
+    for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
+        if (name.endsWith("_proxy", Qt::CaseInsensitive) || name.startsWith("ANTHROPIC_") ||
+            name.startsWith("CLAUDE_") || name.endsWith("_API_KEY")) {
+            qunsetenv(qPrintable(name));
+        }
+    }
+    const QTemporaryDir runtime;
+    qputenv("XDG_RUNTIME_DIR", runtime.path().toUtf8());
+    qputenv("QT_QPA_PLATFORM", "xcb");
+    qputenv("QT_QUICK_BACKEND", "software");
+    qputenv("QML_DISABLE_DISK_CACHE", "1");
+    // A developer's desktop must bring neither its own file dialogs nor its input method.
+    QGuiApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    qunsetenv("QT_IM_MODULE");
+    const QGuiApplication application(argc, argv);
+    return nodgate::test::runNamedTest(argc, argv);
+}
