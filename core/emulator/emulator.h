@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/base/json.h"
 #include "core/emulator/machine.h"
 #include "core/terminal/escape_parser.h"
 #include "core/terminal/frame.h"
+
+namespace nodgate {
+class Json;
+}
 
 namespace nodgate::terminal {
 

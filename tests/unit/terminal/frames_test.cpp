@@ -1,0 +1,136 @@
+#include "core/emulator/frame_pacer.h"
+#include "core/emulator/frame_source.h"
+#include "core/terminal/screen.h"
+#include "tests/support/test.h"
+#include "tests/unit/terminal/random_output.h"
+
+using namespace nodgate;
+using namespace nodgate::terminal;
+
+class FramesTest : public QObject {
+    Q_OBJECT
+
+    static std::string errorFor(const Frame& frame) {
+        return test::errorOf([&frame] { Screen().apply(encodeFrame(frame)); });
+    }
+
+private Q_SLOTS:
+    void keepAClientEqualToTheEmulatorUnderRandomOutputAndResizes() {
+        std::mt19937 random(3);
+        for (int round = 0; round < 60; ++round) {
+            Emulator emulator;
+            FrameSource source(emulator);
+            Screen screen;
+            for (int step = 0; step < 60; ++step) {
+                for (int piece = 0; piece < 12; ++piece) {
+                    emulator.write(test::randomOutput(random));
+                }
+                if (random() % 5 == 0) {
+                    emulator.resize(static_cast<int>(random() % 12), static_cast<int>(random() % 30));
+                }
+                if (const auto frame = source.next()) {
+                    QVERIFY(screen.apply(frame->bytes));
+                }
+                QCOMPARE(screen.state(), emulator.state());
+                for (int row = 0; row < screen.state().rows; ++row) {
+                    QCOMPARE(screen.line(screen.topLine() + row), emulator.rows()[row]);
+                }
+            }
+            QCOMPARE(screen.firstLine(), emulator.scrollback().begin());
+            for (LineNumber number = screen.firstLine(); number < screen.topLine(); ++number) {
+                COMPARE_TEXT(screen.encodedLine(number), emulator.scrollback().at(number));
+            }
+        }
+    }
+
+    void carryOnlyWhatChanged() {
+        Emulator emulator;
+        FrameSource source(emulator);
+        emulator.write("one\r\ntwo");
+        QVERIFY(source.next()->full);
+        QVERIFY(!source.next());
+        emulator.write("!");
+        const std::string change = source.next()->bytes;
+        VERIFY_CONTAINS(change, "two!");
+        VERIFY_LACKS(change, "one");
+        QVERIFY(!Screen().apply(change));
+    }
+
+    void keepLineNumbersWhileTheScrollbackOverflows() {
+        Emulator emulator;
+        FrameSource source(emulator);
+        Screen screen;
+        screen.apply(source.next()->bytes);
+        for (int number = 0; number < 10'500; ++number) {
+            emulator.write(std::to_string(number) + "\r\n");
+        }
+        QVERIFY(screen.apply(source.next()->bytes));
+        QCOMPARE(screen.topLine() - screen.firstLine(), 10'000);
+        COMPARE_TEXT(screen.line(777).text(), "777");
+        COMPARE_TEXT(screen.line(0).text(), "");
+
+        emulator.write("missed\r\n");
+        source.next();
+        emulator.write("next\r\n");
+        QVERIFY(!screen.apply(source.next()->bytes));
+    }
+
+    void boundTheScrollbackInBytesToo() {
+        Scrollback scrollback;
+        for (int line = 0; line < 300; ++line) {
+            scrollback.push(std::string(Scrollback::maxBytes / 256, 'x'));
+        }
+        QCOMPARE(scrollback.size(), 256);
+    }
+
+    void areRefusedWhereTheyCouldSteerATerminal() {
+        COMPARE_TEXT(errorFor({.full = true, .rows = {{23, "fine"}}}), "");
+        for (const char* line : {"\033[2J", "\u009B", "\xE2\x80\xAE", "\xFF", "\x02", "\x03x", "a\n"}) {
+            VERIFY_CONTAINS(errorFor({.full = true, .rows = {{0, line}}}), "no printable character");
+        }
+        VERIFY_CONTAINS(errorFor({.state = {.title = "\a"}}), "title");
+        VERIFY_CONTAINS(errorFor({.state = {.cols = 2}, .rows = {{0, "abc"}}}), "wider");
+        VERIFY_CONTAINS(errorFor({.rows = {{24, ""}}}), "too large");
+        VERIFY_CONTAINS(errorFor({.state = {.cursorCol = 80}}), "too large");
+        VERIFY_CONTAINS(test::errorOf([] { Screen().apply("\x02"); }), "another version");
+    }
+
+    void leaveTheScreenWholeWhenDamaged() {
+        Emulator emulator;
+        emulator.resize(3, 9);
+        emulator.write("\033]0;t\a\033[31;48;2;1;2;3m漢e\u0301 and more than fits on the screen");
+        const std::string good = FrameSource(emulator).next()->bytes;
+        std::mt19937 random(4);
+        int refused = 0;
+        for (int round = 0; round < 3000; ++round) {
+            Screen screen;
+            screen.apply(good);
+            std::string bad = good.substr(0, round % 9 == 0 ? 1 + random() % good.size() : good.size());
+            bad[random() % bad.size()] = static_cast<char>(random());
+            if (!test::errorOf([&] { screen.apply(bad); }).empty()) {
+                ++refused;
+                QCOMPARE(screen.text(), screenText(emulator.rows()));
+            }
+            VERIFY_LACKS(screen.text(), "\033");
+        }
+        QVERIFY(refused > 1000);
+    }
+
+    void arePacedAndWaitForSynchronizedOutput() {
+        using namespace std::chrono_literals;
+        const FramePacer::Time start(1h);
+        FramePacer pacer;
+        QVERIFY(!pacer.due(false));
+        pacer.changed(start);
+        QVERIFY(pacer.due(false) == start);
+        pacer.sent(start);
+        QVERIFY(!pacer.due(true));
+        pacer.changed(start + 1ms);
+        pacer.changed(start + 9ms);
+        QVERIFY(pacer.due(false) == start + 16ms);
+        QVERIFY(pacer.due(true) == start + 201ms);
+    }
+};
+
+NODGATE_TEST(FramesTest, "frames")
+#include "frames_test.moc"
