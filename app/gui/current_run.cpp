@@ -1,6 +1,6 @@
 #include "app/gui/current_run.h"
 
-#include <QDir>
+#include "app/gui/path_picker.h"
 
 namespace nodgate::gui {
 
@@ -44,8 +44,8 @@ QString CurrentRun::warnings() const {
     return lines.join('\n');
 }
 
-QUrl CurrentRun::suggestedBundle() const {
-    return QUrl::fromLocalFile(QDir::home().filePath("nodgate-" + runId() + ".zip"));
+QString CurrentRun::suggestedBundle() const {
+    return QDir::home().filePath("nodgate-" + runId() + ".zip");
 }
 
 void CurrentRun::setTab(int tab) {
@@ -64,10 +64,10 @@ void CurrentRun::stop() {
     m_connection.call("run.stop", Json::object({{"run", id()}}));
 }
 
-void CurrentRun::exportTo(const QUrl& file) {
+void CurrentRun::exportTo(const QString& path) {
     m_notice.show(Tone::Accent, tr("Exporting %1…").arg(name()));
     m_connection.call(
-        "run.export", Json::object({{"run", id()}, {"path", file.toLocalFile().toStdString()}}),
+        "run.export", Json::object({{"run", id()}, {"path", absolutePath(path).toStdString()}}),
         [this](const Json& result, std::string&) {
             const QString done = tr("Exported %1 receipts to %2")
                                      .arg(result["receipts"].integer())

@@ -5,8 +5,6 @@
 #include "app/gui/run_list.h"
 #include "app/gui/timeline.h"
 
-#include <QUrl>
-
 namespace nodgate::gui {
 
 /// The run in the centre of the window, and what the user can do to it.
@@ -29,7 +27,7 @@ class CurrentRun : public QObject {
     Q_PROPERTY(bool paused READ paused NOTIFY changed)
     Q_PROPERTY(bool sealed READ sealed NOTIFY changed)
     Q_PROPERTY(int changedFiles READ changedFiles NOTIFY changed)
-    Q_PROPERTY(QUrl suggestedBundle READ suggestedBundle NOTIFY changed)
+    Q_PROPERTY(QString suggestedBundle READ suggestedBundle NOTIFY changed)
     Q_PROPERTY(int tab READ tab WRITE setTab NOTIFY tabChanged)
     Q_PROPERTY(nodgate::gui::RowModel* controls READ controls CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* timeline READ timeline CONSTANT)
@@ -61,7 +59,7 @@ public:
     bool paused() const { return m_run["state"].str() == "paused"; }
     bool sealed() const { return m_run["sealed"].boolean(); }
     int changedFiles() const { return static_cast<int>(m_run["changed_files"].integer()); }
-    QUrl suggestedBundle() const;
+    QString suggestedBundle() const;
     int tab() const { return m_tab; }
     void setTab(int tab);
 
@@ -72,7 +70,7 @@ public:
 
     Q_INVOKABLE void togglePause();
     Q_INVOKABLE void stop();
-    Q_INVOKABLE void exportTo(const QUrl& file);
+    Q_INVOKABLE void exportTo(const QString& path);
     /// Opens the Receipts tab on this row of the chain.
     Q_INVOKABLE void showReceipt(int row);
 

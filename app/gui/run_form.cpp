@@ -1,8 +1,8 @@
 #include "app/gui/run_form.h"
 
+#include "app/gui/path_picker.h"
 #include "core/rpc/client.h"
 
-#include <QDir>
 #include <QProcess>
 
 namespace nodgate::gui {
@@ -22,13 +22,6 @@ std::vector<Entry> choicesOf(const Json& list) {
         }
     }
     return choices;
-}
-
-/// A typed path as a shell would read it.
-std::string absolutePath(const QString& typed) {
-    const QString path = typed.trimmed();
-    const bool inHome = path == "~" || path.startsWith("~/");
-    return QDir::current().absoluteFilePath(inHome ? QDir::homePath() + path.mid(1) : path).toStdString();
 }
 
 } // namespace
@@ -94,13 +87,14 @@ void RunForm::submit(Json params) {
     for (const QString& word : QProcess::splitCommand(m_agent.isEmpty() ? m_command : QString())) {
         command.push(word.toStdString());
     }
-    params.set("repos", Json::array({absolutePath(m_repo)}))
-        .set("cwd", absolutePath(m_repo))
+    params.set("repos", Json::array({absolutePath(m_repo).toStdString()}))
+        .set("cwd", absolutePath(m_repo).toStdString())
         .set("task", m_task.trimmed().toStdString())
         .set("agent", m_agent.toStdString())
         .set("command", std::move(command))
         .set("runtime", m_runtime.toStdString())
-        .set("policy", m_preset.isEmpty() ? absolutePath(m_policyFile) : m_preset.toStdString());
+        .set("policy",
+             m_preset.isEmpty() ? absolutePath(m_policyFile).toStdString() : m_preset.toStdString());
     setStatus(true, {});
     m_connection.open();
     m_connection.call(

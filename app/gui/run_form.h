@@ -3,8 +3,6 @@
 #include "app/gui/connection.h"
 #include "app/gui/row_model.h"
 
-#include <QUrl>
-
 namespace nodgate::gui {
 
 /// The new-run form. An empty `agent` means the typed command, and an empty `preset` the file.
@@ -37,7 +35,6 @@ public:
     void loadCatalog();
     /// Starts the run. `params` holds what the form does not ask for: environment and terminal size.
     void submit(Json params);
-    Q_INVOKABLE QString pathOf(const QUrl& url) const { return url.toLocalFile(); }
 
 Q_SIGNALS:
     void edited();

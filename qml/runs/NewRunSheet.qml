@@ -1,5 +1,4 @@
 import QtQuick
-import QtQuick.Dialogs
 import QtQuick.Layouts
 import Nodgate
 
@@ -80,7 +79,7 @@ Item {
                         objectName: "browsePolicy"
                         text: qsTr("Browse")
                         glyph: "folder"
-                        onClicked: policyDialog.open()
+                        onClicked: policyDialog.openAt(sheet.form.policyFile || sheet.form.repo)
                     }
                 }
             }
@@ -128,12 +127,11 @@ Item {
         }
     }
 
-    FileDialog {
+    PathDialog {
         id: policyDialog
 
-        objectName: "policyDialog"
         title: qsTr("Pick a policy file")
-        nameFilters: [qsTr("Policies (*.yaml *.yml)"), qsTr("All files (*)")]
-        onAccepted: sheet.form.policyFile = sheet.form.pathOf(selectedFile)
+        mode: PathPicker.OpenFile
+        onPicked: (path) => sheet.form.policyFile = path
     }
 }

@@ -1,5 +1,4 @@
 import QtQuick
-import QtQuick.Dialogs
 import QtQuick.Layouts
 import Nodgate
 
@@ -58,7 +57,7 @@ ColumnLayout {
             compact: header.narrow && header.run.live
             text: qsTr("Export")
             glyph: "export"
-            onClicked: saveDialog.open()
+            onClicked: saveDialog.openAt(header.run.suggestedBundle)
         }
     }
     RowLayout {
@@ -114,15 +113,11 @@ ColumnLayout {
         text: header.run.error
     }
 
-    FileDialog {
+    PathDialog {
         id: saveDialog
 
-        objectName: "exportDialog"
         title: qsTr("Export the evidence")
-        fileMode: FileDialog.SaveFile
-        defaultSuffix: "zip"
-        nameFilters: [qsTr("Evidence bundles (*.zip)")]
-        selectedFile: header.run.suggestedBundle
-        onAccepted: header.run.exportTo(selectedFile)
+        mode: PathPicker.SaveFile
+        onPicked: (path) => header.run.exportTo(path)
     }
 }

@@ -1,6 +1,5 @@
 import QtQuick
 import QtQuick.Controls.Basic
-import QtQuick.Dialogs
 import QtQuick.Layouts
 import Nodgate
 
@@ -31,7 +30,7 @@ FormStep {
             objectName: "browseRepo"
             text: qsTr("Browse")
             glyph: "folder"
-            onClicked: folderDialog.open()
+            onClicked: folderDialog.openAt(step.form.repo)
         }
     }
     TextArea {
@@ -76,11 +75,11 @@ FormStep {
         onTextChanged: step.form.command = text
     }
 
-    FolderDialog {
+    PathDialog {
         id: folderDialog
 
-        objectName: "repoDialog"
+        parent: step
         title: qsTr("Pick a repository")
-        onAccepted: step.form.repo = step.form.pathOf(selectedFolder)
+        onPicked: (path) => step.form.repo = path
     }
 }

@@ -15,22 +15,8 @@ ApplicationWindow {
     title: app.queue.waiting > 0 ? qsTr("nodgate (%1 waiting)").arg(app.queue.waiting) : qsTr("nodgate")
     color: Theme.canvas
     font.pixelSize: Theme.body
-
-    // For what Qt draws itself: file dialogs and selections.
-    palette {
-        window: Theme.canvas
-        windowText: Theme.text
-        base: Theme.panel
-        text: Theme.text
-        button: Theme.line
-        buttonText: Theme.text
-        light: Theme.line
-        midlight: Theme.line
-        mid: Theme.strongLine
-        dark: Theme.muted
-        highlight: Theme.primary
-        highlightedText: Theme.primaryText
-    }
+    palette.highlight: Theme.primary
+    palette.highlightedText: Theme.primaryText
 
     RowLayout {
         anchors.fill: parent

@@ -34,7 +34,7 @@ Rectangle {
             ActionButton {
                 objectName: "switchTheme"
                 text: Theme.dark ? qsTr("Use the light theme") : qsTr("Use the dark theme")
-                glyph: "contrast"
+                glyph: "moon"
                 ink: Theme.muted
                 compact: true
                 flat: true

@@ -142,15 +142,8 @@ void Driver::fill(const QString& path, const std::string& keys) const {
 }
 
 void Driver::saveAs(const fs::path& file) const {
-    fill("fileNameTextField", file);
-    press(Qt::Key_Tab);
-    for (const QQuickItem* button : visibleItems(window().contentItem())) {
-        if (button->inherits("QQuickButton") && button->property("text").toString() == "Save") {
-            clickAt(button);
-            return;
-        }
-    }
-    throw refused("the dialog has no Save button");
+    fill("pathInput", file);
+    click("acceptPath");
 }
 
 void Driver::resize(int width, int height) const {

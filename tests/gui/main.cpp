@@ -16,8 +16,6 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "xcb");
     qputenv("QT_QUICK_BACKEND", "software");
     qputenv("QML_DISABLE_DISK_CACHE", "1");
-    // A developer's desktop must bring neither its own file dialogs nor its input method.
-    QGuiApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     qunsetenv("QT_IM_MODULE");
     const QGuiApplication application(argc, argv);
     return nodgate::test::runNamedTest(argc, argv);
