@@ -10,6 +10,8 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::size_t maxFileBytes = 100 * mebibyte;
 constexpr std::size_t maxPatchBytes = 256 * mebibyte;
 constexpr std::size_t maxChangedFiles = 100'000;
+/// Comparing takes memory for every line. A longer file goes into the patch in binary form.
+constexpr std::size_t maxComparedLines = 2'000'000;
 /// New content that one snapshot may add to the store.
 constexpr std::size_t maxSnapshotBytes = 1024 * mebibyte;
 /// One .gitignore or .gitattributes.

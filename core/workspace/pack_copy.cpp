@@ -15,16 +15,19 @@ struct PackedObject {
     Oid id;
 };
 
-/// A version 2 index's objects, in the order of their pack; none for another version.
+/// A version 2 index's objects, in the order of their pack; none for any other file.
 std::vector<PackedObject> readPackIndex(std::string_view index) {
-    if (!index.starts_with("\377tOc") || readNumber(index, 4, 4) != 2) {
+    constexpr std::size_t names = 8 + 256 * 4;
+    if (index.size() < names || !index.starts_with("\377tOc") || readNumber(index, 4, 4) != 2) {
         return {};
     }
-    constexpr std::size_t names = 8 + 256 * 4;
     const std::size_t count = readNumber(index, names - 4, 4);
     const std::size_t checksums = names + count * Oid::size;
     const std::size_t offsets = checksums + count * 4;
     const std::size_t farOffsets = offsets + count * 4;
+    if (index.size() < farOffsets) {
+        return {};
+    }
 
     std::vector<PackedObject> objects;
     for (std::size_t i = 0; i < count; ++i) {

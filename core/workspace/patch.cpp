@@ -85,6 +85,10 @@ void appendContent(std::string& text, ChangedFile& file, const Store& store, con
     }
     git_diff_options options = GIT_DIFF_OPTIONS_INIT;
     options.flags = GIT_DIFF_SHOW_BINARY | GIT_DIFF_INDENT_HEURISTIC;
+    if (std::cmp_greater(std::max(std::ranges::count(before, '\n'), std::ranges::count(after, '\n')),
+                         maxComparedLines)) {
+        options.flags |= GIT_DIFF_FORCE_BINARY;
+    }
     Patch patch;
     check(git_patch_from_buffers(patch.out(), before.data(), before.size(), nullptr, after.data(),
                                  after.size(), nullptr, &options),

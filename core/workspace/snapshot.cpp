@@ -125,7 +125,8 @@ private:
         if (git_odb_exists_ext(m_store.objects(), &id.raw, GIT_ODB_LOOKUP_NO_REFRESH) == 1) {
             return id;
         }
-        if ((m_newBytes += content.size()) > maxSnapshotBytes) {
+        m_newBytes += content.size();
+        if (m_newBytes > maxSnapshotBytes) {
             throw refused("the changed files are larger than the limit of " + inMebibytes(maxSnapshotBytes),
                           "List generated folders in the workspace's .gitignore.");
         }

@@ -39,7 +39,8 @@ public:
 
     void enter(const Folder& folder, Place place) {
         std::vector<std::string> names = folder.names();
-        if ((m_count += names.size()) > maxWalkedNames) {
+        m_count += names.size();
+        if (m_count > maxWalkedNames) {
             throw refused("the workspace holds more than " + std::to_string(maxWalkedNames) + " files",
                           "List generated folders in .gitignore.");
         }

@@ -184,6 +184,25 @@ private Q_SLOTS:
         COMPARE_TEXT(project.changes(), "added .gitignore");
     }
 
+    void packsAFileOfTooManyLines() {
+        Project project;
+        project.prepare();
+        project.agent(R"(head -c 2000001 /dev/zero | tr '\0' '\n' >lines)");
+        QVERIFY(project.diff().head["files"].items().at(0)["binary"].boolean());
+        COMPARE_TEXT(project.mismatch(), "");
+    }
+
+    void cannotReadOutsideTheTreeAndTheStore() {
+        Project project;
+        project.commit("echo 1 >a");
+        project.prepare();
+        const fs::path store = project.workspace["store"].str();
+        project.shell(store, "mv objects/pack moved; ln -s ../moved objects/pack");
+        COMPARE_TEXT(project.changes(), "");
+        project.shell(store, "mv moved ..; ln -s ../moved moved; git fsck");
+        VERIFY_CONTAINS(errorOf([&] { project.diff(); }), "Permission denied");
+    }
+
     void refusesAWorkspaceOfAnotherVersion() {
         Project project;
         project.prepare();

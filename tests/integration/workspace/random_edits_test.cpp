@@ -73,7 +73,8 @@ private:
         } else {
             fs::remove_all(path);
             if (kind == 5) {
-                fs::create_symlink(name(), path);
+                // No loops: `git apply` cannot put a folder in place of one, whoever wrote the patch.
+                fs::create_symlink("to " + name(), path);
             } else if (kind != 6) {
                 writeFile(path, content(), 0644);
             }
