@@ -1,0 +1,1 @@
+nodgate_library(process PUBLIC nodgate::base)

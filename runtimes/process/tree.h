@@ -1,0 +1,25 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <vector>
+
+namespace nodgate::runtime {
+
+// A run's processes are the descendants of its helper, which adopts every orphan, so neither
+// setsid() nor a double fork leaves the tree. Cgroups would do this better, but an ordinary user
+// often has none to write to.
+
+bool isDescendant(pid_t process, pid_t root);
+/// Sends the signal once to every descendant of `root`.
+void signalDescendants(pid_t root, int signal);
+
+/// Stops every descendant of `root`, parents first so that no shell sees its job stop. Returns
+/// those that it stopped, which leaves out jobs that were stopped already.
+std::vector<pid_t> freezeDescendants(pid_t root);
+/// Continues them, children first.
+void thawDescendants(pid_t root, const std::vector<pid_t>& frozen);
+/// Kills every descendant of `root`, even while they fork.
+void killDescendants(pid_t root);
+
+} // namespace nodgate::runtime
