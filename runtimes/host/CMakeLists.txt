@@ -1,0 +1,1 @@
+nodgate_library(host PUBLIC nodgate::runtime)

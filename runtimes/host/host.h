@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runtimes/runtime/runtime.h"
+
+namespace nodgate::runtime {
+
+/// The agent runs as the user, in the user's own checkout. Nothing is enforced.
+class Host : public Runtime {
+public:
+    std::string name() const override { return "host"; }
+    std::string title() const override { return "Host"; }
+    std::string description() const override;
+    bool isolated() const override { return false; }
+    std::vector<Control> controls() const override;
+    Launch prepare(const Request& request) const override;
+};
+
+} // namespace nodgate::runtime

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/base/paths.h"
+#include "runtimes/process/child.h"
+
+namespace nodgate::runtime {
+
+/// A limit on the agent, and how far it can be relied on.
+struct Control {
+    enum class Level {
+        Enforced,    ///< The agent cannot walk around it.
+        Cooperative, ///< It holds while the agent plays along.
+        Off,
+    };
+
+    std::string name;
+    std::string title;
+    Level level;
+    std::string detail;
+
+    Json toJson() const;
+};
+
+/// One thing that a runtime needs from the machine.
+struct Check {
+    std::string name;
+    std::string title;
+    bool ok;
+    std::string detail;
+    std::string remedy;
+    bool required = true;
+
+    Json toJson() const;
+};
+
+/// What a runtime is asked to set up.
+struct Request {
+    Paths state;
+    Environment userEnvironment;
+    fs::path directory;             ///< The run's own folder.
+    fs::path repository;            ///< The user's tree.
+    fs::path workspace;             ///< The tree that the agent works in.
+    std::string subdirectory;       ///< Where in it the agent starts.
+    std::vector<fs::path> readable; ///< Further host paths.
+    std::vector<fs::path> writable; ///< The same.
+    fs::path program;               ///< Absolute, or relative to where the agent starts.
+};
+
+/// How to start the run's helper, and the world as the agent will see it.
+struct Launch {
+    std::vector<std::string> helperCommand;
+    std::vector<Fd> descriptors; ///< For the helper's command, from descriptor 4 up.
+    Json landlock;               ///< Null for none.
+    fs::path program;
+    fs::path workingDirectory;
+    Environment environment;
+    fs::path freshHome;       ///< The host folder that is the agent's home; empty where it has the user's.
+    fs::path trustFile;       ///< Where the daemon writes the run's CA certificate.
+    fs::path trustFileInside; ///< Where the agent finds it.
+};
+
+class Runtime {
+public:
+    virtual ~Runtime() = default;
+
+    virtual std::string name() const = 0;
+    virtual std::string title() const = 0;
+    virtual std::string description() const = 0;
+    /// Whether the agent gets a private clone and a network of its own.
+    virtual bool isolated() const = 0;
+    virtual std::vector<Control> controls() const = 0;
+
+    /// Tries what the runtime needs. It may start a process, so runs do not wait for it.
+    virtual std::vector<Check> probe(const Environment& /*userEnvironment*/) const { return {}; }
+    /// Throws where it is plain, at no cost, that no run can start.
+    virtual void requireUsable(const Environment& /*userEnvironment*/) const {}
+    virtual Launch prepare(const Request& request) const = 0;
+    /// What to do where the helper's command failed with `message`.
+    virtual std::string remedyFor(std::string_view /*message*/) const { return "Run `nodgate doctor`."; }
+};
+
+/// Empty where it is not set.
+std::string valueOf(const Environment& environment, const std::string& name);
+
+} // namespace nodgate::runtime

@@ -1,0 +1,1 @@
+nodgate_library(sandbox PUBLIC nodgate::runtime PRIVATE nodgate::confine)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtimes/runtime/runtime.h"
+
+namespace nodgate::runtime {
+
+/// The sandbox's file system. Each addition makes a bubblewrap mount and the Landlock rule that
+/// goes with it, so the two layers cannot drift apart.
+class Mounts {
+public:
+    /// Starts with the system's programs and libraries, and its own /proc, /dev and /tmp.
+    Mounts();
+
+    void addReadable(const fs::path& source, const fs::path& target);
+    void addWritable(const fs::path& source, const fs::path& target);
+    void addSymlink(const fs::path& target, const fs::path& link);
+    /// Lays an empty folder over a host folder that a system mount would show.
+    void cover(const fs::path& folder);
+
+    /// Whether a host path appears inside under its own name.
+    bool shows(const fs::path& path) const;
+
+    const std::vector<std::string>& arguments() const { return m_arguments; }
+    Json landlock() const;
+
+private:
+    void add(std::initializer_list<std::string> arguments);
+
+    std::vector<std::string> m_arguments;
+    std::vector<std::string> m_read;
+    std::vector<std::string> m_write;
+    std::vector<std::pair<fs::path, bool>> m_shown; ///< Later entries lie over earlier ones.
+};
+
+/// Resolves a host path that the policy names. Throws where it is missing, or would open a way out:
+/// nodgate's own state, or the sockets of the desktop and its agents.
+fs::path checkedMountSource(const fs::path& path, const Request& request, bool writable);
+
+} // namespace nodgate::runtime

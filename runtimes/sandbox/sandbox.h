@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtimes/runtime/runtime.h"
+
+namespace nodgate::runtime {
+
+/// Bubblewrap's namespaces, with Landlock and seccomp inside them: docs/sandbox.md.
+class Sandbox : public Runtime {
+public:
+    std::string name() const override { return "sandbox"; }
+    std::string title() const override { return "Sandbox"; }
+    std::string description() const override;
+    bool isolated() const override { return true; }
+    std::vector<Control> controls() const override;
+    std::vector<Check> probe(const Environment& userEnvironment) const override;
+    void requireUsable(const Environment& userEnvironment) const override;
+    Launch prepare(const Request& request) const override;
+    std::string remedyFor(std::string_view message) const override;
+
+private:
+    /// bwrap with every namespace, and the filter on `filterDescriptor`; mounts are still to be added.
+    static std::vector<std::string> isolation(const Environment& userEnvironment, int filterDescriptor);
+};
+
+} // namespace nodgate::runtime
