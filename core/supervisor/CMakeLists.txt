@@ -1,0 +1,1 @@
+nodgate_library(supervisor PUBLIC nodgate::model)
