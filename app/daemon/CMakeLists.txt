@@ -1,0 +1,11 @@
+nodgate_program(nodgate-daemon
+    nodgate::agents
+    nodgate::bundle
+    nodgate::host
+    nodgate::loop
+    nodgate::policy
+    nodgate::pty
+    nodgate::receipts
+    nodgate::sandbox
+    nodgate::supervisor
+)

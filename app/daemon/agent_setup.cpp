@@ -1,0 +1,94 @@
+#include "app/daemon/agent_setup.h"
+
+#include "core/base/text.h"
+
+namespace nodgate::server {
+namespace {
+
+void addGateVariables(runtime::Environment& environment, const GateAddress& gate, const fs::path& trustFile) {
+    const std::string login = gate.token.empty() ? "" : "nodgate:" + gate.token + "@";
+    const std::string proxy = "http://" + login + "127.0.0.1:" + std::to_string(gate.port);
+    for (const char* name : {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"}) {
+        environment[name] = environment[toLower(name)] = proxy;
+    }
+    // The agent's own servers are on its own loopback, which the gate is not.
+    environment["NO_PROXY"] = environment["no_proxy"] = "localhost,127.0.0.1,::1";
+    environment["NODE_USE_ENV_PROXY"] = "1";
+    for (const char* name :
+         {"SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "REQUESTS_CA_BUNDLE",
+          "PIP_CERT", "CARGO_HTTP_CAINFO", "DENO_CERT", "AWS_CA_BUNDLE"}) {
+        environment[name] = trustFile;
+    }
+}
+
+/// On the host, a program may heed the trust variables yet ignore the proxy, so it keeps its roots.
+std::string hostRoots(const runtime::Environment& user) {
+    for (const fs::path file :
+         {runtime::valueOf(user, "SSL_CERT_FILE"), std::string("/etc/ssl/certs/ca-certificates.crt"),
+          std::string("/etc/pki/tls/certs/ca-bundle.crt")}) {
+        if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+            return readFile(file, std::size_t{16} << 20);
+        }
+    }
+    return {};
+}
+
+void seedHome(const Plan& plan, const runtime::Launch& launch) {
+    std::map<std::string, std::string> placeholders;
+    for (const BoundSecret& secret : plan.secrets) {
+        placeholders[secret.env] = secret.placeholder;
+    }
+    for (const auto& [name, content] : plan.profile->homeFiles(launch.workingDirectory, placeholders)) {
+        const fs::path file = launch.freshHome / name;
+        fs::create_directories(file.parent_path());
+        writeFile(file, content);
+    }
+}
+
+} // namespace
+
+Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddress& gate,
+                const std::string& run) {
+    writeFile(launch.trustFile,
+              gate.caCertificate + (plan.runtime->isolated() ? "" : hostRoots(plan.userEnvironment)));
+    if (plan.profile && !launch.freshHome.empty()) {
+        seedHome(plan, launch);
+    }
+
+    runtime::Environment environment = launch.environment;
+    if (plan.profile) {
+        environment.insert(plan.profile->environment.begin(), plan.profile->environment.end());
+    }
+    for (const char* stale : {"COLUMNS", "LINES", "TMUX", "TERM_PROGRAM", "OLDPWD"}) {
+        environment.erase(stale);
+    }
+    environment["TERM"] = "xterm-256color";
+    environment["COLORTERM"] = "truecolor";
+    environment["PWD"] = launch.workingDirectory;
+    environment["NODGATE_RUN"] = run;
+    environment["NODGATE_TASK"] = plan.task;
+    addGateVariables(environment, gate, launch.trustFileInside);
+
+    // A secret may also stand in the task, the command or a second variable.
+    const auto withPlaceholders = [&plan](std::vector<std::string> texts) {
+        for (const BoundSecret& secret : plan.secrets) {
+            for (std::string& text : texts) {
+                if (secret.value.size() >= Masker::shortestSecret) {
+                    text = replaced(text, secret.value, secret.placeholder);
+                }
+            }
+        }
+        return Json::strings(texts);
+    };
+    for (const BoundSecret& secret : plan.secrets) {
+        environment[secret.env] = secret.placeholder;
+    }
+    return Json::object({{"type", "launch"},
+                         {"program", launch.program.string()},
+                         {"arguments", withPlaceholders(plan.command)},
+                         {"environment", withPlaceholders(runtime::environmentList(environment))},
+                         {"cwd", launch.workingDirectory.string()},
+                         {"landlock", launch.landlock}});
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/loop/link.h"
+
+#include <sys/types.h>
+
+#include <map>
+
+namespace nodgate::server {
+
+/// One client of the daemon.
+struct Connection {
+    enum class Frames {
+        Flowing,
+        AwaitingFull, ///< A full frame has been asked for; changes mean nothing until it comes.
+        Behind,       ///< The client reads too slowly, and gets none until it has caught up.
+    };
+
+    pid_t pid = 0;
+    std::string identity; ///< How receipts name it; empty until it has said hello.
+    bool subscribed = false;
+    std::map<std::string, Frames> watched;
+    std::optional<loop::Link> link;
+};
+
+/// One request. It may be copied and answered later, even after its client has gone.
+class Call {
+public:
+    Call(const std::shared_ptr<Connection>& connection, Json id)
+        : m_connection(connection), m_id(std::move(id)) {}
+
+    void reply(Json result = Json::object(), std::string_view body = {}) const {
+        send("result", std::move(result), body);
+    }
+    void fail(const std::exception& error) const { send("error", rpc::errorToJson(error), {}); }
+    /// Runs `work`, and answers with the error where it throws.
+    void attempt(const loop::Callback& work) const {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            fail(error);
+        }
+    }
+
+private:
+    void send(const char* key, Json value, std::string_view body) const {
+        if (const auto connection = m_connection.lock(); connection && !m_id.isNull()) {
+            connection->link->send(Json::object({{"id", m_id}, {key, std::move(value)}}), body);
+        }
+    }
+
+    std::weak_ptr<Connection> m_connection;
+    Json m_id;
+};
+
+} // namespace nodgate::server

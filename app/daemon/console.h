@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/daemon/journal.h"
+#include "app/daemon/screen_session.h"
+
+namespace nodgate::server {
+
+/// A live run's terminal. What the agent writes is masked, then stored and drawn; where either
+/// falls behind, the agent waits, so memory stays bounded and no byte is lost.
+class Console {
+public:
+    struct Handlers {
+        /// More of the transcript can be read.
+        loop::Callback stored;
+        /// The transcript cannot go on, so the run must not.
+        std::function<void(const std::string& cause)> unrecordable;
+    };
+
+    Console(Services& services, Journal& journal, runtime::TerminalSize size, bool echo, Handlers handlers);
+
+    runtime::Pty& pty() { return m_pty; }
+    const std::shared_ptr<ScreenSession>& screen() const { return m_screen; }
+
+    /// Throws where too much input is still unread.
+    void write(std::string_view bytes);
+    void resize(runtime::TerminalSize size);
+    /// Takes what the ended agent left.
+    void finish();
+
+private:
+    bool readSome();
+    void emitOutput(const std::string& bytes);
+    void storeChunk(char kind, std::string data);
+    void storeSize();
+    void updateWatches();
+
+    Journal& m_journal;
+    Handlers m_handlers;
+    runtime::TerminalSize m_size;
+    runtime::Pty m_pty;
+    Masker m_masker;
+    std::int64_t m_startMs;
+    std::size_t m_total = 0;
+    std::size_t m_unstored = 0;
+    bool m_open = true;
+    std::shared_ptr<ScreenSession> m_screen;
+    loop::Watch m_readable;
+    loop::Watch m_writable;
+    loop::Timer m_quiet;
+    loop::Lifetime m_lifetime;
+};
+
+} // namespace nodgate::server

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "app/daemon/agent_setup.h"
+#include "app/daemon/console.h"
+#include "app/daemon/gate_session.h"
+
+namespace nodgate::server {
+
+/// A run's processes, from launch to exit. The helper starts first and hands out a listening
+/// socket; the gate comes up on it; only then does the agent start.
+class Execution {
+public:
+    struct Handlers {
+        loop::Callback started;
+        loop::Callback outputStored;
+        /// The run must be stopped, since it can no longer be supervised.
+        std::function<void(const std::string& cause)> mustStop;
+        /// Called once, last. `failure` is set where the agent never started.
+        std::function<void(int status, const std::optional<Error>& failure)> ended;
+    };
+
+    Execution(Services& services, Journal& journal, const Plan& plan, const runtime::Request& request,
+              Handlers handlers);
+
+    Console& console() { return m_console; }
+    bool running() const { return m_started && !m_exited; }
+    bool paused() const { return m_frozen.has_value(); }
+    bool owns(pid_t process) const;
+
+    void pause();
+    void resume();
+    /// SIGTERM now, SIGHUP after a second for shells, and SIGKILL after three.
+    void stop();
+
+private:
+    void handle(const rpc::Message& message);
+    void openGate(std::int64_t port);
+    void abortStart(const Error& error);
+    void escalate();
+    void helperEnded();
+
+    Services& m_services;
+    Journal& m_journal;
+    const Plan& m_plan;
+    Handlers m_handlers;
+    Console m_console;
+    runtime::Launch m_launch;
+    runtime::ErrorCapture m_errors;
+    std::optional<runtime::Child> m_helper;
+    std::optional<loop::Watch> m_helperEnded;
+    std::optional<loop::Link> m_link;
+    std::optional<GateSession> m_gate;
+
+    bool m_started = false;
+    bool m_exited = false;
+    std::optional<Error> m_failure;
+    std::optional<std::vector<pid_t>> m_frozen;
+    int m_stopStep = 0;
+    loop::Timer m_startDeadline;
+    loop::Timer m_stopTimer;
+};
+
+} // namespace nodgate::server

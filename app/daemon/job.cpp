@@ -1,0 +1,29 @@
+#include "app/daemon/job.h"
+
+namespace nodgate::server {
+
+Job::Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
+         Json members, Done done)
+    : m_done(std::move(done)),
+      m_worker(program, environment,
+               {.message =
+                    [this](rpc::Message& reply) {
+                        const bool failed = reply.head["type"].str() == "failed";
+                        finish(failed ? std::optional(rpc::errorFromJson(reply.head["error"])) : std::nullopt,
+                               reply);
+                    },
+                .closed =
+                    [this, program] {
+                        rpc::Message none;
+                        finish(refused(program + " ended without an answer", "Read the daemon's log."), none);
+                    }}) {
+    m_worker.send(type, std::move(members));
+}
+
+void Job::finish(const std::optional<Error>& failure, rpc::Message& reply) {
+    if (const Done done = std::exchange(m_done, {})) {
+        done(failure, reply);
+    }
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/loop/worker.h"
+
+namespace nodgate::server {
+
+/// Gives a worker one message and takes one reply. Destroying the job kills the worker.
+class Job {
+public:
+    /// `failure` is set where the worker reported one, or ended without a reply. It may destroy the job.
+    using Done = std::function<void(const std::optional<Error>& failure, rpc::Message& reply)>;
+
+    Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
+        Json members, Done done);
+
+private:
+    void finish(const std::optional<Error>& failure, rpc::Message& reply);
+
+    Done m_done;
+    loop::Worker m_worker;
+};
+
+} // namespace nodgate::server

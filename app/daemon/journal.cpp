@@ -1,0 +1,39 @@
+#include "app/daemon/journal.h"
+
+#include "core/supervisor/redact.h"
+
+namespace nodgate::server {
+
+Journal::Done Journal::announcing(Done done) {
+    return m_lifetime.bind([this, done = std::move(done)](const std::string& failure, std::int64_t seq) {
+        if (failure.empty()) {
+            m_services.observer.receiptAdded(m_run, seq);
+        } else {
+            loop::log("run " + m_run + ": cannot store a receipt: " + failure);
+        }
+        if (done) {
+            done(failure, seq);
+        }
+    });
+}
+
+void Journal::open(const Json& record, std::string policyText, Event first, Done done) {
+    m_services.ledger.open(record, std::move(policyText), supervisor::redacted(std::move(first), m_masker),
+                           announcing(std::move(done)));
+}
+
+void Journal::add(Event event, Done done) {
+    m_services.ledger.append(m_run, supervisor::redacted(std::move(event), m_masker),
+                             announcing(std::move(done)));
+}
+
+void Journal::addChunk(store::Chunk chunk, Done done) {
+    m_services.ledger.addChunk(m_run, std::move(chunk), std::move(done));
+}
+
+void Journal::seal(const Json& record, std::string_view patch, const Json& detail, Done done) {
+    m_services.ledger.seal(record, m_masker.mask(patch), supervisor::redacted(detail, m_masker),
+                           announcing(std::move(done)));
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,115 @@
+// Reading what a run left: receipts, transcript, diff and bundle.
+
+#include "app/daemon/methods.h"
+#include "core/bundle/export.h"
+
+#include <algorithm>
+
+namespace nodgate::server {
+namespace {
+
+constexpr std::size_t pageBytes = std::size_t{1} << 20;
+
+void listReceipts(const Invocation& in) {
+    const auto limit = static_cast<int>(std::clamp<std::int64_t>(in.params["limit"].integer(1000), 1, 5000));
+    Json list = Json::array();
+    std::size_t size = 0;
+    for (const auto& receipt :
+         in.supervisor.services().store.receipts(in.run().id(), in.params["after"].integer(), limit)) {
+        size += receipt.line.size();
+        if (size > rpc::maxHeadBytes / 2) {
+            break;
+        }
+        list.push(Json::parse(receipt.line));
+    }
+    in.call.reply(Json::object({{"receipts", list}}));
+}
+
+void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cursor, bool follow) {
+    std::string bytes;
+    while (bytes.empty()) {
+        const std::vector<store::Chunk> chunks = store.chunks(run.id(), cursor, pageBytes);
+        if (chunks.empty()) {
+            break;
+        }
+        for (const store::Chunk& chunk : chunks) {
+            bytes += chunk.kind == 'o' ? std::string_view(chunk.data) : std::string_view();
+        }
+        cursor = chunks.back().id;
+    }
+    if (bytes.empty() && follow && !run.finished()) {
+        run.whenMoreOutput([call, &store, &run, cursor] {
+            call.attempt([&] { sendOutput(call, store, run, cursor, true); });
+        });
+        return;
+    }
+    call.reply(Json::object({{"cursor", cursor}, {"ended", bytes.empty() && run.finished()}}), bytes);
+}
+
+void sendDiff(const Invocation& in) {
+    in.run().diff([call = in.call](const std::optional<Error>& failure, const Diff& diff) {
+        call.attempt([&] {
+            failure ? call.fail(*failure) : call.reply(Json::object({{"files", diff.files}}), diff.patch);
+        });
+    });
+}
+
+/// Compressing a large run takes seconds, which other runs must not wait for.
+void writeBundle(const Call& call, Supervisor& supervisor, const Json& record, const std::string& patch,
+                 const fs::path& out) {
+    loop::inBackground([call, &key = supervisor.key(), database = supervisor.services().paths.database(),
+                        record, patch, out]() -> loop::Callback {
+        try {
+            store::Store store(database);
+            const bundle::Exported exported = bundle::exportBundle(store, key, record, patch, out);
+            return [call, exported, out] {
+                call.reply(Json::object(
+                    {{"path", out.string()}, {"sealed", exported.sealed}, {"receipts", exported.receipts}}));
+            };
+        } catch (const std::exception& error) {
+            return [call, failure = asError(error)] { call.fail(failure); };
+        }
+    });
+}
+
+void exportRun(const Invocation& in) {
+    Run& run = in.run();
+    const fs::path out = in.params["path"].str();
+    if (!out.is_absolute()) {
+        throw badInput("the bundle's path must be absolute");
+    }
+    const fs::path state = fs::weakly_canonical(in.supervisor.services().paths.data);
+    if (isWithin(fs::weakly_canonical(out), state) && out.extension() != ".zip") {
+        throw badInput(out.string() + " lies among nodgate's own files", "Choose a name that ends in .zip.");
+    }
+    if (run.record()["sealed"].boolean()) {
+        writeBundle(in.call, in.supervisor, run.record(), {}, out);
+        return;
+    }
+    run.diff([call = in.call, &supervisor = in.supervisor, &run, out](const std::optional<Error>& failure,
+                                                                      const Diff& diff) {
+        failure ? call.fail(*failure) : writeBundle(call, supervisor, run.record(), diff.patch, out);
+    });
+}
+
+} // namespace
+
+MethodTable evidenceMethods() {
+    using In = const Invocation&;
+    return {
+        {"key",
+         [](In in) {
+             in.call.reply(Json::object({{"key", in.supervisor.key().publicText()}}));
+         }},
+        {"run.receipts", listReceipts},
+        {"run.output",
+         [](In in) {
+             sendOutput(in.call, in.supervisor.services().store, in.run(), in.params["after"].integer(),
+                        in.params["follow"].boolean());
+         }},
+        {"run.diff", sendDiff},
+        {"run.export", exportRun},
+    };
+}
+
+} // namespace nodgate::server

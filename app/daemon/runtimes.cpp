@@ -1,0 +1,130 @@
+#include "app/daemon/runtimes.h"
+
+#include "app/daemon/program.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/policy/policy.h"
+#include "runtimes/host/host.h"
+#include "runtimes/sandbox/sandbox.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace nodgate::server {
+namespace {
+
+const std::vector<const runtime::Runtime*>& allRuntimes() {
+    static const runtime::Sandbox sandbox;
+    static const runtime::Host host;
+    static const std::vector<const runtime::Runtime*> all{&sandbox, &host};
+    return all;
+}
+
+Json catalogEntry(const std::string& name, const std::string& title, const std::string& description,
+                  const std::function<void()>& require) {
+    std::string problem;
+    try {
+        require();
+    } catch (const Error& error) {
+        problem = describe(error);
+    }
+    return Json::object({{"name", name},
+                         {"title", title},
+                         {"description", description},
+                         {"available", problem.empty()},
+                         {"problem", problem}});
+}
+
+runtime::Check workersCheck() {
+    std::vector<std::string> missing;
+    for (const char* name : {"nodgate-gate", "nodgate-git", "nodgate-helper", "nodgate-screen"}) {
+        if (::access(siblingProgram(name).c_str(), X_OK) != 0) {
+            missing.emplace_back(name);
+        }
+    }
+    return {"workers", "Workers", missing.empty(),
+            missing.empty() ? "gate, git, screen and helper are installed"
+                            : "missing: " + join(missing, ", "),
+            "Build again: `installers/quickstart.sh build`."};
+}
+
+runtime::Check spaceCheck(const Paths& paths) {
+    constexpr std::uintmax_t wantedMiB = 100;
+    const std::uintmax_t freeMiB = fs::space(paths.data).available >> 20;
+    return {"storage", "Evidence storage", freeMiB >= wantedMiB, std::to_string(freeMiB) + " MiB free",
+            "Free some space under " + paths.data.string() +
+                ": with no room for a receipt, every request is denied."};
+}
+
+runtime::Check agentCheck(const agents::Profile& profile, const runtime::Environment& environment) {
+    runtime::Check check{.name = "agent." + profile.name, .title = profile.title, .required = false};
+    try {
+        check.detail = locateAgent(profile, environment);
+        check.ok = true;
+    } catch (const Error& error) {
+        check.detail = error.what();
+        check.remedy = error.remedy();
+    }
+    return check;
+}
+
+} // namespace
+
+const runtime::Runtime& runtimeNamed(const std::string& name) {
+    for (const runtime::Runtime* each : allRuntimes()) {
+        if (equalsIgnoringCase(each->name(), name)) {
+            return *each;
+        }
+    }
+    const bool planned = name == "worktree" || name == "container" || name == "remote" || name == "browser";
+    throw Error(planned ? Error::Kind::CannotStart : Error::Kind::BadInput,
+                "this version has no runtime \"" + name + "\", so nothing was run", "Use sandbox or host.");
+}
+
+runtime::Environment environmentFromJson(const Json& variables) {
+    runtime::Environment environment;
+    for (const auto& [name, value] : variables.members()) {
+        environment[name] = value.str();
+    }
+    return environment;
+}
+
+Json catalog(const runtime::Environment& environment) {
+    Json runtimes = Json::array();
+    for (const runtime::Runtime* each : allRuntimes()) {
+        runtimes.push(catalogEntry(each->name(), each->title(), each->description(),
+                                   [&] { each->requireUsable(environment); }));
+    }
+    Json profiles = Json::array();
+    for (const agents::Profile& profile : agents::allProfiles()) {
+        profiles.push(catalogEntry(profile.name, profile.title, profile.description,
+                                   [&] { locateAgent(profile, environment); }));
+    }
+    Json presets = Json::array();
+    for (const std::string& name : policy::presetNames()) {
+        presets.push(Json::object({{"name", name}, {"description", policy::presetDescription(name)}}));
+    }
+    return Json::object({{"runtimes", runtimes}, {"agents", profiles}, {"presets", presets}});
+}
+
+Json doctor(const Paths& paths, const runtime::Environment& environment) {
+    std::vector<runtime::Check> checks;
+    for (const runtime::Runtime* each : allRuntimes()) {
+        std::ranges::move(each->probe(environment), std::back_inserter(checks));
+    }
+    checks.push_back(workersCheck());
+    checks.push_back(spaceCheck(paths));
+    for (const agents::Profile& profile : agents::allProfiles()) {
+        checks.push_back(agentCheck(profile, environment));
+    }
+    Json list = Json::array();
+    for (const runtime::Check& check : checks) {
+        list.push(check.toJson());
+    }
+    const bool ok =
+        std::ranges::all_of(checks, [](const runtime::Check& each) { return each.ok || !each.required; });
+    return Json::object({{"ok", ok}, {"checks", list}});
+}
+
+} // namespace nodgate::server

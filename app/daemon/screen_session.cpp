@@ -1,0 +1,150 @@
+#include "app/daemon/screen_session.h"
+
+#include "core/base/text.h"
+
+namespace nodgate::server {
+namespace {
+
+constexpr std::size_t screenBacklog = std::size_t{512} << 10;
+constexpr int stalledScreenMs = 30'000;
+constexpr int mostScreenRestarts = 5;
+
+Json sizeToJson(runtime::TerminalSize size) {
+    return Json::object({{"rows", size.rows}, {"cols", size.cols}});
+}
+
+} // namespace
+
+ScreenSession::ScreenSession(Services& services, std::string run, Source source)
+    : m_services(services), m_run(std::move(run)), m_source(std::move(source)),
+      m_stalled([this] { restart(); }) {
+    startWorker();
+    if (!m_source.write) {
+        m_replayed = 0;
+        replayMore();
+    }
+}
+
+ScreenSession::~ScreenSession() {
+    failReaders();
+}
+
+void ScreenSession::startWorker() {
+    m_worker = std::make_unique<loop::Worker>(
+        "nodgate-screen", runtime::Environment(),
+        loop::Link::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
+                             .closed = [this] { restart(); },
+                             .drained = [this] { drained(); }});
+}
+
+/// The new worker starts blank: what ended the old one is in the transcript, and would do so again.
+void ScreenSession::restart() {
+    loop::log("run " + m_run + ": the screen worker ended or stalled");
+    m_worker.reset();
+    m_replayed.reset();
+    failReaders();
+    if (m_source.write && ++m_restarts <= mostScreenRestarts) {
+        startWorker();
+        resize(m_size);
+        askForViews();
+        m_source.restarted();
+    }
+    drained();
+}
+
+void ScreenSession::failReaders() {
+    for (const auto& entry : std::exchange(m_readers, {})) {
+        entry.second(std::nullopt);
+    }
+}
+
+void ScreenSession::handle(const rpc::Message& message) {
+    const std::string& type = message.head["type"].str();
+    if (type == "frame") {
+        m_services.observer.frameDrawn(m_run, message.body, message.head["full"].boolean());
+    } else if (type == "write" && m_source.write) {
+        m_source.write(message.body);
+    } else if (type == "text") {
+        if (const auto reader = m_readers.extract(message.head["id"].integer())) {
+            reader.mapped()(message.body);
+        }
+    }
+}
+
+void ScreenSession::drained() {
+    m_stalled.stop();
+    if (m_replayed) {
+        replayMore();
+    } else if (m_source.drained) {
+        m_source.drained();
+    }
+}
+
+void ScreenSession::replayMore() {
+    const std::vector<store::Chunk> chunks = m_services.store.chunks(m_run, *m_replayed, screenBacklog);
+    for (const store::Chunk& chunk : chunks) {
+        if (chunk.kind == 'o') {
+            send("output", Json::object({{"replay", true}}), chunk.data);
+        } else {
+            const std::vector<std::string> size = split(chunk.data, 'x');
+            send("resize", Json::object({{"rows", parseInteger(size.back()).value_or(0)},
+                                         {"cols", parseInteger(size.front()).value_or(0)}}));
+        }
+        m_replayed = chunk.id;
+    }
+    if (chunks.empty()) {
+        m_replayed.reset();
+        askForViews();
+    }
+}
+
+void ScreenSession::askForViews() {
+    setWatched(m_watched);
+    for (const auto& entry : m_readers) {
+        send("text", Json::object({{"id", entry.first}}));
+    }
+}
+
+void ScreenSession::send(std::string_view type, Json members, std::string_view body) {
+    if (m_worker) {
+        m_worker->send(type, std::move(members), body);
+    }
+    if (congested()) {
+        m_stalled.startUnlessRunning(stalledScreenMs);
+    }
+}
+
+bool ScreenSession::congested() const {
+    return m_worker && m_worker->backlog() >= screenBacklog;
+}
+
+void ScreenSession::output(std::string_view bytes) {
+    send("output", Json::object(), bytes);
+}
+
+void ScreenSession::resize(runtime::TerminalSize size) {
+    m_size = size;
+    send("resize", sizeToJson(size));
+}
+
+void ScreenSession::input(const Json& event) {
+    send("input", Json::object({{"input", event}}));
+}
+
+void ScreenSession::setWatched(bool watched) {
+    m_watched = watched;
+    if (!m_replayed) {
+        send("watch", Json::object({{"on", watched}}));
+    }
+}
+
+void ScreenSession::readText(TextReader reader) {
+    m_readers.emplace(++m_lastReader, std::move(reader));
+    if (!m_worker) {
+        failReaders();
+    } else if (!m_replayed) {
+        send("text", Json::object({{"id", m_lastReader}}));
+    }
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,163 @@
+#include "app/daemon/server.h"
+
+#include "app/daemon/methods.h"
+#include "core/base/text.h"
+#include "core/rpc/control_socket.h"
+
+#include <pwd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace nodgate::server {
+namespace {
+
+constexpr std::size_t slowClientBacklog = std::size_t{4} << 20;
+constexpr std::size_t stuckClientBacklog = rpc::maxBodyBytes + rpc::maxHeadBytes;
+constexpr int receiptEventMs = 50;
+
+std::string greet(const Json& params) {
+    if (params["protocol"].integer() != rpc::protocolVersion) {
+        throw refused(
+            "the running daemon (version " NODGATE_VERSION ") speaks another protocol than this program",
+            "End the nodgate-daemon process once its runs are done; the next command starts a new one.");
+    }
+    const passwd* user = ::getpwuid(::geteuid());
+    const std::string name = user != nullptr ? user->pw_name : std::to_string(::geteuid());
+    return "user:" + name + " via " + revealed(elided(params["client"].str(), 32));
+}
+
+} // namespace
+
+Server::Server(const Paths& paths)
+    : m_receiptTimer([this] {
+          for (const auto& [run, seq] : std::exchange(m_newReceipts, {})) {
+              broadcast(Json::object({{"event", "run.receipts"}, {"run", run}, {"seq", seq}}));
+          }
+      }),
+      m_supervisor(paths, *this), m_listener(rpc::listenOnControlSocket(paths)),
+      m_incoming(m_listener.get(), loop::Watch::Until::Readable, [this] { accept(); }),
+      m_acceptAgain([this] { m_incoming.setEnabled(true); }) {}
+
+void Server::accept() {
+    Fd socket(::accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+    if (!socket && (errno == EMFILE || errno == ENFILE)) {
+        m_incoming.setEnabled(false);
+        m_acceptAgain.start(200);
+    }
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    if (!socket || ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 ||
+        peer.uid != ::geteuid()) {
+        return;
+    }
+    const auto& connection = m_connections.emplace_back(std::make_shared<Connection>());
+    const std::weak_ptr weak = connection;
+    connection->pid = peer.pid;
+    connection->link.emplace(
+        std::move(socket),
+        loop::Link::Handlers{
+            .message = [this, weak](const rpc::Message& message) { handle(weak.lock(), message); },
+            .closed = [this, weak] { drop(weak.lock()); },
+            .drained = [this, weak] { caughtUp(*weak.lock()); }});
+}
+
+void Server::handle(const std::shared_ptr<Connection>& connection, const rpc::Message& message) {
+    const Call call(connection, message.head["id"]);
+    const std::string& method = message.head["method"].str();
+    call.attempt([&] {
+        if (method == "hello") {
+            connection->identity = greet(message.head["params"]);
+            call.reply(Json::object(
+                {{"protocol", rpc::protocolVersion}, {"version", NODGATE_VERSION}, {"pid", ::getpid()}}));
+        } else if (connection->identity.empty()) {
+            throw badInput("a client must say hello first");
+        } else {
+            dispatch(method, {*this, m_supervisor, *connection, call, message.head["params"], message.body});
+        }
+    });
+}
+
+void Server::drop(const std::shared_ptr<Connection>& connection) {
+    while (!connection->watched.empty()) {
+        unwatch(*connection, m_supervisor.find(connection->watched.begin()->first));
+    }
+    std::erase(m_connections, connection);
+}
+
+void Server::watch(Connection& connection, Run& run) {
+    run.screen().setWatched(true);
+    connection.watched[run.id()] = Connection::Frames::AwaitingFull;
+}
+
+void Server::unwatch(Connection& connection, Run& run) {
+    if (connection.watched.erase(run.id()) > 0 && std::ranges::none_of(m_connections, [&](const auto& other) {
+            return other->watched.contains(run.id());
+        })) {
+        run.screen().setWatched(false);
+        run.releaseIdleScreen();
+    }
+}
+
+void Server::caughtUp(Connection& connection) {
+    for (const auto& [run, frames] : connection.watched) {
+        if (frames == Connection::Frames::Behind) {
+            watch(connection, m_supervisor.find(run));
+        }
+    }
+}
+
+void Server::frameDrawn(const std::string& run, std::string_view frame, bool full) {
+    using enum Connection::Frames;
+    for (const auto& connection : m_connections) {
+        const auto found = connection->watched.find(run);
+        if (found == connection->watched.end()) {
+            continue;
+        }
+        Connection::Frames& frames = found->second;
+        if (connection->link->backlog() > slowClientBacklog) {
+            frames = Behind;
+        } else if (frames == Flowing || full) {
+            frames = Flowing;
+            connection->link->send(Json::object({{"event", "terminal.frame"}, {"run", run}}), frame);
+        }
+    }
+}
+
+void Server::broadcast(const Json& event) {
+    for (const auto& connection : std::vector(m_connections)) {
+        if (connection->link->backlog() > stuckClientBacklog) {
+            drop(connection);
+        } else if (connection->subscribed) {
+            connection->link->send(event);
+        }
+    }
+}
+
+void Server::runChanged(const Json& run) {
+    broadcast(Json::object({{"event", "run.changed"}, {"run", run}}));
+}
+
+void Server::receiptAdded(const std::string& run, std::int64_t seq) {
+    m_newReceipts[run] = seq;
+    m_receiptTimer.startUnlessRunning(receiptEventMs);
+}
+
+void Server::approvalsChanged() {
+    broadcast(Json::object(
+        {{"event", "approvals.changed"}, {"approvals", m_supervisor.services().approvals.toJson()}}));
+}
+
+void Server::shutDown(const std::string& by, const loop::Callback& done) {
+    m_supervisor.shutDown(by, [this, done] {
+        ::unlink(m_supervisor.services().paths.socket().c_str());
+        done();
+        for (const auto& connection : m_connections) {
+            connection->link->flush();
+        }
+        loop::quit();
+    });
+}
+
+} // namespace nodgate::server

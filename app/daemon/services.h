@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/base/paths.h"
+#include "core/receipts/ledger.h"
+#include "core/supervisor/approval_queue.h"
+
+namespace nodgate::server {
+
+/// Hears what clients may want to know.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    virtual void runChanged(const Json& run) = 0;
+    virtual void receiptAdded(const std::string& run, std::int64_t seq) = 0;
+    virtual void approvalsChanged() = 0;
+    virtual void frameDrawn(const std::string& run, std::string_view frame, bool full) = 0;
+};
+
+/// What all runs share.
+struct Services {
+    const Paths& paths;
+    store::Store& store; ///< For reading; the ledger writes.
+    receipts::Ledger& ledger;
+    supervisor::ApprovalQueue& approvals;
+    Observer& observer;
+};
+
+} // namespace nodgate::server

@@ -1,0 +1,119 @@
+#include "app/daemon/supervisor.h"
+
+#include "core/base/clock.h"
+#include "core/base/digest.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace nodgate::server {
+
+Supervisor::Supervisor(Paths paths, Observer& observer)
+    : m_paths(std::move(paths)), m_key(receipts::SigningKey::loadOrCreate(m_paths.signingKey())),
+      m_store(m_paths.database()), m_ledger(m_paths.database(), m_key, loop::post),
+      m_approvals([this] { m_approvalsChanged.startUnlessRunning(0); }),
+      m_services{m_paths, m_store, m_ledger, m_approvals, observer},
+      m_approvalsChanged([this] { approvalsChanged(); }), m_expiry([this] {
+          m_approvals.expire(nowMs());
+          approvalsChanged();
+      }) {
+    makePrivateDirectory(m_paths.runs());
+    for (Json& record : m_store.runs()) {
+        m_runs.push_back(std::make_unique<Run>(m_services, std::move(record)));
+    }
+}
+
+Supervisor::~Supervisor() = default;
+
+void Supervisor::approvalsChanged() {
+    const auto next = m_approvals.nextExpiry();
+    next ? m_expiry.start(*next - nowMs()) : m_expiry.stop();
+    for (const auto& run : m_runs) {
+        run->refreshState();
+    }
+    m_services.observer.approvalsChanged();
+}
+
+Run& Supervisor::start(const Json& params, const std::string& by,
+                       const std::function<void(const Run&, const std::optional<Error>&)>& started) {
+    if (m_shuttingDown) {
+        throw cannotStart("the daemon is stopping", "Try again in a moment.");
+    }
+    std::erase_if(m_runs, [](const auto& run) { return run->finished() && !run->listed(); });
+    Run& run = *m_runs.emplace_back(std::make_unique<Run>(m_services, randomHex(6), Plan::from(params), by));
+    run.start([&run, started](const std::optional<Error>& failure) { started(run, failure); });
+    return run;
+}
+
+Run& Supervisor::find(const std::string& wanted) {
+    const std::string id = toLower(trimmed(wanted));
+    const std::vector<std::function<bool(const Run&)>> ways{
+        [&](const Run& run) { return run.id() == id; },
+        [&](const Run& run) { return run.record()["name"].str() == wanted && !run.finished(); },
+        [&](const Run& run) { return run.record()["name"].str() == wanted; },
+        [&](const Run& run) { return !id.empty() && run.id().starts_with(id); },
+    };
+    for (const auto& matches : ways) {
+        std::vector<std::string> ids;
+        Run* found = nullptr;
+        for (const auto& run : m_runs) {
+            if (run->listed() && matches(*run)) {
+                ids.push_back(run->id());
+                found = run.get();
+            }
+        }
+        if (ids.size() > 1) {
+            throw refused("\"" + wanted + "\" matches several runs",
+                          "Use one's id: " + elided(join(ids, ", "), 200));
+        }
+        if (found != nullptr) {
+            return *found;
+        }
+    }
+    throw refused("there is no run \"" + wanted + "\"", "`nodgate ls` lists them.");
+}
+
+Json Supervisor::records() const {
+    Json list = Json::array();
+    for (const auto& run : m_runs) {
+        if (run->listed()) {
+            list.push(run->record());
+        }
+    }
+    return list;
+}
+
+void Supervisor::stopAll(const std::string& by, const std::function<void(const Json&)>& done) {
+    struct Progress {
+        Json stopped = Json::array();
+        std::size_t left = 1;
+    };
+    const auto progress = std::make_shared<Progress>();
+    const auto oneLess = [progress, done] {
+        if (--progress->left == 0) {
+            done(progress->stopped);
+        }
+    };
+    for (const auto& run : m_runs) {
+        if (!run->finished()) {
+            ++progress->left;
+            run->stop(by);
+            run->whenFinished([progress, oneLess, &stopped = *run] {
+                progress->stopped.push(stopped.record());
+                oneLess();
+            });
+        }
+    }
+    oneLess();
+}
+
+void Supervisor::shutDown(const std::string& by, const loop::Callback& done) {
+    m_shuttingDown = true;
+    stopAll(by, [done](const Json& /*stopped*/) { done(); });
+}
+
+bool Supervisor::isAgentProcess(pid_t process) const {
+    return std::ranges::any_of(m_runs, [process](const auto& run) { return run->owns(process); });
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/daemon/run.h"
+
+namespace nodgate::server {
+
+/// Owns the evidence, the approval queue and every run.
+class Supervisor {
+public:
+    Supervisor(Paths paths, Observer& observer);
+    ~Supervisor();
+
+    Services& services() { return m_services; }
+    const receipts::SigningKey& key() const { return m_key; }
+
+    /// Throws where the params are wrong. Later failures reach `started`.
+    Run& start(const Json& params, const std::string& by,
+               const std::function<void(const Run&, const std::optional<Error>&)>& started);
+    /// By id, by name, or by a prefix of one id. Throws where none or several match.
+    Run& find(const std::string& wanted);
+    Json records() const;
+    /// Calls back with the records of the runs that it stopped, once each is sealed.
+    void stopAll(const std::string& by, const std::function<void(const Json&)>& done);
+    /// Stops every run, and lets no new one start.
+    void shutDown(const std::string& by, const loop::Callback& done);
+    bool isAgentProcess(pid_t process) const;
+
+private:
+    void approvalsChanged();
+
+    Paths m_paths;
+    receipts::SigningKey m_key;
+    store::Store m_store;
+    receipts::Ledger m_ledger;
+    supervisor::ApprovalQueue m_approvals;
+    Services m_services;
+    loop::Timer m_approvalsChanged;
+    loop::Timer m_expiry;
+    bool m_shuttingDown = false;
+    std::vector<std::unique_ptr<Run>> m_runs;
+};
+
+} // namespace nodgate::server

@@ -1,0 +1,1 @@
+nodgate_library(loop PUBLIC nodgate::process nodgate::rpc PRIVATE Qt6::Core)
