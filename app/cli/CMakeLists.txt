@@ -3,4 +3,5 @@ nodgate_program(nodgate
     nodgate::model
     nodgate::policy
     nodgate::rpc
+    nodgate::terminal
 )

@@ -14,6 +14,8 @@ public:
 
     /// Returns the reply's result and body, or throws its error. Events that arrive first are kept.
     Message call(std::string_view method, Json params = Json::object(), std::string_view body = {});
+    /// Sends a request and returns its id. The reply arrives among the events.
+    std::int64_t request(std::string_view method, Json params, std::string_view body = {});
     /// A request that wants no reply.
     void notify(std::string_view method, Json params, std::string_view body = {});
 

@@ -1,0 +1,247 @@
+#include "app/cli/attachment.h"
+
+#include "core/base/text.h"
+#include "core/terminal/ansi_painter.h"
+#include "core/terminal/plain_text.h"
+
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/signalfd.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <set>
+
+namespace nodgate::cli {
+namespace {
+
+constexpr char detachKey = 0x1D;  // Ctrl-]
+constexpr char endOfInput = 0x04; // Ctrl-D
+
+winsize terminalSize() {
+    winsize size{};
+    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_row == 0 || size.ws_col == 0) {
+        return {.ws_row = 24, .ws_col = 80};
+    }
+    return size;
+}
+
+/// The user's terminal in raw mode, showing the run, for as long as the object lives.
+class PaintedTerminal {
+public:
+    PaintedTerminal() {
+        ::tcgetattr(STDIN_FILENO, &m_saved);
+        termios raw = m_saved;
+        ::cfmakeraw(&raw);
+        ::tcsetattr(STDIN_FILENO, TCSADRAIN, &raw);
+        print(painter.begin(terminalSize().ws_row, terminalSize().ws_col));
+    }
+    PaintedTerminal(const PaintedTerminal&) = delete;
+    PaintedTerminal& operator=(const PaintedTerminal&) = delete;
+    ~PaintedTerminal() {
+        const std::string last = painter.end();
+        [[maybe_unused]] const auto written = ::write(STDOUT_FILENO, last.data(), last.size());
+        ::tcsetattr(STDIN_FILENO, TCSADRAIN, &m_saved);
+    }
+
+    terminal::AnsiPainter painter;
+
+private:
+    termios m_saved{};
+};
+
+class Attachment {
+public:
+    Attachment(rpc::Client& daemon, std::string run, Role role)
+        : m_daemon(daemon), m_run(std::move(run)), m_role(role) {
+        sigset_t signals;
+        ::sigemptyset(&signals);
+        for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGWINCH}) {
+            ::sigaddset(&signals, signal);
+        }
+        ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+        m_signals.reset(::signalfd(-1, &signals, SFD_CLOEXEC));
+    }
+
+    /// Returns whether the run has ended; else the user left.
+    bool follow() {
+        const Json now = m_daemon.call("subscribe").head;
+        if (hasTerminal()) {
+            startPainting();
+            m_ending = m_daemon.request("run.wait", about(m_run));
+        } else {
+            askForOutput(0);
+        }
+        announce(now["approvals"]);
+        while (!m_ended && !m_left) {
+            if (const auto message = m_daemon.pendingEvent()) {
+                handle(*message);
+            } else {
+                wait();
+            }
+        }
+        m_terminal.reset();
+        print(m_plain.finish());
+        return m_ended;
+    }
+
+private:
+    void startPainting() {
+        m_terminal.emplace();
+        m_daemon.notify("terminal.resize", withTerminalSize(about(m_run)));
+        m_daemon.notify("terminal.watch", about(m_run));
+    }
+
+    void askForOutput(const Json& cursor) {
+        m_output = m_daemon.request("run.output", about(m_run).set("after", cursor).set("follow", true));
+    }
+
+    void wait() {
+        // A background job that read the terminal would be stopped.
+        const pid_t foreground = ::tcgetpgrp(STDIN_FILENO);
+        const bool reading = m_inputOpen && m_refused.empty() && m_writing == 0 &&
+                             (foreground < 0 || foreground == ::getpgrp());
+        std::array<pollfd, 3> watched{{{m_daemon.fd(), POLLIN, 0},
+                                       {m_signals.get(), POLLIN, 0},
+                                       {reading ? STDIN_FILENO : -1, POLLIN, 0}}};
+        if (::poll(watched.data(), watched.size(), m_refused.empty() ? -1 : 100) == 0) {
+            type(std::exchange(m_refused, {}));
+        }
+        if (watched[0].revents != 0) {
+            m_daemon.fill();
+        }
+        if (signalfd_siginfo info{};
+            watched[1].revents != 0 && ::read(m_signals.get(), &info, sizeof info) > 0) {
+            handleSignal(static_cast<int>(info.ssi_signo));
+        }
+        if (watched[2].revents != 0) {
+            readInput();
+        }
+    }
+
+    void handle(const rpc::Message& message) {
+        const Json& head = message.head;
+        const std::int64_t id = head["id"].integer(-1);
+        if (id == m_writing) {
+            // Input that the agent has no room for yet is offered again.
+            m_refused = head.has("error") ? std::move(m_typed) : "";
+            m_writing = 0;
+        } else if (id == m_output) {
+            if (head.has("error")) {
+                throw rpc::errorFromJson(head["error"]);
+            }
+            print(m_plain.feed(message.body));
+            m_ended = head["result"]["ended"].boolean();
+            askForOutput(head["result"]["cursor"]);
+        } else if (id == m_ending) {
+            m_lastFrame =
+                m_daemon.request("terminal.text", about(m_run)); // Its reply follows the last frame.
+        } else if (id == m_lastFrame) {
+            m_ended = true;
+        } else if (head["event"].str() == "terminal.frame" && m_terminal) {
+            print(m_terminal->painter.paint(message.body));
+        } else if (head["event"].str() == "approvals.changed") {
+            announce(head["approvals"]);
+        }
+    }
+
+    void handleSignal(int signal) {
+        if (signal == SIGWINCH) {
+            if (m_terminal) {
+                m_terminal->painter.resize(terminalSize().ws_row, terminalSize().ws_col);
+                m_daemon.notify("terminal.resize", withTerminalSize(about(m_run)));
+            }
+        } else if (m_role == Role::Starter && signal != SIGHUP) {
+            m_daemon.notify("run.stop", about(m_run));
+        } else {
+            m_left = true;
+        }
+    }
+
+    void readInput() {
+        std::string bytes(65536, '\0');
+        bytes.resize(std::max<ssize_t>(0, ::read(STDIN_FILENO, bytes.data(), bytes.size())));
+        if (bytes.empty()) {
+            m_inputOpen = false;
+            m_left = m_terminal.has_value();
+            // The first Ctrl-D only hands over an unfinished line.
+            bytes.assign(m_role == Role::Starter && !m_terminal ? (m_midLine ? 2 : 1) : 0, endOfInput);
+        } else if (const auto at = bytes.find(detachKey); m_terminal && at != std::string::npos) {
+            bytes.resize(at);
+            m_left = true;
+        }
+        if (!bytes.empty()) {
+            m_midLine = bytes.back() != '\n';
+            type(std::move(bytes));
+        }
+    }
+
+    void type(std::string bytes) {
+        m_typed = std::move(bytes);
+        m_writing = m_daemon.request("terminal.write", about(m_run), m_typed);
+    }
+
+    /// Keys typed here go to the agent, so they can never answer; this only says how to.
+    void announce(const Json& approvals) {
+        for (const Json& approval : approvals.items()) {
+            const std::string& id = approval["id"].str();
+            if (approval["run"].str() != m_run || !m_announced.insert(id).second) {
+                continue;
+            }
+            if (!m_terminal) {
+                tell("waiting for approval: " + revealed(approval["summary"].str()) +
+                     "\n  Answer in the window, or " +
+                     join({"with `nodgate approve ", id, "` or `nodgate deny ", id, "`."}, ""));
+            }
+        }
+    }
+
+    rpc::Client& m_daemon;
+    std::string m_run;
+    Role m_role;
+    Fd m_signals;
+    std::optional<PaintedTerminal> m_terminal;
+    terminal::PlainText m_plain;
+    std::set<std::string> m_announced;
+
+    // The ids of requests whose replies are due.
+    std::int64_t m_output = 0;
+    std::int64_t m_ending = 0;
+    std::int64_t m_lastFrame = 0;
+    std::int64_t m_writing = 0;
+
+    std::string m_typed;
+    std::string m_refused;
+    bool m_midLine = false;
+    bool m_inputOpen = true;
+    bool m_ended = false;
+    bool m_left = false;
+};
+
+} // namespace
+
+bool hasTerminal() {
+    return ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1;
+}
+
+Json withTerminalSize(Json params) {
+    if (hasTerminal()) {
+        params.set("rows", terminalSize().ws_row).set("cols", terminalSize().ws_col);
+    }
+    return params;
+}
+
+int attach(rpc::Client& daemon, const Json& run, Role role) {
+    const std::string& id = run["id"].str();
+    if (!Attachment(daemon, id, role).follow()) {
+        tell("detached; the run goes on. `nodgate attach " + id + "` returns to it.");
+        return 0;
+    }
+    tellWarnings(daemon.call("run.get", about(id)).head, run["warnings"].items().size());
+    return awaitStatus(daemon, id);
+}
+
+} // namespace nodgate::cli

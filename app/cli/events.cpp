@@ -1,0 +1,36 @@
+#include "app/cli/session.h"
+#include "core/base/text.h"
+
+namespace nodgate::cli {
+namespace {
+
+std::string eventLine(const Json& receipt) {
+    const std::string& rule = receipt["rule"].str();
+    const std::string why = rule.empty() ? "" : " (" + rule + ", by " + receipt["by"].str() + ")";
+    return join({receipt["seq"].dump(), receipt["time"].str(), receipt["kind"].str(),
+                 receipt["verdict"].str(), revealed(receipt["summary"].str() + why)},
+                "\t");
+}
+
+int printEvents(const Arguments& arguments) {
+    rpc::Client daemon = connect();
+    Json params = about(arguments.operands[0]);
+    for (;;) {
+        const rpc::Message page = daemon.call("run.receipts", params);
+        std::string out;
+        for (const Json& receipt : page.head["receipts"].items()) {
+            out += (arguments.has("json") ? receipt.dump() : eventLine(receipt)) + "\n";
+            params.set("after", receipt["seq"]);
+        }
+        if (out.empty()) {
+            return 0;
+        }
+        print(out);
+    }
+}
+
+const bool eventsVerb =
+    add({"events", "RUN", "Print a run's receipts, one a line", {jsonOption}, printEvents});
+
+} // namespace
+} // namespace nodgate::cli

@@ -1,0 +1,38 @@
+#include "app/cli/session.h"
+#include "core/base/text.h"
+
+namespace nodgate::cli {
+namespace {
+
+int showRun(const Arguments& arguments) {
+    const Json run = connect().call("run.get", about(arguments.operands[0])).head;
+    if (arguments.has("json")) {
+        print(run.dump() + "\n");
+        return 0;
+    }
+    std::vector<std::vector<std::string>> rows;
+    for (const char* key : {"id", "name", "state", "exit_code", "error", "task", "command", "repo",
+                            "workspace", "runtime", "policy", "policy_version", "sealed"}) {
+        const Json& value = run[key];
+        const std::string text = value.isArray()    ? join(value.toStrings(), " ")
+                                 : value.isString() ? value.str()
+                                                    : value.dump();
+        if (!value.isNull() && !text.empty()) {
+            rows.push_back({key, text});
+        }
+    }
+    for (const Json& control : run["controls"].items()) {
+        rows.push_back({control["name"].str(), control["level"].str() + ": " + control["detail"].str()});
+    }
+    for (const Json& warning : run["warnings"].items()) {
+        rows.push_back({"warning", warning.str()});
+    }
+    printTable(rows);
+    return 0;
+}
+
+const bool showVerb =
+    add({"show", "RUN", "Describe a run and how far each control is enforced", {jsonOption}, showRun});
+
+} // namespace
+} // namespace nodgate::cli
