@@ -33,6 +33,14 @@ quint32 simpleGlyph(const QRawFont& font, const terminal::Cell& cell) {
     return font.glyphIndexesForChars(&character, 1, &glyph, &count) ? glyph : 0;
 }
 
+/// Agents draw with these symbols, which only large symbol fonts have. The look-alikes are in DejaVu.
+char32_t lookAlike(char32_t character) {
+    constexpr std::u32string_view rare = U"⏺⎿⏵⏴⏹⏸⧉";
+    constexpr std::u32string_view common = U"●└▸◂■‖❐";
+    const std::size_t index = rare.find(character);
+    return index == std::u32string_view::npos ? character : common[index];
+}
+
 } // namespace
 
 void TerminalRenderer::drawLine(const terminal::Line& line, int row, std::pair<int, int> selected) {
@@ -60,10 +68,13 @@ void TerminalRenderer::drawRun(const terminal::Line& line, int row, int begin, i
     QList<quint32> glyphs;
     QList<QPointF> positions;
     for (int col = begin; col < end; ++col) {
-        const terminal::Cell& cell = line.cells[col];
+        terminal::Cell cell = line.cells[col];
         const QRectF area = m_metrics.rect(row, col, cell.width);
         if (cell.width == 0 || cell.isSpace()) {
             continue;
+        }
+        if (!cell.isAscii() && !font.supportsCharacter(cell.chars[0])) {
+            cell.chars[0] = lookAlike(cell.chars[0]);
         }
         if (isBoxCharacter(cell.chars[0])) {
             drawBox(cell.chars[0], area, ink);
