@@ -1,0 +1,1 @@
+nodgate_program(nodgate-gate nodgate::proxy nodgate::confine nodgate::rpc nodgate::tls)

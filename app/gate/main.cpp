@@ -1,0 +1,64 @@
+#include "app/gate/access.h"
+#include "core/proxy/gate.h"
+#include "core/rpc/channel.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+using namespace nodgate;
+
+namespace {
+
+constexpr int inheritedListener = 4;
+
+/// Each of the agent's connections takes two descriptors, and the usual soft limit is 1024.
+void raiseDescriptorLimit() {
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        ::setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+bool isListening(int socket) {
+    int listening = 0;
+    socklen_t size = sizeof listening;
+    return ::getsockopt(socket, SOL_SOCKET, SO_ACCEPTCONN, &listening, &size) == 0 && listening != 0;
+}
+
+[[noreturn]] void serve(rpc::Channel& daemon) {
+    const auto configure = daemon.receive();
+    if (!configure) {
+        std::exit(0);
+    }
+    if (configure->head["type"].str() != "configure") {
+        throw badInput("the gate's first message must be `configure`");
+    }
+    raiseDescriptorLimit();
+    proxy::Gate gate(proxy::Settings::fromJson(configure->head));
+    gate::keepResolverSettings();
+    confine::confineWorker(gate::neededAccess());
+    gate.serve(Fd(::fcntl(daemon.fd(), F_DUPFD_CLOEXEC, 0)), Fd(inheritedListener));
+    std::_Exit(0); // A destructor would wait for name lookups, which cannot be interrupted.
+}
+
+} // namespace
+
+int main() {
+    if (!isListening(inheritedListener)) {
+        std::fputs("nodgate-gate is started by nodgate's daemon. Use `nodgate run`.\n", stderr);
+        return 2;
+    }
+    rpc::Channel daemon{Fd(rpc::inheritedChannel)};
+    try {
+        serve(daemon);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "nodgate-gate: %s\n", describe(error).c_str());
+        daemon.send(Json::object({{"type", "failed"}, {"error", describe(error)}}));
+        return 1;
+    }
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/http/message.h"
+
+// The checks that a request's head must pass before the policy sees it. Each throws a Failure.
+
+namespace nodgate::proxy {
+
+/// What a client's CONNECT has opened.
+struct Tunnel {
+    Endpoint endpoint;
+    bool secure = false;
+};
+
+/// Does nothing for an empty `token`.
+void checkPassword(const http::Head& head, const std::string& token);
+/// Where a CONNECT leads.
+Endpoint tunnelTarget(const http::Head& head);
+/// What a request is for. Tunnel, target and Host must agree, or a rule for one host would let a
+/// request through to another that shares its address.
+Url requestUrl(const http::Head& head, const std::optional<Tunnel>& tunnel);
+/// After an upgrade the gate could not see what is sent.
+void refuseUpgrade(const http::Head& head);
+
+/// SHA-256 of "METHOD URL\n", a "name: value\n" for each header, "\n" and the body.
+std::string digestOf(const HttpRequest& request);
+
+} // namespace nodgate::proxy

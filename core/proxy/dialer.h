@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/proxy/services.h"
+
+namespace nodgate::proxy {
+
+/// Opens one verified connection. The name is looked up once, and only the addresses that were
+/// checked are dialed, so a name that changes its answer gains nothing.
+class Dialer : public Stream::Observer, public std::enable_shared_from_this<Dialer> {
+public:
+    /// With a failure, the upstream has no stream, and an address only where one was at fault.
+    using OnDone = std::function<void(Upstream, const std::optional<Failure>&)>;
+
+    Dialer(Services& services, Destination destination, OnDone onDone)
+        : m_services(services), m_destination(std::move(destination)), m_onDone(std::move(onDone)) {}
+
+    /// Reports later, from the loop, unless the dialer is dropped first.
+    void start();
+
+private:
+    void onAnswer(const Lookups::Answer& answer);
+    void dialNext(std::string lastFailure);
+    void onStreamChange() override;
+    void shakeHands();
+    void fail(const Failure& failure);
+
+    Services& m_services;
+    Destination m_destination;
+    OnDone m_onDone;
+    std::vector<IpAddress> m_addresses;
+    std::size_t m_tried = 0;
+    Upstream m_upstream;
+};
+
+} // namespace nodgate::proxy

@@ -1,0 +1,81 @@
+#include "core/proxy/gate.h"
+
+#include "core/proxy/connection.h"
+
+#include <sys/socket.h>
+
+namespace nodgate::proxy {
+
+class Gate::Server {
+public:
+    explicit Server(Settings settings) : m_services(std::move(settings)) {}
+
+    void serve(Fd daemon, Fd listener) {
+        setNonBlocking(listener.get());
+        m_listener.assign(listener.release());
+        const tls::Authority& authority = m_services.interceptor.authority();
+        m_services.daemon->start(std::move(daemon), Json::object({{"type", "ready"},
+                                                                  {"ca_cert", authority.certificatePem()},
+                                                                  {"ca_key", authority.keyPem()}}));
+        awaitClient();
+        m_services.loop.run();
+    }
+
+private:
+    /// How many clients past the limit may be hearing so at one time. The others wait in the kernel.
+    static constexpr std::size_t refusalRoom = 64;
+    static constexpr auto restTime = std::chrono::milliseconds(50);
+
+    void awaitClient() {
+        m_listener.async_wait(Descriptor::wait_read, [this](WaitError) {
+            if (acceptAll()) {
+                awaitClient();
+            } else {
+                m_rest.expires_after(restTime);
+                m_rest.async_wait([this](WaitError) { awaitClient(); });
+            }
+        });
+    }
+
+    /// False where the gate has no room for more just now.
+    bool acceptAll() {
+        while (m_connections.size() < m_services.limits.connections + refusalRoom &&
+               !m_services.daemon->congested()) {
+            Fd socket(::accept4(m_listener.native_handle(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+            if (!socket) {
+                return errno == EAGAIN || errno == ECONNABORTED;
+            }
+            admit(std::move(socket));
+        }
+        return false;
+    }
+
+    void admit(Fd socket) {
+        const auto connection =
+            std::make_shared<Connection>(m_services, std::move(socket),
+                                         [this](const Connection& closed) { m_connections.erase(&closed); });
+        m_connections.emplace(connection.get(), connection);
+        connection->start();
+        if (const std::size_t limit = m_services.limits.connections; m_connections.size() > limit) {
+            connection->reject(
+                {503, "limit.connections",
+                 "this run has " + std::to_string(limit) + " connections open, which is the limit",
+                 "Close some, or make fewer requests at a time."});
+        }
+    }
+
+    Services m_services;
+    Descriptor m_listener{m_services.loop.get_executor()};
+    Timer m_rest{m_services.loop.get_executor()};
+    std::unordered_map<const Connection*, std::shared_ptr<Connection>> m_connections;
+};
+
+Gate::Gate(Settings settings) : m_server(std::make_unique<Server>(std::move(settings))) {}
+
+Gate::~Gate() = default;
+
+void Gate::serve(Fd daemon, Fd listener) {
+    m_server->serve(std::move(daemon), std::move(listener));
+}
+
+} // namespace nodgate::proxy

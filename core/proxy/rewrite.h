@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/proxy/failure.h"
+#include "core/proxy/secrets.h"
+
+// No head passes through as it came: each is written anew from what was parsed, so that the next
+// program cannot read it differently.
+
+namespace nodgate::proxy {
+
+/// A request as it will leave.
+struct Outgoing {
+    std::string head;
+    std::string body;
+    Swapped swapped;
+    bool idempotent = false;
+};
+
+Outgoing rewriteRequest(HttpRequest request, const Secrets& secrets);
+
+/// Writes an upstream's reply for the client, with the swapped secrets masked.
+class ReplyWriter {
+public:
+    ReplyWriter(const Manner& manner, const Swapped& swapped);
+
+    /// A 1xx reply.
+    void interim(http::Head head, std::string& out) const;
+    /// Throws a Failure where the body could hide a secret from the mask.
+    void begin(http::Head head, std::string& out);
+    void body(std::string_view bytes, std::string& out);
+    void end(std::string& out);
+
+    bool keepAlive() const { return m_manner.keepAlive; }
+    bool delimitedByClose() const { return m_framing == Framing::Close; }
+
+private:
+    enum class Framing { Length, Chunks, Close };
+
+    void appendFields(http::Head& head, std::string& out) const;
+    void appendFramed(std::string_view bytes, std::string& out) const;
+
+    Manner m_manner;
+    Masker m_masker;
+    Framing m_framing = Framing::Length;
+};
+
+} // namespace nodgate::proxy

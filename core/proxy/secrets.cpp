@@ -1,0 +1,85 @@
+#include "core/proxy/secrets.h"
+
+#include "core/base/digest.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/policy/decide.h"
+
+#include <algorithm>
+
+namespace nodgate::proxy {
+namespace {
+
+constexpr std::string_view basicScheme = "Basic ";
+
+bool swapText(std::string& text, const Secret& secret) {
+    if (text.find(secret.placeholder) == std::string::npos) {
+        return false;
+    }
+    text = replaced(text, secret.placeholder, secret.value);
+    return true;
+}
+
+bool swapHeader(Header& header, const Secret& secret, std::vector<std::string>& forms) {
+    auto credentials = basicCredentials(header.value);
+    if (credentials && swapText(*credentials, secret)) {
+        forms.push_back(toBase64(*credentials));
+        header.value = std::string(basicScheme) + forms.back();
+        return true;
+    }
+    return swapText(header.value, secret);
+}
+
+} // namespace
+
+std::optional<std::string> basicCredentials(std::string_view value) {
+    if (!equalsIgnoringCase(value.substr(0, basicScheme.size()), basicScheme)) {
+        return std::nullopt;
+    }
+    return fromBase64(trimmed(value.substr(basicScheme.size())));
+}
+
+Secrets::Secrets(std::vector<Secret> secrets) : m_secrets(std::move(secrets)) {
+    for (const Secret& secret : m_secrets) {
+        if (secret.placeholder.empty()) {
+            throw badInput("the secret " + secret.env + " has no placeholder");
+        }
+        if (std::ranges::any_of(secret.value,
+                                [](unsigned char byte) { return byte < ' ' || byte == 0x7F; })) {
+            throw badInput("the value of " + secret.env + " holds a line break or another control character",
+                           "Set it to the key alone: it is sent in a header.");
+        }
+    }
+}
+
+Swapped Secrets::swapInto(http::Headers& headers, const Url& url) const {
+    Swapped swapped;
+    const auto matches = [&](const std::string& pattern) {
+        return policy::hostMatches(pattern, url.endpoint.host);
+    };
+    for (const Secret& secret : m_secrets) {
+        if (!url.secure || std::ranges::none_of(secret.hosts, matches)) {
+            continue;
+        }
+        bool used = false;
+        for (Header& header : headers) {
+            used |= swapHeader(header, secret, swapped.forms);
+        }
+        if (used) {
+            swapped.names.push_back(secret.env);
+            swapped.forms.push_back(secret.value);
+        }
+    }
+    return swapped;
+}
+
+Masker Secrets::masker() const {
+    std::vector<std::string> values;
+    values.reserve(m_secrets.size());
+    for (const Secret& secret : m_secrets) {
+        values.push_back(secret.value);
+    }
+    return Masker(values);
+}
+
+} // namespace nodgate::proxy

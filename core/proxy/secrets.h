@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/masker.h"
+#include "core/http/message.h"
+#include "core/proxy/settings.h"
+
+namespace nodgate::proxy {
+
+/// What was swapped into one request.
+struct Swapped {
+    std::vector<std::string> names;
+    /// Each form in which a value was sent, and so might come back.
+    std::vector<std::string> forms;
+};
+
+/// The values that the agent knows only by their placeholders.
+class Secrets {
+public:
+    /// Throws a bad-input Error for a value that a header cannot carry.
+    explicit Secrets(std::vector<Secret> secrets);
+
+    /// Swaps in the secrets that belong to the URL's host, and none unless it is an https URL.
+    Swapped swapInto(http::Headers& headers, const Url& url) const;
+    /// Masks every value.
+    Masker masker() const;
+
+private:
+    std::vector<Secret> m_secrets;
+};
+
+/// "user:password" from a header's "Basic ..." value.
+std::optional<std::string> basicCredentials(std::string_view value);
+
+} // namespace nodgate::proxy

@@ -1,0 +1,18 @@
+#include "core/proxy/settings.h"
+
+namespace nodgate::proxy {
+
+Settings Settings::fromJson(const Json& configure) {
+    Settings settings{.policy = policy::fromJson(configure["policy"]),
+                      .trust = configure["trust"].str(),
+                      .token = configure["token"].str(),
+                      .caCert = configure["ca_cert"].str(),
+                      .caKey = configure["ca_key"].str()};
+    for (const Json& secret : configure["secrets"].items()) {
+        settings.secrets.push_back({secret["env"].str(), secret["placeholder"].str(), secret["value"].str(),
+                                    secret["hosts"].toStrings()});
+    }
+    return settings;
+}
+
+} // namespace nodgate::proxy

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/policy/policy.h"
+
+#include <chrono>
+#include <functional>
+
+namespace nodgate::proxy {
+
+/// What one run may cost. docs/network.md lists these.
+struct Limits {
+    std::size_t bodyBytes = std::size_t{128} << 20;
+    /// Of all the requests that are being read, held or sent.
+    std::size_t bufferedBytes = std::size_t{512} << 20;
+    std::size_t connections = 1024;
+    /// For a client's handshake or request head, and for an upstream's connection and handshake.
+    std::chrono::milliseconds greetingTime = std::chrono::seconds(30);
+};
+
+struct Secret {
+    std::string env;
+    std::string placeholder;
+    std::string value;
+    std::vector<std::string> hosts;
+};
+
+/// Finds a name's addresses, best first, or throws. It may block, and runs on several threads.
+using Resolver = std::function<std::vector<IpAddress>(const std::string& host)>;
+std::vector<IpAddress> resolveWithSystem(const std::string& host);
+
+struct Settings {
+    policy::Policy policy;
+    std::string trust; ///< Extra roots for upstream servers, as PEM text.
+    std::vector<Secret> secrets;
+    std::string token;  ///< The proxy password; empty for none.
+    std::string caCert; ///< With caKey, the authority of the gate that this one replaces.
+    std::string caKey;
+    Limits limits;
+    Resolver resolver = resolveWithSystem;
+
+    /// Reads the daemon's `configure` message.
+    static Settings fromJson(const Json& configure);
+};
+
+} // namespace nodgate::proxy
