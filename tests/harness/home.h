@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/base/paths.h"
+#include "core/localserver/server.h"
+#include "tests/support/process.h"
+#include "tests/support/test.h"
+
+namespace nodgate::test {
+
+/// How long a test waits for something that must happen.
+constexpr int patienceMs = 60'000;
+
+/// A user of nodgate: a home folder, a NODGATE_HOME, and a repository with one commit that holds
+/// README.md. The daemon is stopped with the object.
+class Home {
+public:
+    Home();
+    Home(const Home&) = delete;
+    Home& operator=(const Home&) = delete;
+    ~Home();
+
+    fs::path path() const { return m_folder.path(); }
+    fs::path repo() const { return path() / "project"; }
+    Paths paths() const { return Paths::under(environment.at("NODGATE_HOME")); }
+    fs::path write(const fs::path& name, std::string_view content, unsigned mode = 0644) const;
+
+    /// What every command gets: HOME and NODGATE_HOME at first.
+    std::map<std::string, std::string> environment;
+
+    /// The command line, started in the repository.
+    Command command(const std::vector<std::string>& arguments) const;
+    Outcome nodgate(const std::vector<std::string>& arguments, const std::string& input = {}) const;
+    /// Its standard output; throws unless it exits with 0.
+    std::string output(const std::vector<std::string>& arguments) const;
+    /// `nodgate run OPTIONS -- sh -c SCRIPT`, to its end or detached. start() returns the run's id.
+    Outcome run(const std::string& script, std::vector<std::string> options = {}) const;
+    std::string start(const std::string& script, std::vector<std::string> options = {}) const;
+
+    Json show(const std::string& run) const;
+    std::string state(const std::string& run) const { return show(run)["state"].str(); }
+    std::string lastRun() const;
+    std::vector<Json> events(const std::string& run, std::string_view kind = {}) const;
+    Json approvals() const;
+    /// Each waits, and throws where patience runs out.
+    Json awaitApproval(std::int64_t sharedBy = 1) const;
+    void awaitOutput(const std::string& run, std::string_view text) const;
+
+    /// Writes a policy that routes each host's port 443 to a TLS server and trusts it. `top` is
+    /// further YAML at the top level, and `network` further lines of that section, indented by two.
+    fs::path policy(const std::map<std::string, const localserver::Server*>& routes,
+                    const std::string& top = {}, const std::string& network = {}) const;
+
+private:
+    TempDir m_folder;
+};
+
+/// Polls until `condition` holds; throws, naming `what`, where patience runs out.
+void await(const std::function<bool()>& condition, const std::string& what);
+
+/// Answers every request with 200 and "served".
+void serve(const localserver::Request& request, localserver::Responder& responder);
+
+} // namespace nodgate::test
