@@ -18,7 +18,8 @@ void serve(const localserver::Request& /*request*/, localserver::Responder& resp
     responder.reply(200, "served\n");
 }
 
-Home::Home() : environment{{"HOME", path() / "home"}, {"NODGATE_HOME", path() / "state"}} {
+Home::Home() {
+    environment = {{"HOME", path() / "home"}, {"NODGATE_HOME", path() / "state"}};
     fs::create_directories(path() / "home");
     write("project/README.md", "# Project\n");
     git(repo(), {"init"});
