@@ -197,6 +197,14 @@ private:
                      join({"with `nodgate approve ", id, "` or `nodgate deny ", id, "`."}, ""));
             }
         }
+        if (m_terminal) {
+            const auto ours = std::ranges::find(approvals.items(), m_run,
+                                                [](const Json& each) { return each["run"].str(); });
+            print(m_terminal->painter.notice(ours == approvals.items().end()
+                                                 ? ""
+                                                 : "Waiting: nodgate approve " + (*ours)["id"].str() + " | " +
+                                                       revealed((*ours)["summary"].str())));
+        }
     }
 
     rpc::Client& m_daemon;

@@ -90,21 +90,39 @@ std::string AnsiPainter::paint(std::string_view frameBytes) {
     if (!m_screen.apply(frameBytes)) {
         return {};
     }
-    // With autowrap off, a line that the terminal finds too wide cannot push the others down.
-    m_out = privateMode(2026, true) + privateMode(25, false) + privateMode(7, false);
     if (!started) {
         m_first = m_at = std::min<LineNumber>(m_screen.firstLine(), 0);
     }
     const State& state = m_screen.state();
-    catchUp(started && (state.rows != m_mirrored.rows || state.cols != m_mirrored.cols));
+    return repaint(started && (state.rows != m_mirrored.rows || state.cols != m_mirrored.cols));
+}
+
+std::string AnsiPainter::notice(std::string_view text) {
+    Line line;
+    for (const char byte : text.substr(0, maxCols)) {
+        const char32_t shown = byte >= ' ' && byte <= '~' ? static_cast<char32_t>(byte) : U'?';
+        line.cells.push_back({.chars = {shown}, .style = {.attributes = Style::Reverse}});
+    }
+    const std::string before = std::exchange(m_notice, encodeLine(line));
+    return before != m_notice && m_screen.started() ? repaint(false) : "";
+}
+
+std::string AnsiPainter::repaint(bool resized) {
+    // With autowrap off, a line that the terminal finds too wide cannot push the others down.
+    m_out = privateMode(2026, true) + privateMode(25, false) + privateMode(7, false);
+    const State& state = m_screen.state();
+    catchUp(resized);
 
     // A mouse report counts rows from the terminal's top, so the screen must start there.
     const bool whole = state.has(State::AlternateScreen) || state.mouse != MouseMode::Off;
     const LineNumber cursor = m_screen.cursorLine();
     const LineNumber wanted = whole ? m_screen.endLine() : std::max(m_screen.contentEnd(), cursor + 1);
-    const LineNumber end = std::max(paintedEnd(), std::min(wanted, cursor + m_rows));
+    const LineNumber room = std::min(m_screen.endLine(), cursor + m_rows);
+    const LineNumber contentEnd = std::min(wanted + (m_notice.empty() ? 0 : 1), room);
+    const LineNumber end = std::max(paintedEnd(), contentEnd);
     for (LineNumber number = m_first; number < end; ++number) {
-        paintLine(number);
+        paintLine(number,
+                  number + 1 == contentEnd && !m_notice.empty() ? m_notice : m_screen.encodedLine(number));
     }
     moveTo(cursor);
     // A line that has left the agent's screen is final.
@@ -116,6 +134,7 @@ std::string AnsiPainter::paint(std::string_view frameBytes) {
 }
 
 std::string AnsiPainter::end() {
+    m_out = notice({});
     if (m_screen.started()) {
         moveTo(std::clamp(m_screen.contentEnd(), m_first, paintedEnd()));
         m_out += '\r';
@@ -155,11 +174,10 @@ void AnsiPainter::restartAt(LineNumber number) {
     m_first = m_at = number;
 }
 
-void AnsiPainter::paintLine(LineNumber number) {
+void AnsiPainter::paintLine(LineNumber number, std::string_view encoded) {
     if (number == paintedEnd()) {
         moveTo(number);
     }
-    const std::string_view encoded = m_screen.encodedLine(number);
     if (m_painted[number - m_first] != encoded) {
         moveTo(number);
         m_out += '\r';

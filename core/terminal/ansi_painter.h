@@ -18,14 +18,18 @@ public:
     void resize(int rows, int cols);
     /// Throws a bad-input Error for a malformed frame.
     std::string paint(std::string_view frameBytes);
+    /// Shows one line of nodgate's own under the output, or over the screen's last row where the
+    /// output fills it. Empty text takes it away. Anything but printable ASCII becomes "?".
+    std::string notice(std::string_view text);
     /// Restores the terminal's modes and leaves the cursor below the last output.
     std::string end();
 
 private:
     LineNumber paintedEnd() const { return m_first + std::ssize(m_painted); }
+    std::string repaint(bool resized);
     void catchUp(bool resized);
     void restartAt(LineNumber number);
-    void paintLine(LineNumber number);
+    void paintLine(LineNumber number, std::string_view encoded);
     void moveTo(LineNumber number);
     void openLine();
     void forgetUpTo(LineNumber number);
@@ -34,6 +38,7 @@ private:
     Screen m_screen;
     State m_mirrored; ///< The state that was painted last.
     std::string m_out;
+    std::string m_notice; ///< An encoded line.
     int m_rows = 24;
     int m_cols = 0;
     bool m_rewrapped = false; ///< The terminal may have moved what was painted.
