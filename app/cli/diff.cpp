@@ -7,7 +7,8 @@ namespace nodgate::cli {
 namespace {
 
 int printDiff(const Arguments& arguments) {
-    const std::string patch = connect().call("run.diff", about(arguments.operands[0])).body;
+    const auto [head, patch] = connect().call("run.diff", about(arguments.operands[0]));
+    tellWarnings(head);
     // A file or a pipe gets the exact bytes. A terminal would obey the escapes in them.
     print(::isatty(STDOUT_FILENO) == 1 ? revealed(patch, Layout::KeepLines) : patch);
     return 0;

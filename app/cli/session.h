@@ -12,7 +12,7 @@ rpc::Client connect(std::string_view clientName = "cli");
 /// The params that name a run.
 Json about(const std::string& run);
 
-/// Prints the run's warnings, from the one at `from`, on standard error.
+/// Prints the warnings of a run or a diff, from the one at `from`, on standard error.
 void tellWarnings(const Json& run, std::size_t from = 0);
 /// Waits for the run's seal, and returns the status that the command line exits with.
 int awaitStatus(rpc::Client& daemon, const std::string& run);

@@ -67,7 +67,8 @@ void Changes::compare(const Compared& done) {
         return;
     }
     start("diff", std::move(request), {}, [done](const std::optional<Error>& failure, rpc::Message& reply) {
-        done(failure, failure ? Diff() : Diff{reply.head["files"], std::move(reply.body)});
+        done(failure,
+             failure ? Diff() : Diff{reply.head["files"], std::move(reply.body), reply.head["warnings"]});
     });
 }
 

@@ -10,6 +10,7 @@ namespace nodgate::server {
 struct Diff {
     Json files = Json::array();
     std::string patch;
+    Json warnings = Json::array(); ///< What the patch leaves out.
 };
 
 /// A run's workspace, through the git worker: the daemon itself never reads what an agent wrote.

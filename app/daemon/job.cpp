@@ -4,7 +4,12 @@ namespace nodgate::server {
 
 Job::Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
          Json members, Done done)
-    : m_done(std::move(done)),
+    : m_done(std::move(done)), m_deadline([this, program] {
+          rpc::Message none;
+          finish(refused(program + " did not finish within ten minutes",
+                         "Take large generated files out of the repository, or ignore them."),
+                 none);
+      }),
       m_worker(program, environment,
                {.message =
                     [this](rpc::Message& reply) {
@@ -18,9 +23,11 @@ Job::Job(const std::string& program, const runtime::Environment& environment, st
                         finish(refused(program + " ended without an answer", "Read the daemon's log."), none);
                     }}) {
     m_worker.send(type, std::move(members));
+    m_deadline.start(600'000);
 }
 
 void Job::finish(const std::optional<Error>& failure, rpc::Message& reply) {
+    m_deadline.stop();
     if (const Done done = std::exchange(m_done, {})) {
         done(failure, reply);
     }

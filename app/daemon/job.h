@@ -4,7 +4,7 @@
 
 namespace nodgate::server {
 
-/// Gives a worker one message and takes one reply. Destroying the job kills the worker.
+/// Gives a worker one message and takes one reply, within ten minutes. Destroying the job kills the worker.
 class Job {
 public:
     /// `failure` is set where the worker reported one, or ended without a reply. It may destroy the job.
@@ -17,6 +17,7 @@ private:
     void finish(const std::optional<Error>& failure, rpc::Message& reply);
 
     Done m_done;
+    loop::Timer m_deadline;
     loop::Worker m_worker;
 };
 

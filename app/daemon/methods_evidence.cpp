@@ -49,7 +49,9 @@ void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cu
 void sendDiff(const Invocation& in) {
     in.run().diff([call = in.call](const std::optional<Error>& failure, const Diff& diff) {
         call.attempt([&] {
-            failure ? call.fail(*failure) : call.reply(Json::object({{"files", diff.files}}), diff.patch);
+            failure
+                ? call.fail(*failure)
+                : call.reply(Json::object({{"files", diff.files}, {"warnings", diff.warnings}}), diff.patch);
         });
     });
 }

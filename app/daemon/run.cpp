@@ -96,11 +96,12 @@ void Run::releaseIdleScreen() {
 
 void Run::diff(const Changes::Compared& done) {
     if (m_record["sealed"].boolean() && !m_record.has("diff_error")) {
-        done(std::nullopt, {m_changes.keptFileList(), m_services.store.file(id(), "changes.patch")});
+        done(std::nullopt, {m_changes.keptFileList(), m_services.store.file(id(), "changes.patch"),
+                            m_record["diff_warnings"]});
         return;
     }
     m_changes.compare([this, done](const std::optional<Error>& failure, const Diff& diff) {
-        done(failure, {diff.files, m_journal.masker().mask(diff.patch)});
+        done(failure, {diff.files, m_journal.masker().mask(diff.patch), diff.warnings});
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/daemon/run.h"
 #include "core/base/clock.h"
+#include "core/supervisor/redact.h"
 
 #include <csignal>
 
@@ -50,6 +51,14 @@ void Run::seal(Json record, const std::optional<Error>& diffFailure, const Diff&
         detail.set("diff_error", diffFailure->what());
         record.set("diff_error", diffFailure->what());
         warn(record, "The evidence holds no diff: " + describe(*diffFailure));
+    }
+    const Json omissions = supervisor::redacted(diff.warnings, m_journal.masker());
+    for (const Json& omission : omissions.items()) {
+        warn(record, omission.str());
+    }
+    if (!omissions.items().empty()) {
+        detail.set("diff_warnings", omissions);
+        record.set("diff_warnings", omissions);
     }
     try {
         m_changes.keepFileList(diff.files);

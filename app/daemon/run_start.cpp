@@ -61,6 +61,7 @@ void Run::start(Outcome started) {
         return;
     }
     m_changes.prepare(Json::object({{"source", m_plan->source.string()},
+                                    {"state", m_services.paths.data.string()},
                                     {"mode", m_plan->runtime->isolated() ? "clone" : "in_place"},
                                     {"hide", Json::strings(m_plan->policy.files.hide)}}),
                       m_plan->userEnvironment, [this](const std::optional<Error>& failure) {
