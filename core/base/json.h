@@ -1,10 +1,10 @@
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -31,9 +31,9 @@ public:
     Json(std::string value) : m_value(std::move(value)) {}
     Json(Array value) : m_value(std::move(value)) {}
     Json(Object value) : m_value(std::move(value)) {}
-    template <std::integral Number>
+    template <typename Number, typename = std::enable_if_t<std::is_integral_v<Number>>>
     Json(Number value) {
-        if constexpr (std::same_as<Number, bool>) {
+        if constexpr (std::is_same_v<Number, bool>) {
             m_value = value;
         } else {
             m_value = static_cast<std::int64_t>(value);

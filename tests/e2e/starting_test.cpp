@@ -1,0 +1,136 @@
+#include "core/base/text.h"
+#include "tests/harness/home.h"
+
+using namespace nodgate;
+
+class StartingTest : public QObject {
+    Q_OBJECT
+
+    /// The command would leave a mark if it ran on the host.
+    static test::Outcome tryToMark(const test::Home& home, const std::vector<std::string>& options = {}) {
+        return home.run("/bin/touch " + (home.path() / "ran").string(), options);
+    }
+
+private Q_SLOTS:
+    void aMissingBubblewrapRefusesWithTheRemedy() {
+        test::Home home;
+        home.environment["PATH"] = home.path() / "nothing";
+        const test::Outcome outcome = tryToMark(home);
+        QCOMPARE(outcome.status, 125);
+        VERIFY_CONTAINS(outcome.err, "apt install bubblewrap");
+        QVERIFY(!fs::exists(home.path() / "ran"));
+        QCOMPARE(home.nodgate({"doctor"}).status, 1);
+    }
+
+    // The stand-in fails as bubblewrap does under Ubuntu's AppArmor rules, which a test cannot load.
+    void aBlockedBubblewrapRefusesWithTheRemedy() {
+        test::Home home;
+        const auto bwrap =
+            home.write("bin/bwrap",
+                       "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n", 0755);
+        home.environment["PATH"] = bwrap.parent_path().string() + ":/usr/bin:/bin";
+        const test::Outcome outcome = tryToMark(home);
+        QCOMPARE(outcome.status, 125);
+        VERIFY_CONTAINS(outcome.err, "setting up uid map");
+        VERIFY_CONTAINS(outcome.err, "AppArmor");
+        QVERIFY(!fs::exists(home.path() / "ran"));
+        COMPARE_TEXT(home.state(home.lastRun()), "failed");
+        QCOMPARE(home.nodgate({"wait", home.lastRun()}).status, 125);
+        VERIFY_CONTAINS(home.nodgate({"doctor"}).out, "AppArmor");
+    }
+
+    void doctorPassesWhereSandboxesWork() {
+        const test::Home home;
+        QVERIFY(Json::parse(home.output({"doctor", "--json"}))["ok"].boolean());
+    }
+
+    void aMisspeltPolicyStartsNothing() {
+        const test::Home home;
+        const auto policy = home.write("bad.yaml", "version: 1\nnetwork:\n  defualt: allow\n");
+        const test::Outcome outcome = tryToMark(home, {"--runtime", "host", "--policy", policy});
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.err, "bad.yaml:3: network.defualt");
+        QVERIFY(!fs::exists(home.path() / "ran"));
+        QVERIFY(home.lastRun().empty());
+    }
+
+    void badRequestsNameCauseAndRemedy() {
+        const test::Home home;
+        const auto needsSecret =
+            home.write("secret.yaml", "secrets: [{env: UNSET_TOKEN, hosts: [a.test]}]\n");
+        const std::vector<std::tuple<std::vector<std::string>, int, std::string>> cases{
+            {{"run"}, 2, "--agent claude"},
+            {{"run", "--runtime", "sandbx", "--", "true"}, 2, "Use sandbox or host"},
+            {{"run", "--runtime", "browser", "--", "true"}, 125, "nothing was run"},
+            {{"run", "--policy", "", "--", "true"}, 2, "empty value"},
+            {{"run", "--polcy", "open"}, 2, "unknown option --polcy"},
+            {{"run", "--", "no-such-program"}, 125, "no program"},
+            {{"run", "--", "./absent.sh"}, 125, "cannot run ./absent.sh"},
+            {{"run", "--repo", "absent", "--", "true"}, 125, "no folder"},
+            {{"run", "--repo", home.path() / "home", "--", "true"}, 125, "git init"},
+            {{"run", "--policy", needsSecret, "--", "true"}, 125, "UNSET_TOKEN"},
+            {{"show", "nobody"}, 1, "nodgate ls"},
+            {{"approve", "a0"}, 1, "nodgate approvals"},
+            {{"stop"}, 2, "--all"},
+            {{"send", "x"}, 2, "TEXT is missing"},
+        };
+        for (const auto& [arguments, status, message] : cases) {
+            const test::Outcome outcome = home.nodgate(arguments);
+            VERIFY_CONTAINS(outcome.err, message);
+            QCOMPARE(outcome.status, status);
+        }
+        // Only the run that got as far as its sandbox left anything.
+        QCOMPARE(std::distance(fs::directory_iterator(home.paths().runs()), {}), 1);
+    }
+
+    void oddPathsAndSymlinksStartAndLeaveNoTrace() {
+        test::Home home;
+        const fs::path project = home.path() / "mön projekt 日本";
+        fs::rename(home.repo(), project);
+        fs::create_symlink(project, home.repo());
+        fs::create_symlink(
+            home.write("dotfiles/gitconfig", "[user]\nname = Test\nemail = t@example.invalid\n"),
+            home.path() / "home/.gitconfig");
+        // Longer than a socket's name may be.
+        home.environment["NODGATE_HOME"] = home.path() / ("état " + std::string(120, 'x'));
+        for (const char* runtime : {"sandbox", "host"}) {
+            const auto out = home.run("basename \"$PWD\"; git config user.email",
+                                      {"--runtime", runtime, "--repo", home.repo()});
+            COMPARE_TEXT(out.out, "mön projekt 日本\nt@example.invalid\n");
+            COMPARE_TEXT(test::git(project, {"status", "--porcelain", "--ignored"}), "");
+        }
+    }
+
+    void theAgentStartsInTheFolderThatWasNamed() {
+        const test::Home home;
+        home.write("project/sub/file", "inside\n");
+        test::git(home.repo(), {"add", "."});
+        test::git(home.repo(), {"commit", "-m", "More"});
+        COMPARE_TEXT(home.run("cat file; echo $NODGATE_TASK", {"--repo", "sub", "--task", "the task"}).out,
+                     "inside\nthe task\n");
+    }
+
+    void clientsThatStartTogetherShareOneDaemon() {
+        const test::Home home;
+        std::array<QProcess, 6> clients;
+        for (QProcess& client : clients) {
+            test::start(client, home.command({"run", "--", "true"}));
+        }
+        for (QProcess& client : clients) {
+            QCOMPARE(test::finish(client).status, 0);
+        }
+        QCOMPARE(Json::parse(home.output({"ls", "--json"})).items().size(), clients.size());
+    }
+
+    void theDemoRunsThroughToVerifiedEvidence() {
+        const test::Home home;
+        const std::string out = home.output({"demo"});
+        for (const char* part : {"HTTP 200", "Network interfaces: lo", "HTTP 201", "Keep the source private",
+                                 "HTTP 403", "+echo \"Hello, world!\"", "Sealed and whole"}) {
+            VERIFY_CONTAINS(out, part);
+        }
+    }
+};
+
+NODGATE_TEST(StartingTest, "starting")
+#include "starting_test.moc"

@@ -1,0 +1,1 @@
+nodgate_tests(supervisor nodgate::agents nodgate::supervisor)
