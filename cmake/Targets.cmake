@@ -1,6 +1,9 @@
 # One target a folder. Each target compiles as one unity file, which keeps a clean build and the
 # linter within minutes on two cores; names in unnamed namespaces must be unique within a folder.
 
+# What a user runs, without the tests.
+add_custom_target(programs)
+
 # Adds every folder directly under the given ones that holds a CMakeLists.txt.
 function(nodgate_add_folders)
     foreach(parent IN LISTS ARGN)
@@ -37,6 +40,9 @@ function(nodgate_program name)
     nodgate_configure(${name})
     target_link_libraries(${name} PRIVATE ${ARGN})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    if(NOT CMAKE_CURRENT_SOURCE_DIR MATCHES "/tests/(bench|e2e|gui)")
+        add_dependencies(programs ${name})
+    endif()
 endfunction()
 
 # nodgate_tests(AREA deps...) makes tests/test_AREA, with one CTest entry AREA.NAME a NAME_test.cpp.
@@ -44,6 +50,8 @@ function(nodgate_tests area)
     add_executable(test_${area})
     nodgate_configure(test_${area})
     target_link_libraries(test_${area} PRIVATE nodgate::test_support ${ARGN})
+    # The code under test is optimised; optimising the tests too would only slow the build.
+    target_compile_options(test_${area} PRIVATE -O0 -U_FORTIFY_SOURCE)
     set_target_properties(test_${area} PROPERTIES
         AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
     file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)

@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Installs what is missing and builds nodgate into build/bin.
+#   run     then opens the window, or with no display runs the demo in the terminal
+#   test    then runs every test
+#   bench   then measures the proxy beside mitmproxy
+#   build   does no more
+# NODGATE_CMAKE_FLAGS adds options for CMake.
+set -euo pipefail
+
+root=$(cd "$(dirname "$(readlink -f "$0")")/.." && pwd)
+build=$root/build
+claude_version=2.1.358
+
+compile() {
+    read -r -a flags <<<"${NODGATE_CMAKE_FLAGS:-}"
+    cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "${flags[@]}"
+    cmake --build "$build" --parallel "$(nproc)" --target "$@"
+}
+
+# The tests drive the real Claude Code against a mock model. It stays inside the build folder.
+install_claude() {
+    if ! grep -qs "\"version\": \"$claude_version\"" "$build/agents/node_modules/@anthropic-ai/claude-code/package.json"; then
+        mkdir -p "$build/agents"
+        npm install --prefix "$build/agents" --ignore-scripts --no-audit --no-fund --loglevel=error \
+            "@anthropic-ai/claude-code@$claude_version"
+    fi
+}
+
+case ${1:-} in
+build)
+    "$root/installers/packages.sh" build
+    compile programs
+    ;;
+run)
+    "$root/installers/packages.sh" build
+    compile programs
+    if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+        exec "$build/bin/nodgate-gui"
+    fi
+    echo "There is no display, so here is the demo in the terminal."
+    exec "$build/bin/nodgate" demo
+    ;;
+test)
+    "$root/installers/packages.sh" build test
+    install_claude
+    compile all
+    # One more than the cores, since one test only sits through 130 seconds of silence.
+    exec ctest --test-dir "$build" --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error
+    ;;
+bench)
+    "$root/installers/packages.sh" build bench
+    compile programs nodgate-bench
+    exec "$build/bin/nodgate-bench" "${@:2}"
+    ;;
+*)
+    echo "Usage: installers/quickstart.sh run|test|bench|build" >&2
+    exit 2
+    ;;
+esac
