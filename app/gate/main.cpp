@@ -57,8 +57,7 @@ int main() {
     try {
         serve(daemon);
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "nodgate-gate: %s\n", describe(error).c_str());
-        daemon.send(Json::object({{"type", "failed"}, {"error", describe(error)}}));
+        daemon.send(Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}}));
         return 1;
     }
 }

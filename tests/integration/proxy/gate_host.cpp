@@ -97,7 +97,7 @@ void GateHost::greet() {
     m_ready = m_channel->receive().value_or(rpc::Message()).head;
     if (m_ready["type"].str() != "ready") {
         finish();
-        throw refused("the gate did not start: " + m_ready["error"].str());
+        throw refused("the gate did not start: " + describe(rpc::errorFromJson(m_ready["error"])));
     }
     m_folder.write("ca.pem", m_ready["ca_cert"].str());
     m_listener = std::thread([this] { listen(); });
