@@ -26,6 +26,8 @@ public:
     bool running() const { return m_started && !m_exited; }
     bool paused() const { return m_frozen.has_value(); }
     bool owns(pid_t process) const;
+    /// [{host, inside}], once the run has started.
+    const Json& publishedPorts() const { return m_ports; }
 
     void pause();
     void resume();
@@ -51,6 +53,7 @@ private:
     std::optional<loop::Link> m_link;
     std::optional<GateSession> m_gate;
 
+    Json m_ports = Json::array();
     bool m_started = false;
     bool m_exited = false;
     std::optional<Error> m_failure;

@@ -162,7 +162,7 @@ Masker Plan::masker() const {
 
 Json Plan::controls() const {
     Json list = Json::array();
-    for (const runtime::Control& control : runtime->controls()) {
+    for (const runtime::Control& control : runtime->controls({}, userEnvironment)) {
         list.push(control.toJson());
     }
     using enum runtime::Control::Level;

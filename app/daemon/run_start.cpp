@@ -102,11 +102,11 @@ void Run::launch() {
     m_services.observer.runChanged(m_record);
     const Json& workspace = m_changes.workspace();
     const runtime::Environment& environment = m_plan->userEnvironment;
-    runtime::Request request{.state = m_services.paths,
+    runtime::Request request{.run = id(),
+                             .state = m_services.paths,
                              .userEnvironment = environment,
                              .directory = directory(),
-                             .repository = workspace["repo"].str(),
-                             .workspace = workspace["root"].str(),
+                             .trees = {{workspace["repo"].str(), workspace["root"].str()}},
                              .subdirectory = workspace["subdirectory"].str(),
                              .readable = expandAll(m_plan->policy.files.read, environment),
                              .writable = expandAll(m_plan->policy.files.write, environment),

@@ -6,7 +6,8 @@ std::string Host::description() const {
     return "Your own checkout, files and network. The policy holds only while the agent uses the proxy.";
 }
 
-std::vector<Control> Host::controls() const {
+std::vector<Control> Host::controls(const Options& /*options*/,
+                                    const Environment& /*userEnvironment*/) const {
     using enum Control::Level;
     return {
         {"network", "Network", Cooperative,
@@ -22,8 +23,9 @@ Launch Host::prepare(const Request& request) const {
     const fs::path trust = request.directory / "ca.pem";
     return {.helperCommand = {siblingProgram("nodgate-helper")},
             .program = request.program,
-            .workingDirectory =
-                request.subdirectory.empty() ? request.workspace : request.workspace / request.subdirectory,
+            .workingDirectory = request.subdirectory.empty()
+                                    ? request.trees.front().workspace
+                                    : request.trees.front().workspace / request.subdirectory,
             .environment = request.userEnvironment,
             .trustFile = trust,
             .trustFileInside = trust};

@@ -11,7 +11,8 @@ public:
     std::string title() const override { return "Host"; }
     std::string description() const override;
     bool isolated() const override { return false; }
-    std::vector<Control> controls() const override;
+    std::string workspaceMode() const override { return "in_place"; }
+    std::vector<Control> controls(const Options& options, const Environment& userEnvironment) const override;
     Launch prepare(const Request& request) const override;
 };
 

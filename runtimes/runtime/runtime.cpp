@@ -1,5 +1,7 @@
 #include "runtimes/runtime/runtime.h"
 
+#include "core/base/error.h"
+
 #include <array>
 
 namespace nodgate::runtime {
@@ -19,6 +21,14 @@ Json Check::toJson() const {
                          {"required", required},
                          {"detail", detail},
                          {"remedy", ok ? "" : remedy}});
+}
+
+void Runtime::configure(Options& options, const fs::path& /*source*/, const Environment& /*userEnvironment*/,
+                        std::vector<std::string>& /*warnings*/) const {
+    if (!options.image.empty()) {
+        throw badInput("--image does not apply to the " + name() + " runtime",
+                       "Leave it out, or add --runtime container.");
+    }
 }
 
 std::string valueOf(const Environment& environment, const std::string& name) {

@@ -34,17 +34,50 @@ struct Check {
     Json toJson() const;
 };
 
+/// One repository of a run.
+struct Tree {
+    fs::path repository; ///< The user's tree.
+    fs::path workspace;  ///< The tree that the agent works in.
+};
+
+/// A folder that outlives the run.
+struct Cache {
+    fs::path source;    ///< A folder of nodgate's own.
+    fs::path belowHome; ///< Where the agent finds it, relative to its home.
+};
+
+/// A port of the host's loopback that leads to one of the run's.
+struct Port {
+    std::uint16_t host = 0; ///< 0 picks a free one.
+    std::uint16_t inside = 0;
+};
+
+/// What the user chose for one run. Zero or empty means none.
+struct Options {
+    std::string image;
+    double cpus = 0;
+    std::int64_t memoryBytes = 0;
+    std::vector<Port> ports;
+    std::string setup;     ///< A shell command that runs inside, before the agent.
+    Environment variables; ///< Further variables for the agent, which configure() may add.
+};
+
 /// What a runtime is asked to set up.
 struct Request {
+    std::string run;
     Paths state;
     Environment userEnvironment;
     fs::path directory;             ///< The run's own folder.
-    fs::path repository;            ///< The user's tree.
-    fs::path workspace;             ///< The tree that the agent works in.
-    std::string subdirectory;       ///< Where in it the agent starts.
+    std::vector<Tree> trees;        ///< The workspaces' last names differ.
+    std::string subdirectory;       ///< Where in the first tree the agent starts.
     std::vector<fs::path> readable; ///< Further host paths.
     std::vector<fs::path> writable; ///< The same.
-    fs::path program;               ///< Absolute, or relative to where the agent starts.
+    std::vector<Cache> caches;
+    Options options;
+    /// Absolute, or relative to where the agent starts. Without usesHostPrograms(), a bare word too.
+    fs::path program;
+    /// Without usesHostPrograms(): whether `program` is the host's, and must be brought in.
+    bool mountProgram = false;
 };
 
 /// How to start the run's helper, and the world as the agent will see it.
@@ -69,7 +102,17 @@ public:
     virtual std::string description() const = 0;
     /// Whether the agent gets a private clone and a network of its own.
     virtual bool isolated() const = 0;
-    virtual std::vector<Control> controls() const = 0;
+    /// "clone", "worktree" or "in_place".
+    virtual std::string workspaceMode() const = 0;
+    /// False where a command is looked up inside an image.
+    virtual bool usesHostPrograms() const { return true; }
+    virtual std::vector<Control> controls(const Options& options,
+                                          const Environment& userEnvironment) const = 0;
+
+    /// Settles the defaults, before anything is made, and throws for what cannot be honoured.
+    /// `source` is a folder in the user's first repository.
+    virtual void configure(Options& options, const fs::path& source, const Environment& userEnvironment,
+                           std::vector<std::string>& warnings) const;
 
     /// Tries what the runtime needs. It may start a process, so runs do not wait for it.
     virtual std::vector<Check> probe(const Environment& /*userEnvironment*/) const { return {}; }

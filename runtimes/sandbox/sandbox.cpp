@@ -98,7 +98,8 @@ std::string Sandbox::description() const {
     return "A private clone, no home directory or inherited secrets, and no network but the gate.";
 }
 
-std::vector<Control> Sandbox::controls() const {
+std::vector<Control> Sandbox::controls(const Options& /*options*/,
+                                       const Environment& /*userEnvironment*/) const {
     using enum Control::Level;
     return {
         {"network", "Network", Enforced, "The run has a network of its own, whose only exit is the gate."},
@@ -130,7 +131,7 @@ std::vector<std::string> Sandbox::isolation(const Environment& userEnvironment, 
 }
 
 Launch Sandbox::prepare(const Request& request) const {
-    const fs::path root = "/workspace" / request.workspace.filename();
+    const fs::path root = "/workspace" / request.trees.front().workspace.filename();
     Launch launch{.helperCommand = isolation(request.userEnvironment, 4),
                   .workingDirectory = request.subdirectory.empty() ? root : root / request.subdirectory,
                   .environment = agentEnvironment(request.userEnvironment),
@@ -143,11 +144,11 @@ Launch Sandbox::prepare(const Request& request) const {
 
     Mounts mounts;
     for (const fs::path& folder : {fs::path(valueOf(request.userEnvironment, "HOME")), request.state.data,
-                                   request.state.config, request.repository}) {
+                                   request.state.config, request.trees.front().repository}) {
         mounts.cover(folder);
     }
     mounts.addWritable(launch.freshHome, agentHome);
-    mounts.addWritable(request.workspace, root);
+    mounts.addWritable(request.trees.front().workspace, root);
     // Sorted, so that a path inside another keeps its own mode.
     std::map<fs::path, bool> extra;
     for (const bool writable : {false, true}) {

@@ -11,7 +11,8 @@ public:
     std::string title() const override { return "Sandbox"; }
     std::string description() const override;
     bool isolated() const override { return true; }
-    std::vector<Control> controls() const override;
+    std::string workspaceMode() const override { return "clone"; }
+    std::vector<Control> controls(const Options& options, const Environment& userEnvironment) const override;
     std::vector<Check> probe(const Environment& userEnvironment) const override;
     void requireUsable(const Environment& userEnvironment) const override;
     Launch prepare(const Request& request) const override;
