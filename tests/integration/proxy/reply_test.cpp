@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "tests/integration/proxy/agent.h"
 
 #include <semaphore>
@@ -60,7 +61,7 @@ private Q_SLOTS:
                 for (const char* version : {"--http1.1", "--http1.0"}) {
                     const Outcome outcome = gate.curl({version, "--data-binary", reply, origin + target});
                     QVERIFY2(outcome.status == 18 || outcome.status == 56,
-                             (origin + version + reply).c_str());
+                             join({origin, version, reply}, " ").c_str());
                     const Json result = gate.next("result").head;
                     QCOMPARE(result["status"].integer(), 200);
                     QVERIFY(!result["error"].str().empty());
