@@ -2,30 +2,40 @@
 
 #include "core/base/error.h"
 
+#include <algorithm>
+#include <array>
+
 namespace nodgate::workspace {
 namespace {
 
 /// Covers the workspace object and the layout of its store.
 constexpr int workspaceVersion = 1;
+/// In the order of Mode.
+constexpr std::array<std::string_view, 3> modeNames{"clone", "in_place", "worktree"};
 
 } // namespace
 
 Mode parseMode(std::string_view name) {
-    if (name != "clone" && name != "in_place") {
-        throw badInput("unknown workspace mode \"" + std::string(name) + '"', "Use clone or in_place.");
+    const auto* found = std::ranges::find(modeNames, name);
+    if (found == modeNames.end()) {
+        throw badInput("unknown workspace mode \"" + std::string(name) + '"',
+                       "Use clone, in_place or worktree.");
     }
-    return name == "clone" ? Mode::Clone : Mode::InPlace;
+    return static_cast<Mode>(found - modeNames.begin());
 }
 
 Json Workspace::toJson() const {
     return Json::object({{"version", workspaceVersion},
-                         {"mode", mode == Mode::Clone ? "clone" : "in_place"},
+                         {"mode", modeNames.at(static_cast<std::size_t>(mode))},
                          {"root", root.string()},
                          {"subdirectory", subdirectory.string()},
                          {"repo", repo.string()},
                          {"store", store.string()},
                          {"base", base},
                          {"base_tree", baseTree},
+                         {"head_tree", headTree},
+                         {"start_commit", startCommit},
+                         {"worktree", worktree.string()},
                          {"hide", Json::strings(hide)},
                          {"readable", Json::strings(readable)},
                          {"warnings", Json::strings(warnings)}});
@@ -43,6 +53,9 @@ Workspace Workspace::fromJson(const Json& json) {
             .store = json["store"].str(),
             .base = json["base"].str(),
             .baseTree = json["base_tree"].str(),
+            .headTree = json["head_tree"].str(),
+            .startCommit = json["start_commit"].str(),
+            .worktree = json["worktree"].str(),
             .hide = json["hide"].toStrings(),
             .readable = json["readable"].toStrings(),
             .warnings = json["warnings"].toStrings()};

@@ -8,9 +8,9 @@
 /// The tree that an agent works in, and what it changed there: docs/workspaces.md.
 namespace nodgate::workspace {
 
-enum class Mode { Clone, InPlace };
+enum class Mode { Clone, InPlace, Worktree };
 
-/// Reads "clone" or "in_place"; throws for anything else.
+/// Reads "clone", "in_place" or "worktree"; throws for anything else.
 Mode parseMode(std::string_view name);
 
 struct Request {
@@ -29,6 +29,15 @@ struct Workspace {
     fs::path store;        ///< The host-only repository; empty where changes are not recorded.
     std::string base;      ///< The user's HEAD at the start; empty where there was no commit.
     std::string baseTree;  ///< The tree in the store that a diff starts from.
+    /// The tree of `base` less hidden files, in the store; empty in place. Where it differs from
+    /// `baseTree`, the difference is the user's uncommitted work, which belongs under the run's.
+    std::string headTree;
+    /// The agent's HEAD at the start: `base`, or a fresh commit of `headTree` where the history is
+    /// withheld. The user's uncommitted work is uncommitted in the agent's tree too.
+    std::string startCommit;
+    /// A linked worktree's own folder in the user's repository, .git/worktrees/NAME, which holds
+    /// its detached HEAD and its index. Removal must delete it; nothing else was made there.
+    fs::path worktree;
     std::vector<std::string> hide;
     std::vector<std::string> readable; ///< Host folders that a sandbox must mount read-only.
     std::vector<std::string> warnings;
