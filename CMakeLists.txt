@@ -13,6 +13,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include(Toolchain)
 include(Targets)
+include(Patterns)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

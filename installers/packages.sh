@@ -8,10 +8,17 @@ if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
     boost=libboost1.81-dev
 fi
 
+# Hyperscan exists for x86 alone; Vectorscan is its port to the rest.
+hyperscan=libvectorscan-dev
+if [[ $(uname -m) == x86_64 ]]; then
+    hyperscan=libhyperscan-dev
+fi
+
 declare -A groups=(
     [build]="bubblewrap ca-certificates ccache cmake curl fonts-dejavu-core g++ git mold ninja-build pkg-config xz-utils
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
         libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+        $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland
         qml6-module-qt-labs-folderlistmodel qml6-module-qtqml qml6-module-qtqml-models
         qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-controls

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nodgate::inspect {
+
+/// Values that must not leave whatever their shape: the user's own secrets, and planted canaries.
+class Known {
+public:
+    /// A shorter value would match ordinary text, and is ignored.
+    static constexpr std::size_t shortest = 8;
+
+    struct Value {
+        std::string name; ///< Shown in findings, such as "GITHUB_TOKEN".
+        bool canary;
+        std::string text;
+    };
+
+    void addSecret(const std::string& name, std::string_view value);
+    void addCanary(const std::string& name, std::string_view value);
+
+    bool empty() const { return m_values.empty(); }
+    /// Visits each part of `text` that is a known value in any letter case, or a long piece of one.
+    void find(std::string_view text, const std::function<void(const Value&, std::string_view)>& visit) const;
+
+private:
+    std::vector<Value> m_values;
+};
+
+} // namespace nodgate::inspect
