@@ -30,6 +30,12 @@ void Approval::withdraw() {
     }
 }
 
+QString Approval::host() const {
+    const QString full = shown(request()["host"].str());
+    const QString usualPort = ":443";
+    return url().startsWith("https:") && full.endsWith(usualPort) ? full.chopped(usualPort.size()) : full;
+}
+
 QString Approval::head() const {
     QString text = verb() + ' ' + url();
     for (const Json& header : request()["headers"].items()) {

@@ -40,7 +40,8 @@ public:
     QString runId() const { return QString::fromStdString(m_approval["run"].str()); }
     QString runName() const { return shown(m_approval["run_name"].str()); }
     QString verb() const { return shown(request()["method"].str()); }
-    QString host() const { return shown(request()["host"].str()); }
+    /// With its port, unless that is the usual one of HTTPS.
+    QString host() const;
     QString url() const { return shown(request()["url"].str()); }
     /// The request line and the headers.
     QString head() const;

@@ -9,7 +9,7 @@ constexpr int retryMs = 1000;
 
 Error daemonGone() {
     return refused(Connection::tr("The daemon is not running.").toStdString(),
-                   Connection::tr("Runs are shown as they were last seen. Start it to go on.").toStdString());
+                   Connection::tr("Runs are shown as they were last seen.").toStdString());
 }
 
 } // namespace

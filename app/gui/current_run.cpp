@@ -29,10 +29,18 @@ void CurrentRun::set(const Json& run) {
     Q_EMIT changed();
 }
 
+QString CurrentRun::task() const {
+    constexpr std::size_t longest = 2000;
+    const std::string& given = m_run["task"].str();
+    const std::string text = given.empty() ? join(m_run["command"].toStrings(), " ") : given;
+    return shown(elided(text, longest), Layout::KeepLines).simplified();
+}
+
 QString CurrentRun::permissions() const {
     const std::string& policy = m_run["policy"].str();
     const fs::path path(policy);
-    const QString text = path.has_parent_path() ? shown(path.filename().string()) : capitalised(policy);
+    const bool isFile = path.has_parent_path() || path.has_extension();
+    const QString text = isFile ? shown(path.filename().string()) : capitalised(policy);
     return m_run["unattended"].boolean() ? tr("%1, unattended").arg(text) : text;
 }
 

@@ -46,7 +46,8 @@ public:
 
     QString runId() const { return QString::fromStdString(id()); }
     QString name() const { return shown(m_run["name"].str()); }
-    QString task() const { return taskOf(m_run); }
+    /// The task, or the command where there is none.
+    QString task() const;
     QString repo() const { return shown(m_run["repo"].str()); }
     QString runtime() const { return capitalised(m_run["runtime"].str()); }
     QString permissions() const;

@@ -1,5 +1,7 @@
 #include "app/gui/run_list.h"
 
+#include "core/base/files.h"
+
 #include <algorithm>
 #include <array>
 
@@ -31,13 +33,6 @@ bool listedBefore(const Json& left, const Json& right) {
 
 bool hasEnded(const Json& run) {
     return run["state"].str() == "exited" || run["state"].str() == "failed";
-}
-
-QString taskOf(const Json& run) {
-    constexpr std::size_t longest = 2000;
-    const std::string& task = run["task"].str();
-    const std::string text = task.empty() ? join(run["command"].toStrings(), " ") : task;
-    return shown(elided(text, longest), Layout::KeepLines).simplified();
 }
 
 Json RunList::find(const std::string& id) const {
@@ -81,7 +76,7 @@ QVariantList RunList::values(int row) const {
     const bool first = row == 0 || groupOf(m_runs[row - 1]) != group;
     return {QString::fromStdString(run["id"].str()),
             shown(run["name"].str()),
-            taskOf(run),
+            shown(fs::path(run["repo"].str()).filename().string()),
             look.glyph,
             look.word,
             look.tone,

@@ -7,7 +7,7 @@ namespace nodgate::gui {
 /// Every run, grouped by what it needs from the user, and newest first within a group.
 class RunList : public RowModel {
 public:
-    RunList() : RowModel({"runId", "name", "task", "glyph", "word", "tone", "heading", "groupSize"}) {}
+    RunList() : RowModel({"runId", "name", "place", "glyph", "word", "tone", "heading", "groupSize"}) {}
 
     int count() const override { return static_cast<int>(m_runs.size()); }
     const Json& at(int row) const { return m_runs[row]; }
@@ -26,7 +26,5 @@ private:
 };
 
 bool hasEnded(const Json& run);
-/// The run's task, or its command where it has none.
-QString taskOf(const Json& run);
 
 } // namespace nodgate::gui

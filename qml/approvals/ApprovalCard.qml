@@ -12,7 +12,7 @@ Rectangle {
     signal runRequested
 
     objectName: "card"
-    height: column.implicitHeight + 22
+    height: Math.ceil(column.implicitHeight) + 22
     radius: Theme.radius + 3
     color: Theme.raised
     border.color: approval.open ? Theme.tint(Theme.warn, 0.6) : Theme.line

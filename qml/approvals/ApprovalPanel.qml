@@ -41,7 +41,7 @@ Rectangle {
         visible: panel.queue.count === 0
         glyph: "bell"
         title: qsTr("Nothing waits for you")
-        detail: qsTr("When a policy says to ask, the request stops here until you answer. No answer means deny.")
+        detail: qsTr("When a policy says to ask, the request stops here. No answer means deny.")
     }
     Scroller {
         objectName: "cardScroller"

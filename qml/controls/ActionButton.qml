@@ -11,6 +11,7 @@ Button {
     property bool compact: false
     property color ink: primary ? Theme.primaryText : Theme.text
 
+    implicitWidth: compact ? 32 : Math.ceil(implicitContentWidth) + leftPadding + rightPadding
     implicitHeight: 32
     horizontalPadding: compact ? 8 : 12
     hoverEnabled: true

@@ -10,6 +10,7 @@ ToolTip {
     width: Math.min(implicitWidth, 380)
 
     contentItem: PlainText {
+        objectName: "tipText"
         text: tip.text
         wrapMode: Text.Wrap
         font.pixelSize: Theme.body - 1

@@ -15,6 +15,7 @@ ListRow {
     required property string word
     required property int tone
 
+    objectName: "step:" + word
     // A fixed height, so that a result which arrives later moves nothing.
     height: 52
     verticalPadding: 8

@@ -13,7 +13,10 @@ RowList {
     model: run.timeline
     Accessible.name: qsTr("Activity")
     onContentYChanged: following = atYEnd
-    onCountChanged: follow.restart()
+    onCountChanged: {
+        following = following || count === 0;
+        follow.restart();
+    }
     onHeightChanged: follow.restart()
 
     delegate: ActivityRow {
@@ -26,7 +29,7 @@ RowList {
 
         interval: 0
         onTriggered: {
-            if (list.following)
+            if (list.following && !list.moving)
                 list.positionViewAtEnd();
         }
     }

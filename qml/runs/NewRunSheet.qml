@@ -17,6 +17,11 @@ Item {
         anchors.bottom: rule.top
         width: parent.width
         contentHeight: steps.y + steps.height
+        // The policy's field appears at the very end, which in a small window is out of view.
+        onContentHeightChanged: {
+            if (policyInput.activeFocus)
+                contentY = Math.max(0, contentHeight - height);
+        }
 
         ColumnLayout {
             id: steps
@@ -61,13 +66,18 @@ Item {
                     choices: sheet.form.presets
                     chosenKey: sheet.form.preset
                     Accessible.name: qsTr("Permissions")
-                    onPicked: (key) => sheet.form.preset = key
+                    onPicked: (key) => {
+                        sheet.form.preset = key;
+                        policyInput.focus = key === "";
+                    }
                 }
                 RowLayout {
                     visible: sheet.form.preset === ""
                     spacing: 8
 
                     LineInput {
+                        id: policyInput
+
                         objectName: "policyInput"
                         Layout.fillWidth: true
                         placeholderText: qsTr("The path of a policy file")

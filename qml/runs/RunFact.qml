@@ -11,6 +11,7 @@ RowLayout {
     property string tip
     property bool follows: false
 
+    objectName: "runFact"
     spacing: 6
 
     Icon {

@@ -7,7 +7,7 @@ ColumnLayout {
 
     required property CurrentRun run
     required property bool online
-    readonly property bool narrow: width < 640
+    required property bool narrow
 
     spacing: 8
 
@@ -32,32 +32,37 @@ ColumnLayout {
         Item {
             Layout.fillWidth: true
         }
-        ActionButton {
-            objectName: "pauseRun"
-            visible: header.run.live
-            enabled: header.online
-            compact: header.narrow
-            text: header.run.paused ? qsTr("Resume") : qsTr("Pause")
-            glyph: header.run.paused ? "play" : "pause"
-            onClicked: header.run.togglePause()
-        }
-        ActionButton {
-            objectName: "stopRun"
-            visible: header.run.live
-            enabled: header.online
-            compact: header.narrow
-            text: qsTr("Stop")
-            glyph: "stop"
-            ink: Theme.bad
-            onClicked: header.run.stop()
-        }
-        ActionButton {
-            objectName: "exportRun"
-            enabled: header.online
-            compact: header.narrow && header.run.live
-            text: qsTr("Export")
-            glyph: "export"
-            onClicked: saveDialog.openAt(header.run.suggestedBundle)
+        // A layout of Qt 6.4 misses widths that change while it is being resized.
+        Row {
+            spacing: 6
+
+            ActionButton {
+                objectName: "pauseRun"
+                visible: header.run.live
+                enabled: header.online
+                compact: header.narrow
+                text: header.run.paused ? qsTr("Resume") : qsTr("Pause")
+                glyph: header.run.paused ? "play" : "pause"
+                onClicked: header.run.togglePause()
+            }
+            ActionButton {
+                objectName: "stopRun"
+                visible: header.run.live
+                enabled: header.online
+                compact: header.narrow
+                text: qsTr("Stop")
+                glyph: "stop"
+                ink: Theme.bad
+                onClicked: header.run.stop()
+            }
+            ActionButton {
+                objectName: "exportRun"
+                enabled: header.online
+                compact: header.narrow && header.run.live
+                text: qsTr("Export")
+                glyph: "export"
+                onClicked: saveDialog.openAt(header.run.suggestedBundle)
+            }
         }
     }
     RowLayout {

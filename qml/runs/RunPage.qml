@@ -16,6 +16,7 @@ Item {
         width: parent.width - 32
         run: page.run
         online: page.app.connection.online
+        narrow: page.width < 680
     }
     RowLayout {
         id: tabs

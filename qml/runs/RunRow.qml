@@ -7,7 +7,7 @@ Column {
 
     required property string runId
     required property string name
-    required property string task
+    required property string place
     required property string glyph
     required property string word
     required property int tone
@@ -63,7 +63,7 @@ Column {
                 }
                 PlainText {
                     Layout.fillWidth: true
-                    text: run.task
+                    text: run.place
                     color: Theme.muted
                     font.pixelSize: Theme.small
                 }

@@ -60,7 +60,7 @@ Scroller {
                 Layout.fillWidth: true
                 Layout.leftMargin: 4
                 wrapMode: Text.Wrap
-                text: qsTr("It needs no key and no network.")
+                text: qsTr("No key or network needed.")
                 color: Theme.muted
                 font.pixelSize: Theme.body - 1
             }

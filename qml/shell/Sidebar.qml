@@ -20,6 +20,7 @@ Rectangle {
             spacing: 8
 
             Icon {
+                objectName: "logo"
                 Layout.preferredWidth: 22
                 Layout.preferredHeight: 22
                 name: "nodgate"
