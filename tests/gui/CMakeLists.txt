@@ -1,3 +1,6 @@
 # Twice the widest window, so that the screen's pointer, which starts at its centre, is outside it.
 set(NODGATE_TEST_LAUNCHER xvfb-run -a -s "-screen 0 3000x1000x24")
-nodgate_tests(gui nodgate::gui nodgate::terminal_view)
+nodgate_tests(gui nodgate::gui nodgate::terminal_view nodgate::test_harness)
+
+add_custom_target(screenshots COMMAND ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_gui> pictures VERBATIM)
+add_dependencies(screenshots test_gui)

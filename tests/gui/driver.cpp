@@ -8,8 +8,6 @@
 namespace nodgate::test {
 namespace {
 
-constexpr int patienceMs = 60'000;
-
 QPoint centreOf(const QQuickItem* item) {
     return item->mapToScene(item->boundingRect().center()).toPoint();
 }
@@ -20,24 +18,36 @@ QList<QQuickItem*> visibleItems(QQuickItem* root) {
     if (root == nullptr || !root->isVisible()) {
         return {};
     }
+    QList<QQuickItem*> children = root->childItems();
+    // A list makes its rows in any order.
+    if (root->parentItem() != nullptr && root->parentItem()->inherits("QQuickListView")) {
+        std::ranges::stable_sort(children, {}, &QQuickItem::y);
+    }
     QList<QQuickItem*> items{root};
-    for (QQuickItem* child : root->childItems()) {
+    for (QQuickItem* child : children) {
         items += visibleItems(child);
     }
     return items;
 }
 
-Driver::Driver(const fs::path& home) {
+Driver::Driver(const Home& home) {
     QTest::failOnWarning(QRegularExpression(".*"));
-    m_main = std::make_unique<gui::MainWindow>(Paths::under(home), program("nodgate-daemon"));
+    for (const auto& [name, value] : home.environment) {
+        qputenv(name.c_str(), QByteArray::fromStdString(value));
+    }
+    fs::current_path(home.repo());
+    m_main = std::make_unique<gui::MainWindow>(home.paths(), program("nodgate-daemon"));
     // The screen's own pointer rests at its centre, outside the window, where it sends no events.
     window().setPosition(0, 0);
     window().requestActivate();
     waitFor("the window", [this] { return window().isExposed() && window().isActive(); });
 }
 
+Driver::~Driver() {
+    fs::current_path(fs::temp_directory_path());
+}
+
 QList<QQuickItem*> Driver::all(const QString& name, QQuickItem* within) const {
-    // The content's parent also holds the overlay, where dialogs and tips are.
     QList<QQuickItem*> items = visibleItems(within != nullptr ? within : window().contentItem());
     items.removeIf([&](const QQuickItem* item) { return item->objectName() != name; });
     return items;
@@ -78,6 +88,7 @@ void Driver::waitFor(const std::string& what, const std::function<bool()>& condi
 void Driver::waitForText(const QString& path, const std::string& part) const {
     waitFor("\"" + part + "\" in " + path.toStdString(),
             [&] { return text(path).find(part) != std::string::npos; });
+    settle();
 }
 
 void Driver::settle() const {
@@ -117,10 +128,12 @@ void Driver::pointAt(const QString& path) const {
 
 void Driver::wheel(const QString& path, int notches) const {
     const QQuickItem* view = item(path);
+    settle();
     const QPoint point = centreOf(view);
     QWheelEvent event(point, window().mapToGlobal(point), {},
                       {0, notches * QWheelEvent::DefaultDeltasPerStep}, Qt::NoButton, {}, Qt::NoScrollPhase,
                       false);
+    event.setTimestamp(QDeadlineTimer::current().deadline()); // A list ignores a wheel event with none.
     QCoreApplication::sendEvent(&window(), &event);
     waitFor("scrolling to end", [&] { return !view->property("moving").toBool(); });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/main_window.h"
-#include "tests/support/test.h"
+#include "tests/harness/home.h"
 
 #include <QQuickItem>
 #include <QQuickWindow>
@@ -14,7 +14,9 @@ namespace nodgate::test {
 /// waits throws where it waits in vain, with the window's text, and that fails the test.
 class Driver {
 public:
-    explicit Driver(const fs::path& home);
+    /// Opens it as the user of `home` would: with that environment, in the repository.
+    explicit Driver(const Home& home);
+    ~Driver();
 
     QQuickWindow& window() const { return m_main->window(); }
 
@@ -27,6 +29,7 @@ public:
     std::string text(const QString& path = {}) const;
 
     void waitFor(const std::string& what, const std::function<bool()>& condition) const;
+    /// Then waits for a frame, in which the lists catch up with the rest.
     void waitForText(const QString& path, const std::string& part) const;
     /// Waits until what has changed so far is laid out and drawn.
     void settle() const;

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     qputenv("XDG_RUNTIME_DIR", runtime.path().toUtf8());
     qputenv("QT_QPA_PLATFORM", "xcb");
     qputenv("QT_QUICK_BACKEND", "software");
+    qputenv("QT_QPA_PLATFORMTHEME", "gnome"); // Under this theme Enter presses a focused button.
     qputenv("QML_DISABLE_DISK_CACHE", "1");
     qunsetenv("QT_IM_MODULE");
     const QGuiApplication application(argc, argv);
