@@ -39,16 +39,16 @@ struct Relay {
     }
 };
 
-/// Hyperscan tells only where a match ends. RE2 then finds its start and its groups.
-struct Locator {
-    std::once_flag once;
-    std::unique_ptr<RE2> forward;
-    std::unique_ptr<RE2> ending; ///< Anchored at the end, so RE2 runs it backwards from there.
-};
-
 } // namespace
 
 struct Matcher::State {
+    /// Hyperscan tells only where a match ends. RE2 then finds its start and its groups.
+    struct Locator {
+        std::once_flag once;
+        std::unique_ptr<RE2> forward;
+        std::unique_ptr<RE2> ending; ///< Anchored at the end, so RE2 runs it backwards from there.
+    };
+
     std::span<const Pattern> patterns;
     std::unique_ptr<hs_database_t, decltype(&hs_free_database)> database{nullptr, hs_free_database};
     std::vector<Locator> locators;
@@ -121,7 +121,7 @@ Matcher::Matcher(const CompiledPatterns& compiled) : m_state(std::make_unique<St
             "load its patterns");
     m_state->database.reset(database);
     m_state->patterns = compiled.patterns;
-    m_state->locators = std::vector<Locator>(compiled.patterns.size());
+    m_state->locators = std::vector<State::Locator>(compiled.patterns.size());
 }
 
 Matcher::~Matcher() = default;
