@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/model/url.h"
 
 #include <variant>
@@ -16,7 +17,55 @@ struct HttpRequest {
     std::string method;
     Url url;
     std::vector<Header> headers;
+    std::string body;    ///< Whole, and still in its Content-Encoding.
+    std::string program; ///< The path of the executable that sends it; empty where unknown.
+};
+
+/// A response, or a part of one: its head alone, a stretch of its body, or whole server-sent events.
+struct HttpResponse {
+    Url url; ///< Of the request.
+    int status = 200;
+    /// With a Content-Encoding among them, `body` must be whole. Leave it out for decoded parts.
+    std::vector<Header> headers;
     std::string body;
+};
+
+/// Whole WebSocket messages and the payloads of control frames, all going one way.
+struct WebSocketMessages {
+    Url url;                           ///< Of the handshake, as http or https.
+    std::vector<std::string> payloads; ///< Unmasked, joined and inflated.
+    bool fromServer = false;
+    /// The handshake was let through, so a network rule that asks has had its answer.
+    bool admitted = false;
+    std::string program;
+};
+
+/// JSON-RPC messages of one MCP session, in order. An item may be a batch.
+struct McpMessages {
+    /// Who wrote the messages. Where it is unknown, each message's shape tells.
+    enum class Sender { Unknown, Client, Server };
+
+    std::string server; ///< Its name, or its host; empty where unknown.
+    std::vector<Json> messages;
+    Sender sender = Sender::Unknown;
+};
+
+struct A2aMessages {
+    std::vector<Json> messages;
+    Json card; ///< An agent card, or null.
+};
+
+/// Opening a connection to a PostgreSQL server. Each statement on it is an action of its own.
+struct DatabaseConnection {
+    Endpoint endpoint;
+    std::string program;
+};
+
+/// One or more statements.
+struct SqlText {
+    std::string text;
+    std::vector<std::string> parameters; ///< Bound values, which are scanned for secrets.
+    std::string host;                    ///< The database's host; empty where unknown.
 };
 
 /// Something that was attempted but not understood. It is never allowed without asking.
@@ -24,7 +73,8 @@ struct Unparsed {
     std::string reason;
 };
 
-/// Everything that an agent can attempt.
-using Action = std::variant<HttpRequest, Unparsed>;
+/// Everything that an agent can attempt, or be sent.
+using Action = std::variant<HttpRequest, Unparsed, HttpResponse, WebSocketMessages, McpMessages, A2aMessages,
+                            DatabaseConnection, SqlText>;
 
 } // namespace nodgate

@@ -1,2 +1,2 @@
-nodgate_library(policy PUBLIC nodgate::model PRIVATE nodgate::yaml)
+nodgate_library(policy PUBLIC nodgate::model PRIVATE nodgate::operations nodgate::yaml)
 nodgate_embed(nodgate_policy policies policies/*.yaml)

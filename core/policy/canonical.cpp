@@ -13,8 +13,8 @@ std::string written(const std::string& text) {
     return out;
 }
 
-std::string written(std::uint16_t port) {
-    return std::to_string(port);
+std::string written(std::int64_t number) {
+    return std::to_string(number);
 }
 
 std::string written(Verdict verdict) {
@@ -33,6 +33,14 @@ std::string written(const std::vector<Item>& items) {
         out += written(item);
     }
     return out.empty() ? out : out + "]";
+}
+
+std::string written(const std::vector<NamedPatterns>& all) {
+    std::string out;
+    for (const NamedPatterns& named : all) {
+        out += (out.empty() ? "{" : ", ") + written(named.name) + ": " + written(named.patterns);
+    }
+    return out.empty() ? out : out + "}";
 }
 
 template <typename Item>
@@ -57,7 +65,11 @@ std::string blockEntry(const char* heading, const std::string& lines) {
 
 std::string conditions(const NetworkRule& rule) {
     return "host: " + written(rule.host) + flowEntry("ports", rule.ports) +
-           flowEntry("methods", rule.methods) + flowEntry("paths", rule.paths);
+           (rule.protocol == Protocol::Postgres ? ", protocol: postgres" : "") +
+           flowEntry("programs", rule.programs) + flowEntry("methods", rule.methods) +
+           flowEntry("paths", rule.paths) + flowEntry("query", rule.query) + flowEntry("git", rule.git) +
+           flowEntry("refs", rule.refs) + flowEntry("graphql", rule.graphql) +
+           flowEntry("operations", rule.operations) + flowEntry("fields", rule.fields);
 }
 
 std::string conditions(const CommandRule& rule) {
@@ -65,7 +77,8 @@ std::string conditions(const CommandRule& rule) {
 }
 
 std::string conditions(const ToolRule& rule) {
-    return "tool: " + written(rule.tool);
+    return (rule.server.empty() ? "" : "server: " + written(rule.server) + ", ") +
+           "tool: " + written(rule.tool) + flowEntry("arguments", rule.arguments);
 }
 
 std::string conditions(const SqlRule& rule) {
@@ -80,12 +93,27 @@ std::string ruleLines(const auto& section) {
     return lineEntry("default", section.fallback) + blockEntry("  rules", rules);
 }
 
+std::string limitLines(const std::vector<Limit>& limits) {
+    std::string lines;
+    for (const Limit& limit : limits) {
+        lines += "    - {host: " + written(limit.host) + (limit.perRun ? ", per: run" : "") +
+                 flowEntry("requests_per_minute", limit.requestsPerMinute) +
+                 flowEntry("bytes_sent", limit.bytesSent) + flowEntry("bytes_received", limit.bytesReceived) +
+                 "}\n";
+    }
+    return lines;
+}
+
 std::string networkLines(const Network& network) {
     std::string routes;
     for (const Route& route : network.resolve) {
         routes += "    " + written(route.from.toString()) + ": " + written(route.to.toString()) + "\n";
     }
-    return ruleLines(network) + blockEntry("  resolve", routes) + lineEntry("trust", network.trust);
+    const std::optional<Endpoint>& proxy = network.upstreamProxy;
+    return ruleLines(network) + blockEntry("  resolve", routes) + lineEntry("trust", network.trust) +
+           blockEntry("  limits", limitLines(network.limits)) + lineEntry("providers", network.providers) +
+           (proxy ? lineEntry("upstream_proxy", "http://" + proxy->toString()) : "") +
+           lineEntry("no_proxy", network.noProxy);
 }
 
 std::string fileLines(const Files& files) {
@@ -101,18 +129,37 @@ std::string secretLines(const std::vector<Secret>& secrets) {
     return lines;
 }
 
+std::string inspectLines(const Inspect& inspect) {
+    std::string exempt;
+    for (const Exemption& exemption : inspect.exempt) {
+        exempt +=
+            "    - {hosts: " + written(exemption.hosts) + flowEntry("findings", exemption.findings) + "}\n";
+    }
+    return lineEntry("secrets", inspect.secrets) + lineEntry("injection", inspect.injection) +
+           lineEntry("entropy", inspect.entropy) + lineEntry("tools", inspect.tools) +
+           blockEntry("  exempt", exempt) + lineEntry("canaries", inspect.canaries);
+}
+
+std::string threatLines(const Threat& threat) {
+    const auto score = [](std::optional<int> value) { return value ? written(*value) : "\"off\""; };
+    return threat == Threat{}
+               ? ""
+               : "  narrow: " + score(threat.narrow) + "\n  pause: " + score(threat.pause) + "\n";
+}
+
 } // namespace
 
 std::string canonicalText(const Policy& policy) {
     std::string out = "version: 1\n";
+    out += policy.mode == Mode::Audit ? "mode: audit\n" : "";
     out += blockEntry("network", networkLines(policy.network));
     out += blockEntry("commands", ruleLines(policy.commands));
     out += blockEntry("tools", ruleLines(policy.tools));
     out += blockEntry("sql", ruleLines(policy.sql));
     out += blockEntry("files", fileLines(policy.files));
     out += blockEntry("secrets", secretLines(policy.secrets));
-    out += blockEntry("inspect", lineEntry("secrets", policy.inspect.secrets) +
-                                     lineEntry("injection", policy.inspect.injection));
+    out += blockEntry("inspect", inspectLines(policy.inspect));
+    out += blockEntry("threat", threatLines(policy.threat));
     return out + "approvals:\n  timeout: " + std::to_string(policy.approvalTimeoutSeconds) + "\n";
 }
 

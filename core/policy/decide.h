@@ -1,26 +1,56 @@
 #pragma once
 
 #include "core/model/action.h"
+#include "core/model/finding.h"
 #include "core/policy/policy.h"
+
+namespace nodgate::inspect {
+class Known;
+} // namespace nodgate::inspect
 
 namespace nodgate::policy {
 
+struct Memory;
+
+/// What a decision depends on besides the policy and the action. The caller owns all of it.
+struct Context {
+    const inspect::Known* known = nullptr; ///< The user's secret values, and the canaries.
+    /// What earlier actions left behind (memory.h); decide() adds to it. With none, an action
+    /// stands alone.
+    Memory* memory = nullptr;
+    /// The threat level is raised: only model providers and plain reads of named hosts pass unasked.
+    bool narrowed = false;
+};
+
+/// The rule that refuses private destinations. Neither an answer nor audit mode overrides it.
+constexpr std::string_view privateRule = "network.private";
+
 struct Decision {
     Verdict verdict = Verdict::Deny;
-    std::string rule;   ///< A rule's id, "network.default", "network.private" or "unparsed".
+    /// A rule's id, "SECTION.default", "inspect.KEY", "network.private", "threat.narrow" or "unparsed".
+    std::string rule;
     std::string reason; ///< Why, in a sentence that an agent can act on.
     /// Where to connect instead of the URL's host, from `network.resolve`.
     std::optional<Endpoint> route;
     /// The policy lists this destination, so it may turn out to be a private address. Where this
     /// is false, whoever resolves the name must refuse private addresses.
     bool privateListed = false;
+    std::vector<Finding> findings; ///< Also where the verdict is allow: those are warnings.
+    /// What to send to a model's provider instead of the action: the same kind, without its secrets.
+    std::optional<Action> redacted;
 };
 
-/// The one decision procedure, for live runs and for `nodgate check`. It is pure: no socket, no
-/// name lookup, no memory. Of the rules that match, the strictest wins.
+/// The one decision procedure, for live runs, `nodgate check` and replay. It is pure: no socket, no
+/// name lookup, no clock, and no memory but the context's. The strictest verdict wins.
+Decision decide(const Policy& policy, const Context& context, const Action& action);
 Decision decide(const Policy& policy, const Action& action);
 
 /// Whether a canonical host matches "name", "*.suffix" or "*".
 bool hostMatches(std::string_view pattern, std::string_view host);
+bool anyHostMatches(const std::vector<std::string>& patterns, std::string_view host);
+/// Whether the host is a known model provider, or listed under `network.providers`.
+bool isProvider(const Network& network, std::string_view host);
+/// Whether a rule with `protocol: postgres` covers the endpoint, whatever its verdict.
+bool isDatabase(const Network& network, const Endpoint& endpoint);
 
 } // namespace nodgate::policy

@@ -1,6 +1,7 @@
 #include "core/policy/fields.h"
 
 #include "core/base/text.h"
+#include "core/operations/sql.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -154,11 +155,80 @@ std::string variableName(const yaml::Node& node) {
 
 std::string sqlStatement(const yaml::Node& node) {
     std::string value = toLower(text(node));
-    if (!isLettersOr(value, "_ ")) {
-        throw node.error(yaml::cited(value) + " is not a kind of statement",
-                         "Name it by its keyword, such as select or drop.");
+    const std::vector<std::string>& names = operations::sqlNames();
+    if (std::ranges::find(names, value) == names.end()) {
+        throw node.error(yaml::cited(value) + " is not a kind of statement", yaml::suggestion(value, names));
     }
     return value;
+}
+
+std::string gitOperation(const yaml::Node& node) {
+    static const std::vector<std::string> names{"fetch", "push"};
+    return names.at(node.oneOf(names));
+}
+
+std::string refPattern(const yaml::Node& node) {
+    std::string value = text(node);
+    if (holdsAny(value, " ~^:?[\\") || value.starts_with('/') || value.find("..") != std::string::npos) {
+        throw node.error(yaml::cited(value) + " can match no ref",
+                         "Write it like main, \"refs/heads/agent/*\" or \"refs/tags/*\".");
+    }
+    const bool whole = value.starts_with("refs/") || value.find_first_not_of('*') == std::string::npos;
+    return whole ? value : "refs/heads/" + value;
+}
+
+std::string graphqlOperation(const yaml::Node& node) {
+    static const std::vector<std::string> names{"query", "mutation", "subscription"};
+    return names.at(node.oneOf(names));
+}
+
+std::string graphqlName(const yaml::Node& node) {
+    std::string value = text(node);
+    if (!isLettersOr(value, "_0123456789*")) {
+        throw node.error(yaml::cited(value) + " can match no GraphQL name",
+                         "Use letters, digits, _ and the wildcard *.");
+    }
+    return value;
+}
+
+std::int64_t byteCount(const yaml::Node& node) {
+    static constexpr auto units =
+        std::to_array<std::pair<std::string_view, std::int64_t>>({{"", 1},
+                                                                  {"b", 1},
+                                                                  {"kb", 1000},
+                                                                  {"mb", 1000'000},
+                                                                  {"gb", 1000'000'000},
+                                                                  {"kib", 1 << 10},
+                                                                  {"mib", 1 << 20},
+                                                                  {"gib", 1 << 30}});
+    constexpr std::int64_t most = std::int64_t{1} << 50;
+    const std::string value = toLower(text(node));
+    const std::string digits = value.substr(0, value.find_first_not_of("0123456789"));
+    const std::string_view unit = trimmed(std::string_view(value).substr(digits.size()));
+    const auto count = parseInteger(digits);
+    for (const auto& [name, size] : units) {
+        if (count && name == unit && *count <= most / size) {
+            return *count * size;
+        }
+    }
+    throw node.error(yaml::cited(value) + " is not a number of bytes",
+                     "Write a whole number, such as 500000, 10MB or 1GiB.");
+}
+
+Endpoint proxyUrl(const yaml::Node& node) {
+    const std::string value = text(node);
+    if (holdsAny(value, "@")) {
+        // The text is not repeated: it may hold a password.
+        throw node.error("the URL holds a user name",
+                         "Remove it: a policy is copied into every bundle, so it must hold no password.");
+    }
+    const bool hasScheme = value.find("://") != std::string::npos;
+    const Url url = located(node, [&] { return Url::parse(hasScheme ? value : "http://" + value); });
+    if (url.secure || url.target != "/") {
+        throw node.error(yaml::cited(value) + " is not the URL of an HTTP proxy",
+                         "Write it like http://proxy.example.com:3128.");
+    }
+    return url.endpoint;
 }
 
 std::string hidePattern(const yaml::Node& node) {

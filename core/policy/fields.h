@@ -17,6 +17,14 @@ std::string pathPattern(const yaml::Node& node);
 Route route(const yaml::Node& entry);
 std::string variableName(const yaml::Node& node);
 std::string sqlStatement(const yaml::Node& node);
+std::string gitOperation(const yaml::Node& node);
+/// A whole name: one that does not begin with "refs/" is a branch.
+std::string refPattern(const yaml::Node& node);
+std::string graphqlOperation(const yaml::Node& node);
+std::string graphqlName(const yaml::Node& node);
+/// A number of bytes, with or without a unit such as MB or MiB.
+std::int64_t byteCount(const yaml::Node& node);
+Endpoint proxyUrl(const yaml::Node& node);
 std::string hidePattern(const yaml::Node& node);
 /// An absolute path, or one that begins with "~/".
 std::string filePath(const yaml::Node& node, const fs::path& folder);

@@ -83,4 +83,28 @@ bool globMatches(std::string_view pattern, std::string_view path) {
     return reach.atEnd();
 }
 
+bool wildcardMatches(std::string_view pattern, std::string_view text) {
+    const std::size_t first = pattern.find('*');
+    if (first == std::string_view::npos) {
+        return pattern == text;
+    }
+    const std::string_view suffix = pattern.substr(pattern.rfind('*') + 1);
+    if (text.size() < first + suffix.size() || !text.starts_with(pattern.substr(0, first)) ||
+        !text.ends_with(suffix)) {
+        return false;
+    }
+    text = text.substr(first, text.size() - first - suffix.size());
+    // Between stars, the earliest place of each literal leaves the most for the rest.
+    for (pattern = pattern.substr(first, pattern.size() - first - suffix.size()); pattern.size() > 1;) {
+        const std::string_view literal = pattern.substr(1, pattern.find('*', 1) - 1);
+        const std::size_t at = text.find(literal);
+        if (at == std::string_view::npos) {
+            return false;
+        }
+        text.remove_prefix(at + literal.size());
+        pattern.remove_prefix(literal.size() + 1);
+    }
+    return true;
+}
+
 } // namespace nodgate::policy

@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace nodgate::policy {
 namespace {
 
@@ -20,19 +22,17 @@ void forEachRuleId(auto& policy, const auto& visit) {
     each(policy.commands);
     each(policy.tools);
     each(policy.sql);
+    for (auto& limit : policy.network.limits) {
+        visit(limit.id);
+    }
 }
 
 } // namespace
 
 std::vector<std::string> unenforcedSections(const Policy& policy) {
     std::vector<std::string> names;
-    for (const auto& [name, isSet] : {std::pair{"commands", policy.commands.isSet()},
-                                      {"tools", policy.tools.isSet()},
-                                      {"sql", policy.sql.isSet()},
-                                      {"inspect", policy.inspect.isSet()}}) {
-        if (isSet) {
-            names.emplace_back(name);
-        }
+    if (policy.commands.isSet()) {
+        names.emplace_back("commands");
     }
     return names;
 }
@@ -42,6 +42,14 @@ std::vector<std::string> warnings(const Policy& policy) {
     if (const auto sections = unenforcedSections(policy); !sections.empty()) {
         all.push_back("this version reads but does not enforce: " + join(sections, ", ") +
                       ". Those sections do not restrict a run.");
+    }
+    if (std::ranges::any_of(policy.network.rules, [](const auto& rule) { return !rule.programs.empty(); })) {
+        all.emplace_back("`programs` is not enforced in a live run, which cannot tell what program sends a "
+                         "request. There such a rule covers every program.");
+    }
+    if (policy.mode == Mode::Audit) {
+        all.emplace_back(
+            "mode is audit: what the policy would ask about or deny is recorded and let through.");
     }
     for (const std::string& file : policy.network.trust) {
         if (::access(file.c_str(), R_OK) != 0) {

@@ -7,6 +7,14 @@
 
 namespace nodgate::policy {
 
+/// What a query parameter or a tool's argument must look like.
+struct NamedPatterns {
+    std::string name;
+    std::vector<std::string> patterns;
+};
+
+enum class Protocol { Http, Postgres };
+
 struct NetworkRule {
     /// How verdicts name the rule: "network.rules[0]", or "balanced:network.rules[0]" if inherited.
     std::string id;
@@ -15,6 +23,24 @@ struct NetworkRule {
     std::vector<std::string> methods;
     std::vector<std::string> paths;
     Verdict verdict = Verdict::Deny;
+    Protocol protocol = Protocol::Http;
+    std::vector<std::string> programs;   ///< Looked at only where an action names its program.
+    std::vector<NamedPatterns> query;    ///< Sorted by name.
+    std::vector<std::string> git;        ///< "fetch", "push".
+    std::vector<std::string> refs;       ///< Patterns of whole names, such as "refs/heads/agent/*".
+    std::vector<std::string> graphql;    ///< "query", "mutation", "subscription".
+    std::vector<std::string> operations; ///< Patterns of GraphQL operation names.
+    std::vector<std::string> fields;     ///< Patterns of GraphQL root fields.
+};
+
+/// A budget. Every limit whose pattern covers a host applies to it.
+struct Limit {
+    std::string id; ///< Such as "network.limits[0]".
+    std::string host = "*";
+    bool perRun = false; ///< The hosts share one budget; otherwise each has its own.
+    std::optional<std::int64_t> requestsPerMinute;
+    std::optional<std::int64_t> bytesSent;
+    std::optional<std::int64_t> bytesReceived;
 };
 
 struct Route {
@@ -27,6 +53,10 @@ struct Network {
     std::vector<NetworkRule> rules;
     std::vector<Route> resolve;
     std::vector<std::string> trust; ///< Absolute paths of PEM files.
+    std::vector<Limit> limits;
+    std::vector<std::string> providers;    ///< Host patterns, besides the known ones: see isProvider().
+    std::optional<Endpoint> upstreamProxy; ///< An HTTP proxy that connections go through.
+    std::vector<std::string> noProxy;      ///< Host patterns that are connected to directly.
 };
 
 struct Files {
@@ -51,6 +81,8 @@ struct ToolRule {
     std::string id;
     std::string tool;
     Verdict verdict = Verdict::Deny;
+    std::string server;                   ///< A pattern; empty for every server.
+    std::vector<NamedPatterns> arguments; ///< Sorted by name.
 };
 
 struct SqlRule {
@@ -69,11 +101,36 @@ struct RuleSection {
 
 enum class InspectMode { Off, Warn, Ask, Deny };
 
+/// Findings that are expected at certain hosts, such as a credential that belongs there.
+struct Exemption {
+    std::vector<std::string> hosts;    ///< Host patterns, as in a rule.
+    std::vector<std::string> findings; ///< Patterns of findings' names.
+};
+
 struct Inspect {
+    // As written; the functions below give what is in force.
     std::optional<InspectMode> secrets;
     std::optional<InspectMode> injection;
+    std::optional<InspectMode> entropy;
+    std::optional<InspectMode> tools;
+    std::vector<Exemption> exempt;
+    std::vector<std::string> canaries; ///< Environment variables that get a fake credential.
 
-    bool isSet() const { return secrets || injection; }
+    InspectMode secretsMode() const { return secrets.value_or(InspectMode::Deny); }
+    InspectMode injectionMode() const { return injection.value_or(InspectMode::Warn); }
+    InspectMode entropyMode() const { return entropy.value_or(secretsMode()); }
+    InspectMode toolsMode() const { return tools.value_or(InspectMode::Deny); }
+};
+
+/// In audit mode decide() answers as ever; its caller lets asks and denials through.
+enum class Mode { Enforce, Audit };
+
+/// The scores at which a run is narrowed and paused. An absent one is off.
+struct Threat {
+    std::optional<int> narrow = 50;
+    std::optional<int> pause = 100;
+
+    bool operator==(const Threat&) const = default;
 };
 
 /// An effective policy: `extends` is already applied.
@@ -86,6 +143,8 @@ struct Policy {
     RuleSection<ToolRule> tools;
     RuleSection<SqlRule> sql;
     Inspect inspect;
+    Mode mode = Mode::Enforce;
+    Threat threat;
 };
 
 /// Loads a preset by name or a file by path, relative to `base`.
@@ -101,7 +160,7 @@ std::string presetDescription(std::string_view name);
 std::string canonicalText(const Policy& policy);
 /// The sections that this policy sets but that live runs do not enforce, such as "commands".
 std::vector<std::string> unenforcedSections(const Policy& policy);
-/// What a user should know about a valid policy: unenforced sections and unreadable `trust` files.
+/// What a user should know about a valid policy: what is not enforced, and unreadable `trust` files.
 std::vector<std::string> warnings(const Policy& policy);
 
 /// What a gate needs to decide, rule ids included; fromJson() reads it back.

@@ -1,6 +1,7 @@
 #include "core/policy/schema.h"
 
-#include "core/policy/fields.h"
+#include "core/base/text.h"
+#include "core/policy/lists.h"
 
 #include <algorithm>
 #include <map>
@@ -9,60 +10,7 @@ namespace nodgate::policy {
 namespace {
 
 constexpr int longestApprovalSeconds = 7 * 24 * 60 * 60;
-
-/// Adds a list's items to a sorted set.
-template <typename Item>
-void addItems(const yaml::Node& list, const auto& read, std::vector<Item>& set) {
-    for (const yaml::Node& item : list.items()) {
-        set.push_back(read(item));
-    }
-    std::sort(set.begin(), set.end());
-    set.erase(std::unique(set.begin(), set.end()), set.end());
-}
-
-template <typename Item>
-std::vector<Item> requiredItems(const yaml::Node& list, Item (*read)(const yaml::Node&)) {
-    std::vector<Item> set;
-    addItems(list, read, set);
-    if (set.empty()) {
-        throw list.error(list ? "the list is empty" : "the key is missing", "List at least one.");
-    }
-    return set;
-}
-
-/// An empty list could mean all or none, so it is refused.
-template <typename Item>
-std::vector<Item> narrowingItems(const yaml::Node& list, Item (*read)(const yaml::Node&)) {
-    std::vector<Item> set;
-    addItems(list, read, set);
-    if (list && set.empty()) {
-        throw list.error("the list is empty", "List at least one, or leave the key out.");
-    }
-    return set;
-}
-
-void readConditions(const yaml::Node& node, NetworkRule& rule) {
-    node.allowKeys({"host", "ports", "methods", "paths", "verdict"});
-    rule.host = field::hostPattern(node["host"]);
-    rule.ports = narrowingItems(node["ports"], field::port);
-    rule.methods = narrowingItems(node["methods"], field::method);
-    rule.paths = narrowingItems(node["paths"], field::pathPattern);
-}
-
-void readConditions(const yaml::Node& node, CommandRule& rule) {
-    node.allowKeys({"match", "verdict"});
-    rule.match = field::text(node["match"]);
-}
-
-void readConditions(const yaml::Node& node, ToolRule& rule) {
-    node.allowKeys({"tool", "verdict"});
-    rule.tool = field::text(node["tool"]);
-}
-
-void readConditions(const yaml::Node& node, SqlRule& rule) {
-    node.allowKeys({"statements", "verdict"});
-    rule.statements = requiredItems(node["statements"], field::sqlStatement);
-}
+constexpr int largestCount = 1'000'000'000;
 
 /// A file's own rules go before those it inherits, so they keep their numbers in the canonical form.
 template <typename Section>
@@ -107,13 +55,49 @@ void overrideByName(const std::vector<yaml::Node>& nodes, Entry (*read)(const ya
     }
 }
 
+Limit readLimit(const yaml::Node& node, const Origin& origin) {
+    node.allowKeys({"host", "per", "requests_per_minute", "bytes_sent", "bytes_received"});
+    Limit limit{.id = origin.idPrefix + node.path()};
+    if (const yaml::Node host = node["host"]) {
+        limit.host = field::hostPattern(host);
+    }
+    limit.perRun = node["per"] && node["per"].oneOf({"host", "run"}) == 1;
+    if (const yaml::Node rate = node["requests_per_minute"]) {
+        limit.requestsPerMinute = rate.integer(1, largestCount);
+    }
+    if (const yaml::Node sent = node["bytes_sent"]) {
+        limit.bytesSent = field::byteCount(sent);
+    }
+    if (const yaml::Node received = node["bytes_received"]) {
+        limit.bytesReceived = field::byteCount(received);
+    }
+    if (!limit.requestsPerMinute && !limit.bytesSent && !limit.bytesReceived) {
+        throw node.error("it limits nothing", "Give requests_per_minute, bytes_sent or bytes_received.");
+    }
+    return limit;
+}
+
+void applyLimits(const yaml::Node& list, const Origin& origin, std::vector<Limit>& limits) {
+    auto beforeInherited = limits.begin();
+    for (const yaml::Node& item : list.items()) {
+        beforeInherited = limits.insert(beforeInherited, readLimit(item, origin)) + 1;
+    }
+}
+
 void applyNetwork(const yaml::Node& node, const Origin& origin, Network& network) {
-    node.allowKeys({"default", "rules", "resolve", "trust"});
+    node.allowKeys(
+        {"default", "rules", "resolve", "trust", "limits", "providers", "upstream_proxy", "no_proxy"});
     applyRules(node, origin, network);
     const auto source = [](const Route& route) { return route.from.toString(); };
     overrideByName(node["resolve"].entries(), field::route, source, network.resolve);
     const auto pemFile = [&](const yaml::Node& item) { return field::expandedPath(item, origin.folder); };
     addItems(node["trust"], pemFile, network.trust);
+    applyLimits(node["limits"], origin, network.limits);
+    addItems(node["providers"], field::hostPattern, network.providers);
+    if (const yaml::Node proxy = node["upstream_proxy"]) {
+        network.upstreamProxy = field::proxyUrl(proxy);
+    }
+    addItems(node["no_proxy"], field::hostPattern, network.noProxy);
 }
 
 void applyFiles(const yaml::Node& node, const Origin& origin, Files& files) {
@@ -134,12 +118,50 @@ Secret readSecret(const yaml::Node& node) {
 }
 
 void applyInspect(const yaml::Node& node, Inspect& inspect) {
-    node.allowKeys({"secrets", "injection"});
-    if (const yaml::Node mode = node["secrets"]) {
-        inspect.secrets = static_cast<InspectMode>(mode.oneOf(inspectModeNames()));
+    node.allowKeys({"secrets", "injection", "entropy", "tools", "exempt", "canaries"});
+    for (const auto& [key, mode] : {std::pair{"secrets", &inspect.secrets},
+                                    {"injection", &inspect.injection},
+                                    {"entropy", &inspect.entropy},
+                                    {"tools", &inspect.tools}}) {
+        if (const yaml::Node value = node[key]) {
+            *mode = static_cast<InspectMode>(value.oneOf(inspectModeNames()));
+        }
     }
-    if (const yaml::Node mode = node["injection"]) {
-        inspect.injection = static_cast<InspectMode>(mode.oneOf(inspectModeNames()));
+    for (const yaml::Node& item : node["exempt"].items()) {
+        item.allowKeys({"hosts", "findings"});
+        auto hosts = requiredItems(item["hosts"], field::hostPattern);
+        auto findings = requiredItems(item["findings"], field::text);
+        inspect.exempt.push_back({std::move(hosts), std::move(findings)});
+    }
+    addItems(node["canaries"], field::variableName, inspect.canaries);
+}
+
+void applyThreshold(const yaml::Node& node, std::optional<int>& threshold) {
+    if (node && equalsIgnoringCase(trimmed(node.string()), "off")) {
+        threshold.reset();
+    } else if (node) {
+        threshold = static_cast<int>(node.integer(1, largestCount));
+    }
+}
+
+void applyThreat(const yaml::Node& node, Threat& threat) {
+    if (node && !node.isMap()) {
+        node.oneOf({"off"});
+        threat = {std::nullopt, std::nullopt};
+        return;
+    }
+    node.allowKeys({"narrow", "pause"});
+    applyThreshold(node["narrow"], threat.narrow);
+    applyThreshold(node["pause"], threat.pause);
+}
+
+/// A canary in a secret's variable would take the place of the credential that the agent needs.
+void checkCanaries(const yaml::Node& root, const Policy& policy) {
+    for (const Secret& secret : policy.secrets) {
+        if (std::ranges::binary_search(policy.inspect.canaries, secret.env)) {
+            throw root["inspect"]["canaries"].error(secret.env + " is both a canary and a secret",
+                                                    "Give the canary another name.");
+        }
     }
 }
 
@@ -164,7 +186,7 @@ void checkOutline(const yaml::Node& root) {
                             "Write `version: 1`, or use a newer nodgate.");
     }
     root.allowKeys({"version", "extends", "network", "commands", "tools", "sql", "files", "secrets",
-                    "inspect", "approvals"});
+                    "inspect", "approvals", "mode", "threat"});
 }
 
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy) {
@@ -176,7 +198,12 @@ void applySections(const yaml::Node& root, const Origin& origin, Policy& policy)
     const auto variable = [](const Secret& secret) { return secret.env; };
     overrideByName(root["secrets"].items(), readSecret, variable, policy.secrets);
     applyInspect(root["inspect"], policy.inspect);
+    checkCanaries(root, policy);
     applyApprovals(root["approvals"], policy);
+    if (const yaml::Node mode = root["mode"]) {
+        policy.mode = static_cast<Mode>(mode.oneOf({"enforce", "audit"}));
+    }
+    applyThreat(root["threat"], policy.threat);
 }
 
 } // namespace nodgate::policy

@@ -16,6 +16,12 @@ void checkOutline(const yaml::Node& root);
 /// Lays one document's sections over what it inherits.
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy);
 
+/// Reads all of a rule but its verdict.
+void readConditions(const yaml::Node& node, NetworkRule& rule);
+void readConditions(const yaml::Node& node, CommandRule& rule);
+void readConditions(const yaml::Node& node, ToolRule& rule);
+void readConditions(const yaml::Node& node, SqlRule& rule);
+
 /// In the order of InspectMode.
 const std::vector<std::string>& inspectModeNames();
 

@@ -115,7 +115,7 @@ private Q_SLOTS:
         QCOMPARE(mine.approvalTimeoutSeconds, 9);
         VERIFY_CONTAINS(policy::canonicalText(mine),
                         "\"GITHUB_TOKEN\", hosts: [\"b.test\"], optional: true}");
-        COMPARE_TEXT(join(policy::unenforcedSections(mine), " "), "commands tools sql inspect");
+        COMPARE_TEXT(join(policy::unenforcedSections(mine), " "), "commands");
 
         const policy::Policy sent = policy::fromJson(Json::parse(policy::toJson(mine).dump()));
         COMPARE_TEXT(policy::canonicalText(sent), policy::canonicalText(mine));

@@ -37,7 +37,7 @@ private Q_SLOTS:
     void policyCheckWarnsOfWhatDoesNotHold() {
         const auto outcome = test::execute(command({"policy", "check", "full.yaml"}));
         QCOMPARE(outcome.status, 0);
-        VERIFY_CONTAINS(outcome.err, "does not enforce: commands, tools, sql, inspect");
+        VERIFY_CONTAINS(outcome.err, "does not enforce: commands.");
         VERIFY_CONTAINS(outcome.err, "certs/company-ca.pem");
         COMPARE_TEXT(test::execute(command({"policy", "check", "strict"})).err, "");
     }
