@@ -39,7 +39,6 @@ Json ChainCheck::finish() const {
 }
 
 void ChainCheck::checkLine(std::string_view line) {
-    require(!m_head.sealed, "it comes after the seal");
     require(receipts::hasSignature(m_key, receipts::Purpose::Receipt, line),
             "its signature does not hold: it was changed, or another key signed it");
     Json receipt;
@@ -48,6 +47,7 @@ void ChainCheck::checkLine(std::string_view line) {
     } catch (const Error& error) {
         require(false, error.what());
     }
+    require(!m_head.sealed || receipt["kind"].str() == receipts::reopenKind, "it comes after the seal");
     require(receipt["v"] == Json(receipts::receiptVersion), "its format version is unknown");
     require(receipt["run"] == m_manifest["run"]["id"], "it belongs to another run");
     require(receipt["seq"] == Json(m_head.seq + 1), "it is receipt " +
@@ -57,10 +57,10 @@ void ChainCheck::checkLine(std::string_view line) {
     require(receipt["task"].str() == m_head.task, "it was signed for another task than the manifest gives");
     require(m_manifest["files"].has(receipts::policyName(receipt["policy"].str())),
             "the bundle has no file for its policy");
-    if (receipt["kind"].str() == receipts::sealKind) {
-        checkSeal(receipt["detail"]);
-        m_seal = receipt["detail"];
-        m_head.sealed = true;
+    m_head.sealed = receipt["kind"].str() == receipts::sealKind;
+    m_seal = m_head.sealed ? receipt["detail"] : Json();
+    if (m_head.sealed) {
+        checkSeal(m_seal);
     }
     ++m_head.seq;
     m_head.hash = sha256Hex(line);
@@ -69,6 +69,9 @@ void ChainCheck::checkLine(std::string_view line) {
 void ChainCheck::checkSeal(const Json& seal) const {
     const Json& files = m_manifest["files"];
     require(seal["receipts"] == Json(m_head.seq + 1), "the seal counts another number of receipts");
+    if (m_head.seq + 1 < m_manifest["chain"]["receipts"].integer()) {
+        return; // The run went on, so this seal describes files as they were then.
+    }
     require(seal["transcript"] == files[transcriptName], "the seal is for another transcript.cast");
     require(seal["patch"] == files[receipts::patchName], "the seal is for another changes.patch");
 }

@@ -123,9 +123,7 @@ void Report::addReceipt(const Json& receipt) {
     const std::string& kind = receipt["kind"].str();
     const std::string& verdict = receipt["verdict"].str();
     ++m_verdicts[verdict];
-    if (kind == receipts::sealKind) {
-        m_seal = receipt["detail"];
-    }
+    m_seal = kind == receipts::sealKind ? receipt["detail"] : Json();
     if (const auto decision = m_rows.find(receipt["detail"]["decision"].integer());
         kind == "result" && decision != m_rows.end()) {
         decision->second.what += remark("Result: ", receipt["summary"].str());

@@ -118,6 +118,26 @@ void Ledger::seal(const Json& record, std::string patch, Json detail, Done done)
                    .file = std::move(patch)});
 }
 
+void Ledger::reopen(const Json& record, Event event, Done done) {
+    m_state->push({.type = Job::Type::Reopen,
+                   .run = record["id"].str(),
+                   .done = std::move(done),
+                   .event = std::move(event),
+                   .record = record});
+}
+
+void Ledger::changePolicy(const std::string& run, std::string policyText, Event event, Done done) {
+    m_state->push({.type = Job::Type::Policy,
+                   .run = run,
+                   .done = std::move(done),
+                   .event = std::move(event),
+                   .file = std::move(policyText)});
+}
+
+void Ledger::remove(const std::string& run, Done done) {
+    m_state->push({.type = Job::Type::Remove, .run = run, .done = std::move(done)});
+}
+
 void Ledger::flush(Done done) {
     m_state->push({.type = Job::Type::Flush, .done = std::move(done)});
 }

@@ -32,6 +32,12 @@ public:
     /// Stores the final record and patch, and ends the chain with a seal that binds the number of
     /// receipts, the transcript and the patch. `detail` is added to the seal's own.
     void seal(const Json& record, std::string patch, Json detail, Done done);
+    /// Goes on after a seal with a `reopen` receipt, so that the run can be sealed again.
+    void reopen(const Json& record, Event event, Done done);
+    /// Stores another policy. `event`, and every receipt after it, carries its digest.
+    void changePolicy(const std::string& run, std::string policyText, Event event, Done done);
+    /// Deletes a run and all its evidence.
+    void remove(const std::string& run, Done done);
     /// Calls `done` once everything queued before it has been tried.
     void flush(Done done);
 

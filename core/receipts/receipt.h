@@ -9,6 +9,8 @@ namespace nodgate::receipts {
 constexpr std::int64_t receiptVersion = 1;
 constexpr std::size_t maxReceiptBytes = std::size_t{4} << 20;
 constexpr const char* sealKind = "seal";
+/// The only kind that may follow a seal: the run was resumed, rewound or landed.
+constexpr const char* reopenKind = "reopen";
 constexpr const char* patchName = "changes.patch";
 
 /// Where a run's chain ends: all that its next receipt needs.

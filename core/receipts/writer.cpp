@@ -101,6 +101,15 @@ void Writer::apply(Job& job) {
         case Job::Type::Seal:
             sealChain(job, chainOf(job.run));
             break;
+        case Job::Type::Reopen:
+            reopenChain(job);
+            break;
+        case Job::Type::Policy:
+            changePolicy(job, chainOf(job.run));
+            break;
+        case Job::Type::Remove:
+            m_store.removeRun(job.run);
+            break;
         case Job::Type::Flush:
             break;
         }
@@ -120,6 +129,29 @@ void Writer::openChain(Job& job) {
     addReceipt(job, chain);
     m_store.putRun(job.run, job.record);
     m_store.putFile(job.run, policyName(chain.head.policy), job.file);
+}
+
+/// The gaps that the last seal admitted carry over to the next.
+void Writer::reopenChain(Job& job) {
+    const store::StoredReceipt last = m_store.lastReceipt(job.run);
+    if (last.seq == 0 || !Head::after(last.line).sealed) {
+        throw badInput("run " + job.run + " is not sealed");
+    }
+    const Json seal = Json::parse(last.line)["detail"];
+    Chain& chain = m_chains[job.run] = {Head::after(last.line), seal["interrupted"].boolean(),
+                                        seal["lost_receipts"].integer(), seal["lost_chunks"].integer()};
+    job.event.kind = reopenKind;
+    addReceipt(job, chain);
+    m_store.putRun(job.run, job.record);
+}
+
+void Writer::changePolicy(Job& job, Chain& chain) {
+    m_committedHeads.try_emplace(job.run, chain.head);
+    Chain changed = chain;
+    changed.head.policy = sha256Hex(job.file);
+    addReceipt(job, changed);
+    m_store.putFile(job.run, policyName(changed.head.policy), job.file);
+    chain = changed;
 }
 
 void Writer::sealChain(Job& job, Chain& chain) {
@@ -178,7 +210,7 @@ void Writer::settle(const Job& job) {
         return;
     }
     Chain& chain = found->second;
-    if (chain.head.sealed || chain.head.seq == 0) {
+    if (chain.head.sealed || chain.head.seq == 0 || (job.type == Job::Type::Remove && job.failure.empty())) {
         m_chains.erase(found);
     } else if (!job.failure.empty()) {
         chain.lostReceipts += job.type == Job::Type::Append ? 1 : 0;

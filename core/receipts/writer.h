@@ -20,14 +20,14 @@ struct SealDigests {
 
 /// One call to the ledger, and later its outcome.
 struct Job {
-    enum class Type { Open, Append, Chunk, Record, Seal, Flush };
+    enum class Type { Open, Append, Chunk, Record, Seal, Reopen, Policy, Remove, Flush };
 
     Type type;
     std::string run;
     Ledger::Done done;
     Event event;
     Json record;
-    std::string file; ///< The policy for Open, the patch for Seal.
+    std::string file; ///< The policy for Open and Policy, the patch for Seal.
     store::Chunk chunk;
     std::unique_ptr<SealDigests> digests;
 
@@ -56,6 +56,8 @@ private:
     bool measureSlice(Job& seal);
     void apply(Job& job);
     void openChain(Job& job);
+    void reopenChain(Job& job);
+    void changePolicy(Job& job, Chain& chain);
     void sealChain(Job& job, Chain& chain);
     void addReceipt(Job& job, Chain& chain);
     Chain& chainOf(const std::string& run);

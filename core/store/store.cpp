@@ -45,6 +45,13 @@ void Store::putRun(const std::string& run, const Json& record) {
         record.dump());
 }
 
+void Store::removeRun(const std::string& run) {
+    m_connection->run("DELETE FROM receipts WHERE run = ?", run);
+    m_connection->run("DELETE FROM chunks WHERE run = ?", run);
+    m_connection->run("DELETE FROM files WHERE run = ?", run);
+    m_connection->run("DELETE FROM runs WHERE id = ?", run);
+}
+
 Json Store::run(const std::string& run) {
     auto rows = m_connection->query("SELECT record FROM runs WHERE id = ?", run);
     return rows.next() ? parseRecord(*m_connection, rows.bytes(0)) : Json();

@@ -37,6 +37,8 @@ public:
     void putRun(const std::string& run, const Json& record);
     /// Null where there is none.
     Json run(const std::string& run);
+    /// With its receipts, transcript and files.
+    void removeRun(const std::string& run);
     /// Oldest first.
     std::vector<Json> runs();
 

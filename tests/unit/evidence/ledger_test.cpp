@@ -1,3 +1,4 @@
+#include "core/base/digest.h"
 #include "core/receipts/receipt.h"
 #include "tests/unit/evidence/sample.h"
 
@@ -67,6 +68,29 @@ private Q_SLOTS:
                         "is sealed");
         VERIFY_CONTAINS(home.await([&](auto done) { home.ledger->open(m_a, "", {"start"}, done); }), "taken");
         QCOMPARE(test::verify(home.exportRun(m_a)).status, 0);
+    }
+
+    void aReopenedRunIsSealedAgainUnderItsNewPolicy() {
+        test::Home home;
+        home.play(m_a);
+        const auto reopen = [&] {
+            return home.await([&](auto done) { home.ledger->reopen(m_a, {}, done); });
+        };
+        VERIFY_CONTAINS(reopen(), "is not sealed");
+        COMPARE_TEXT(home.seal(m_a), "");
+        COMPARE_TEXT(reopen(), "");
+        QCOMPARE(test::verify(home.exportRun(m_a)).status, 3);
+        home.ledger->changePolicy("a", "version: 1\n", {"policy"}, {});
+        home.ledger->addChunk("a", {.data = "more"});
+        COMPARE_TEXT(home.seal(m_a, "another patch"), "");
+        QCOMPARE(home.lastReceipt("a")["policy"].str(), sha256Hex("version: 1\n"));
+        const test::Outcome outcome = test::verify(home.exportRun(m_a));
+        QCOMPARE(outcome.status, 0);
+        VERIFY_LACKS(outcome.out, "gap");
+
+        COMPARE_TEXT(home.await([&](auto done) { home.ledger->remove("a", done); }), "");
+        QVERIFY(home.store->runs().empty() && home.store->fileNames("a").empty());
+        QVERIFY(home.store->lastReceipt("a").seq == 0 && home.store->chunks("a", 0, 1).empty());
     }
 
     void aBadJobFailsAlone() {
