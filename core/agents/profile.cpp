@@ -27,7 +27,7 @@ Profile readProfile(const Resource& resource) {
                     "credentials", "login", "arguments", "environment", "home"});
     root["version"].integer(1, 1);
     const yaml::Node arguments = root["arguments"];
-    arguments.allowKeys({"isolated", "headless", "task"});
+    arguments.allowKeys({"isolated", "headless", "resume", "task"});
     return {.name = name,
             .title = root["title"].string(),
             .description = root["description"].string(),
@@ -39,6 +39,7 @@ Profile readProfile(const Resource& resource) {
             .login = root["login"].string(),
             .isolatedArguments = arguments["isolated"].strings(),
             .headlessArguments = arguments["headless"].strings(),
+            .resumeArguments = arguments["resume"].strings(),
             .taskArguments = arguments["task"].strings(),
             .environment = stringMap(root["environment"]),
             .home = stringMap(root["home"])};
@@ -58,8 +59,10 @@ std::vector<std::string> Profile::commandFor(const Start& start) const {
     };
     append(start.isolated, isolatedArguments);
     append(start.headless, headlessArguments);
+    append(start.resumed, resumeArguments);
     append(true, start.extra);
-    if (!start.task.empty()) {
+    // With nobody to type, a resumed agent needs its task again.
+    if (!start.task.empty() && (!start.resumed || start.headless)) {
         for (const std::string& word : taskArguments) {
             command.push_back(replaced(word, "{task}", start.task));
         }

@@ -12,6 +12,7 @@ struct Profile {
     struct Start {
         std::string task;
         std::vector<std::string> extra; ///< The user's own arguments.
+        bool resumed = false;
         bool headless = false;
         bool isolated = false;
     };
@@ -30,6 +31,7 @@ struct Profile {
 
     std::vector<std::string> isolatedArguments;
     std::vector<std::string> headlessArguments;
+    std::vector<std::string> resumeArguments;
     std::vector<std::string> taskArguments; ///< "{task}" stands for the task.
     std::map<std::string, std::string> environment;
     std::map<std::string, std::string> home;

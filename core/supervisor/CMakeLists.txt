@@ -1,1 +1,1 @@
-nodgate_library(supervisor PUBLIC nodgate::model)
+nodgate_library(supervisor PUBLIC nodgate::model PRIVATE nodgate::yaml)

@@ -20,6 +20,7 @@ arguments:
   # The sandbox and the gate are the boundary, so the agent need not ask as well.
   isolated: [--dangerously-skip-permissions]
   headless: [--print]
+  resume: [--continue]
   task: [--, "{task}"]
 
 environment:
