@@ -21,9 +21,9 @@ declare -A groups=(
         libpg-query-dev libprotobuf-c-dev
         $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland
-        qml6-module-qt-labs-folderlistmodel qml6-module-qtqml qml6-module-qtqml-models
+        qml6-module-qtqml qml6-module-qtqml-models
         qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-controls
-        qml6-module-qtquick-dialogs qml6-module-qtquick-layouts qml6-module-qtquick-templates
+        qml6-module-qtquick-layouts qml6-module-qtquick-templates
         qml6-module-qtquick-window"
     [test]="openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-16 shellcheck"

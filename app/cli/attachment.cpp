@@ -55,8 +55,9 @@ private:
 
 class Attachment {
 public:
-    Attachment(rpc::Client& daemon, std::string run, Role role)
-        : m_daemon(daemon), m_run(std::move(run)), m_role(role) {
+    Attachment(rpc::Client& daemon, const Json& run, Role role)
+        : m_daemon(daemon), m_run(run["id"].str()), m_role(role),
+          m_sinceMs(role == Role::Starter ? run["resumed_ms"].integer() - run["started_ms"].integer() : 0) {
         sigset_t signals;
         ::sigemptyset(&signals);
         for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGWINCH}) {
@@ -96,7 +97,8 @@ private:
     }
 
     void askForOutput(const Json& cursor) {
-        m_output = m_daemon.request("run.output", about(m_run).set("after", cursor).set("follow", true));
+        m_output = m_daemon.request(
+            "run.output", about(m_run).set("after", cursor).set("since_ms", m_sinceMs).set("follow", true));
     }
 
     void wait() {
@@ -210,6 +212,7 @@ private:
     rpc::Client& m_daemon;
     std::string m_run;
     Role m_role;
+    std::int64_t m_sinceMs; ///< Leaves out what a resumed run printed before.
     Fd m_signals;
     std::optional<PaintedTerminal> m_terminal;
     terminal::PlainText m_plain;
@@ -244,7 +247,7 @@ Json withTerminalSize(Json params) {
 
 int attach(rpc::Client& daemon, const Json& run, Role role) {
     const std::string& id = run["id"].str();
-    if (!Attachment(daemon, id, role).follow()) {
+    if (!Attachment(daemon, run, role).follow()) {
         tell("detached; the run goes on. `nodgate attach " + id + "` returns to it.");
         return 0;
     }

@@ -1,37 +1,96 @@
 #include "app/cli/attachment.h"
 #include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <cstdio>
+#include <unistd.h>
 
 namespace nodgate::cli {
 namespace {
 
-int startRun(const Arguments& arguments) {
-    const bool detached = arguments.has("detach");
-    const bool piped = !detached && !hasTerminal();
+Json startParams(const Arguments& arguments) {
+    const bool piped = !arguments.has("detach") && !hasTerminal();
     Json params = Json::object({{"repos", Json::strings(arguments.values("repo"))},
                                 {"command", Json::strings(arguments.operands)},
                                 {"unattended", arguments.has("unattended")},
+                                {"uncommitted", arguments.has("uncommitted")},
                                 {"headless", piped || arguments.has("unattended")},
-                                {"echo", !piped},
+                                {"task", arguments.value("task")},
                                 {"cwd", fs::current_path().string()},
                                 {"env", rpc::environmentToJson()}});
-    for (const char* name : {"runtime", "policy", "agent", "task", "name", "image", "remote"}) {
-        // An unset shell variable must not turn `--policy "$P"` into the default policy.
-        if (arguments.has(name) && arguments.value(name).empty() && name != std::string_view("task")) {
-            throw badInput(std::string("--") + name + " has an empty value",
-                           "Give one, or leave the option out.");
-        }
-        params.set(name, arguments.value(name));
+    if (piped) {
+        params.set("quiet", true);
     }
-    rpc::Client daemon = [] {
-        try {
-            return connect();
-        } catch (const Error& error) {
-            throw cannotStart(error.what(), error.remedy());
+    for (const auto& [name, value] : arguments.options) {
+        // An unset shell variable must not turn `--policy "$P"` into the default policy.
+        if (value.empty() && name != "task" && name != "detach" && name != "unattended" &&
+            name != "uncommitted" && name != "hide-exposed") {
+            throw badInput("--" + name + " has an empty value", "Give one, or leave the option out.");
         }
-    }();
-    const Json run = daemon.call("run.start", withTerminalSize(params)).head;
+    }
+    for (const char* name : {"runtime", "policy", "agent", "name", "image", "remote", "cpus", "memory",
+                             "setup", "persistence", "resume", "fork"}) {
+        if (arguments.has(name)) {
+            params.set(name, arguments.value(name));
+        }
+    }
+    for (const char* name : {"copy", "hide", "publish", "cache"}) {
+        params.set(name, Json::strings(arguments.values(name)));
+    }
+    for (const char* name : {"read", "write"}) {
+        Json paths = Json::array();
+        for (const std::string& path : arguments.values(name)) {
+            paths.push(path.starts_with('~') ? path : fs::absolute(path).string());
+        }
+        params.set(name, paths);
+    }
+    return withTerminalSize(params);
+}
+
+bool wantsHidden(const Json& exposed) {
+    tell("the agent would be able to read:");
+    for (const Json& file : exposed.items()) {
+        tell("  " + revealed(file["path"].str() + " (" + file["reason"].str() + ")"));
+    }
+    std::fputs("Hide them from this run? [Y/n] ", stderr);
+    std::string answer(64, '\0');
+    answer.resize(std::max<ssize_t>(0, ::read(STDIN_FILENO, answer.data(), answer.size())));
+    return !toLower(trimmed(answer)).starts_with('n');
+}
+
+/// Where nobody can be asked, the run's warnings name the files and the fix.
+void offerToHide(rpc::Client& daemon, const Arguments& arguments, Json& params) {
+    const bool mayAsk = hasTerminal() && !arguments.has("detach") && !arguments.has("unattended");
+    if (arguments.has("resume") || arguments.has("fork") || !(mayAsk || arguments.has("hide-exposed"))) {
+        return;
+    }
+    const Json found = daemon.call("run.preflight", params).head;
+    if (!found["exposed"].items().empty() &&
+        (arguments.has("hide-exposed") || wantsHidden(found["exposed"]))) {
+        for (const Json& pattern : found["fix"].items()) {
+            params.set("hide", Json(params["hide"]).push(pattern));
+        }
+    }
+}
+
+rpc::Client connectToStart() {
+    try {
+        return connect();
+    } catch (const Error& error) {
+        throw cannotStart(error.what(), error.remedy());
+    }
+}
+
+int startRun(const Arguments& arguments) {
+    Json params = startParams(arguments);
+    rpc::Client daemon = connectToStart();
+    offerToHide(daemon, arguments, params);
+    const Json run = daemon.call("run.start", params).head;
     tellWarnings(run);
-    if (detached) {
+    for (const Json& port : run["ports"].items()) {
+        tell("the run's port " + port["inside"].dump() + " is at 127.0.0.1:" + port["host"].dump());
+    }
+    if (arguments.has("detach")) {
         print(run["id"].str() + "\n");
         return 0;
     }
@@ -42,16 +101,30 @@ const bool runVerb =
     add({"run",
          "[-- COMMAND...]",
          "Start an agent or any command under supervision",
-         {{"runtime", "NAME", "sandbox (the default) or host"},
-          {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
-          {"repo", "DIR", "The repository to work on; by default the current directory's"},
-          {"agent", "PROFILE", "The agent to start: claude. COMMAND then gives further arguments"},
+         {{"agent", "PROFILE", "The agent to start: claude. COMMAND then gives further arguments"},
           {"task", "TEXT", "What the agent is to do"},
           {"name", "NAME", "A name to use in place of the run's id"},
-          {"image", "IMAGE", "For the container runtime, which this version lacks"},
-          {"remote", "TARGET", "For the remote runtime, which this version lacks"},
+          {"runtime", "NAME", "sandbox (the default), container, worktree or host"},
+          {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
           {"detach", nullptr, "Print the run's id and return", 'd'},
-          {"unattended", nullptr, "Deny whatever would ask"}},
+          {"unattended", nullptr, "Deny whatever would ask"},
+          {"repo", "DIR", "A repository to work on, by default the current one; repeatable"},
+          {"uncommitted", nullptr, "Start from your uncommitted changes, not from HEAD"},
+          {"hide", "PATTERN", "Keep matching files, and their history, from the agent; repeatable"},
+          {"hide-exposed", nullptr, "Hide every file that looks secret"},
+          {"copy", "PATTERN", "Copy matching ignored files in; repeatable"},
+          {"read", "PATH", "Show another path, read-only; repeatable"},
+          {"write", "PATH", "Show another path, writable; repeatable"},
+          {"setup", "COMMAND", "A shell command that runs inside, before the agent"},
+          {"publish", "[HOST:]PORT", "Reach a port of the run on 127.0.0.1; repeatable"},
+          {"cache", "NAME|~/PATH", "Keep a package cache, such as npm, between runs; repeatable"},
+          {"image", "IMAGE", "The container's image; by default devcontainer.json's"},
+          {"cpus", "N", "Limit a container's CPU"},
+          {"memory", "SIZE", "Limit a container's memory, like 4g"},
+          {"persistence", "KIND", "resumable (the default), or disposable: its files go when it ends"},
+          {"resume", "RUN", "Start an ended run again, with its files and settings"},
+          {"fork", "RUN[@CHECKPOINT]", "Start a new run from another's files and settings"},
+          {"remote", "TARGET", "For the remote runtime, which this version lacks"}},
          startRun});
 
 } // namespace

@@ -11,8 +11,8 @@ int showRun(const Arguments& arguments) {
         return 0;
     }
     std::vector<std::vector<std::string>> rows;
-    for (const char* key : {"id", "name", "state", "exit_code", "error", "task", "command", "repo",
-                            "workspace", "runtime", "policy", "policy_version", "sealed"}) {
+    for (const char* key : {"id", "name", "state", "exit_code", "error", "task", "command", "image",
+                            "persistence", "forked_from", "runtime", "policy", "policy_version", "sealed"}) {
         const Json& value = run[key];
         const std::string text = value.isArray()    ? join(value.toStrings(), " ")
                                  : value.isString() ? value.str()
@@ -20,6 +20,16 @@ int showRun(const Arguments& arguments) {
         if (!value.isNull() && !text.empty()) {
             rows.push_back({key, text});
         }
+    }
+    for (const Json& repo : run["repos"].items()) {
+        rows.push_back({"repo", repo["name"].str() + ": " + repo["repo"].str() + ", worked on in " +
+                                    repo["workspace"].str()});
+    }
+    for (const Json& port : run["ports"].items()) {
+        rows.push_back({"port", port["inside"].dump() + " at 127.0.0.1:" + port["host"].dump()});
+    }
+    for (const Json& landing : run["landed"].items()) {
+        rows.push_back({"landed", landing["branch"].str()});
     }
     for (const Json& control : run["controls"].items()) {
         rows.push_back({control["name"].str(), control["level"].str() + ": " + control["detail"].str()});

@@ -33,6 +33,15 @@ public:
         send("result", std::move(result), body);
     }
     void fail(const std::exception& error) const { send("error", rpc::errorToJson(error), {}); }
+    void finish(const std::optional<Error>& failure, Json result = Json::object()) const {
+        failure ? fail(*failure) : reply(std::move(result));
+    }
+    /// A copy that keeps `resource` alive, in place of any before, for as long as it or its copies live.
+    Call holding(std::shared_ptr<void> resource) const {
+        Call copy = *this;
+        copy.m_held = std::move(resource);
+        return copy;
+    }
     /// Runs `work`, and answers with the error where it throws.
     void attempt(const loop::Callback& work) const {
         try {
@@ -51,6 +60,7 @@ private:
 
     std::weak_ptr<Connection> m_connection;
     Json m_id;
+    std::shared_ptr<void> m_held;
 };
 
 } // namespace nodgate::server

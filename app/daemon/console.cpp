@@ -1,7 +1,5 @@
 #include "app/daemon/console.h"
 
-#include "core/base/clock.h"
-
 namespace nodgate::server {
 namespace {
 
@@ -15,7 +13,7 @@ constexpr int quietMs = 10;
 Console::Console(Services& services, Journal& journal, runtime::TerminalSize size, bool echo,
                  Handlers handlers)
     : m_journal(journal), m_handlers(std::move(handlers)), m_size(size), m_pty(size, echo),
-      m_masker(journal.masker()), m_startMs(nowMs()),
+      m_masker(journal.masker()),
       m_readable(m_pty.masterFd(), loop::Watch::Until::Readable, [this] { readSome(); }),
       m_writable(
           m_pty.masterFd(), loop::Watch::Until::Writable,
@@ -72,7 +70,7 @@ void Console::emitOutput(const std::string& bytes) {
 void Console::storeChunk(char kind, std::string data) {
     const std::size_t size = data.size();
     m_unstored += size;
-    m_journal.addChunk({.ms = nowMs() - m_startMs, .kind = kind, .data = std::move(data)},
+    m_journal.addChunk({.ms = m_journal.hooks().elapsedMs(), .kind = kind, .data = std::move(data)},
                        m_lifetime.bind([this, size](const std::string& failure, std::int64_t /*seq*/) {
                            m_unstored -= size;
                            updateWatches();

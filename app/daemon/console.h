@@ -39,7 +39,6 @@ private:
     runtime::TerminalSize m_size;
     runtime::Pty m_pty;
     Masker m_masker;
-    std::int64_t m_startMs;
     std::size_t m_total = 0;
     std::size_t m_unstored = 0;
     bool m_open = true;

@@ -4,6 +4,11 @@
 
 namespace nodgate::server {
 
+Error unstorable(const std::string& consequence, const std::string& failure) {
+    return refused(consequence + ", since no receipt can be stored: " + failure,
+                   "Free some disk space and try again.");
+}
+
 Journal::Done Journal::announcing(Done done) {
     return m_lifetime.bind([this, done = std::move(done)](const std::string& failure, std::int64_t seq) {
         if (failure.empty()) {
@@ -20,6 +25,17 @@ Journal::Done Journal::announcing(Done done) {
 void Journal::open(const Json& record, std::string policyText, Event first, Done done) {
     m_services.ledger.open(record, std::move(policyText), supervisor::redacted(std::move(first), m_masker),
                            announcing(std::move(done)));
+}
+
+void Journal::reopen(const Json& record, Event event, Done done) {
+    m_services.ledger.reopen(record, supervisor::redacted(std::move(event), m_masker),
+                             announcing(std::move(done)));
+}
+
+void Journal::changePolicy(std::string policyText, Event event, Done done) {
+    m_services.ledger.changePolicy(m_run, std::move(policyText),
+                                   supervisor::redacted(std::move(event), m_masker),
+                                   announcing(std::move(done)));
 }
 
 void Journal::add(Event event, Done done) {

@@ -2,6 +2,7 @@
 
 #include "app/daemon/services.h"
 #include "app/loop/loop.h"
+#include "core/base/error.h"
 #include "core/base/masker.h"
 
 namespace nodgate::server {
@@ -11,13 +12,27 @@ class Journal {
 public:
     using Done = receipts::Ledger::Done;
 
-    Journal(Services& services, std::string run, Masker masker)
-        : m_services(services), m_run(std::move(run)), m_masker(std::move(masker)) {}
+    /// What a part of the run may ask of the whole.
+    struct Hooks {
+        /// Sets members of the run's record, stores it and tells clients.
+        std::function<void(const Json& members)> update;
+        std::function<void(const std::string& by, const std::string& summary)> pause;
+        /// Since the run first started.
+        std::function<std::int64_t()> elapsedMs;
+    };
+
+    Journal(Services& services, std::string run, Hooks hooks)
+        : m_services(services), m_run(std::move(run)), m_hooks(std::move(hooks)) {}
+
+    const Hooks& hooks() const { return m_hooks; }
+    void setMasker(Masker masker) { m_masker = std::move(masker); }
 
     const std::string& run() const { return m_run; }
     const Masker& masker() const { return m_masker; }
 
     void open(const Json& record, std::string policyText, Event first, Done done);
+    void reopen(const Json& record, Event event, Done done);
+    void changePolicy(std::string policyText, Event event, Done done);
     void add(Event event, Done done = {});
     void addChunk(store::Chunk chunk, Done done);
     void seal(const Json& record, std::string_view patch, const Json& detail, Done done);
@@ -27,8 +42,12 @@ private:
 
     Services& m_services;
     std::string m_run;
+    Hooks m_hooks;
     Masker m_masker;
     loop::Lifetime m_lifetime;
 };
+
+/// Says that `consequence` because the ledger gave `failure`.
+Error unstorable(const std::string& consequence, const std::string& failure);
 
 } // namespace nodgate::server

@@ -2,10 +2,34 @@
 
 namespace nodgate::server {
 
+void inTurn(Run& run, const Call& call, const Task& task) {
+    run.turns().take([&run, call, task](const loop::Turns::Turn& turn) {
+        call.attempt([&] {
+            if (!run.listed()) {
+                throw refused("run " + run.id() + " has been removed");
+            }
+            task(run, call.holding(turn));
+        });
+    });
+}
+
+void Invocation::inTurn(const Task& task) const {
+    nodgate::server::inTurn(run(), call, task);
+}
+
+void Invocation::requirePerson() const {
+    if (supervisor.isAgentProcess(connection.pid)) {
+        throw refused("a run cannot answer approvals, or start, land or remove runs",
+                      "Do that from outside the run.");
+    }
+}
+
 void dispatch(const std::string& method, const Invocation& invocation) {
     static const MethodTable all = [] {
         MethodTable table = controlMethods();
         table.merge(evidenceMethods());
+        table.merge(reviewMethods());
+        table.merge(startMethods());
         table.merge(terminalMethods());
         return table;
     }();

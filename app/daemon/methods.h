@@ -4,6 +4,10 @@
 
 namespace nodgate::server {
 
+/// Work on a run that must not overlap with other such work. Its turn lasts while a copy of the call lives.
+using Task = std::function<void(Run&, const Call&)>;
+void inTurn(Run& run, const Call& call, const Task& task);
+
 /// What a method works with. Only `call` may be kept past the method's return, as a copy.
 struct Invocation {
     Server& server;
@@ -14,6 +18,9 @@ struct Invocation {
     std::string_view body;
 
     Run& run() const { return supervisor.find(params["run"].str()); }
+    void inTurn(const Task& task) const;
+    /// A sandboxed agent cannot reach the socket. A host run's can, and at least must not do so openly.
+    void requirePerson() const;
 };
 
 using Method = void (*)(const Invocation&);
@@ -24,6 +31,8 @@ void dispatch(const std::string& method, const Invocation& invocation);
 
 MethodTable controlMethods();
 MethodTable evidenceMethods();
+MethodTable reviewMethods();
+MethodTable startMethods();
 MethodTable terminalMethods();
 
 } // namespace nodgate::server

@@ -1,4 +1,4 @@
-// Reading what a run left: receipts, transcript, diff and bundle.
+// Reading what a run left: receipts, transcript and bundle.
 
 #include "app/daemon/methods.h"
 #include "core/bundle/export.h"
@@ -25,7 +25,9 @@ void listReceipts(const Invocation& in) {
     in.call.reply(Json::object({{"receipts", list}}));
 }
 
-void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cursor, bool follow) {
+/// `sinceMs` counts from the run's first start.
+void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cursor, std::int64_t sinceMs,
+                bool follow) {
     std::string bytes;
     while (bytes.empty()) {
         const std::vector<store::Chunk> chunks = store.chunks(run.id(), cursor, pageBytes);
@@ -33,27 +35,18 @@ void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cu
             break;
         }
         for (const store::Chunk& chunk : chunks) {
-            bytes += chunk.kind == 'o' ? std::string_view(chunk.data) : std::string_view();
+            bytes +=
+                chunk.kind == 'o' && chunk.ms >= sinceMs ? std::string_view(chunk.data) : std::string_view();
         }
         cursor = chunks.back().id;
     }
     if (bytes.empty() && follow && !run.finished()) {
-        run.whenMoreOutput([call, &store, &run, cursor] {
-            call.attempt([&] { sendOutput(call, store, run, cursor, true); });
+        run.whenMoreOutput([call, &store, &run, cursor, sinceMs] {
+            call.attempt([&] { sendOutput(call, store, run, cursor, sinceMs, true); });
         });
         return;
     }
     call.reply(Json::object({{"cursor", cursor}, {"ended", bytes.empty() && run.finished()}}), bytes);
-}
-
-void sendDiff(const Invocation& in) {
-    in.run().diff([call = in.call](const std::optional<Error>& failure, const Diff& diff) {
-        call.attempt([&] {
-            failure
-                ? call.fail(*failure)
-                : call.reply(Json::object({{"files", diff.files}, {"warnings", diff.warnings}}), diff.patch);
-        });
-    });
 }
 
 /// Compressing a large run takes seconds, which other runs must not wait for.
@@ -75,7 +68,6 @@ void writeBundle(const Call& call, Supervisor& supervisor, const Json& record, c
 }
 
 void exportRun(const Invocation& in) {
-    Run& run = in.run();
     const fs::path out = in.params["path"].str();
     if (!out.is_absolute()) {
         throw badInput("the bundle's path must be absolute");
@@ -84,13 +76,14 @@ void exportRun(const Invocation& in) {
     if (isWithin(fs::weakly_canonical(out), state) && out.extension() != ".zip") {
         throw badInput(out.string() + " lies among nodgate's own files", "Choose a name that ends in .zip.");
     }
-    if (run.record()["sealed"].boolean()) {
-        writeBundle(in.call, in.supervisor, run.record(), {}, out);
-        return;
-    }
-    run.diff([call = in.call, &supervisor = in.supervisor, &run, out](const std::optional<Error>& failure,
-                                                                      const Diff& diff) {
-        failure ? call.fail(*failure) : writeBundle(call, supervisor, run.record(), diff.patch, out);
+    in.inTurn([&supervisor = in.supervisor, out](Run& run, const Call& call) {
+        if (run.record()["sealed"].boolean()) {
+            writeBundle(call, supervisor, run.record(), {}, out);
+            return;
+        }
+        run.diff({}, [call, &supervisor, &run, out](const Failure& failure, const Diff& diff) {
+            failure ? call.fail(*failure) : writeBundle(call, supervisor, run.record(), diff.patch, out);
+        });
     });
 }
 
@@ -107,9 +100,8 @@ MethodTable evidenceMethods() {
         {"run.output",
          [](In in) {
              sendOutput(in.call, in.supervisor.services().store, in.run(), in.params["after"].integer(),
-                        in.params["follow"].boolean());
+                        in.params["since_ms"].integer(), in.params["follow"].boolean());
          }},
-        {"run.diff", sendDiff},
         {"run.export", exportRun},
     };
 }

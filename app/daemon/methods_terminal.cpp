@@ -19,8 +19,8 @@ void sendScreenText(const Invocation& in) {
 
 /// An ended run keeps the size that it had.
 void resizeTerminal(const Invocation& in) {
-    if (Run& run = in.run(); run.hasConsole()) {
-        run.console().resize(sizeFromJson(in.params));
+    if (Run& run = in.run(); run.running()) {
+        run.execution().console().resize(sizeFromJson(in.params));
     }
     in.call.reply();
 }
@@ -42,12 +42,12 @@ MethodTable terminalMethods() {
          }},
         {"terminal.write",
          [](In in) {
-             in.run().console().write(in.body);
+             in.run().execution().console().write(in.body);
              in.call.reply();
          }},
         {"terminal.input",
          [](In in) {
-             in.run().console().screen()->input(in.params["input"]);
+             in.run().execution().console().screen()->input(in.params["input"]);
              in.call.reply();
          }},
         {"terminal.resize", resizeTerminal},

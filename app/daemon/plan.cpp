@@ -5,8 +5,10 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/receipts/receipt.h"
 
 #include <algorithm>
+#include <array>
 
 namespace nodgate::server {
 namespace {
@@ -27,24 +29,25 @@ std::string boundedText(const Json& params, const std::string& key, std::size_t 
     return params[key].str();
 }
 
-fs::path sourceFolder(const Json& params, const runtime::Environment& environment) {
-    const std::vector<std::string> repos = params["repos"].toStrings();
-    if (repos.size() > 1) {
-        throw cannotStart("this version runs an agent in one repository at a time",
-                          "Give --repo once, and list other folders under files.read in the policy.");
+/// What describes the run, without what describes this one start of it.
+Json lastingSettings(const Json& params) {
+    Json settings = Json::object();
+    for (const auto& [key, value] : params.members()) {
+        const bool passing =
+            std::ranges::count(std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork"},
+                               key) > 0;
+        if (!passing && value != Json("") && value != Json::array() && value != Json(false)) {
+            settings.set(key, value);
+        }
     }
-    const fs::path given = params["cwd"].str() / expandHome(repos.empty() ? "." : repos.front(), environment);
-    std::error_code ignored;
-    if (!fs::is_directory(given, ignored)) {
-        throw cannotStart("there is no folder " + given.string(), "Check the repository's path.");
-    }
-    return fs::canonical(given);
+    return settings;
 }
 
-void loadPolicy(Plan& plan, const Json& params) {
+void loadPolicy(Plan& plan, const Json& params, std::optional<policy::Policy> inForce) {
     plan.policyName = textOr(params["policy"], "balanced");
-    plan.policy =
-        policy::load(expandHome(plan.policyName, plan.userEnvironment).string(), params["cwd"].str());
+    plan.policy = inForce ? std::move(*inForce)
+                          : policy::load(expandHome(plan.policyName, plan.userEnvironment).string(),
+                                         params["cwd"].str());
     for (const std::string& file : plan.policy.network.trust) {
         const std::string pem = cleanText(readFile(expandHome(file, plan.userEnvironment), largestTrustFile));
         if (pem.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
@@ -89,6 +92,7 @@ void chooseAgent(Plan& plan, const Json& params) {
     plan.program = locateAgent(*plan.profile, plan.userEnvironment);
     plan.command = plan.profile->commandFor({.task = plan.task,
                                              .extra = params["command"].toStrings(),
+                                             .resumed = !params["resume"].str().empty(),
                                              .headless = params["headless"].boolean(),
                                              .isolated = plan.runtime->isolated()});
     requireCredential(plan);
@@ -102,12 +106,16 @@ void chooseCommand(Plan& plan, const Json& params) {
                        "Name an agent (--agent claude), or give a command after --.");
     }
     const std::string& word = plan.command.front();
+    if (!plan.runtime->usesHostPrograms()) {
+        plan.program = word;
+        return;
+    }
     for (const agents::Profile& profile : agents::allProfiles()) {
         if (profile.program == fs::path(word).filename()) {
             plan.profile = &profile;
         }
     }
-    plan.program = plan.profile && word == plan.profile->program
+    plan.program = plan.profile != nullptr && word == plan.profile->program
                        ? locateAgent(*plan.profile, plan.userEnvironment)
                        : locateCommand(word, plan.userEnvironment);
 }
@@ -129,35 +137,46 @@ runtime::TerminalSize sizeFromJson(const Json& params) {
             within(params["cols"].integer(), usual.cols, 1000)};
 }
 
-Plan Plan::from(const Json& params) {
+Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Policy> inForce) {
     Plan plan{.name = boundedText(params, "name", longestName),
               .task = boundedText(params, "task", longestTask),
               .runtime = &runtimeNamed(textOr(params["runtime"], "sandbox")),
               .userEnvironment = environmentFromJson(params["env"]),
               .size = sizeFromJson(params),
-              .echo = params["echo"].boolean(true),
-              .unattended = params["unattended"].boolean()};
-    for (const std::string option : {"image", "remote"}) {
-        if (!params[option].str().empty()) {
-            throw badInput("--" + option + " does not apply to the " + plan.runtime->name() + " runtime",
-                           "Leave it out.");
-        }
+              .echo = !params["quiet"].boolean(),
+              .unattended = params["unattended"].boolean(),
+              .settings = lastingSettings(params)};
+    if (!params["remote"].str().empty()) {
+        throw badInput("--remote does not apply to the " + plan.runtime->name() + " runtime",
+                       "Leave it out.");
     }
-    loadPolicy(plan, params);
+    loadPolicy(plan, params, std::move(inForce));
     plan.runtime->requireUsable(plan.userEnvironment);
     bindSecrets(plan);
     params["agent"].str().empty() ? chooseCommand(plan, params) : chooseAgent(plan, params);
-    plan.source = sourceFolder(params, plan.userEnvironment);
+    planWorkspaces(plan, params, paths);
     if (plan.name.empty()) {
         plan.name = defaultName(plan);
     }
     return plan;
 }
 
-Masker Plan::masker() const {
-    std::vector<std::string> values(secrets.size());
-    std::ranges::transform(secrets, values.begin(), &BoundSecret::value);
+policy::Policy storedPolicy(store::Store& store, const Json& record) {
+    const std::string name = receipts::policyName(record["policy_version"].str());
+    return policy::parse(store.file(record["id"].str(), name), name);
+}
+
+Masker maskerFor(const policy::Policy& policy, const runtime::Environment& environment) {
+    std::vector<std::string> values;
+    values.reserve(policy.secrets.size());
+    for (const policy::Secret& secret : policy.secrets) {
+        values.emplace_back(trimmed(runtime::valueOf(environment, secret.env)));
+    }
     return Masker(values);
+}
+
+Masker Plan::masker() const {
+    return maskerFor(policy, userEnvironment);
 }
 
 Json Plan::controls() const {

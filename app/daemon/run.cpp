@@ -2,40 +2,80 @@
 
 #include "app/daemon/run.h"
 
+#include <algorithm>
+
 namespace nodgate::server {
 
-void Run::requireRunning() const {
-    if (!hasConsole()) {
-        const bool starting = m_record["state"].str() == "starting";
-        throw refused("run " + id() + (starting ? " has not started yet" : " has ended"),
-                      "`nodgate show " + id() + "` gives its state.");
+void addWarning(Json& record, const std::string& sentence) {
+    if (std::ranges::count(record["warnings"].items(), Json(sentence)) == 0) {
+        record.set("warnings", Json(record["warnings"]).push(sentence));
     }
 }
 
-void Run::pause(const std::string& by, const Outcome& done) {
-    requireRunning();
-    if (m_execution->paused() || m_stopping) {
+Execution& Run::execution() {
+    if (!running()) {
+        const bool starting = m_record["state"].str() == "starting";
+        throw refused("run " + id() + (starting ? " has not started yet" : " has ended"),
+                      starting ? "Try again in a moment."
+                               : "`nodgate run --resume " + id() + "` starts it again.");
+    }
+    return *m_execution;
+}
+
+void Run::requireFiles() const {
+    if (m_record["files_removed"].boolean()) {
+        throw refused("run " + id() + " was disposable, so its files are gone",
+                      "`nodgate run --fork " + id() + "` makes them anew from a checkpoint.");
+    }
+}
+
+void Run::update(const Json& members) {
+    for (const auto& [key, value] : members.members()) {
+        m_record.set(key, value);
+    }
+    // A finished run's record is stored with its seal.
+    if (running()) {
+        m_services.ledger.putRun(m_record);
+    }
+    m_services.observer.runChanged(m_record);
+}
+
+void Run::checkpointNow() {
+    m_turns.take([this](const loop::Turns::Turn& turn) {
+        if (running()) {
+            m_checkpoints.take("automatic", true, [this, turn](const Failure& failure, const Snapshot&) {
+                if (!failure) {
+                    m_checkpoints.scheduleNext();
+                    return;
+                }
+                addWarning(m_record, "A checkpoint failed: " + describe(*failure));
+                m_services.observer.runChanged(m_record);
+            });
+        }
+    });
+}
+
+void Run::pause(const std::string& by, const std::string& summary, const Outcome& done) {
+    if (execution().paused() || m_stopping) {
         done(std::nullopt);
         return;
     }
     // Pause and stop only take power away, so they act even where no receipt can be stored.
     m_execution->pause();
     refreshState();
-    m_journal.add({.kind = "pause", .summary = "Paused", .by = by},
+    m_journal.add({.kind = "pause", .summary = summary, .by = by},
                   [done](const std::string& /*failure*/, std::int64_t /*seq*/) { done(std::nullopt); });
 }
 
 void Run::resume(const std::string& by, const Outcome& done) {
-    requireRunning();
-    if (!m_execution->paused() || m_stopping) {
+    if (!execution().paused() || m_stopping) {
         done(std::nullopt);
         return;
     }
     m_journal.add({.kind = "resume", .summary = "Resumed", .by = by},
                   [this, done](const std::string& failure, std::int64_t /*seq*/) {
                       if (!failure.empty()) {
-                          done(refused("the run stays paused, since no receipt can be stored: " + failure,
-                                       "Free some disk space and try again."));
+                          done(unstorable("the run stays paused", failure));
                           return;
                       }
                       if (m_execution && !m_stopping) {
@@ -50,10 +90,10 @@ void Run::stop(const std::string& by, const std::string& summary) {
     if (m_finished || std::exchange(m_stopping, true)) {
         return;
     }
-    if (hasConsole()) {
+    if (running()) {
         m_journal.add({.kind = "stop", .summary = summary, .by = by});
         if (by == "nodgate") {
-            m_record.set("warnings", Json(m_record["warnings"]).push(summary + "."));
+            addWarning(m_record, summary + ".");
         }
     }
     if (m_execution) {
@@ -62,7 +102,7 @@ void Run::stop(const std::string& by, const std::string& summary) {
 }
 
 void Run::refreshState() {
-    if (!hasConsole()) {
+    if (!running()) {
         return;
     }
     const char* const active = m_services.approvals.waits(id()) ? "waiting" : "running";
@@ -71,11 +111,6 @@ void Run::refreshState() {
         m_record.set("state", state);
         m_services.observer.runChanged(m_record);
     }
-}
-
-Console& Run::console() {
-    requireRunning();
-    return m_execution->console();
 }
 
 ScreenSession& Run::screen() {
@@ -94,15 +129,23 @@ void Run::releaseIdleScreen() {
     }));
 }
 
-void Run::diff(const Changes::Compared& done) {
-    if (m_record["sealed"].boolean() && !m_record.has("diff_error")) {
-        done(std::nullopt, {m_changes.keptFileList(), m_services.store.file(id(), "changes.patch"),
-                            m_record["diff_warnings"]});
+void Run::diff(const std::string& only, const Workspaces::Compared& done) {
+    const bool sealed = m_finished && m_record["sealed"].boolean() && m_record["diff_error"].str().empty();
+    const Json::Array& repos = m_record["repos"].items();
+    if (!only.empty() &&
+        std::ranges::none_of(repos, [&only](const Json& repo) { return repo["name"].str() == only; })) {
+        throw refused("run " + id() + " has no repository called " + only,
+                      "`nodgate show " + id() + "` lists them.");
+    }
+    if (sealed && (only.empty() || repos.size() == 1)) {
+        done(std::nullopt, sealedDiff());
         return;
     }
-    m_changes.compare([this, done](const std::optional<Error>& failure, const Diff& diff) {
-        done(failure, {diff.files, m_journal.masker().mask(diff.patch), diff.warnings});
-    });
+    m_workspaces.compare(sealed ? m_record["tree"].str() : "", only,
+                         [this, done](const Failure& failure, Diff diff) {
+                             diff.patch = m_journal.masker().mask(diff.patch);
+                             done(failure, diff);
+                         });
 }
 
 void Run::wakeOutputWaiters() {

@@ -1,77 +1,106 @@
 #pragma once
 
-#include "app/daemon/changes.h"
+#include "app/daemon/checkpoints.h"
 #include "app/daemon/execution.h"
+#include "app/loop/turns.h"
 
 namespace nodgate::server {
 
-/// One run through its life: workspace, start receipt, execution, last diff, seal.
+/// One run through its life: workspace, start receipt, execution, last diff, seal. A sealed run may
+/// be resumed, rewound or landed, and is then sealed again.
 class Run {
 public:
-    /// Gets the failure where the step did not happen.
-    using Outcome = std::function<void(const std::optional<Error>& failure)>;
-
     /// A run that is still to be started.
-    Run(Services& services, const std::string& id, Plan plan, std::string startedBy);
-    /// A run from the database. One that the last daemon left unsealed is sealed as failed.
-    Run(Services& services, Json record);
+    Run(Services& services, const std::string& id);
+    /// A run from the database. One that the last daemon left unsealed is sealed now.
+    Run(Services& services, const std::string& id, Json record);
 
     const std::string& id() const { return m_journal.run(); }
     const Json& record() const { return m_record; }
-    /// Whether it has a first receipt. Until then clients do not see it, and a failure leaves nothing.
+    /// Whether it has evidence. Until then clients do not see it, and a failure leaves nothing.
     bool listed() const { return m_listed; }
     bool finished() const { return m_finished; }
     bool owns(pid_t process) const { return m_execution && m_execution->owns(process); }
+    /// Throws unless the agent's files are still there.
+    void requireFiles() const;
 
-    void start(Outcome started);
-    void pause(const std::string& by, const Outcome& done);
+    const RunFolder& folder() const { return m_folder; }
+    Workspaces& workspaces() { return m_workspaces; }
+    Checkpoints& checkpoints() { return m_checkpoints; }
+    Journal& journal() { return m_journal; }
+    /// Whatever reads or changes the workspace as a whole takes its turn.
+    loop::Turns& turns() { return m_turns; }
+    /// Throws where the agent is not running.
+    Execution& execution();
+    bool running() const { return m_execution && m_execution->running(); }
+
+    void start(Plan plan, const std::string& by, Outcome started);
+    /// Starts a finished run's agent again, in the files that it left.
+    void restart(Plan plan, const std::string& by, Outcome started);
+    void pause(const std::string& by, const std::string& summary, const Outcome& done);
     void resume(const std::string& by, const Outcome& done);
     void stop(const std::string& by, const std::string& summary = "Stopped");
+    /// Deletes a finished run's folder and evidence.
+    void remove(const Outcome& done);
     /// Brings `state` up to date with the approval queue.
     void refreshState();
+    /// Sets members of the record, and tells clients.
+    void update(const Json& members);
 
-    /// Throws where the agent is not running.
-    Console& console();
-    bool hasConsole() const { return m_execution && m_execution->running(); }
+    /// Stores `intent`, and only then does `action`. A finished run is reopened for it and sealed
+    /// again. Call it in a turn.
+    void amend(Event intent, const std::function<void(const Outcome&)>& action, const Outcome& done);
+
     ScreenSession& screen();
     /// Ends the screen worker of a finished run that nobody looks at.
     void releaseIdleScreen();
 
-    void diff(const Changes::Compared& done);
+    /// A finished run gives what was sealed. `only` names one of several repositories.
+    void diff(const std::string& only, const Workspaces::Compared& done);
     void whenFinished(loop::Callback callback);
     /// Calls back once, when there is more transcript or the run has finished.
     void whenMoreOutput(loop::Callback callback) { m_outputWaiters.push_back(std::move(callback)); }
 
 private:
-    fs::path directory() const { return m_services.paths.runs() / id(); }
-    void recordStart();
+    void adopt(Plan plan, Outcome started);
+    void recordStart(const std::string& by, const Workspaces::Replies& prepared);
+    Event startEvent(const std::string& by);
     void launch();
     void agentStarted();
     void discard(const Error& failure);
-    void end(int status, const std::optional<Error>& failure);
-    void seal(Json record, const std::optional<Error>& diffFailure, const Diff& diff);
+    void reportStart(const Failure& failure);
+    void checkpointNow();
+
+    void end(int status, const Failure& failure);
+    void conclude(const Json& lastMembers);
+    void compareAndSeal(const Json& record, const std::string& tree, const loop::Callback& done);
+    void seal(Json record, const Failure& diffFailure, const Diff& diff, const loop::Callback& done);
+    Diff sealedDiff() const;
     void finish();
-    void reportStart(const std::optional<Error>& failure);
     void wakeOutputWaiters();
-    void requireRunning() const;
 
     Services& m_services;
     Json m_record;
     std::optional<Plan> m_plan;
-    std::string m_startedBy;
+    RunFolder m_folder;
     Journal m_journal;
-    Changes m_changes;
+    Workspaces m_workspaces;
+    Checkpoints m_checkpoints;
+    loop::Turns m_turns;
     std::unique_ptr<Execution> m_execution;
     std::shared_ptr<ScreenSession> m_screen;
 
     bool m_listed = false;
     bool m_stopping = false;
     bool m_finished = false;
-    std::optional<Error> m_startFailure;
+    Failure m_startFailure;
     Outcome m_started;
     std::vector<loop::Callback> m_finishWaiters;
     std::vector<loop::Callback> m_outputWaiters;
     loop::Lifetime m_lifetime;
 };
+
+/// Adds a sentence to a record's warnings, unless it is there already.
+void addWarning(Json& record, const std::string& sentence);
 
 } // namespace nodgate::server

@@ -1,85 +1,133 @@
-// The second half of a run's life: from its agent's exit to the seal.
+// The second half of a run's life: from its agent's exit to the seal, and what may follow that.
 
 #include "app/daemon/run.h"
 #include "core/base/clock.h"
+#include "core/base/text.h"
 #include "core/supervisor/redact.h"
 
 #include <csignal>
 
 namespace nodgate::server {
+namespace {
 
-Run::Run(Services& services, Json record)
-    : m_services(services), m_record(std::move(record)), m_journal(services, m_record["id"].str(), Masker()),
-      m_changes(directory()), m_listed(true), m_finished(m_record["sealed"].boolean()) {
+constexpr const char* sealedFilesFile = "files.json";
+
+} // namespace
+
+Run::Run(Services& services, const std::string& id, Json record) : Run(services, id) {
+    m_record = std::move(record);
+    m_listed = true;
+    m_finished = m_record["sealed"].boolean();
     if (m_finished) {
         return;
     }
-    // Its helper killed the agent when the old daemon's socket closed.
-    const std::string cause = "the daemon ended before the run was sealed, and the agent with it";
-    m_record.set("state", "failed").set("exit_code", 128 + SIGKILL).set("ended_ms", nowMs());
-    m_record.set("error", cause + ". Its work and its evidence up to then are kept.");
-    m_journal.add({.kind = "failed", .summary = cause, .by = "nodgate"});
-    m_changes.compare(
-        [this](const std::optional<Error>& failure, const Diff& diff) { seal(m_record, failure, diff); });
+    // With an exit code, it had ended and was being rewound or landed.
+    if (m_record["exit_code"].isNull()) {
+        // Its helper killed the agent when the old daemon's socket closed.
+        const std::string cause = "the daemon ended before the run was sealed, and the agent with it";
+        m_record.set("state", "failed").set("exit_code", 128 + SIGKILL).set("ended_ms", nowMs());
+        m_record.set("error", cause + ". `nodgate run --resume " + id + "` goes on from its files.");
+        m_journal.add({.kind = "failed", .summary = cause, .by = "nodgate"});
+    }
+    conclude(Json::object());
 }
 
-void Run::end(int status, const std::optional<Error>& failure) {
-    // Clients see the final state together with the seal, so an ended run always exports whole.
-    Json record = m_record;
+void Run::end(int status, const Failure& failure) {
     const int code = failure ? static_cast<int>(Error::Kind::CannotStart) : status;
-    record.set("state", failure ? "failed" : "exited").set("exit_code", code).set("ended_ms", nowMs());
     m_startFailure = failure;
-    if (failure) {
-        record.set("error", m_journal.masker().mask(describe(*failure)));
-    }
     m_journal.add(
         {.kind = failure ? "failed" : "exit",
          .summary = failure ? failure->what() : "The agent exited with status " + std::to_string(code),
          .by = "nodgate",
          .detail = Json::object({{"exit_code", code}})});
-    m_changes.compare([this, record](const std::optional<Error>& diffFailure, const Diff& diff) {
-        seal(record, diffFailure, diff);
+    // Clients see the final state together with the seal, so an ended run always exports whole.
+    conclude(Json::object({{"state", failure ? "failed" : "exited"},
+                           {"exit_code", code},
+                           {"ended_ms", nowMs()},
+                           {"error", failure ? m_journal.masker().mask(describe(*failure)) : ""}}));
+}
+
+void Run::conclude(const Json& lastMembers) {
+    m_turns.take([this, lastMembers](const loop::Turns::Turn& turn) {
+        Json record = m_record;
+        for (const auto& [key, value] : lastMembers.members()) {
+            record.set(key, value);
+        }
+        const auto sealed = [this, turn] { finish(); };
+        const auto taken = [this, record, sealed](const Failure& failure, const Snapshot& snapshot) mutable {
+            const bool disposable = record["persistence"].str() == "disposable";
+            if (failure || !snapshot.otherWork.empty()) {
+                const std::string kept = disposable ? " The workspace is kept." : "";
+                addWarning(record, (failure ? "There is no last checkpoint: " + describe(*failure)
+                                            : join(snapshot.otherWork, " ")) +
+                                       kept);
+            } else if (disposable) {
+                // The stores stay, so the work can still be read, landed or forked.
+                m_workspaces.remove(
+                    true, [this, record, sealed, tree = snapshot.tree](const Failure& left) mutable {
+                        if (left) {
+                            addWarning(record, "The workspace was not fully removed: " + describe(*left));
+                        }
+                        compareAndSeal(record.set("files_removed", true), tree, sealed);
+                    });
+                return;
+            }
+            compareAndSeal(record, snapshot.tree, sealed);
+        };
+        try {
+            record["files_removed"].boolean() ? compareAndSeal(record, m_checkpoints.lastTree(), sealed)
+                                              : m_checkpoints.take("end", false, taken);
+        } catch (const Error& error) {
+            seal(record, error, {}, sealed);
+        }
     });
 }
 
-void Run::seal(Json record, const std::optional<Error>& diffFailure, const Diff& diff) {
-    const auto warn = [](Json& target, const std::string& sentence) {
-        target.set("warnings", Json(target["warnings"]).push(sentence));
-    };
-    Json detail = Json::object({{"exit_code", record["exit_code"]}});
-    if (diffFailure) {
-        detail.set("diff_error", diffFailure->what());
-        record.set("diff_error", diffFailure->what());
-        warn(record, "The evidence holds no diff: " + describe(*diffFailure));
-    }
+void Run::compareAndSeal(const Json& record, const std::string& tree, const loop::Callback& done) {
+    m_workspaces.compare(tree, {}, [this, record, done](const Failure& failure, const Diff& diff) {
+        seal(record, failure, diff, done);
+    });
+}
+
+void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const loop::Callback& done) {
     const Json omissions = supervisor::redacted(diff.warnings, m_journal.masker());
     for (const Json& omission : omissions.items()) {
-        warn(record, omission.str());
+        addWarning(record, omission.str());
     }
-    if (!omissions.items().empty()) {
-        detail.set("diff_warnings", omissions);
-        record.set("diff_warnings", omissions);
+    if (diffFailure) {
+        addWarning(record, "The evidence holds no diff: " + describe(*diffFailure));
     }
     try {
-        m_changes.keepFileList(diff.files);
+        m_folder.save(sealedFilesFile, diff.files);
     } catch (const Error& error) {
-        warn(record, "The list of changed files was not kept: " + describe(error));
+        addWarning(record, "The list of changed files was not kept: " + describe(error));
     }
-    record.set("sealed", true).set("changed_files", diff.files.items().size());
+    record.set("sealed", true).set("changed_files", diff.files.items().size()).set("tree", diff.tree);
+    record.set("diff_error", diffFailure ? diffFailure->what() : "").set("diff_warnings", omissions);
+    Json detail = Json::object();
+    for (const char* key : {"exit_code", "tree", "diff_error", "diff_warnings"}) {
+        detail.set(key, record[key]);
+    }
     m_journal.seal(record, diff.patch, detail,
-                   [this, record, warn](const std::string& failure, std::int64_t /*seq*/) {
+                   [this, record, done](const std::string& failure, std::int64_t /*seq*/) {
                        m_record = record;
                        if (!failure.empty()) {
                            m_record.set("sealed", false);
-                           warn(m_record, "The run could not be sealed (" + failure +
-                                              "). The next daemon to start tries again.");
+                           addWarning(m_record, "The run could not be sealed (" + failure +
+                                                    "). The next daemon to start tries again.");
                        }
-                       finish();
+                       done();
                    });
+}
+
+Diff Run::sealedDiff() const {
+    return {m_folder.load(sealedFilesFile).items(), m_services.store.file(id(), "changes.patch"),
+            m_record["diff_warnings"], m_record["tree"].str()};
 }
 
 void Run::finish() {
     m_finished = true;
+    m_checkpoints.stopTimer();
     m_execution.reset();
     m_plan.reset();
     releaseIdleScreen();
@@ -95,6 +143,51 @@ void Run::finish() {
 
 void Run::whenFinished(loop::Callback callback) {
     m_finished ? callback() : m_finishWaiters.push_back(std::move(callback));
+}
+
+void Run::amend(Event intent, const std::function<void(const Outcome&)>& action, const Outcome& done) {
+    const auto act = [this, intent, action](const Outcome& after) {
+        m_journal.add(intent, [action, after](const std::string& failure, std::int64_t /*seq*/) {
+            failure.empty() ? action(after) : after(unstorable("nothing was changed", failure));
+        });
+    };
+    if (!m_finished || !m_record["sealed"].boolean()) {
+        act(done);
+        return;
+    }
+    const auto sealAgain = [this, done, before = sealedDiff(),
+                            last = m_checkpoints.lastTree()](const Failure& failure) {
+        const auto sealed = [this, done, failure] {
+            m_services.observer.runChanged(m_record);
+            done(failure);
+        };
+        const bool same = m_checkpoints.lastTree() == last && m_record["diff_error"].str().empty();
+        same ? seal(m_record, std::nullopt, before, sealed)
+             : compareAndSeal(m_record, m_checkpoints.lastTree(), sealed);
+    };
+    m_journal.reopen(Json(m_record).set("sealed", false),
+                     {.summary = "Reopened to " + intent.kind, .by = intent.by},
+                     [act, sealAgain, done](const std::string& failure, std::int64_t /*seq*/) {
+                         failure.empty() ? act(sealAgain) : done(unstorable("nothing was changed", failure));
+                     });
+}
+
+void Run::remove(const Outcome& done) {
+    m_workspaces.remove(false, [this, done](const Failure& left) {
+        if (left) {
+            done(left);
+            return;
+        }
+        m_services.ledger.remove(id(), [this, done](const std::string& failure, std::int64_t /*seq*/) {
+            if (failure.empty()) {
+                m_listed = false;
+                m_services.observer.runRemoved(id());
+                m_screen.reset();
+            }
+            done(failure.empty() ? Failure()
+                                 : refused("the run's evidence was not removed: " + failure, "Try again."));
+        });
+    });
 }
 
 } // namespace nodgate::server

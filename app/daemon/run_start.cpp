@@ -7,31 +7,31 @@
 #include "core/base/text.h"
 #include "core/supervisor/redact.h"
 
+#include <set>
+
 namespace nodgate::server {
 namespace {
 
-Json recordOf(const std::string& id, const Plan& plan) {
+/// The members of the record that each start sets anew.
+Json membersOf(const Plan& plan) {
     return Json::object({
-        {"id", id},
         {"name", plan.name},
         {"runtime", plan.runtime->name()},
         {"state", "starting"},
         {"exit_code", nullptr},
-        {"task", plan.task},
-        {"agent", plan.profile ? plan.profile->name : ""},
+        {"agent", plan.profile != nullptr ? plan.profile->name : ""},
         {"command", Json::strings(plan.command)},
-        {"repo", plan.source.string()},
-        {"workspace", ""},
+        {"image", plan.options.image},
+        {"ports", Json::array()},
+        {"persistence", plan.disposable ? "disposable" : "resumable"},
         {"policy", plan.policyName},
         {"policy_version", sha256Hex(policy::canonicalText(plan.policy))},
         {"unattended", plan.unattended},
         {"controls", plan.controls()},
         {"warnings", Json::strings(plan.warnings)},
         {"error", ""},
-        {"started_ms", nowMs()},
         {"ended_ms", nullptr},
         {"sealed", false},
-        {"changed_files", 0},
     });
 }
 
@@ -45,83 +45,195 @@ std::vector<fs::path> expandAll(const std::vector<std::string>& paths,
     return expanded;
 }
 
-} // namespace
-
-Run::Run(Services& services, const std::string& id, Plan plan, std::string startedBy)
-    : m_services(services), m_record(supervisor::redacted(recordOf(id, plan), plan.masker())),
-      m_plan(std::move(plan)), m_startedBy(std::move(startedBy)), m_journal(services, id, m_plan->masker()),
-      m_changes(directory()) {}
-
-void Run::start(Outcome started) {
-    m_started = std::move(started);
-    try {
-        makePrivateDirectory(directory());
-    } catch (const Error& error) {
-        discard(error);
-        return;
+/// Each repository has caches of its own, apart from the user's, so a run can spoil only those.
+std::vector<runtime::Cache> cachesOf(const Plan& plan, const Paths& paths, const std::string& repository) {
+    std::vector<runtime::Cache> caches;
+    for (const std::string& belowHome : plan.caches) {
+        const fs::path folder =
+            paths.data / "caches" / sha256Hex(repository).substr(0, 16) / sha256Hex(belowHome).substr(0, 8);
+        makePrivateDirectory(folder);
+        caches.push_back({folder, belowHome});
     }
-    m_changes.prepare(Json::object({{"source", m_plan->source.string()},
-                                    {"state", m_services.paths.data.string()},
-                                    {"mode", m_plan->runtime->isolated() ? "clone" : "in_place"},
-                                    {"hide", Json::strings(m_plan->policy.files.hide)}}),
-                      m_plan->userEnvironment, [this](const std::optional<Error>& failure) {
-                          failure ? discard(*failure) : recordStart();
-                      });
+    return caches;
 }
 
-void Run::recordStart() {
-    const Json& workspace = m_changes.workspace();
-    Json warnings = m_record["warnings"];
-    for (const Json& warning : workspace["warnings"].items()) {
-        warnings.push(warning);
+runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run) {
+    const Json::Array& workspaces = run.workspaces().all();
+    runtime::Request request;
+    request.state = paths;
+    request.userEnvironment = plan.userEnvironment;
+    request.run = run.id();
+    request.directory = run.folder().path();
+    for (const Json& workspace : workspaces) {
+        request.trees.push_back({workspace["repo"].str(), workspace["root"].str()});
     }
-    m_record.set("repo", workspace["repo"]).set("workspace", workspace["root"]).set("warnings", warnings);
+    request.subdirectory = workspaces.at(0)["subdirectory"].str();
+    request.readable = expandAll(plan.policy.files.read, plan.userEnvironment);
+    request.writable = expandAll(plan.policy.files.write, plan.userEnvironment);
+    request.caches = cachesOf(plan, paths, workspaces[0]["repo"].str());
+    request.program = plan.program;
+    request.mountProgram = plan.profile != nullptr && plan.program.is_absolute();
+    request.options = plan.options;
+    request.options.setup = plan.setupCommand(request.trees);
+    return request;
+}
 
-    Json detail = Json::object({{"base", workspace["base"]}, {"nodgate", NODGATE_VERSION}});
-    for (const char* key :
-         {"name", "runtime", "agent", "command", "repo", "policy", "unattended", "controls"}) {
+std::string exposureWarning(const Json& prepared) {
+    constexpr std::size_t mostNamed = 8;
+    std::vector<std::string> named;
+    for (const Json& file : prepared["exposed"].items()) {
+        if (named.size() < mostNamed) {
+            named.push_back(file["path"].str() + " (" + file["reason"].str() + ")");
+        }
+    }
+    return "The agent can read " + join(named, ", ") +
+           (prepared["exposed"].items().size() > mostNamed ? " and more" : "") +
+           ". To hide them, start with --hide-exposed, or add to the policy: files: {hide: " +
+           prepared["fix"].dump() + "}";
+}
+
+} // namespace
+
+Run::Run(Services& services, const std::string& id)
+    : m_services(services), m_record(Json::object({{"id", id}})), m_folder(services.paths.runs() / id),
+      m_journal(services, id,
+                {.update = [this](const Json& members) { update(members); },
+                 .pause =
+                     [this](const std::string& by, const std::string& summary) {
+                         if (running()) {
+                             pause(by, summary, [](const Failure&) {});
+                         }
+                     },
+                 .elapsedMs = [this] { return nowMs() - m_record["started_ms"].integer(); }}),
+      m_workspaces(m_folder), m_checkpoints(m_folder, m_workspaces, m_journal, [this] { checkpointNow(); }) {}
+
+void Run::adopt(Plan plan, Outcome started) {
+    m_plan = std::move(plan);
+    m_started = std::move(started);
+    m_finished = m_stopping = false;
+    m_startFailure.reset();
+    m_journal.setMasker(m_plan->masker());
+    const Json members = supervisor::redacted(membersOf(*m_plan), m_journal.masker());
+    for (const auto& [key, value] : members.members()) {
+        m_record.set(key, value);
+    }
+}
+
+void Run::start(Plan plan, const std::string& by, Outcome started) {
+    adopt(std::move(plan), std::move(started));
+    m_record.set("task", m_journal.masker().mask(m_plan->task)).set("started_ms", nowMs());
+    m_record.set("forked_from", m_plan->fork["from"].str())
+        .set("changed_files", 0)
+        .set("landed", Json::array());
+    try {
+        makePrivateDirectory(m_folder.path());
+        m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
+        m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
+                             [this, by](const Failure& failure, const Workspaces::Replies& prepared) {
+                                 try {
+                                     failure ? discard(*failure) : recordStart(by, prepared);
+                                 } catch (const Error& error) {
+                                     discard(error);
+                                 }
+                             });
+    } catch (const Error& error) {
+        discard(error);
+    }
+}
+
+void Run::recordStart(const std::string& by, const Workspaces::Replies& prepared) {
+    Json repos = Json::array();
+    std::set<std::string> names;
+    for (const rpc::Message& reply : prepared) {
+        const Json& workspace = reply.head["workspace"];
+        const std::string name = m_workspaces.nameOf(repos.items().size());
+        if (!names.insert(name).second) {
+            throw cannotStart("two of the run's repositories are called " + name,
+                              "Give each once, under a name of its own.");
+        }
+        repos.push(Json::object({{"name", name},
+                                 {"repo", workspace["repo"]},
+                                 {"workspace", workspace["root"]},
+                                 {"base", workspace["base"]}}));
+        for (const Json& warning : workspace["warnings"].items()) {
+            addWarning(m_record, warning.str());
+        }
+        if (!reply.head["exposed"].items().empty() && !m_workspaces.inPlace()) {
+            addWarning(m_record, exposureWarning(reply.head));
+        }
+    }
+    m_record.set("repo", repos.items()[0]["repo"])
+        .set("workspace", repos.items()[0]["workspace"])
+        .set("repos", repos);
+    m_checkpoints.add("start", {.tree = m_workspaces.baseTree()}, false);
+    m_journal.open(m_record, policy::canonicalText(m_plan->policy), startEvent(by),
+                   [this](const std::string& failure, std::int64_t /*seq*/) {
+                       failure.empty() ? launch() : discard(unstorable("the run did not start", failure));
+                   });
+}
+
+Event Run::startEvent(const std::string& by) {
+    Json detail =
+        Json::object({{"base", m_record["repos"].items().at(0)["base"]}, {"nodgate", NODGATE_VERSION}});
+    for (const char* key : {"name", "runtime", "image", "agent", "command", "repo", "repos", "forked_from",
+                            "policy", "unattended", "controls"}) {
         detail.set(key, m_record[key]);
     }
-    const std::string summary = elided(join(m_record["command"].toStrings(), " "), 200) + " in the " +
-                                m_plan->runtime->name() + " runtime";
-    m_journal.open(
-        m_record, policy::canonicalText(m_plan->policy),
-        {.kind = "start", .summary = summary, .by = m_startedBy, .detail = detail},
-        [this](const std::string& failure, std::int64_t /*seq*/) {
-            if (failure.empty()) {
-                launch();
-            } else {
-                discard(cannotStart("the run's first receipt cannot be stored: " + failure,
-                                    "Check the disk that holds " + m_services.paths.data.string() + "."));
-            }
-        });
+    detail.set("settings", m_plan->settings);
+    const std::string command = elided(join(m_record["command"].toStrings(), " "), 200);
+    return {.kind = "start",
+            .summary = command + " in the " + m_plan->runtime->name() + " runtime",
+            .by = by,
+            .detail = detail};
+}
+
+void Run::restart(Plan plan, const std::string& by, Outcome started) {
+    if (!m_finished) {
+        throw cannotStart("run " + id() + " has not ended", "`nodgate attach " + id() + "` returns to it.");
+    }
+    requireFiles();
+    const Json before = m_record;
+    adopt(std::move(plan), std::move(started));
+    m_record.set("resumed_ms", nowMs());
+    const auto refuse = [this, before](const std::string& failure) {
+        m_record = before;
+        m_startFailure = unstorable("the run was not resumed", failure);
+        finish();
+    };
+    m_journal.reopen(m_record, {.summary = "Reopened to resume the agent", .by = by},
+                     [this, by, refuse](const std::string& failure, std::int64_t /*seq*/) {
+                         if (!failure.empty()) {
+                             refuse(failure);
+                             return;
+                         }
+                         m_journal.changePolicy(policy::canonicalText(m_plan->policy), startEvent(by),
+                                                [this](const std::string& lost, std::int64_t /*seq*/) {
+                                                    lost.empty()
+                                                        ? launch()
+                                                        : end(0, unstorable("the run was not resumed", lost));
+                                                });
+                     });
 }
 
 void Run::launch() {
     m_listed = true;
     m_services.observer.runChanged(m_record);
-    const Json& workspace = m_changes.workspace();
-    const runtime::Environment& environment = m_plan->userEnvironment;
-    runtime::Request request{.run = id(),
-                             .state = m_services.paths,
-                             .userEnvironment = environment,
-                             .directory = directory(),
-                             .trees = {{workspace["repo"].str(), workspace["root"].str()}},
-                             .subdirectory = workspace["subdirectory"].str(),
-                             .readable = expandAll(m_plan->policy.files.read, environment),
-                             .writable = expandAll(m_plan->policy.files.write, environment),
-                             .program = m_plan->program};
     Execution::Handlers handlers{
         .started = [this] { agentStarted(); },
-        .outputStored = [this] { wakeOutputWaiters(); },
+        .outputStored =
+            [this] {
+                m_checkpoints.noticeActivity();
+                wakeOutputWaiters();
+            },
         .mustStop = [this](const std::string& cause) { stop("nodgate", "Stopped because " + cause); },
-        .ended = [this](int status, const std::optional<Error>& failure) { end(status, failure); }};
+        .ended = [this](int status, const Failure& failure) { end(status, failure); }};
     try {
         if (m_stopping) {
             throw cannotStart("the run was stopped before its agent started");
         }
         m_execution =
-            std::make_unique<Execution>(m_services, m_journal, *m_plan, request, std::move(handlers));
+            std::make_unique<Execution>(m_services, m_journal, *m_plan,
+                                        requestFor(*m_plan, m_services.paths, *this), std::move(handlers));
         // A client that began to watch while there was no agent yet keeps watching.
         const bool watched = m_screen && m_screen->inUse();
         m_screen = m_execution->console().screen();
@@ -133,22 +245,24 @@ void Run::launch() {
 
 void Run::agentStarted() {
     m_journal.add({.kind = "running", .summary = "The agent is running", .by = "nodgate"});
-    m_record.set("state", "running");
-    m_services.observer.runChanged(m_record);
+    m_checkpoints.noticeActivity();
+    update(Json::object({{"state", "running"}, {"ports", m_execution->publishedPorts()}}));
     reportStart(std::nullopt);
 }
 
 void Run::discard(const Error& failure) {
-    // No agent has been in the folder, so it holds nothing of anyone's.
-    std::error_code ignored;
-    fs::remove_all(directory(), ignored);
     m_startFailure = failure;
-    finish();
+    // No agent has been in the folder, so it holds nothing of anyone's.
+    m_workspaces.remove(false, [this](const Failure& /*failure*/) {
+        std::error_code ignored;
+        fs::remove_all(m_folder.path(), ignored);
+        finish();
+    });
 }
 
-void Run::reportStart(const std::optional<Error>& failure) {
+void Run::reportStart(const Failure& failure) {
     if (const Outcome started = std::exchange(m_started, {})) {
-        started(failure ? std::optional(cannotStart(failure->what(), failure->remedy())) : std::nullopt);
+        started(failure ? Failure(cannotStart(failure->what(), failure->remedy())) : std::nullopt);
     }
 }
 

@@ -139,6 +139,13 @@ void Server::runChanged(const Json& run) {
     broadcast(Json::object({{"event", "run.changed"}, {"run", run}}));
 }
 
+void Server::runRemoved(const std::string& run) {
+    for (const auto& connection : m_connections) {
+        connection->watched.erase(run);
+    }
+    broadcast(Json::object({{"event", "run.removed"}, {"run", run}}));
+}
+
 void Server::receiptAdded(const std::string& run, std::int64_t seq) {
     m_newReceipts[run] = seq;
     m_receiptTimer.startUnlessRunning(receiptEventMs);

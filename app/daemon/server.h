@@ -17,6 +17,7 @@ public:
     void shutDown(const std::string& by, const loop::Callback& done);
 
     void runChanged(const Json& run) override;
+    void runRemoved(const std::string& run) override;
     void receiptAdded(const std::string& run, std::int64_t seq) override;
     void approvalsChanged() override;
     void frameDrawn(const std::string& run, std::string_view frame, bool full) override;

@@ -12,6 +12,7 @@ public:
     virtual ~Observer() = default;
 
     virtual void runChanged(const Json& run) = 0;
+    virtual void runRemoved(const std::string& run) = 0;
     virtual void receiptAdded(const std::string& run, std::int64_t seq) = 0;
     virtual void approvalsChanged() = 0;
     virtual void frameDrawn(const std::string& run, std::string_view frame, bool full) = 0;

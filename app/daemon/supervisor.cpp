@@ -18,8 +18,8 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
           approvalsChanged();
       }) {
     makePrivateDirectory(m_paths.runs());
-    for (Json& record : m_store.runs()) {
-        m_runs.push_back(std::make_unique<Run>(m_services, std::move(record)));
+    for (const Json& record : m_store.runs()) {
+        m_runs.push_back(std::make_unique<Run>(m_services, record["id"].str(), record));
     }
 }
 
@@ -34,15 +34,16 @@ void Supervisor::approvalsChanged() {
     m_services.observer.approvalsChanged();
 }
 
-Run& Supervisor::start(const Json& params, const std::string& by,
-                       const std::function<void(const Run&, const std::optional<Error>&)>& started) {
+void Supervisor::requireOpen() const {
     if (m_shuttingDown) {
         throw cannotStart("the daemon is stopping", "Try again in a moment.");
     }
+}
+
+Run& Supervisor::add() {
+    requireOpen();
     std::erase_if(m_runs, [](const auto& run) { return run->finished() && !run->listed(); });
-    Run& run = *m_runs.emplace_back(std::make_unique<Run>(m_services, randomHex(6), Plan::from(params), by));
-    run.start([&run, started](const std::optional<Error>& failure) { started(run, failure); });
-    return run;
+    return *m_runs.emplace_back(std::make_unique<Run>(m_services, randomHex(6)));
 }
 
 Run& Supervisor::find(const std::string& wanted) {

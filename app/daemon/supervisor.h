@@ -13,9 +13,10 @@ public:
     Services& services() { return m_services; }
     const receipts::SigningKey& key() const { return m_key; }
 
-    /// Throws where the params are wrong. Later failures reach `started`.
-    Run& start(const Json& params, const std::string& by,
-               const std::function<void(const Run&, const std::optional<Error>&)>& started);
+    /// Throws once the daemon is stopping.
+    void requireOpen() const;
+    /// A new run, for the caller to start.
+    Run& add();
     /// By id, by name, or by a prefix of one id. Throws where none or several match.
     Run& find(const std::string& wanted);
     Json records() const;

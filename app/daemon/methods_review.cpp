@@ -1,0 +1,89 @@
+// Reviewing a run's work, and keeping it or giving it up.
+
+#include "app/daemon/methods.h"
+#include "app/daemon/review.h"
+#include "app/daemon/runtimes.h"
+
+namespace nodgate::server {
+namespace {
+
+void sendDiff(const Invocation& in) {
+    in.inTurn([params = in.params](Run& run, const Call& call) {
+        run.diff(params["repo"].str(), [&run, call, params](const Failure& failure, const Diff& diff) {
+            call.attempt([&] {
+                if (failure) {
+                    throw Error(*failure);
+                }
+                if (params["review"].boolean()) {
+                    noteReviewed(run, diff.tree);
+                }
+                call.reply(
+                    Json::object({{"files", diff.files}, {"warnings", diff.warnings}, {"tree", diff.tree}}),
+                    diff.patch);
+            });
+        });
+    });
+}
+
+void listCheckpoints(const Invocation& in) {
+    in.inTurn([](Run& run, const Call& call) {
+        const auto reply = [&run, call](const Failure& /*failure*/, const Snapshot& /*snapshot*/) {
+            call.reply(Json::object({{"checkpoints", run.checkpoints().list()}}));
+        };
+        run.running() ? run.checkpoints().take("automatic", true, reply) : reply({}, {});
+    });
+}
+
+void landRun(const Invocation& in) {
+    in.requirePerson();
+    in.inTurn([params = in.params, by = in.connection.identity](Run& run, const Call& call) {
+        land(run, params, by,
+             [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
+    });
+}
+
+void rewindRun(const Invocation& in) {
+    in.requirePerson();
+    in.inTurn([params = in.params, by = in.connection.identity,
+               &store = in.supervisor.services().store](Run& run, const Call& call) {
+        // The new seal's patch must be masked too, and an earlier daemon took the values along.
+        if (run.journal().masker().empty()) {
+            run.journal().setMasker(
+                maskerFor(storedPolicy(store, run.record()), environmentFromJson(params["env"])));
+        }
+        rewind(run, params["checkpoint"].str(), by, [call](const Failure& failure, const std::string& undo) {
+            call.finish(failure, Json::object({{"undo", undo}}));
+        });
+    });
+}
+
+void removeRun(const Invocation& in) {
+    in.requirePerson();
+    Run& run = in.run();
+    const bool force = in.params["force"].boolean();
+    if (!run.finished() && !force) {
+        throw refused("run " + run.id() + " has not ended", "Stop it first, or use --force.");
+    }
+    run.stop(in.connection.identity);
+    run.whenFinished([&run, force, call = in.call] {
+        inTurn(run, call, [force](Run& ended, const Call& turn) {
+            if (!ended.finished()) {
+                throw refused("run " + ended.id() + " was resumed meanwhile", "Stop it first.");
+            }
+            const auto done = [turn](const Failure& failure) { turn.finish(failure); };
+            force ? ended.remove(done) : removeIfLanded(ended, done);
+        });
+    });
+}
+
+} // namespace
+
+MethodTable reviewMethods() {
+    return {{"run.diff", sendDiff},
+            {"run.checkpoints", listCheckpoints},
+            {"run.land", landRun},
+            {"run.rewind", rewindRun},
+            {"run.remove", removeRun}};
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,178 @@
+// Starting runs: new, resumed, forked, and the demo.
+
+#include "app/daemon/methods.h"
+#include "app/daemon/runtimes.h"
+#include "core/base/digest.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace nodgate::server {
+namespace {
+
+Run& startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Call& call) {
+    Run& run = supervisor.add();
+    run.start(std::move(plan), by,
+              [call, &run](const Failure& failure) { call.finish(failure, run.record()); });
+    return run;
+}
+
+/// A run's earlier settings, under whatever `params` gives anew. Without a new policy it keeps the
+/// one that was in force, whatever has become of the file.
+Plan planAfter(Run& earlier, const Json& params, Services& services) {
+    Json merged = earlier.folder().load(settingsFile);
+    if (merged.isNull()) {
+        throw cannotStart("the folder of run " + earlier.id() + " is gone", "Start a new run.");
+    }
+    if (params.has("fork")) {
+        merged.set("name", "");
+    }
+    if (!params["agent"].str().empty() || !params["command"].items().empty()) {
+        merged.set("agent", "").set("command", Json::array());
+    }
+    for (const auto& [key, value] : params.members()) {
+        if (value != Json("") && value != Json::array() && value != Json(false)) {
+            merged.set(key, value);
+        }
+    }
+    const bool samePolicy = params["policy"].str().empty();
+    return Plan::from(merged, services.paths,
+                      samePolicy ? std::optional(storedPolicy(services.store, earlier.record()))
+                                 : std::nullopt);
+}
+
+/// What made the workspace, and the task that every receipt binds, cannot change afterwards.
+void refuseSettled(const Json& params, const char* verb, const std::vector<const char*>& keys) {
+    for (const char* key : keys) {
+        if (!params[key].str().empty() || !params[key].items().empty() || params[key].boolean()) {
+            throw badInput(join({"the run's ", key, " cannot be changed by --", verb}, ""),
+                           "Leave it out, or start a new run.");
+        }
+    }
+}
+
+void resumeEnded(const Invocation& in) {
+    refuseSettled(in.params, "resume", {"repos", "runtime", "task", "uncommitted", "copy", "hide", "fork"});
+    inTurn(in.supervisor.find(in.params["resume"].str()), in.call,
+           [&supervisor = in.supervisor, params = in.params, by = in.connection.identity](Run& run,
+                                                                                          const Call& call) {
+               supervisor.requireOpen();
+               Plan plan = planAfter(run, params, supervisor.services());
+               plan.requireSameHiding(run.workspaces().all());
+               run.restart(std::move(plan), by,
+                           // A start that fails needs the next turn for its seal.
+                           [call = call.holding({}), &run](const Failure& failure) {
+                               call.finish(failure, run.record());
+                           });
+           });
+}
+
+void forkRun(const Invocation& in) {
+    refuseSettled(in.params, "fork", {"repos", "uncommitted", "hide"});
+    const std::string& from = in.params["fork"].str();
+    const std::size_t at = from.rfind('@');
+    const std::string checkpoint = at == std::string::npos ? "" : from.substr(at + 1);
+    inTurn(
+        in.supervisor.find(from.substr(0, at)), in.call,
+        [&supervisor = in.supervisor, params = in.params, by = in.connection.identity,
+         checkpoint](Run& parent, const Call& call) {
+            const auto begin = [&supervisor, &parent, params, by, checkpoint, call](const Failure& failure,
+                                                                                    const Snapshot&) {
+                call.attempt([&] {
+                    Plan plan = planAfter(parent, params, supervisor.services());
+                    if (failure || parent.checkpoints().list().items().empty() ||
+                        plan.runtime->workspaceMode() == "in_place") {
+                        throw cannotStart(
+                            failure ? describe(*failure)
+                                    : "a fork needs a snapshot, and a workspace of its own",
+                            "Fork a run of a git repository, with --runtime sandbox, container or worktree.");
+                    }
+                    plan.requireSameHiding(parent.workspaces().all());
+                    const Json source = checkpoint.empty() ? parent.checkpoints().list().items().back()
+                                                           : parent.checkpoints().find(checkpoint);
+                    plan.fork = Json::object({{"from", parent.id() + "@" + source["id"].str()},
+                                              {"tree", source["tree"]},
+                                              {"workspaces", parent.workspaces().all()}});
+                    startNew(supervisor, std::move(plan), by, call);
+                });
+            };
+            parent.running() && checkpoint.empty() ? parent.checkpoints().take("fork", true, begin)
+                                                   : begin({}, {});
+        });
+}
+
+void startRun(const Invocation& in) {
+    in.requirePerson();
+    if (!in.params["resume"].str().empty()) {
+        resumeEnded(in);
+    } else if (!in.params["fork"].str().empty()) {
+        forkRun(in);
+    } else {
+        startNew(in.supervisor, Plan::from(in.params, in.supervisor.services().paths), in.connection.identity,
+                 in.call);
+    }
+}
+
+/// Gives one job to a worker. The job is kept by its own callback, and by whatever that hands it to.
+void askWorker(const std::string& program, const runtime::Environment& environment, std::string_view type,
+               Json members, const Call& call,
+               const std::function<void(const Json& reply, const std::shared_ptr<void>& job)>& take) {
+    const auto job = std::make_shared<std::optional<Job>>();
+    job->emplace(program, environment, type, std::move(members),
+                 [job, call, take](const Failure& failure, const rpc::Message& reply) {
+                     call.attempt([&] {
+                         failure ? call.fail(cannotStart(failure->what(), failure->remedy()))
+                                 : take(reply.head, job);
+                     });
+                 });
+}
+
+void preflight(const Json::Array& requests, const runtime::Environment& environment, const Call& call,
+               const Json& found) {
+    if (requests.empty() || requests.front()["mode"].str() == "in_place") {
+        call.reply(found);
+        return;
+    }
+    askWorker("nodgate-git", environment, "preflight", requests.front(), call,
+              [=](const Json& reply, const std::shared_ptr<void>&) {
+                  Json all = found;
+                  for (const char* key : {"exposed", "fix"}) {
+                      Json::Array items = all[key].items();
+                      std::ranges::copy(reply[key].items(), std::back_inserter(items));
+                      all.set(key, std::move(items));
+                  }
+                  preflight({requests.begin() + 1, requests.end()}, environment, call, all);
+              });
+}
+
+void preflightRun(const Invocation& in) {
+    const Paths& paths = in.supervisor.services().paths;
+    const Plan plan = Plan::from(in.params, paths);
+    preflight(plan.workspaceRequests({}, paths), gitEnvironment(plan.userEnvironment), in.call,
+              Json::object({{"exposed", Json::array()}, {"fix", Json::array()}}));
+}
+
+/// nodgate-demo makes a repository and a policy, then serves the scripted agent until its run ends.
+void startDemo(const Invocation& in) {
+    in.requirePerson();
+    const fs::path folder = in.supervisor.services().paths.data / "demo" / randomHex(4);
+    makePrivateDirectory(folder);
+    askWorker("nodgate-demo", {}, "prepare", Json::object({{"directory", folder.string()}}), in.call,
+              [call = in.call, &supervisor = in.supervisor, params = in.params,
+               by = in.connection.identity](const Json& reply, const std::shared_ptr<void>& job) {
+                  Json start = reply["params"];
+                  for (const char* key : {"env", "rows", "cols"}) {
+                      start.set(key, params[key]);
+                  }
+                  startNew(supervisor, Plan::from(start, supervisor.services().paths), by, call)
+                      .whenFinished([job] {});
+              });
+}
+
+} // namespace
+
+MethodTable startMethods() {
+    return {{"run.start", startRun}, {"run.preflight", preflightRun}, {"demo.start", startDemo}};
+}
+
+} // namespace nodgate::server

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/daemon/run.h"
+
+/// What a user does with a run's work: docs/review.md. Call each in one of the run's turns.
+namespace nodgate::server {
+
+/// Remembers the tree whose diff the user was shown, so that landing can bind to it.
+void noteReviewed(Run& run, const std::string& tree);
+
+/// Takes the params of run.land. `done` gets `{branch, tree, landed: [{repo, commit, commits}], warnings}`.
+void land(Run& run, const Json& params, const std::string& by,
+          const std::function<void(const Failure&, const Json&)>& done);
+
+/// `done` gets the id of the checkpoint that undoes it.
+void rewind(Run& run, const std::string& checkpoint, const std::string& by,
+            const std::function<void(const Failure&, const std::string& undo)>& done);
+
+/// Removes a finished run, unless that would lose work which no branch holds.
+void removeIfLanded(Run& run, const Outcome& done);
+
+} // namespace nodgate::server

@@ -1,0 +1,100 @@
+// Going back to a checkpoint, and giving up a run, each without losing work.
+
+#include "app/daemon/review.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace nodgate::server {
+namespace {
+
+/// Saves the present state first, so that a rewind can itself be rewound.
+void restoreCheckpoint(Run& run, const Json& target, std::string& undo, const Outcome& done) {
+    run.checkpoints().take(
+        "before rewind", true, [&run, target, &undo, done](const Failure& unsaved, const Snapshot&) {
+            if (unsaved) {
+                done(unsaved);
+                return;
+            }
+            undo = run.checkpoints().list().items().back()["id"].str();
+            run.workspaces().restore(target["tree"].str(), [&run, target, done](const Failure& failure) {
+                run.checkpoints().take("rewound to " + target["id"].str(), true,
+                                       [&run, failure, done](const Failure& unrecorded, const Snapshot&) {
+                                           try {
+                                               noteReviewed(run, {});
+                                           } catch (const Error& error) {
+                                               loop::log(describe(error));
+                                           }
+                                           done(failure ? failure : unrecorded);
+                                       });
+            });
+        });
+}
+
+Failure unlandedWork(Run& run, const Snapshot& now) {
+    const bool landed = std::ranges::any_of(run.record()["landed"].items(), [&now](const Json& landing) {
+        return landing["tree"].str() == now.tree && !landing["partial"].boolean();
+    });
+    std::vector<std::string> lost = now.otherWork;
+    if (!landed && now.tree != run.workspaces().baseTree()) {
+        lost.insert(lost.begin(), "Its changes are on no branch.");
+    }
+    if (lost.empty()) {
+        return std::nullopt;
+    }
+    return refused("run " + run.id() + " has unlanded work, so it was kept. " + join(lost, " "),
+                   "`nodgate land " + run.id() + "` keeps its changes; --force gives them up.");
+}
+
+} // namespace
+
+void rewind(Run& run, const std::string& checkpoint, const std::string& by,
+            const std::function<void(const Failure&, const std::string& undo)>& done) {
+    run.requireFiles();
+    const Json target = run.checkpoints().find(checkpoint);
+    // The agent must not write between the last look at its files and their replacement.
+    const bool frozen = run.running() && !run.execution().paused();
+    if (frozen) {
+        run.execution().pause();
+    }
+    const auto undo = std::make_shared<std::string>();
+    const auto after = [&run, frozen, undo, done](const Failure& failure) {
+        if (frozen && run.running()) {
+            run.execution().resume();
+            run.refreshState();
+        }
+        done(failure, *undo);
+    };
+    try {
+        run.amend(
+            {.kind = "rewind",
+             .summary = "Rewind to checkpoint " + checkpoint,
+             .by = by,
+             .detail = Json::object({{"checkpoint", checkpoint}, {"tree", target["tree"]}})},
+            [&run, target, undo](const Outcome& restored) {
+                restoreCheckpoint(run, target, *undo, restored);
+            },
+            after);
+    } catch (const Error& error) {
+        after(error);
+    }
+}
+
+void removeIfLanded(Run& run, const Outcome& done) {
+    const auto decide = [&run, done](const Failure& failure, const Snapshot& now) {
+        const Failure obstacle =
+            failure ? refused("cannot tell whether the run holds unlanded work: " + describe(*failure),
+                              "--force removes it all the same.")
+                    : unlandedWork(run, now);
+        obstacle ? done(obstacle) : run.remove(done);
+    };
+    if (run.workspaces().inPlace()) {
+        run.remove(done); // Its work is in the user's own checkout.
+    } else if (run.record()["files_removed"].boolean()) {
+        decide(std::nullopt, {.tree = run.checkpoints().lastTree()});
+    } else {
+        run.workspaces().snapshot(decide);
+    }
+}
+
+} // namespace nodgate::server

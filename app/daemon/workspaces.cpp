@@ -1,0 +1,188 @@
+#include "app/daemon/workspaces.h"
+
+#include "core/base/text.h"
+
+namespace nodgate::server {
+namespace {
+
+constexpr const char* workspacesFile = "workspaces.json";
+
+std::string joinedTree(const Workspaces::Replies& replies) {
+    std::vector<std::string> parts;
+    for (const rpc::Message& reply : replies) {
+        parts.push_back(reply.head["tree"].str());
+    }
+    return join(parts, "+");
+}
+
+} // namespace
+
+std::string treePart(const std::string& tree, std::size_t index) {
+    const std::vector<std::string> parts = split(tree, '+');
+    return index < parts.size() ? parts[index] : "";
+}
+
+runtime::Environment gitEnvironment(const runtime::Environment& userEnvironment) {
+    return loop::only(userEnvironment, {"HOME", "XDG_CONFIG_HOME"});
+}
+
+void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
+                        const runtime::Environment& environment, const Answered& done) {
+    struct Progress {
+        Replies replies;
+        Failure failure;
+        std::size_t left = 1;
+    };
+    const auto progress = std::make_shared<Progress>(Progress{Replies(jobs.size())});
+    const auto oneLess = [progress, done] {
+        if (--progress->left == 0) {
+            done(progress->failure, progress->replies);
+        }
+    };
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+        if (jobs[index].isNull()) {
+            continue;
+        }
+        ++progress->left;
+        const auto slot = m_jobs.emplace(m_jobs.end());
+        const auto finish = [this, slot, progress, index, oneLess](const Failure& failure,
+                                                                   rpc::Message& reply) {
+            progress->replies[index] = std::move(reply);
+            progress->failure = progress->failure ? progress->failure : failure;
+            m_jobs.erase(slot);
+            oneLess();
+        };
+        try {
+            slot->emplace("nodgate-git", environment, type, jobs[index], finish);
+        } catch (const Error& error) {
+            rpc::Message none;
+            finish(error, none);
+        }
+    }
+    oneLess();
+}
+
+void Workspaces::each(const std::string& type, const std::function<Json(std::size_t)>& membersFor,
+                      const runtime::Environment& environment, const Answered& done) {
+    Json::Array jobs;
+    try {
+        if (all().empty()) {
+            throw refused("the run's folder " + m_folder.path().string() + " is gone",
+                          "`nodgate diff` and `nodgate export` still work for a sealed run.");
+        }
+        for (std::size_t index = 0; index < all().size(); ++index) {
+            Json members = membersFor(index);
+            jobs.push_back(members.isNull() ? members : members.set("workspace", all()[index]));
+        }
+    } catch (const Error& error) {
+        Replies none;
+        done(error, none);
+        return;
+    }
+    runAll(type, jobs, environment, done);
+}
+
+void Workspaces::prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,
+                         const Answered& done) {
+    Json::Array jobs = requests;
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+        const fs::path directory =
+            index == 0 ? m_folder.path() : m_folder.path() / "repos" / std::to_string(index);
+        makePrivateDirectory(directory);
+        jobs[index].set("directory", directory.string());
+    }
+    runAll("prepare", jobs, gitEnvironment(userEnvironment), [this, done](Failure failure, Replies& replies) {
+        m_all = Json::array();
+        for (const rpc::Message& reply : replies) {
+            if (reply.head.has("workspace")) {
+                m_all.push(reply.head["workspace"]);
+            }
+        }
+        try {
+            m_folder.save(workspacesFile, m_all);
+        } catch (const Error& error) {
+            failure = failure.value_or(error);
+        }
+        done(failure, replies);
+    });
+}
+
+const Json::Array& Workspaces::all() {
+    if (m_all.isNull()) {
+        m_all = m_folder.load(workspacesFile);
+    }
+    return m_all.items();
+}
+
+std::string Workspaces::baseTree() {
+    std::vector<std::string> parts;
+    for (const Json& workspace : all()) {
+        if (workspace["store"].str().empty()) {
+            return {};
+        }
+        parts.push_back(workspace["base_tree"].str());
+    }
+    return join(parts, "+");
+}
+
+void Workspaces::compare(const std::string& tree, const std::string& only, const Compared& done) {
+    const auto membersFor = [&](std::size_t index) {
+        const bool prefixed = only.empty() && all().size() > 1;
+        Json members = Json::object({{"prefix", prefixed ? nameOf(index) + "/" : ""}});
+        if (!tree.empty()) {
+            members.set("tree", treePart(tree, index));
+        }
+        return members;
+    };
+    each("diff", membersFor, {}, [this, only, done](const Failure& failure, Replies& replies) {
+        Diff diff{.tree = joinedTree(replies)};
+        for (std::size_t index = 0; !failure && index < replies.size(); ++index) {
+            if (!only.empty() && only != nameOf(index)) {
+                continue;
+            }
+            diff.patch += replies[index].body;
+            for (const Json& file : replies[index].head["files"].items()) {
+                diff.files.push(file);
+            }
+            for (const Json& warning : replies[index].head["warnings"].items()) {
+                diff.warnings.push(warning);
+            }
+        }
+        done(failure, diff);
+    });
+}
+
+void Workspaces::snapshot(const std::function<void(const Failure&, const Snapshot&)>& done) {
+    each(
+        "checkpoint", [](std::size_t) { return Json::object(); }, {},
+        [done](const Failure& failure, Replies& replies) {
+            Snapshot snapshot{.tree = failure ? "" : joinedTree(replies)};
+            for (const rpc::Message& reply : replies) {
+                snapshot.changedFiles += reply.head["changed_files"].integer();
+                std::ranges::move(reply.head["other_work"].toStrings(),
+                                  std::back_inserter(snapshot.otherWork));
+            }
+            done(failure, snapshot);
+        });
+}
+
+void Workspaces::restore(const std::string& tree, const Outcome& done) {
+    each(
+        "restore",
+        [&tree](std::size_t index) {
+            return Json::object({{"tree", treePart(tree, index)}});
+        },
+        {}, [done](const Failure& failure, Replies&) { done(failure); });
+}
+
+void Workspaces::remove(bool keepStores, const Outcome& done) {
+    if (std::error_code ignored; !fs::exists(m_folder.path(), ignored)) {
+        done(std::nullopt);
+        return;
+    }
+    const Json job = Json::object(
+        {{"directory", m_folder.path().string()}, {"workspaces", all()}, {"keep_store", keepStores}});
+    runAll("remove", {job}, {}, [done](const Failure& failure, Replies&) { done(failure); });
+}
+
+} // namespace nodgate::server

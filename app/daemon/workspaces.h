@@ -1,0 +1,73 @@
+#pragma once
+
+#include "app/daemon/job.h"
+#include "app/daemon/run_folder.h"
+
+#include <list>
+
+namespace nodgate::server {
+
+using Failure = std::optional<Error>;
+/// Gets the failure where the step did not happen.
+using Outcome = std::function<void(const Failure&)>;
+
+struct Diff {
+    Json files = Json::array();
+    std::string patch;
+    Json warnings = Json::array(); ///< What the patch leaves out.
+    std::string tree;
+};
+
+struct Snapshot {
+    std::string tree;
+    std::int64_t changedFiles = 0;
+    std::vector<std::string> otherWork; ///< What no snapshot holds, such as stashes.
+};
+
+/// A run's workspaces, one a repository, through the git worker: the daemon itself never reads what
+/// an agent wrote. A `tree` here is one git tree id for each of them, joined by "+".
+class Workspaces {
+public:
+    using Replies = std::vector<rpc::Message>;
+    using Answered = std::function<void(const Failure&, Replies&)>;
+    using Compared = std::function<void(const Failure&, const Diff&)>;
+
+    explicit Workspaces(const RunFolder& folder) : m_folder(folder) {}
+
+    /// Each request has the members of the worker's `prepare` message, less `directory`. A failure
+    /// may leave some made: remove() takes them away.
+    void prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,
+                 const Answered& done);
+    /// What `prepare` answered. Empty where the run's folder is gone.
+    const Json::Array& all();
+    std::string nameOf(std::size_t index) { return fs::path(all().at(index)["root"].str()).filename(); }
+    /// Empty where a workspace records no changes, as outside a repository.
+    std::string baseTree();
+    bool inPlace() { return !all().empty() && all().front()["mode"].str() == "in_place"; }
+
+    /// Compares `tree`, or with none the live files. With several repositories each path begins with
+    /// its repository's name, unless `only` names one.
+    void compare(const std::string& tree, const std::string& only, const Compared& done);
+    void snapshot(const std::function<void(const Failure&, const Snapshot&)>& done);
+    void restore(const std::string& tree, const Outcome& done);
+    void remove(bool keepStores, const Outcome& done);
+
+    /// Gives each workspace the job whose members `membersFor` returns; null leaves one out.
+    void each(const std::string& type, const std::function<Json(std::size_t)>& membersFor,
+              const runtime::Environment& environment, const Answered& done);
+
+private:
+    void runAll(const std::string& type, const Json::Array& jobs, const runtime::Environment& environment,
+                const Answered& done);
+
+    const RunFolder& m_folder;
+    Json m_all;
+    std::list<std::optional<Job>> m_jobs;
+};
+
+/// One workspace's part of a tree; empty where there is none.
+std::string treePart(const std::string& tree, std::size_t index);
+/// What the git worker needs in order to find the user's git settings.
+runtime::Environment gitEnvironment(const runtime::Environment& userEnvironment);
+
+} // namespace nodgate::server
