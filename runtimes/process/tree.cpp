@@ -57,15 +57,28 @@ std::vector<ProcessInfo> descendantsOf(pid_t root) {
     return found;
 }
 
+/// A signal is only queued. A shell that is woken by it, and finds its job stopped already, would
+/// take the terminal back. `patience` is in milliseconds, and is used up.
+void awaitStop(pid_t pid, int& patience) {
+    for (auto info = inspectProcess(pid); patience > 0 && info && (info->state == 'R' || info->state == 'S');
+         info = inspectProcess(pid), --patience) {
+        ::usleep(1000);
+    }
+}
+
 /// Signals descendants until a pass finds no new one, as a process may fork while the list is read.
 std::vector<ProcessInfo> sweep(pid_t root, int signal) {
     constexpr int mostPasses = 100;
     std::vector<ProcessInfo> reached;
     std::set<pid_t> seen;
+    int patience = signal == SIGSTOP ? 1000 : 0;
     for (int pass = 0; pass < mostPasses; ++pass) {
         const std::size_t before = reached.size();
         for (const ProcessInfo& process : descendantsOf(root)) {
             if (seen.insert(process.pid).second) {
+                if (seen.contains(process.parent)) {
+                    awaitStop(process.parent, patience);
+                }
                 ::kill(process.pid, signal);
                 reached.push_back(process);
             }
