@@ -29,12 +29,12 @@ void confineTo(const workspace::Access& access) {
 }
 
 rpc::Message prepareJob(const Json& job) {
-    const workspace::Request request{.source = job["source"].str(),
-                                     .mode = workspace::parseMode(job["mode"].str()),
-                                     .directory = job["directory"].str(),
-                                     .hide = job["hide"].toStrings(),
-                                     .state = job["state"].str()};
-    return {Json::object({{"type", "done"}, {"workspace", workspace::prepare(request, confineTo).toJson()}})};
+    const workspace::Prepared prepared = workspace::prepare(workspace::Request::fromJson(job), confineTo);
+    return {prepared.exposure.toJson().set("type", "done").set("workspace", prepared.workspace.toJson())};
+}
+
+rpc::Message preflightJob(const Json& job) {
+    return {workspace::preflight(workspace::Request::fromJson(job), confineTo).toJson().set("type", "done")};
 }
 
 rpc::Message diffJob(const Json& job) {
@@ -54,6 +54,9 @@ rpc::Message diffJob(const Json& job) {
 rpc::Message answer(const Json& job) {
     try {
         const std::string& type = job["type"].str();
+        if (type == "preflight") {
+            return preflightJob(job);
+        }
         if (type != "prepare" && type != "diff") {
             throw badInput("the git worker has no job \"" + type + '"',
                            "Restart the daemon after an upgrade.");

@@ -1,13 +1,17 @@
 #pragma once
 
-#include "core/workspace/source.h"
-#include "core/workspace/store.h"
-#include "core/workspace/workspace.h"
+#include "core/workspace/plan.h"
 
 namespace nodgate::workspace {
 
-/// Makes a repository at `workspace.root` that shares no file with the source, checks out HEAD less
-/// what is hidden, and puts the same tree in the store. Sets `baseTree` and adds warnings.
-void makeClone(const Source& source, const Store& store, Workspace& workspace);
+/// Makes a repository at `workspace.root` that shares no file with the source, all but its files
+/// and index. The store must hold the plan's blobs. Sets `startCommit` and adds warnings.
+void makeClone(const Source& source, const Plan& plan, const fs::path& storeObjects, Workspace& workspace);
+
+/// The same at `root` for a submodule, with its one commit.
+void cloneSubmodule(const Submodule& submodule, const fs::path& root);
+
+/// Adds the blobs of `files` to `blobs`.
+void collectBlobs(const Listing& files, OidSet& blobs);
 
 } // namespace nodgate::workspace

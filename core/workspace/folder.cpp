@@ -58,8 +58,12 @@ std::optional<FileStatus> Folder::status(const std::string& name) const {
     return result;
 }
 
+Fd Folder::openFile(const std::string& name) const {
+    return Fd(::openat(m_fd.get(), name.c_str(), safeOpenFlags));
+}
+
 std::optional<std::string> Folder::read(const std::string& name, std::size_t limit) const {
-    const Fd file(::openat(m_fd.get(), name.c_str(), safeOpenFlags));
+    const Fd file = openFile(name);
     FileStatus opened{};
     if (!file || ::fstat(file.get(), &opened) != 0) {
         return std::nullopt;

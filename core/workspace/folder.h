@@ -23,6 +23,8 @@ public:
     std::optional<Folder> open(const std::string& name) const;
     std::vector<std::string> names() const;
     std::optional<FileStatus> status(const std::string& name) const;
+    /// Open for reading; it may be a file of any kind but a symlink.
+    Fd openFile(const std::string& name) const;
     /// A regular file's bytes. One that grows meanwhile is read to the size it had when opened.
     std::optional<std::string> read(const std::string& name, std::size_t limit) const;
     std::optional<std::string> readLink(const std::string& name) const;

@@ -123,4 +123,8 @@ std::optional<History> readHistory(const Source& source, const Patterns& hide) {
     }
 }
 
+History readLastCommit(const Source& source) {
+    return HistoryWalk(source, {}, {*source.head}).run().value_or(History());
+}
+
 } // namespace nodgate::workspace

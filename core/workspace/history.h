@@ -17,5 +17,7 @@ struct History {
 
 /// Nothing where any commit holds a path that `hide` covers.
 std::optional<History> readHistory(const Source& source, const Patterns& hide);
+/// HEAD alone, with nothing hidden.
+History readLastCommit(const Source& source);
 
 } // namespace nodgate::workspace

@@ -81,22 +81,20 @@ private:
     std::size_t m_bytes = 0;
 };
 
-/// Later snapshots go by these copies, whatever the agent does to the originals.
+} // namespace
+
 void copySettings(const Source& source, const Store& store) {
-    writeFile(store.ignoreFile(), readOptionalFile(source.globalIgnoreFile) + '\n' +
-                                      readOptionalFile(source.commonFolder / "info/exclude"));
+    writeFile(store.ignoreFile(), source.ignoreRules());
     writeFile(store.attributesFile(), readOptionalFile(source.commonFolder / "info/attributes"));
 
     const Config config = configOf(store.repository());
-    const fs::path globalAttributes = store.path() / "info/global-attributes";
+    const fs::path globalAttributes = store.globalAttributesFile();
     writeFile(globalAttributes, readOptionalFile(source.globalAttributesFile));
     check(git_config_set_string(config, "core.attributesfile", globalAttributes.c_str()), "copy a setting");
     if (!source.autoCrlf.empty()) {
         check(git_config_set_string(config, "core.autocrlf", source.autoCrlf.c_str()), "copy a setting");
     }
 }
-
-} // namespace
 
 void recordStart(const Source& source, const Store& store, const fs::path& state, Workspace& workspace) {
     copySettings(source, store);

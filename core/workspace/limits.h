@@ -21,6 +21,12 @@ constexpr std::size_t maxWalkedNames = 2'000'000;
 constexpr std::size_t maxFolderDepth = 200;
 /// Leaves room within PATH_MAX for the folder that the patch is applied in.
 constexpr std::size_t maxPathBytes = 3072;
+/// Names in ignored folders that are searched for hidden, secret and copied files.
+constexpr std::size_t maxSurveyedNames = 200'000;
+/// Hidden files on disk that are read, to find their content in the history. Small ones always are.
+constexpr std::size_t maxHiddenBytes = 256 * mebibyte;
+constexpr std::size_t maxSecretFileBytes = mebibyte;
+constexpr std::size_t maxExposedFiles = 100;
 
 inline std::string inMebibytes(std::size_t bytes) {
     return std::to_string(bytes / mebibyte) + " MiB";

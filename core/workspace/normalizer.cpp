@@ -16,7 +16,7 @@ git_filemode_t modeOf(const Found& found) {
 }
 
 Normalizer::Normalizer(const Store& store, const std::vector<fs::path>& otherObjects)
-    : m_repository(openBare(store.path())) {
+    : m_repository(openBare(store.path())), m_lfs(store) {
     const char* action = "set up line-ending conversion";
     const Odb objects = objectsOf(m_repository);
     check(git_mempack_new(&m_memory), action);
@@ -49,11 +49,22 @@ std::optional<std::string> Normalizer::read(const Found& found, const Entry* bef
         return found.folder.readLink(found.name);
     }
     std::optional<std::string> content = found.folder.read(found.name, std::max(found.size(), maxFileBytes));
+    if (std::optional<std::string> pointer = content ? m_lfs.pointerFor(*content) : std::nullopt) {
+        return pointer;
+    }
     // Only carriage returns and expanded identifiers are ever taken out.
     if (!content || (content->find('\r') == std::string::npos && content->find("$Id") == std::string::npos)) {
         return content;
     }
     return clean(found.path, *content, before != nullptr && before->isRegular() ? before : nullptr);
+}
+
+std::string Normalizer::toWorkTree(const std::string& path, const Oid& id) {
+    Blob blob;
+    check(git_blob_lookup(blob.out(), m_repository, &id.raw), "read a file's content");
+    const std::string_view content(static_cast<const char*>(git_blob_rawcontent(blob)),
+                                   git_blob_rawsize(blob));
+    return filtered(path, content, GIT_FILTER_TO_WORKTREE, blob);
 }
 
 std::string Normalizer::clean(const std::string& path, const std::string& content, const Entry* before) {
@@ -83,7 +94,10 @@ std::string Normalizer::filtered(const std::string& path, std::string_view conte
         return std::string(content);
     }
     Buffer result;
-    check(git_filter_list_apply_to_buffer(&result.raw, filters, content.data(), content.size()),
+    // `ident` learns the blob's name only by the first of these.
+    check(blob != nullptr
+              ? git_filter_list_apply_to_blob(&result.raw, filters, blob)
+              : git_filter_list_apply_to_buffer(&result.raw, filters, content.data(), content.size()),
           "convert a file's line endings");
     return result.text();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workspace/lfs.h"
 #include "core/workspace/listing.h"
 #include "core/workspace/store.h"
 #include "core/workspace/walk.h"
@@ -17,6 +18,8 @@ public:
     void addAttributes(const std::string& path, const std::string& text);
     /// The blob for a file or symlink that was `before`, if anything; nothing where it is unreadable.
     std::optional<std::string> read(const Found& found, const Entry* before);
+    /// The file that git would check out for a blob.
+    std::string toWorkTree(const std::string& path, const Oid& id);
 
 private:
     std::string clean(const std::string& path, const std::string& content, const Entry* before);
@@ -25,6 +28,7 @@ private:
     void stage(const std::string& path, const Oid& id);
 
     Repository m_repository;
+    LfsFiles m_lfs;
     Index m_index;
     git_odb_backend* m_memory = nullptr; ///< Owned by the repository.
 };

@@ -7,6 +7,7 @@
 #include "core/workspace/normalizer.h"
 #include "core/workspace/notes.h"
 #include "core/workspace/stat_cache.h"
+#include "core/workspace/submodules.h"
 
 namespace nodgate::workspace {
 namespace {
@@ -16,7 +17,11 @@ public:
     SnapshotTaker(const Workspace& workspace, const Store& store)
         : m_store(store), m_top(Folder::openTop(workspace.root)), m_inPlace(workspace.mode == Mode::InPlace),
           m_base(listTree(store.repository(), Oid::fromHex(workspace.baseTree))), m_hide(workspace.hide),
-          m_omissions(store.omissions()), m_cache(store.statCacheFile()), m_normalizer(store) {}
+          m_omissions(store.omissions()), m_cache(store.statCacheFile()), m_normalizer(store) {
+        if (!workspace.forkTree.empty()) {
+            m_forked = listTree(store.repository(), Oid::fromHex(workspace.forkTree));
+        }
+    }
 
     Snapshot run() {
         walk(m_top, Patterns::fromFile(readFile(m_store.ignoreFile(), maxIndexBytes)), *this);
@@ -52,7 +57,8 @@ private:
             return false;
         }
         m_files[found.path] = *before;
-        if (const auto inner = found.folder.open(found.name); inner && !inner->names().empty()) {
+        if (const auto inner = found.folder.open(found.name);
+            inner && submoduleChanged(m_store, found.path, *inner)) {
             m_leftOut.add(found.label(), "a submodule's files belong to another repository");
         }
         return true;
@@ -67,7 +73,7 @@ private:
             const std::optional<Folder> git = m_top.open(".git");
             m_staged = git ? readIndex(*git) : Listing();
         }
-        return listedIn(m_base) || listedIn(*m_staged);
+        return listedIn(m_base) || listedIn(m_forked) || listedIn(*m_staged);
     }
 
     void attributes(const std::string& path, const std::string& text) override {
@@ -139,6 +145,7 @@ private:
     Folder m_top;
     bool m_inPlace;
     Listing m_base;
+    Listing m_forked;
     Patterns m_hide;
     Omissions m_omissions;
     StatCache m_cache;

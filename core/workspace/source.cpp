@@ -135,12 +135,19 @@ Oid Source::headTree() const {
     return git_commit_tree_id(commit);
 }
 
-std::optional<std::vector<std::string>> Source::uncommittedPaths() const {
-    std::vector<std::string> found;
+std::string Source::ignoreRules() const {
+    return readOptionalFile(globalIgnoreFile) + '\n' + readOptionalFile(commonFolder / "info/exclude");
+}
+
+std::optional<std::vector<ChangedPath>> Source::changedPaths(Untracked untracked) const {
+    std::vector<ChangedPath> found;
     git_status_options options = GIT_STATUS_OPTIONS_INIT;
     options.flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED | GIT_STATUS_OPT_EXCLUDE_SUBMODULES;
-    const auto collect = [](const char* path, unsigned, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(path);
+    if (untracked == Untracked::EveryFile) {
+        options.flags |= GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS;
+    }
+    const auto collect = [](const char* path, unsigned status, void* list) {
+        static_cast<std::vector<ChangedPath>*>(list)->push_back({path, status});
         return 0;
     };
     if (!isBare() && git_status_foreach_ext(repository, &options, collect, &found) != 0) {

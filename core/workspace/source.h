@@ -7,6 +7,13 @@
 
 namespace nodgate::workspace {
 
+struct ChangedPath {
+    std::string path;
+    unsigned status; ///< Flags of git_status_t.
+};
+
+enum class Untracked { Folders, EveryFile };
+
 /// The user's repository. Nothing may be written through it: even to store an object that it has
 /// already would touch that object's file.
 struct Source {
@@ -34,7 +41,9 @@ struct Source {
     std::vector<std::string> paths() const;
     Oid headTree() const;
     /// Changed and untracked paths; nothing where libgit2 cannot tell.
-    std::optional<std::vector<std::string>> uncommittedPaths() const;
+    std::optional<std::vector<ChangedPath>> changedPaths(Untracked untracked) const;
+    /// The ignore rules that lie outside the work tree.
+    std::string ignoreRules() const;
 };
 
 /// One of git's small optional files; empty where it is missing or unreadable.

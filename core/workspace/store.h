@@ -22,6 +22,7 @@ public:
     fs::path objectFolder() const { return m_path / "objects"; }
     fs::path ignoreFile() const { return m_path / "info/exclude"; }
     fs::path attributesFile() const { return m_path / "info/attributes"; }
+    fs::path globalAttributesFile() const { return m_path / "info/global-attributes"; }
     fs::path statCacheFile() const { return m_path / "stat-cache"; }
 
     Omissions omissions() const;

@@ -35,6 +35,7 @@ Json Workspace::toJson() const {
                          {"base_tree", baseTree},
                          {"head_tree", headTree},
                          {"start_commit", startCommit},
+                         {"fork_tree", forkTree},
                          {"worktree", worktree.string()},
                          {"hide", Json::strings(hide)},
                          {"readable", Json::strings(readable)},
@@ -55,10 +56,35 @@ Workspace Workspace::fromJson(const Json& json) {
             .baseTree = json["base_tree"].str(),
             .headTree = json["head_tree"].str(),
             .startCommit = json["start_commit"].str(),
+            .forkTree = json["fork_tree"].str(),
             .worktree = json["worktree"].str(),
             .hide = json["hide"].toStrings(),
             .readable = json["readable"].toStrings(),
             .warnings = json["warnings"].toStrings()};
+}
+
+Request Request::fromJson(const Json& job) {
+    Request request{.source = job["source"].str(),
+                    .mode = parseMode(job["mode"].str()),
+                    .directory = job["directory"].str(),
+                    .hide = job["hide"].toStrings(),
+                    .state = job["state"].str(),
+                    .run = job["run"].str(),
+                    .uncommitted = job["uncommitted"].boolean(),
+                    .copy = job["copy"].toStrings()};
+    if (const Json& fork = job["fork"]; !fork.isNull()) {
+        request.fork = Fork{Workspace::fromJson(fork["workspace"]), fork["tree"].str()};
+    }
+    return request;
+}
+
+Json Exposure::toJson() const {
+    Json files = Json::array();
+    for (const File& file : exposed) {
+        files.push(Json::object({{"path", file.path}, {"reason", file.reason}}));
+    }
+    return Json::object(
+        {{"exposed", files}, {"fix", Json::strings(fix)}, {"warnings", Json::strings(warnings)}});
 }
 
 Json ChangedFile::toJson() const {

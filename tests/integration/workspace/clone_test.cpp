@@ -107,13 +107,13 @@ private Q_SLOTS:
         row("split index", "git clone -q . ../source; git -C ../source update-index --split-index",
             "main\n2\n", "if there are any");
         row("submodule", R"(git clone -q . ../source; cd ../source; git submodule -q add "$REPO" lib
-                            git commit -qm lib)",
+                            git commit -qm lib; git submodule -q deinit lib)",
             "main\n3\n", "Submodules are left empty: lib");
         row("inside a submodule", R"(git init -q ../outer; git -C ../outer submodule -q add "$REPO" lib
                                      ln -s outer/lib ../source)",
             "main\n2\n");
         row("LFS", R"(git clone -q . ../source; cd ../source; echo '*.bin filter=lfs -text' >.gitattributes
-                      echo pointer >x.bin
+                      printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 0 >x.bin
                       git add .; git commit -qm lfs)",
             "main\n3\n", "Git LFS");
     }

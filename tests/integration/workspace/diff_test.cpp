@@ -144,7 +144,7 @@ private Q_SLOTS:
         project.commit("echo 1 >a");
         project.commit(R"(git submodule -q add "$REPO" kept; git submodule -q add "$REPO" gone)");
         project.prepare();
-        project.agent("git init -q nested; echo n >nested/file; touch kept/x; rmdir gone");
+        project.agent("git init -q nested; echo n >nested/file; touch kept/x; rm -rf gone");
         COMPARE_TEXT(project.changes(), "deleted gone, added nested/file");
         const rpc::Message diff = project.diff();
         VERIFY_CONTAINS(diff.head["warnings"].dump(), "another repository: kept/");
