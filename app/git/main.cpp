@@ -1,7 +1,6 @@
 // The git worker: does one job for the daemon, as docs/protocol.md describes.
 
-#include "core/rpc/channel.h"
-#include "core/workspace/workspace.h"
+#include "app/git/review_jobs.h"
 #include "runtimes/confine/worker.h"
 
 #include <poll.h>
@@ -9,6 +8,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <map>
 #include <thread>
 
 using namespace nodgate;
@@ -28,40 +28,30 @@ void confineTo(const workspace::Access& access) {
     std::thread(exitOnHangUp).detach();
 }
 
-rpc::Message prepareJob(const Json& job) {
-    const workspace::Prepared prepared = workspace::prepare(workspace::Request::fromJson(job), confineTo);
-    return {prepared.exposure.toJson().set("type", "done").set("workspace", prepared.workspace.toJson())};
+rpc::Message prepareJob(const Json& job, const workspace::Confine& confine) {
+    const workspace::Prepared prepared = workspace::prepare(workspace::Request::fromJson(job), confine);
+    return {prepared.exposure.toJson().set("workspace", prepared.workspace.toJson())};
 }
 
-rpc::Message preflightJob(const Json& job) {
-    return {workspace::preflight(workspace::Request::fromJson(job), confineTo).toJson().set("type", "done")};
-}
-
-rpc::Message diffJob(const Json& job) {
-    workspace::Changes changes = workspace::diff(workspace::Workspace::fromJson(job["workspace"]), confineTo);
-    Json files = Json::array();
-    for (const workspace::ChangedFile& file : changes.files) {
-        files.push(file.toJson());
-    }
-    Json head = Json::object({{"type", "done"}, {"warnings", Json::strings(changes.warnings)}});
-    if (head.set("files", std::move(files)).dump().size() > rpc::maxHeadBytes / 2) {
-        throw refused("the list of changed files is larger than the limit of 16 MiB",
-                      "Delete generated files from the workspace, or list them in .gitignore there.");
-    }
-    return {std::move(head), std::move(changes.patch)};
+rpc::Message preflightJob(const Json& job, const workspace::Confine& confine) {
+    return {workspace::preflight(workspace::Request::fromJson(job), confine).toJson()};
 }
 
 rpc::Message answer(const Json& job) {
+    const std::map<std::string, rpc::Message (*)(const Json&, const workspace::Confine&)> jobs{
+        {"prepare", prepareJob},         {"preflight", preflightJob},
+        {"diff", review::diffJob},       {"checkpoint", review::checkpointJob},
+        {"restore", review::restoreJob}, {"land", review::landJob},
+        {"remove", review::removeJob}};
     try {
-        const std::string& type = job["type"].str();
-        if (type == "preflight") {
-            return preflightJob(job);
-        }
-        if (type != "prepare" && type != "diff") {
-            throw badInput("the git worker has no job \"" + type + '"',
+        const auto found = jobs.find(job["type"].str());
+        if (found == jobs.end()) {
+            throw badInput("the git worker has no job " + job["type"].dump(),
                            "Restart the daemon after an upgrade.");
         }
-        return type == "prepare" ? prepareJob(job) : diffJob(job);
+        rpc::Message reply = found->second(job, confineTo);
+        reply.head.set("type", "done");
+        return reply;
     } catch (const std::exception& error) {
         return {Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}})};
     }

@@ -28,6 +28,7 @@ public:
     /// A regular file's bytes. One that grows meanwhile is read to the size it had when opened.
     std::optional<std::string> read(const std::string& name, std::size_t limit) const;
     std::optional<std::string> readLink(const std::string& name) const;
+    int fd() const { return m_fd.get(); }
 
 private:
     explicit Folder(Fd fd) : m_fd(std::move(fd)) {}

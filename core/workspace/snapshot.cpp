@@ -23,11 +23,12 @@ public:
         }
     }
 
-    Snapshot run() {
+    Snapshot run(const fs::path& gitFolder) {
+        m_gitFolder = gitFolder;
         walk(m_top, Patterns::fromFile(readFile(m_store.ignoreFile(), maxIndexBytes)), *this);
         m_cache.save();
         const auto sink = [this](git_object_t type, std::string_view content) { return keep(type, content); };
-        return {writeTree(m_files, sink), m_leftOut.warnings()};
+        return {writeTree(m_files, sink), m_leftOut.warnings(), std::move(m_skipped)};
     }
 
 private:
@@ -70,7 +71,8 @@ private:
             return listing.contains(found.path) || (found.isFolder() && holdsAnythingIn(listing, found.path));
         };
         if (!m_staged) {
-            const std::optional<Folder> git = m_top.open(".git");
+            const std::optional<Folder> git =
+                fs::is_directory(m_gitFolder) ? Folder::openTop(m_gitFolder) : m_top.open(".git");
             m_staged = git ? readIndex(*git) : Listing();
         }
         return listedIn(m_base) || listedIn(m_forked) || listedIn(*m_staged);
@@ -102,6 +104,7 @@ private:
     /// What cannot be read has not been deleted.
     void skipped(const std::string& path, const std::string& reason) override {
         m_leftOut.add(path, reason);
+        m_skipped.push_back(path);
         if (const Entry* before = findEntry(m_base, path)) {
             m_files[path] = *before;
         }
@@ -153,13 +156,15 @@ private:
     std::optional<Listing> m_staged;
     Listing m_files;
     LeftOut m_leftOut;
+    std::vector<std::string> m_skipped;
+    fs::path m_gitFolder;
     std::size_t m_newBytes = 0;
 };
 
 } // namespace
 
-Snapshot takeSnapshot(const Workspace& workspace, const Store& store) {
-    return SnapshotTaker(workspace, store).run();
+Snapshot takeSnapshot(const Workspace& workspace, const Store& store, const fs::path& gitFolder) {
+    return SnapshotTaker(workspace, store).run(gitFolder);
 }
 
 } // namespace nodgate::workspace

@@ -87,13 +87,4 @@ Json Exposure::toJson() const {
         {{"exposed", files}, {"fix", Json::strings(fix)}, {"warnings", Json::strings(warnings)}});
 }
 
-Json ChangedFile::toJson() const {
-    return Json::object({{"path", path},
-                         {"old_path", oldPath},
-                         {"status", status},
-                         {"added", added},
-                         {"removed", removed},
-                         {"binary", binary}});
-}
-
 } // namespace nodgate::workspace

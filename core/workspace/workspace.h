@@ -79,23 +79,6 @@ struct Prepared {
     Exposure exposure;
 };
 
-struct ChangedFile {
-    std::string path;
-    std::string oldPath; ///< Empty unless it was renamed.
-    std::string status;  ///< added, modified, deleted or renamed
-    std::size_t added = 0;
-    std::size_t removed = 0;
-    bool binary = false;
-
-    Json toJson() const;
-};
-
-struct Changes {
-    std::vector<ChangedFile> files;
-    std::string patch;
-    std::vector<std::string> warnings; ///< What the patch leaves out, and why.
-};
-
 /// All that a job needs of the file system from then on.
 struct Access {
     std::vector<std::string> read;
@@ -110,6 +93,5 @@ using Confine = std::function<void(const Access&)>;
 Prepared prepare(const Request& request, const Confine& confine);
 /// What prepare() would expose. It writes nothing.
 Exposure preflight(const Request& request, const Confine& confine);
-Changes diff(const Workspace& workspace, const Confine& confine);
 
 } // namespace nodgate::workspace

@@ -21,8 +21,10 @@ private Q_SLOTS:
                      "modified tolink");
         const Json files = project.diff().head["files"];
         QVERIFY(files.items()[0]["binary"].boolean());
-        COMPARE_TEXT(files.items()[4].dump(), R"({"path":"edited","old_path":"","status":"modified",)"
-                                              R"("added":2,"removed":1,"binary":false})");
+        COMPARE_TEXT(
+            files.items()[4].dump(),
+            R"({"path":"edited","old_path":"","status":"modified",)"
+            R"("added":2,"removed":1,"binary":false,"old_mode":"100644","mode":"100644","flags":[]})");
         COMPARE_TEXT(project.mismatch(), "");
     }
 

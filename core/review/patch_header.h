@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/workspace/listing.h"
+#include "core/review/trees.h"
 
 #include <optional>
 
-namespace nodgate::workspace {
+namespace nodgate::review {
 
 /// One section of a patch. A path that is added or deleted stands on both sides.
 struct FileChange {
@@ -15,6 +15,9 @@ struct FileChange {
     unsigned similarity = 0;
 };
 
+/// Six octal digits; empty for no entry.
+std::string modeText(const std::optional<Entry>& entry);
+
 // These write what git writes. libgit2's own headers leave out the tab after a name with a space.
 
 /// From "diff --git" to "index".
@@ -22,4 +25,4 @@ std::string sectionHeader(const FileChange& change);
 /// The "---" and "+++" lines.
 std::string hunkPreamble(const FileChange& change);
 
-} // namespace nodgate::workspace
+} // namespace nodgate::review

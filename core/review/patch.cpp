@@ -1,12 +1,12 @@
-#include "core/workspace/patch.h"
+#include "core/review/patch.h"
 
 #include "core/base/error.h"
+#include "core/review/flags.h"
 #include "core/workspace/limits.h"
-#include "core/workspace/patch_header.h"
 
 #include <algorithm>
 
-namespace nodgate::workspace {
+namespace nodgate::review {
 namespace {
 
 using Diff = Handle<git_diff, git_diff_free>;
@@ -28,31 +28,16 @@ void findRenames(git_diff* diff) {
     }
 }
 
-std::optional<Entry> entryOf(const git_diff_file& file, bool exists) {
-    return exists ? std::optional(Entry{static_cast<git_filemode_t>(file.mode), &file.id}) : std::nullopt;
-}
-
-/// A file that became a symlink, or the reverse, is a deletion and then an addition.
-std::vector<FileChange> listChanges(const Store& store, const Oid& from, const Oid& to) {
+Diff diffTrees(const Store& store, const Oid& from, const Oid& to) {
     Diff diff;
     check(git_diff_tree_to_tree(diff.out(), store.repository(), lookUpTree(store.repository(), from),
                                 lookUpTree(store.repository(), to), nullptr),
           "compare two snapshots");
-    if (git_diff_num_deltas(diff) > maxChangedFiles) {
-        throw tooManyChanges(std::to_string(maxChangedFiles) + " files");
-    }
-    findRenames(diff);
-    std::vector<FileChange> changes;
-    for (std::size_t i = 0; i < git_diff_num_deltas(diff); ++i) {
-        const git_diff_delta& delta = *git_diff_get_delta(diff, i);
-        changes.push_back({delta.old_file.path, delta.new_file.path,
-                           entryOf(delta.old_file, delta.status != GIT_DELTA_ADDED),
-                           entryOf(delta.new_file, delta.status != GIT_DELTA_DELETED), delta.similarity});
-    }
-    std::ranges::sort(changes, {}, [](const FileChange& change) {
-        return std::pair(std::string_view(change.newPath), change.after.has_value());
-    });
-    return changes;
+    return diff;
+}
+
+std::optional<Entry> entryOf(const git_diff_file& file, bool exists) {
+    return exists ? std::optional(Entry{static_cast<git_filemode_t>(file.mode), &file.id}) : std::nullopt;
 }
 
 std::string contentOfSide(const Store& store, const std::optional<Entry>& entry) {
@@ -77,9 +62,8 @@ int appendPatchLine(const git_diff_delta*, const git_diff_hunk*, const git_diff_
     return 0;
 }
 
-void appendContent(std::string& text, ChangedFile& file, const Store& store, const FileChange& change) {
-    const std::string before = contentOfSide(store, change.before);
-    const std::string after = contentOfSide(store, change.after);
+void appendContent(std::string& text, ChangedFile& file, const FileChange& change, std::string_view before,
+                   std::string_view after) {
     if (before == after) {
         return;
     }
@@ -100,10 +84,16 @@ void appendContent(std::string& text, ChangedFile& file, const Store& store, con
 }
 
 ChangedFile summaryOf(const FileChange& change) {
-    if (change.oldPath != change.newPath) {
-        return {change.newPath, change.oldPath, "renamed"};
-    }
-    return {change.newPath, "", !change.before ? "added" : !change.after ? "deleted" : "modified"};
+    const bool renamed = change.oldPath != change.newPath;
+    const char* status = renamed          ? "renamed"
+                         : !change.before ? "added"
+                         : !change.after  ? "deleted"
+                                          : "modified";
+    return {.path = change.newPath,
+            .oldPath = renamed ? change.oldPath : "",
+            .status = status,
+            .oldMode = modeText(change.before),
+            .mode = modeText(change.after)};
 }
 
 /// The two sections for a change of type are one file to the reader.
@@ -111,6 +101,7 @@ void addSummary(std::vector<ChangedFile>& files, ChangedFile file) {
     if (!files.empty() && files.back().path == file.path && file.status == "added") {
         file.status = "modified";
         file.removed = files.back().removed;
+        file.oldMode = files.back().oldMode;
         file.binary = file.binary || files.back().binary;
         files.pop_back();
     }
@@ -119,12 +110,48 @@ void addSummary(std::vector<ChangedFile>& files, ChangedFile file) {
 
 } // namespace
 
-Changes compareTrees(const Store& store, const Oid& from, const Oid& to) {
-    Changes changes;
+std::vector<FileChange> listChanges(const Store& store, const Oid& from, const Oid& to) {
+    const Diff diff = diffTrees(store, from, to);
+    if (git_diff_num_deltas(diff) > maxChangedFiles) {
+        throw tooManyChanges(std::to_string(maxChangedFiles) + " files");
+    }
+    findRenames(diff);
+    std::vector<FileChange> changes;
+    for (std::size_t i = 0; i < git_diff_num_deltas(diff); ++i) {
+        const git_diff_delta& delta = *git_diff_get_delta(diff, i);
+        changes.push_back({delta.old_file.path, delta.new_file.path,
+                           entryOf(delta.old_file, delta.status != GIT_DELTA_ADDED),
+                           entryOf(delta.new_file, delta.status != GIT_DELTA_DELETED), delta.similarity});
+    }
+    std::ranges::sort(changes, {}, [](const FileChange& change) {
+        return std::pair(std::string_view(change.newPath), change.after.has_value());
+    });
+    return changes;
+}
+
+std::size_t countChanges(const Store& store, const Oid& from, const Oid& to) {
+    if (const std::size_t count = git_diff_num_deltas(diffTrees(store, from, to)); count > maxChangedFiles) {
+        return count;
+    }
+    std::vector<ChangedFile> files;
     for (const FileChange& change : listChanges(store, from, to)) {
-        ChangedFile file = summaryOf(change);
-        changes.patch += sectionHeader(change);
-        appendContent(changes.patch, file, store, change);
+        addSummary(files, summaryOf(change));
+    }
+    return files.size();
+}
+
+Changes compareTrees(const Store& store, const Oid& from, const Oid& to, const std::string& prefix) {
+    const ObjectReader read = readerOf(store.objects());
+    Changes changes{.tree = to.hex()};
+    for (const FileChange& change : listChanges(store, from, to)) {
+        const std::string before = contentOfSide(store, change.before);
+        const std::string after = contentOfSide(store, change.after);
+        const FileChange shown{prefix + change.oldPath, prefix + change.newPath, change.before, change.after,
+                               change.similarity};
+        ChangedFile file = summaryOf(shown);
+        file.flags = executionFlags({change, before, after}, read, to);
+        changes.patch += sectionHeader(shown);
+        appendContent(changes.patch, file, shown, before, after);
         addSummary(changes.files, std::move(file));
         if (changes.patch.size() > maxPatchBytes) {
             throw tooManyChanges(inMebibytes(maxPatchBytes));
@@ -133,4 +160,4 @@ Changes compareTrees(const Store& store, const Oid& from, const Oid& to) {
     return changes;
 }
 
-} // namespace nodgate::workspace
+} // namespace nodgate::review

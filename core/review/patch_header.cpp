@@ -1,8 +1,8 @@
-#include "core/workspace/patch_header.h"
+#include "core/review/patch_header.h"
 
 #include <algorithm>
 
-namespace nodgate::workspace {
+namespace nodgate::review {
 namespace {
 
 std::string octal(unsigned value, std::size_t digits) {
@@ -49,6 +49,10 @@ std::string sideName(const std::string& path, bool exists) {
 
 } // namespace
 
+std::string modeText(const std::optional<Entry>& entry) {
+    return entry ? octal(entry->mode, 6) : "";
+}
+
 std::string sectionHeader(const FileChange& change) {
     const Entry before = change.before.value_or(Entry{});
     const Entry after = change.after.value_or(Entry{});
@@ -71,4 +75,4 @@ std::string hunkPreamble(const FileChange& change) {
            sideName("b/" + change.newPath, change.after.has_value()) + '\n';
 }
 
-} // namespace nodgate::workspace
+} // namespace nodgate::review
