@@ -1,7 +1,9 @@
 nodgate_program(nodgate-daemon
     nodgate::agents
     nodgate::bundle
+    nodgate::container
     nodgate::host
+    nodgate::layout
     nodgate::loop
     nodgate::policy
     nodgate::pty

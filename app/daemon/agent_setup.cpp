@@ -1,6 +1,7 @@
 #include "app/daemon/agent_setup.h"
 
 #include "core/base/text.h"
+#include "runtimes/layout/home.h"
 
 namespace nodgate::server {
 namespace {
@@ -39,10 +40,20 @@ void seedHome(const Plan& plan, const runtime::Launch& launch) {
         placeholders[secret.env] = secret.placeholder;
     }
     for (const auto& [name, content] : plan.profile->homeFiles(launch.workingDirectory, placeholders)) {
-        const fs::path file = launch.freshHome / name;
-        fs::create_directories(file.parent_path());
-        writeFile(file, content);
+        runtime::addFileToHome(launch.freshHome, name, content);
     }
+}
+
+/// A secret may also stand in the task, a command or a second variable.
+Json withPlaceholders(const Plan& plan, std::vector<std::string> texts) {
+    for (const BoundSecret& secret : plan.secrets) {
+        for (std::string& text : texts) {
+            if (secret.value.size() >= Masker::shortestSecret) {
+                text = replaced(text, secret.value, secret.placeholder);
+            }
+        }
+    }
+    return Json::strings(texts);
 }
 
 } // namespace
@@ -67,28 +78,26 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     environment["PWD"] = launch.workingDirectory;
     environment["NODGATE_RUN"] = run;
     environment["NODGATE_TASK"] = plan.task;
+    environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");
     addGateVariables(environment, gate, launch.trustFileInside);
 
-    // A secret may also stand in the task, the command or a second variable.
-    const auto withPlaceholders = [&plan](std::vector<std::string> texts) {
-        for (const BoundSecret& secret : plan.secrets) {
-            for (std::string& text : texts) {
-                if (secret.value.size() >= Masker::shortestSecret) {
-                    text = replaced(text, secret.value, secret.placeholder);
-                }
-            }
-        }
-        return Json::strings(texts);
-    };
     for (const BoundSecret& secret : plan.secrets) {
         environment[secret.env] = secret.placeholder;
     }
     return Json::object({{"type", "launch"},
                          {"program", launch.program.string()},
-                         {"arguments", withPlaceholders(plan.command)},
-                         {"environment", withPlaceholders(runtime::environmentList(environment))},
+                         {"arguments", withPlaceholders(plan, plan.command)},
+                         {"environment", withPlaceholders(plan, runtime::environmentList(environment))},
                          {"cwd", launch.workingDirectory.string()},
-                         {"landlock", launch.landlock}});
+                         {"landlock", launch.landlock},
+                         {"remedy", launch.programRemedy}});
+}
+
+Json setupLaunch(const Plan& plan, const runtime::Launch& launch, Json agentLaunch,
+                 const std::string& command) {
+    agentLaunch.set("setup", true).set("program", "/bin/sh").set("cwd", launch.trees.front().string());
+    agentLaunch.set("arguments", withPlaceholders(plan, {"sh", "-c", command}));
+    return agentLaunch;
 }
 
 } // namespace nodgate::server

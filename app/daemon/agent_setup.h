@@ -14,5 +14,8 @@ struct GateAddress {
 /// Writes the files that the agent needs at its first start, and returns the helper's `launch` message.
 Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddress& gate,
                 const std::string& run);
+/// The `launch` message that runs a shell command as the agent would be run, at the top of the first tree.
+Json setupLaunch(const Plan& plan, const runtime::Launch& launch, Json agentLaunch,
+                 const std::string& command);
 
 } // namespace nodgate::server

@@ -1,14 +1,18 @@
 #include "app/daemon/execution.h"
 
 #include "core/base/digest.h"
+#include "core/base/text.h"
 #include "runtimes/process/tree.h"
 
+#include <algorithm>
 #include <csignal>
 
 namespace nodgate::server {
 namespace {
 
-constexpr int startLimitMs = 60'000;
+Error stoppedEarly() {
+    return cannotStart("the run was stopped before its agent started");
+}
 
 } // namespace
 
@@ -16,38 +20,40 @@ Execution::Execution(Services& services, Journal& journal, const Plan& plan, con
                      Handlers handlers)
     : m_services(services), m_journal(journal), m_plan(plan), m_handlers(std::move(handlers)),
       m_console(services, journal, plan.size, plan.echo, {m_handlers.outputStored, m_handlers.mustStop}),
-      m_launch(plan.runtime->prepare(request)), m_startDeadline([this] {
-          abortStart(cannotStart("the run did not start within a minute", "Run `nodgate doctor`."));
+      m_launch(plan.runtime->prepare(request)), m_setup(request.options.setup), m_startDeadline([this] {
+          abortStart(cannotStart("the run did not start within " +
+                                     std::to_string(m_launch.startLimitSeconds) + " seconds",
+                                 "Run `nodgate doctor`."));
       }),
       m_stopTimer([this] { escalate(); }) {
-    auto [ours, theirs] = socketPair();
-    const int terminal = m_console.pty().slaveFd();
-    std::vector<int> descriptors{terminal, terminal, m_errors.fd(), theirs.get()};
-    for (const Fd& descriptor : m_launch.descriptors) {
-        descriptors.push_back(descriptor.get());
+    std::vector<runtime::Port> ports = request.options.ports;
+    std::vector<runtime::Listener> listeners;
+    if (plan.runtime->isolated()) {
+        listeners = runtime::listenOn(ports);
+        std::ranges::transform(listeners, ports.begin(), &runtime::Listener::port);
     }
-    m_helper.emplace(m_launch.helperCommand, runtime::Environment(), descriptors);
-    m_launch.descriptors.clear();
-    m_console.pty().closeSlave();
-    m_helperEnded.emplace(m_helper->endedFd(), loop::Watch::Until::Readable, [this] { helperEnded(); });
-    m_link.emplace(std::move(ours),
-                   loop::Link::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
-                                        .closed = [] {}});
-    m_startDeadline.start(startLimitMs);
+    for (const runtime::Port& port : ports) {
+        m_ports.push(Json::object({{"host", port.host}, {"inside", port.inside}}));
+    }
+    m_helper.emplace(
+        m_launch, m_console.pty(), std::move(listeners),
+        HelperProcess::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
+                                .ended = [this](int status) { helperEnded(status); }});
+    m_startDeadline.start(m_launch.startLimitSeconds * 1000);
 }
 
 void Execution::handle(const rpc::Message& message) {
     // Once the agent runs beside it, nothing that the helper says is trusted.
-    if (m_started || m_failure) {
+    if (m_agentStarted || m_failure) {
         return;
     }
     const std::string& type = message.head["type"].str();
-    if (type == "listening" && !m_exited) {
+    if (type == "listening" && !m_gate && m_helper->root()) {
         openGate(message.head["port"].integer());
     } else if (type == "started") {
-        m_started = true;
-        m_startDeadline.stop();
-        m_handlers.started();
+        processStarted();
+    } else if (type == "finished" && !m_setup.empty()) {
+        setupEnded(message.head["status"].integer(-1));
     } else if (type == "failed") {
         m_failure = rpc::errorFromJson(message.head["error"]);
     }
@@ -56,74 +62,124 @@ void Execution::handle(const rpc::Message& message) {
 void Execution::openGate(std::int64_t port) {
     // On the host, every local user can reach the port.
     const std::string token = m_plan.runtime->isolated() ? "" : randomHex(16);
-    GateSession::Handlers handlers{
-        .ready =
-            [this, port, token](const std::string& certificate) {
-                try {
-                    m_link->send(setUpAgent(m_plan, m_launch, {port, token, certificate}, m_journal.run()));
-                } catch (const std::exception& error) {
-                    abortStart(asError(error));
-                }
-            },
-        .failed =
-            [this](const Error& error) {
-                m_started ? m_handlers.mustStop(error.what()) : abortStart(error);
-            }};
+    GateSession::Handlers handlers{.ready =
+                                       [this, port, token](const std::string& certificate) {
+                                           gateReady({port, token, certificate});
+                                       },
+                                   .failed =
+                                       [this](const Error& error) {
+                                           m_started ? m_handlers.mustStop(error.what()) : abortStart(error);
+                                       }};
     try {
-        m_gate.emplace(m_services, m_journal, m_plan, m_link->takeAttached(), token, std::move(handlers));
+        m_gate.emplace(m_services, m_journal, m_plan, m_helper->link().takeAttached(), token,
+                       std::move(handlers));
     } catch (const std::exception& error) {
         abortStart(asError(error));
+    }
+}
+
+void Execution::gateReady(const GateAddress& address) {
+    try {
+        m_agentLaunch = setUpAgent(m_plan, m_launch, address, m_journal.run());
+        m_helper->link().send(m_setup.empty() ? m_agentLaunch
+                                              : setupLaunch(m_plan, m_launch, m_agentLaunch, m_setup));
+    } catch (const std::exception& error) {
+        abortStart(asError(error));
+    }
+}
+
+void Execution::processStarted() {
+    m_agentStarted = m_setup.empty();
+    if (!std::exchange(m_started, true)) {
+        m_startDeadline.stop();
+        m_handlers.started();
+    } else if (paused()) {
+        freeze(); // The pause came between the set-up command and the agent.
+    }
+    if (!m_agentStarted) {
+        m_journal.add({.kind = "setup",
+                       .summary = "Setting up: " + elided(m_journal.masker().mask(m_setup), 200),
+                       .by = "nodgate",
+                       .detail = Json::object({{"command", m_setup}})});
+    }
+}
+
+void Execution::setupEnded(std::int64_t status) {
+    const std::string outcome = "set-up command ended with status " + std::to_string(status);
+    m_journal.add({.kind = "setup",
+                   .summary = "The " + outcome,
+                   .by = "nodgate",
+                   .detail = Json::object({{"exit_code", status}})});
+    if (m_stopStep > 0) {
+        abortStart(stoppedEarly());
+    } else if (status != 0) {
+        abortStart(cannotStart("the " + outcome + ", so the agent was not started",
+                               "`nodgate transcript " + m_journal.run() + "` shows its output."));
+    } else {
+        m_setup.clear();
+        m_helper->link().send(m_agentLaunch);
     }
 }
 
 void Execution::abortStart(const Error& error) {
     if (!m_exited && !m_failure) {
         m_failure = error;
-        runtime::killDescendants(m_helper->pid());
-        ::kill(m_helper->pid(), SIGKILL);
+        m_helper->kill();
     }
 }
 
-void Execution::helperEnded() {
-    m_helperEnded.reset();
+void Execution::helperEnded(int status) {
     m_startDeadline.stop();
     m_stopTimer.stop();
-    const int status = m_helper->wait();
     m_exited = true;
     m_frozen.reset();
-    m_link->read();
     m_console.finish();
-    if (!m_started && !m_failure) {
-        const std::string message = m_errors.text();
-        m_failure = cannotStart("the " + m_plan.runtime->name() + " did not start, so nothing was run: " +
-                                    (message.empty() ? "exit status " + std::to_string(status) : message),
-                                m_plan.runtime->remedyFor(message));
+    if (!m_agentStarted && !m_failure) {
+        const std::string errors = m_helper->errors();
+        const std::string how =
+            m_started ? " ended before the agent started: " : " did not start, so nothing was run: ";
+        m_failure = m_stopStep > 0
+                        ? stoppedEarly()
+                        : cannotStart("the " + m_plan.runtime->name() + how +
+                                          (errors.empty() ? "exit status " + std::to_string(status) : errors),
+                                      m_plan.runtime->remedyFor(errors));
     }
     const auto report = [this, status] { m_handlers.ended(status, m_failure); };
     m_gate ? m_gate->close(report) : report();
 }
 
 bool Execution::owns(pid_t process) const {
-    return !m_exited && runtime::isDescendant(process, m_helper->pid());
+    const std::optional<pid_t> root = m_helper->root();
+    return root && runtime::isDescendant(process, *root);
 }
 
 void Execution::pause() {
     if (running() && !paused()) {
         m_gate->setPaused(true);
-        m_frozen = runtime::freezeDescendants(m_helper->pid());
+        m_frozen.emplace();
+        freeze();
+    }
+}
+
+void Execution::freeze() {
+    if (const std::optional<pid_t> root = m_helper->root()) {
+        std::ranges::copy(runtime::freezeDescendants(*root), std::back_inserter(*m_frozen));
     }
 }
 
 void Execution::resume() {
     if (running() && paused()) {
-        runtime::thawDescendants(m_helper->pid(), *std::exchange(m_frozen, std::nullopt));
+        if (const std::optional<pid_t> root = m_helper->root()) {
+            runtime::thawDescendants(*root, *m_frozen);
+        }
+        m_frozen.reset();
         m_gate->setPaused(false);
     }
 }
 
 void Execution::stop() {
     if (!m_started) {
-        abortStart(cannotStart("the run was stopped before its agent started"));
+        abortStart(stoppedEarly());
     } else if (!m_exited && m_stopStep == 0) {
         // An agent that is being stopped gets nothing more through.
         m_gate->setPaused(true);
@@ -132,23 +188,17 @@ void Execution::stop() {
 }
 
 void Execution::escalate() {
-    const pid_t root = m_helper->pid();
-    switch (m_stopStep++) {
-    case 0:
-        runtime::signalDescendants(root, SIGTERM);
-        runtime::signalDescendants(root, SIGCONT);
+    const int step = m_stopStep++;
+    const std::optional<pid_t> root = m_helper->root();
+    if (!root || step > 2) {
+        m_helper->kill();
+    } else if (step == 0) {
+        runtime::signalDescendants(*root, SIGTERM);
+        runtime::signalDescendants(*root, SIGCONT);
         m_stopTimer.start(1000);
-        break;
-    case 1:
-        runtime::signalDescendants(root, SIGHUP);
+    } else {
+        step == 1 ? runtime::signalDescendants(*root, SIGHUP) : runtime::killDescendants(*root);
         m_stopTimer.start(2000);
-        break;
-    case 2:
-        runtime::killDescendants(root);
-        m_stopTimer.start(2000);
-        break;
-    default:
-        ::kill(root, SIGKILL);
     }
 }
 

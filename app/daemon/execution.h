@@ -3,14 +3,16 @@
 #include "app/daemon/agent_setup.h"
 #include "app/daemon/console.h"
 #include "app/daemon/gate_session.h"
+#include "app/daemon/helper_process.h"
 
 namespace nodgate::server {
 
 /// A run's processes, from launch to exit. The helper starts first and hands out a listening
-/// socket; the gate comes up on it; only then does the agent start.
+/// socket; the gate comes up on it; only then do the set-up command and the agent start.
 class Execution {
 public:
     struct Handlers {
+        /// The set-up command has begun, or the agent where there is none.
         loop::Callback started;
         loop::Callback outputStored;
         /// The run must be stopped, since it can no longer be supervised.
@@ -37,9 +39,13 @@ public:
 private:
     void handle(const rpc::Message& message);
     void openGate(std::int64_t port);
+    void gateReady(const GateAddress& address);
+    void processStarted();
+    void setupEnded(std::int64_t status);
+    void freeze();
     void abortStart(const Error& error);
     void escalate();
-    void helperEnded();
+    void helperEnded(int status);
 
     Services& m_services;
     Journal& m_journal;
@@ -47,14 +53,14 @@ private:
     Handlers m_handlers;
     Console m_console;
     runtime::Launch m_launch;
-    runtime::ErrorCapture m_errors;
-    std::optional<runtime::Child> m_helper;
-    std::optional<loop::Watch> m_helperEnded;
-    std::optional<loop::Link> m_link;
+    std::string m_setup; ///< Empty once it has ended well.
+    Json m_agentLaunch;
+    std::optional<HelperProcess> m_helper;
     std::optional<GateSession> m_gate;
 
     Json m_ports = Json::array();
     bool m_started = false;
+    bool m_agentStarted = false;
     bool m_exited = false;
     std::optional<Error> m_failure;
     std::optional<std::vector<pid_t>> m_frozen;

@@ -4,7 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/policy/policy.h"
-#include "runtimes/host/host.h"
+#include "runtimes/container/container.h"
+#include "runtimes/host/worktree.h"
 #include "runtimes/sandbox/sandbox.h"
 
 #include <unistd.h>
@@ -16,8 +17,10 @@ namespace {
 
 const std::vector<const runtime::Runtime*>& allRuntimes() {
     static const runtime::Sandbox sandbox;
+    static const runtime::Container container;
+    static const runtime::Worktree worktree;
     static const runtime::Host host;
-    static const std::vector<const runtime::Runtime*> all{&sandbox, &host};
+    static const std::vector<const runtime::Runtime*> all{&sandbox, &container, &worktree, &host};
     return all;
 }
 
@@ -79,7 +82,8 @@ const runtime::Runtime& runtimeNamed(const std::string& name) {
     }
     const bool planned = name == "worktree" || name == "container" || name == "remote" || name == "browser";
     throw Error(planned ? Error::Kind::CannotStart : Error::Kind::BadInput,
-                "this version has no runtime \"" + name + "\", so nothing was run", "Use sandbox or host.");
+                "this version has no runtime \"" + name + "\", so nothing was run",
+                "Use sandbox, container, worktree or host.");
 }
 
 runtime::Environment environmentFromJson(const Json& variables) {

@@ -11,11 +11,29 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
 namespace nodgate::helper {
 namespace {
+
+void confineFiles(const Json& rules) {
+    if (!rules.isObject() || (rules["optional"].boolean() && confine::landlockVersion() == 0)) {
+        return;
+    }
+    confine::FileAccess access{rules["list"].toStrings(), rules["read"].toStrings(),
+                               rules["write"].toStrings()};
+    // Landlock can only allow, and what an image has at its top is known only here.
+    if (const std::vector<std::string> spared = rules["write_all_but"].toStrings(); !spared.empty()) {
+        for (const auto& entry : fs::directory_iterator("/")) {
+            if (!entry.is_symlink() && std::ranges::count(spared, entry.path().string()) == 0) {
+                access.write.push_back(entry.path());
+            }
+        }
+    }
+    confine::restrictFiles(access);
+}
 
 [[noreturn]] void becomeAgent(const Json& launch) {
     // A job of its own, so that Ctrl-C reaches the agent and not what holds the sandbox up.
@@ -25,19 +43,17 @@ namespace {
     if (::chdir(launch["cwd"].str().c_str()) != 0) {
         throw systemError("cannot enter " + launch["cwd"].str());
     }
-    if (const Json& files = launch["landlock"]; files.isObject()) {
-        confine::restrictFiles(
-            {files["list"].toStrings(), files["read"].toStrings(), files["write"].toStrings()});
-    }
+    confineFiles(launch["landlock"]);
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
     const std::string& program = launch["program"].str();
-    ::execvpe(program.c_str(), runtime::execArray(launch["arguments"].toStrings()).data(),
-              runtime::execArray(launch["environment"].toStrings()).data());
-    throw cannotStart(systemError("cannot run " + program).what(),
-                      "Check that it and its interpreter are executable. A sandbox holds /usr and the "
-                      "repository's committed files; list other folders under files.read in the policy.");
+    const std::vector<std::string> variables = launch["environment"].toStrings();
+    std::vector<char*> environment = runtime::execArray(variables);
+    environ = environment.data(); // So that a bare word is looked up on the agent's PATH.
+    ::execvp(program.c_str(), runtime::execArray(launch["arguments"].toStrings()).data());
+    environ = nullptr;
+    throw cannotStart(systemError("cannot run " + program).what(), launch["remedy"].str());
 }
 
 /// Collects every child that has changed state; returns the agent's shell status once it has ended.
@@ -57,7 +73,7 @@ std::optional<int> reap(pid_t agent) {
 
 } // namespace
 
-pid_t startAgent(const Json& launch) {
+void takeTerminal() {
     sigset_t all;
     ::sigfillset(&all);
     ::sigprocmask(SIG_SETMASK, &all, nullptr);
@@ -65,6 +81,9 @@ pid_t startAgent(const Json& launch) {
     if (::ioctl(STDIN_FILENO, TIOCSCTTY, 0) != 0 || ::dup2(STDOUT_FILENO, STDERR_FILENO) < 0) {
         throw systemError("cannot take the run's terminal");
     }
+}
+
+pid_t startAgent(const Json& launch) {
     auto [ours, theirs] = socketPair();
     const pid_t agent = ::fork();
     if (agent < 0) {
@@ -85,7 +104,7 @@ pid_t startAgent(const Json& launch) {
     return agent;
 }
 
-int superviseAgent(pid_t agent, int daemonSocket) {
+std::optional<int> superviseAgent(pid_t agent, int daemonSocket) {
     sigset_t childSignal;
     ::sigemptyset(&childSignal);
     ::sigaddset(&childSignal, SIGCHLD);
@@ -101,8 +120,7 @@ int superviseAgent(pid_t agent, int daemonSocket) {
         while (::read(changes.get(), &ignored, sizeof ignored) > 0) {
         }
     }
-    killAll();
-    return status.value_or(128 + SIGKILL);
+    return status;
 }
 
 void killAll() {

@@ -4,15 +4,20 @@
 
 #include <sys/types.h>
 
+#include <optional>
+
 namespace nodgate::helper {
+
+/// Makes descriptor 0 the terminal of a new session, and blocks every signal.
+void takeTerminal();
 
 /// Starts the agent as the terminal's foreground job. Throws where any step before its first
 /// instruction fails, so an agent never runs with less confinement than was asked for.
 pid_t startAgent(const Json& launch);
 
-/// Reaps orphans until the agent ends or the daemon's socket closes. Then it kills whatever is
-/// left, and returns the agent's shell status.
-int superviseAgent(pid_t agent, int daemonSocket);
+/// Reaps orphans until the agent ends, and returns its shell status; nothing where the daemon's
+/// socket closes first.
+std::optional<int> superviseAgent(pid_t agent, int daemonSocket);
 
 void killAll();
 

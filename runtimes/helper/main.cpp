@@ -1,20 +1,72 @@
 // The first process of every run, inside its isolation. It opens the gate's port where the agent
 // can reach it, starts the agent on the daemon's word, and ends with everything the agent started.
+//
+// nodgate-helper [SOCKET]. Without SOCKET it inherits its terminal and its link to the daemon.
 
 #include "core/rpc/channel.h"
 #include "runtimes/helper/agent.h"
+#include "runtimes/helper/relay.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/un.h>
 #include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
 
 namespace nodgate::helper {
 namespace {
 
 constexpr int cannotStartStatus = static_cast<int>(Error::Kind::CannotStart);
 
-void offerListener(rpc::Channel& daemon) {
+Fd connectToSocket(std::string_view path) {
+    Fd socket(::socket(AF_UNIX, SOCK_STREAM, 0));
+    sockaddr_un address{.sun_family = AF_UNIX};
+    path.copy(address.sun_path, sizeof address.sun_path - 1);
+    if (socket && ::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
+        socket.reset();
+    }
+    return socket;
+}
+
+void loadFilter(const std::string& compiled) {
+    std::vector<sock_filter> steps(compiled.size() / sizeof(sock_filter));
+    std::memcpy(steps.data(), compiled.data(), steps.size() * sizeof(sock_filter));
+    const sock_fprog program{static_cast<unsigned short>(steps.size()), steps.data()};
+    if (::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0) {
+        throw systemError("cannot load the seccomp filter");
+    }
+}
+
+/// Takes what the daemon hands over, up to its `listen`.
+std::vector<Published> takeHandover(rpc::Channel& daemon) {
+    std::vector<Published> ports;
+    while (const auto message = daemon.receive()) {
+        const std::string& type = message->head["type"].str();
+        Fd attached = daemon.takeAttached();
+        if (type == "listen") {
+            return ports;
+        }
+        if (type == "publish") {
+            ports.push_back(
+                {std::move(attached), static_cast<std::uint16_t>(message->head["port"].integer())});
+        } else if (type == "filter") {
+            loadFilter(message->body);
+        } else if (::dup2(attached.get(), STDIN_FILENO) < 0 || ::dup2(attached.get(), STDOUT_FILENO) < 0) {
+            throw systemError("cannot take the run's terminal");
+        }
+    }
+    throw cannotStart("the daemon has gone");
+}
+
+void offerListener(rpc::Channel& daemon, const std::vector<Published>& ports) {
     const Fd listener(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     auto* generic = reinterpret_cast<sockaddr*>(&address);
@@ -23,7 +75,26 @@ void offerListener(rpc::Channel& daemon) {
         ::getsockname(listener.get(), generic, &size) != 0) {
         throw systemError("cannot open the gate's port");
     }
-    daemon.send(Json::object({{"type", "listening"}, {"port", ntohs(address.sin_port)}}), {}, listener.get());
+    const std::uint16_t port = ntohs(address.sin_port);
+    if (std::ranges::count(ports, port, &Published::inside) > 0) {
+        offerListener(daemon, ports); // On a published port, every local user could reach the gate.
+    } else {
+        daemon.send(Json::object({{"type", "listening"}, {"port", port}}), {}, listener.get());
+    }
+}
+
+/// The set-up command, where there is one, and then the agent.
+int runLaunches(rpc::Channel& daemon) {
+    while (const auto launch = daemon.receive()) {
+        const pid_t process = startAgent(launch->head);
+        daemon.send(Json::object({{"type", "started"}}));
+        const std::optional<int> status = superviseAgent(process, daemon.fd());
+        if (!status || !launch->head["setup"].boolean()) {
+            return status.value_or(128 + SIGKILL);
+        }
+        daemon.send(Json::object({{"type", "finished"}, {"status", *status}}));
+    }
+    return cannotStartStatus;
 }
 
 int serve(rpc::Channel& daemon) {
@@ -32,22 +103,25 @@ int serve(rpc::Channel& daemon) {
         ::fcntl(daemon.fd(), F_SETFD, FD_CLOEXEC) != 0) {
         throw systemError("cannot set up the run's first process");
     }
-    offerListener(daemon);
-    const auto launch = daemon.receive();
-    if (!launch) {
-        return cannotStartStatus;
-    }
-    const pid_t agent = startAgent(launch->head);
-    daemon.send(Json::object({{"type", "started"}}));
-    return superviseAgent(agent, daemon.fd());
+    std::vector<Published> ports = takeHandover(daemon);
+    offerListener(daemon, ports);
+    takeTerminal();
+    startRelay(std::move(ports), daemon.fd());
+    const int status = runLaunches(daemon);
+    killAll();
+    return status;
 }
 
 } // namespace
 } // namespace nodgate::helper
 
-int main() {
+int main(int argc, char** argv) {
     using namespace nodgate;
-    rpc::Channel daemon{Fd(rpc::inheritedChannel)};
+    rpc::Channel daemon{argc > 1 ? helper::connectToSocket(argv[1]) : Fd(rpc::inheritedChannel)};
+    if (daemon.fd() < 0) {
+        std::perror("cannot reach the daemon from inside the container");
+        return helper::cannotStartStatus;
+    }
     try {
         return helper::serve(daemon);
     } catch (const std::exception& error) {

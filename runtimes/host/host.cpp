@@ -1,34 +1,44 @@
 #include "runtimes/host/host.h"
 
+#include "runtimes/runtime/limits.h"
+
 namespace nodgate::runtime {
 
 std::string Host::description() const {
     return "Your own checkout, files and network. The policy holds only while the agent uses the proxy.";
 }
 
-std::vector<Control> Host::controls(const Options& /*options*/,
-                                    const Environment& /*userEnvironment*/) const {
+Control Host::filesControl() const {
+    return {"files", "Files", Control::Level::Off, "The agent can read and write everything that you can."};
+}
+
+std::vector<Control> Host::controls(const Options& options, const Environment& /*userEnvironment*/) const {
     using enum Control::Level;
     return {
         {"network", "Network", Cooperative,
          "Programs that ignore the proxy variables reach the network directly."},
-        {"files", "Files", Off, "The agent can read and write everything that you can."},
+        filesControl(),
         {"secrets", "Secrets", Cooperative,
          "The policy's secrets are placeholders, but the rest of your environment and files are open."},
         {"processes", "Processes", Cooperative, "Pause and stop reach the agent's descendants."},
+        resourcesControl(options),
     };
 }
 
 Launch Host::prepare(const Request& request) const {
     const fs::path trust = request.directory / "ca.pem";
-    return {.helperCommand = {siblingProgram("nodgate-helper")},
-            .program = request.program,
-            .workingDirectory = request.subdirectory.empty()
-                                    ? request.trees.front().workspace
-                                    : request.trees.front().workspace / request.subdirectory,
-            .environment = request.userEnvironment,
-            .trustFile = trust,
-            .trustFileInside = trust};
+    const fs::path& root = request.trees.front().workspace;
+    Launch launch{.helperCommand = {siblingProgram("nodgate-helper")},
+                  .program = request.program,
+                  .programRemedy = "Check that it and its interpreter are executable.",
+                  .workingDirectory = request.subdirectory.empty() ? root : root / request.subdirectory,
+                  .environment = request.userEnvironment,
+                  .trustFile = trust,
+                  .trustFileInside = trust};
+    for (const Tree& tree : request.trees) {
+        launch.trees.push_back(tree.workspace);
+    }
+    return launch;
 }
 
 } // namespace nodgate::runtime

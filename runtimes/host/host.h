@@ -14,6 +14,9 @@ public:
     std::string workspaceMode() const override { return "in_place"; }
     std::vector<Control> controls(const Options& options, const Environment& userEnvironment) const override;
     Launch prepare(const Request& request) const override;
+
+private:
+    virtual Control filesControl() const;
 };
 
 } // namespace nodgate::runtime

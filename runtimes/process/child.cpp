@@ -106,8 +106,8 @@ ErrorCapture::ErrorCapture() : m_file(::memfd_create("stderr", MFD_CLOEXEC)) {
     }
 }
 
-std::string ErrorCapture::text() const {
-    std::string bytes(2000, '\0');
+std::string ErrorCapture::text(std::size_t limit) const {
+    std::string bytes(limit, '\0');
     bytes.resize(std::max<ssize_t>(0, ::pread(fd(), bytes.data(), bytes.size(), 0)));
     return std::string(trimmed(bytes));
 }

@@ -47,7 +47,7 @@ public:
     ErrorCapture();
     int fd() const { return m_file.get(); }
     /// The start of it, trimmed.
-    std::string text() const;
+    std::string text(std::size_t limit = 2000) const;
 
 private:
     Fd m_file;

@@ -1,6 +1,8 @@
 #include "runtimes/runtime/runtime.h"
 
 #include "core/base/error.h"
+#include "runtimes/runtime/limits.h"
+#include "runtimes/runtime/ports.h"
 
 #include <array>
 
@@ -24,11 +26,14 @@ Json Check::toJson() const {
 }
 
 void Runtime::configure(Options& options, const fs::path& /*source*/, const Environment& /*userEnvironment*/,
-                        std::vector<std::string>& /*warnings*/) const {
+                        std::vector<std::string>& warnings) const {
     if (!options.image.empty()) {
         throw badInput("--image does not apply to the " + name() + " runtime",
                        "Leave it out, or add --runtime container.");
     }
+    checkPorts(options.ports, isolated());
+    options.settled.whyUnlimited = "only the container runtime sets limits";
+    warnOfUnenforcedLimits(options, warnings);
 }
 
 std::string valueOf(const Environment& environment, const std::string& name) {

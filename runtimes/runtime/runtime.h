@@ -58,8 +58,18 @@ struct Options {
     double cpus = 0;
     std::int64_t memoryBytes = 0;
     std::vector<Port> ports;
-    std::string setup;     ///< A shell command that runs inside, before the agent.
-    Environment variables; ///< Further variables for the agent, which configure() may add.
+    std::string setup; ///< A shell command that runs inside, before the agent.
+
+    /// What configure() found out, for controls() and prepare().
+    struct Settled {
+        std::string imageId;
+        Environment variables;     ///< The image's and the repository's.
+        bool rootIsUser = false;   ///< The engine maps a container's root to the user.
+        bool limitsCpus = false;   ///< Whether `cpus` can be enforced.
+        bool limitsMemory = false; ///< The same for `memoryBytes`.
+        std::string whyUnlimited;  ///< The reason where one cannot.
+    };
+    Settled settled;
 };
 
 /// What a runtime is asked to set up.
@@ -83,9 +93,19 @@ struct Request {
 /// How to start the run's helper, and the world as the agent will see it.
 struct Launch {
     std::vector<std::string> helperCommand;
-    std::vector<Fd> descriptors; ///< For the helper's command, from descriptor 4 up.
-    Json landlock;               ///< Null for none.
+    std::vector<Fd> descriptors;    ///< For the helper's command, from descriptor 4 up.
+    Environment commandEnvironment; ///< For that command and `cleanupCommand`, not for the agent.
+    /// Where the helper connects, if it is no child of the command and so inherits nothing.
+    fs::path socket;
+    /// Removes what the command leaves behind where it ends before the helper.
+    std::vector<std::string> cleanupCommand;
+    int startLimitSeconds = 60;
+
+    std::string seccomp; ///< A compiled filter for the helper to load; empty for none.
+    Json landlock;       ///< Null for none.
     fs::path program;
+    std::string programRemedy;   ///< What to do where the program cannot be run.
+    std::vector<fs::path> trees; ///< Where the agent finds each workspace.
     fs::path workingDirectory;
     Environment environment;
     fs::path freshHome;       ///< The host folder that is the agent's home; empty where it has the user's.
@@ -118,6 +138,7 @@ public:
     virtual std::vector<Check> probe(const Environment& /*userEnvironment*/) const { return {}; }
     /// Throws where it is plain, at no cost, that no run can start.
     virtual void requireUsable(const Environment& /*userEnvironment*/) const {}
+    /// Can be repeated in the same directory, whatever an agent has left in its home.
     virtual Launch prepare(const Request& request) const = 0;
     /// What to do where the helper's command failed with `message`.
     virtual std::string remedyFor(std::string_view /*message*/) const { return "Run `nodgate doctor`."; }

@@ -1,1 +1,1 @@
-nodgate_library(sandbox PUBLIC nodgate::runtime PRIVATE nodgate::confine)
+nodgate_library(sandbox PUBLIC nodgate::runtime PRIVATE nodgate::confine nodgate::layout)

@@ -1,7 +1,5 @@
 #include "runtimes/sandbox/mounts.h"
 
-#include "core/base/error.h"
-
 #include <algorithm>
 #include <array>
 
@@ -15,11 +13,6 @@ constexpr std::array systemSettings{
     "os-release",      "perl",         "profile",        "protocols", "services", "shells",
     "ssl/openssl.cnf", "terminfo",     "timezone",       "vim"};
 
-fs::path resolved(const fs::path& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(path, ignored);
-}
-
 } // namespace
 
 Mounts::Mounts() {
@@ -28,7 +21,7 @@ Mounts::Mounts() {
             addSymlink(fs::read_symlink(folder), folder);
             m_shown.emplace_back(folder, true);
         } else if (fs::exists(folder)) {
-            addReadable(folder, folder);
+            bind({folder, folder});
         }
     }
     for (const char* name : systemSettings) {
@@ -51,16 +44,10 @@ void Mounts::add(std::initializer_list<std::string> arguments) {
     m_arguments.insert(m_arguments.end(), arguments);
 }
 
-void Mounts::addReadable(const fs::path& source, const fs::path& target) {
-    add({"--ro-bind", source, target});
-    m_read.push_back(target);
-    m_shown.emplace_back(target, resolved(target) == source);
-}
-
-void Mounts::addWritable(const fs::path& source, const fs::path& target) {
-    add({"--bind", source, target});
-    m_write.push_back(target);
-    m_shown.emplace_back(target, resolved(target) == source);
+void Mounts::bind(const Bind& bind) {
+    add({bind.writable ? "--bind" : "--ro-bind", bind.source, bind.target});
+    (bind.writable ? m_write : m_read).push_back(bind.target);
+    m_shown.emplace_back(bind.target, resolved(bind.target) == bind.source);
 }
 
 void Mounts::addSymlink(const fs::path& target, const fs::path& link) {
@@ -89,37 +76,6 @@ bool Mounts::shows(const fs::path& path) const {
 Json Mounts::landlock() const {
     return Json::object(
         {{"list", Json::array({"/"})}, {"read", Json::strings(m_read)}, {"write", Json::strings(m_write)}});
-}
-
-fs::path checkedMountSource(const fs::path& path, const Request& request, bool writable) {
-    std::error_code missing;
-    fs::path real = fs::canonical(path, missing);
-    if (missing) {
-        throw cannotStart("cannot mount " + path.string() + ": " + missing.message(),
-                          "Create it, or take it out of the policy's files section.");
-    }
-    std::vector<fs::path> guarded{request.state.data, request.state.config, "/run", "/proc", "/sys", "/dev",
-                                  "/tmp/.X11-unix"};
-    for (const char* variable : {"XDG_RUNTIME_DIR", "SSH_AUTH_SOCK"}) {
-        if (const fs::path value = valueOf(request.userEnvironment, variable); value.is_absolute()) {
-            guarded.push_back(value);
-        }
-    }
-    if (writable) {
-        guarded.push_back(siblingProgram("nodgate-helper").parent_path());
-    }
-    for (const fs::path& each : guarded) {
-        if (isWithin(real, resolved(each)) || isWithin(resolved(each), real)) {
-            throw cannotStart("mounting " + path.string() + " would expose " + each.string() +
-                                  ", which is a way out of the sandbox",
-                              "Name a narrower path.");
-        }
-    }
-    if (!fs::is_directory(real) && !fs::is_regular_file(real)) {
-        throw cannotStart(path.string() + " is a socket or a device, which is never mounted",
-                          "Take it out of the policy's files section.");
-    }
-    return real;
 }
 
 } // namespace nodgate::runtime

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtimes/runtime/runtime.h"
+#include "runtimes/layout/layout.h"
 
 namespace nodgate::runtime {
 
@@ -11,8 +11,7 @@ public:
     /// Starts with the system's programs and libraries, and its own /proc, /dev and /tmp.
     Mounts();
 
-    void addReadable(const fs::path& source, const fs::path& target);
-    void addWritable(const fs::path& source, const fs::path& target);
+    void bind(const Bind& bind);
     void addSymlink(const fs::path& target, const fs::path& link);
     /// Lays an empty folder over a host folder that a system mount would show.
     void cover(const fs::path& folder);
@@ -31,9 +30,5 @@ private:
     std::vector<std::string> m_write;
     std::vector<std::pair<fs::path, bool>> m_shown; ///< Later entries lie over earlier ones.
 };
-
-/// Resolves a host path that the policy names. Throws where it is missing, or would open a way out:
-/// nodgate's own state, or the sockets of the desktop and its agents.
-fs::path checkedMountSource(const fs::path& path, const Request& request, bool writable);
 
 } // namespace nodgate::runtime

@@ -73,7 +73,7 @@ std::string Sandbox::remedyFor(std::string_view message) const {
         mentions("rtm_newaddr")) {
         return "AppArmor may be keeping bubblewrap from user namespaces. Load a profile that grants `userns` "
                "to "
-               "bwrap, as docs/sandbox.md shows.";
+               "bwrap, as docs/runtimes.md shows.";
     }
     if (sysctlIs("kernel/unprivileged_userns_clone", "0")) {
         return "Allow user namespaces: `sudo sysctl kernel.unprivileged_userns_clone=1`.";

@@ -4,7 +4,7 @@
 
 namespace nodgate::runtime {
 
-/// Bubblewrap's namespaces, with Landlock and seccomp inside them: docs/sandbox.md.
+/// Bubblewrap's namespaces, with Landlock and seccomp inside them: docs/runtimes.md.
 class Sandbox : public Runtime {
 public:
     std::string name() const override { return "sandbox"; }

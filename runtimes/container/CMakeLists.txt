@@ -1,0 +1,1 @@
+nodgate_library(container PUBLIC nodgate::runtime PRIVATE nodgate::confine nodgate::layout)

@@ -1,0 +1,183 @@
+// The engine's command for one run.
+
+#include "core/base/text.h"
+#include "runtimes/confine/seccomp.h"
+#include "runtimes/container/container.h"
+#include "runtimes/container/engine.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace nodgate::runtime {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr const char* socketInside = "/nodgate/daemon";
+
+void append(Words& words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
+Words isolationOptions(const Engine& engine) {
+    // SELinux labels would need the user's files relabelled, and would keep the helper from its socket.
+    Words words{"--network=none",
+                "--ipc=private",
+                "--cap-drop=ALL",
+                "--security-opt=no-new-privileges",
+                "--security-opt=label=disable",
+                "--init=false",
+                "--no-healthcheck",
+                "--log-driver=none",
+                "--hostname=" + std::string(hostNameInside),
+                "--tmpfs=/tmp:rw,exec,nosuid,nodev,mode=1777",
+                "--tmpfs=/var/tmp:rw,exec,nosuid,nodev,mode=1777"};
+    if (engine.isPodman()) {
+        // Named, since containers.conf can change each default.
+        append(words, {"--pid=private", "--uts=private", "--env-host=false", "--http-proxy=false",
+                       "--no-hosts", "--image-volume=ignore"});
+    }
+    return words;
+}
+
+/// Maps one id inside to root's own, and the others to a range that no account has.
+Words rootMapping(const std::string& option, unsigned inside, unsigned outside) {
+    constexpr unsigned unused = 2'000'000'000;
+    constexpr unsigned others = 65'535;
+    const auto range = [&option](unsigned first, unsigned host, unsigned count) {
+        return option + std::to_string(first) + ":" + std::to_string(host) + ":" + std::to_string(count);
+    };
+    return {range(0, unused, inside), range(inside, outside, 1),
+            range(inside + 1, unused + inside + 1, others)};
+}
+
+/// As root, podman raises these limits, and fails where root may not.
+Words inheritedLimits() {
+    Words words;
+    for (const auto& [name, resource] : {std::pair("nofile", RLIMIT_NOFILE), {"nproc", RLIMIT_NPROC}}) {
+        if (rlimit limit{}; ::getrlimit(resource, &limit) == 0 && limit.rlim_max != RLIM_INFINITY) {
+            words.push_back("--ulimit=" + std::string(name) + "=" + std::to_string(limit.rlim_max));
+        }
+    }
+    return words;
+}
+
+/// Whichever account inside is the user outside, so that the files it makes are the user's.
+Account accountIn(const Engine& engine, const Options& options) {
+    if (options.settled.rootIsUser) {
+        return {0, 0};
+    }
+    return engine.isPodman() && ::getuid() == 0 ? Account::ordinary() : Account{::getuid(), ::getgid()};
+}
+
+Words accountOptions(const Engine& engine, Account account) {
+    Words words{"--user=" + std::to_string(account.user) + ":" + std::to_string(account.group)};
+    if (!engine.isPodman()) {
+        words.emplace_back("--userns=host");
+    } else if (::getuid() != 0) {
+        words.emplace_back("--userns=keep-id");
+    } else {
+        append(words, rootMapping("--uidmap=", account.user, ::getuid()));
+        append(words, rootMapping("--gidmap=", account.group, ::getgid()));
+        append(words, inheritedLimits());
+    }
+    return words;
+}
+
+Words limitOptions(const Options& options) {
+    Words words;
+    if (options.cpus > 0 && options.settled.limitsCpus) {
+        words.push_back("--cpus=" + Json(options.cpus).dump());
+    }
+    if (options.memoryBytes > 0 && options.settled.limitsMemory) {
+        const std::string bytes = std::to_string(options.memoryBytes);
+        append(words, {"--memory=" + bytes, "--memory-swap=" + bytes});
+    }
+    return words;
+}
+
+/// Both engines read the option as a line of CSV. Unquoted, a comma in a path would begin a setting.
+std::string mountOption(const Engine& engine, const Bind& bind) {
+    const auto field = [](const std::string& text) { return ",\"" + replaced(text, "\"", "\"\"") + "\""; };
+    // Podman would leave writable whatever is mounted below a read-only folder.
+    const char* const readOnly = engine.isPodman() ? ",readonly,bind-nonrecursive" : ",readonly";
+    return "--mount=type=bind" + field("source=" + bind.source.string()) +
+           field("target=" + bind.target.string()) + (bind.writable ? "" : readOnly);
+}
+
+std::vector<Bind> bindsFor(const Request& request, Launch& launch, Account account) {
+    std::vector<Bind> binds = ownBinds(request, launch);
+    std::ranges::copy(listedBinds(request), std::back_inserter(binds));
+    if (request.mountProgram && request.program.is_absolute()) {
+        launch.program = fs::canonical(request.program);
+        const auto shows = [&launch](const Bind& bind) {
+            return bind.source == bind.target && isWithin(launch.program, bind.target);
+        };
+        if (std::ranges::none_of(binds, shows)) {
+            binds.push_back(programBind(launch.program, request));
+        }
+    }
+    std::ranges::copy(supportBinds(request, launch, account), std::back_inserter(binds));
+    for (const char* file : systemRootFiles) {
+        binds.push_back({launch.trustFile, file});
+    }
+    binds.push_back({launch.socket, socketInside});
+    return binds;
+}
+
+/// Images keep caches in odd places, such as /go, and the container's own layer goes with the run.
+/// So the agent may write wherever the image lets it, but not to the kernel's files.
+Json landlockRules() {
+    return Json::object({{"optional", true},
+                         {"read", Json::array({"/"})},
+                         {"write", Json::array({"/proc/self/fd/1"})},
+                         {"write_all_but", Json::array({"/proc", "/sys", "/nodgate"})}});
+}
+
+void addImageVariables(Environment& environment, const Options& options) {
+    environment["PATH"] = systemPath;
+    for (const auto& [name, value] : options.settled.variables) {
+        if (name != "HOME" && name != "USER" && name != "LOGNAME") {
+            environment[name] = value;
+        }
+    }
+}
+
+} // namespace
+
+Launch Container::prepare(const Request& request) const {
+    const Engine engine(request.userEnvironment);
+    const Account account = accountIn(engine, request.options);
+    const std::string container = "nodgate-" + request.run;
+
+    Launch launch = isolatedLaunch(request, "/bin/sh");
+    launch.commandEnvironment = engine.environment();
+    launch.socket = request.directory / "helper.sock";
+    launch.cleanupCommand = engine.command({"rm", "--force", container});
+    // At an image's first use, podman may copy all of it to change its owners.
+    launch.startLimitSeconds = 600;
+    launch.seccomp = readFile("/proc/self/fd/" + std::to_string(confine::agentFilter().get()), 1 << 20);
+    launch.landlock = landlockRules();
+    launch.programRemedy = "Check that the image " + request.options.image + " holds it and its interpreter.";
+
+    Words words{"run", "--rm", "--pull=never", "--name=" + container, "--workdir=/"};
+    if (engine.isPodman()) {
+        words.emplace_back("--replace"); // A power cut leaves the container of a run that is now resumed.
+    }
+    append(words, isolationOptions(engine));
+    append(words, accountOptions(engine, account));
+    append(words, limitOptions(request.options));
+    for (const Bind& bind : bindsFor(request, launch, account)) {
+        words.push_back(mountOption(engine, bind));
+    }
+    append(words,
+           {"--entrypoint=" + std::string(helperInside), request.options.settled.imageId, socketInside});
+    launch.helperCommand = engine.command(words);
+    // Only the agent gets these: none reaches the engine or the helper.
+    addImageVariables(launch.environment, request.options);
+    return launch;
+}
+
+} // namespace nodgate::runtime

@@ -1,0 +1,1 @@
+nodgate_library(layout PUBLIC nodgate::runtime)

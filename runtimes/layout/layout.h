@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtimes/runtime/runtime.h"
+
+#include <array>
+
+// The world of an isolated run, which is the same in a sandbox and in a container.
+namespace nodgate::runtime {
+
+constexpr const char* agentHome = "/home/agent";
+constexpr const char* helperInside = "/nodgate/helper";
+constexpr const char* trustInside = "/nodgate/trust/ca.pem";
+constexpr const char* hostNameInside = "sandbox";
+constexpr const char* systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+/// Some programs read the system's roots whatever the environment says.
+inline constexpr std::array systemRootFiles{"/etc/ssl/certs/ca-certificates.crt", "/etc/ssl/cert.pem",
+                                            "/etc/pki/tls/certs/ca-bundle.crt"};
+
+/// A host path that appears inside.
+struct Bind {
+    fs::path source;
+    fs::path target;
+    bool writable = false;
+};
+
+/// Who the agent is inside.
+struct Account {
+    unsigned user;
+    unsigned group;
+
+    /// The user's own numbers. Agents refuse to work unattended as root, so root appears as 1000.
+    static Account ordinary();
+};
+
+/// Makes the home and the trust file, and fills in all but the commands, the confinement and PATH.
+Launch isolatedLaunch(const Request& request, const std::string& shell);
+std::vector<Control> isolatedControls(const Options& options);
+
+/// The home, the caches in it, and the workspaces.
+std::vector<Bind> ownBinds(const Request& request, const Launch& launch);
+/// `readable` and `writable`, outer paths first, so that a path inside another keeps its own mode.
+std::vector<Bind> listedBinds(const Request& request);
+/// A program and nothing that lies beside it. An npm package needs its dependencies, so there it is
+/// the whole node_modules.
+Bind programBind(const fs::path& realProgram, const Request& request);
+/// The helper, the trust file's folder, and the files of /etc that name the account and the host.
+std::vector<Bind> supportBinds(const Request& request, const Launch& launch, Account account);
+
+/// Resolves a host path that the user names. Throws where it is missing, or would open a way out:
+/// nodgate's own state, or the sockets of the desktop and its agents.
+fs::path checkedMountSource(const fs::path& path, const Request& request, bool writable);
+/// Without symlinks, as far as it exists.
+fs::path resolved(const fs::path& path);
+
+} // namespace nodgate::runtime
