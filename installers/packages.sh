@@ -25,7 +25,8 @@ declare -A groups=(
         qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-controls
         qml6-module-qtquick-layouts qml6-module-qtquick-templates
         qml6-module-qtquick-window"
-    [test]="openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
+    [test]="passwd podman runc uidmap
+        openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-16 shellcheck"
     [bench]="mitmproxy"
 )

@@ -5,6 +5,14 @@
 #include <QDeadlineTimer>
 
 namespace nodgate::test {
+namespace {
+
+std::unique_ptr<OrdinaryUser> becomePodmanUser() {
+    Podman::rootless();
+    return std::make_unique<OrdinaryUser>();
+}
+
+} // namespace
 
 void await(const std::function<bool()>& condition, const std::string& what) {
     for (const QDeadlineTimer deadline(patienceMs); !condition(); QTest::qWait(30)) {
@@ -18,8 +26,14 @@ void serve(const localserver::Request& /*request*/, localserver::Responder& resp
     responder.reply(200, "served\n");
 }
 
-Home::Home() {
+Home::Home(bool containers)
+    : m_program(containers ? sharedPrograms() / "nodgate" : program("nodgate")),
+      m_user(containers ? becomePodmanUser() : nullptr) {
     environment = {{"HOME", path() / "home"}, {"NODGATE_HOME", path() / "state"}};
+    if (containers) {
+        environment.insert(Podman::rootless().environment().begin(), Podman::rootless().environment().end());
+        environment["LD_LIBRARY_PATH"] = sharedPrograms().parent_path() / "lib";
+    }
     fs::create_directories(path() / "home");
     write("project/README.md", "# Project\n");
     git(repo(), {"init"});
@@ -36,7 +50,7 @@ fs::path Home::write(const fs::path& name, std::string_view content, unsigned mo
 }
 
 Command Home::command(const std::vector<std::string>& arguments) const {
-    Command command{.arguments = {program("nodgate")}, .environment = environment, .directory = repo()};
+    Command command{.arguments = {m_program}, .environment = environment, .directory = repo()};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
     return command;
 }

@@ -2,8 +2,7 @@
 
 #include "core/base/paths.h"
 #include "core/localserver/server.h"
-#include "tests/support/process.h"
-#include "tests/support/test.h"
+#include "tests/harness/podman.h"
 
 namespace nodgate::test {
 
@@ -14,10 +13,14 @@ constexpr int patienceMs = 60'000;
 /// README.md. The daemon is stopped with the object.
 class Home {
 public:
-    Home();
+    /// With `containers`, the user is never root, and has Podman::rootless().
+    explicit Home(bool containers = containersByDefault && containersByDefault());
     Home(const Home&) = delete;
     Home& operator=(const Home&) = delete;
     ~Home();
+
+    /// Lets the row of a data-driven test decide.
+    static inline bool (*containersByDefault)() = nullptr;
 
     fs::path path() const { return m_folder.path(); }
     fs::path repo() const { return path() / "project"; }
@@ -51,6 +54,8 @@ public:
                     const std::string& top = {}, const std::string& network = {}) const;
 
 private:
+    fs::path m_program;
+    std::unique_ptr<OrdinaryUser> m_user;
     TempDir m_folder;
 };
 
