@@ -55,4 +55,7 @@ struct Decompressed {
 
 Decompressed decompress(Codec codec, std::string_view bytes, std::size_t limit);
 
+/// What so many bytes may grow to before they count as a bomb: 200 times, from 4 MiB up to `most`.
+std::size_t inflationLimit(std::size_t compressedSize, std::size_t most);
+
 } // namespace nodgate::scan

@@ -1,0 +1,100 @@
+#include "core/scan/decode.h"
+
+#include "core/scan/alphabet.h"
+#include "core/scan/escapes.h"
+
+namespace nodgate::scan {
+namespace {
+
+template <unsigned Bits>
+std::string decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& valueOf) {
+    std::string out(text.size() * Bits / 8, '\0');
+    char* next = out.data();
+    unsigned held = 0;
+    unsigned count = 0;
+    for (const char c : text) {
+        if (const unsigned value = valueOf(c); value != notADigit) {
+            held = held << Bits | value;
+            count += Bits;
+            if (count >= 8) {
+                count -= 8;
+                *next++ = static_cast<char>(held >> count);
+            }
+        }
+    }
+    out.resize(next - out.data());
+    return out;
+}
+
+template <typename Begins, typename Read>
+std::string decodeEscapes(std::string_view text, Begins begins, Read read) {
+    std::string out;
+    out.reserve(text.size());
+    while (!text.empty()) {
+        std::size_t length = runEnd(text, 0, [&](char c) { return !begins(c); });
+        if (length > 0) {
+            out += text.substr(0, length);
+        } else if (length = read(text, out); length == 0) {
+            out += text[length++];
+        }
+        text.remove_prefix(length);
+    }
+    return out;
+}
+
+std::size_t readQuotedPrintable(std::string_view text, std::string& out) {
+    if (text.size() >= 3 && isHex(text[1]) && isHex(text[2])) {
+        out += static_cast<char>(hexValue(text[1]) << 4 | hexValue(text[2]));
+        return 3;
+    }
+    return text.starts_with("=\r\n") ? 3 : text.starts_with("=\n") ? 2 : 0;
+}
+
+std::size_t readHexPrefix(std::string_view text, std::string&) {
+    return text.starts_with("0x") || text.starts_with("0X") ? 2 : 0;
+}
+
+template <char Wanted>
+bool isCharacter(char c) {
+    return c == Wanted;
+}
+
+} // namespace
+
+std::string decodeBase64(std::string_view text) {
+    return decodeDigits<6>(text, base64Value);
+}
+
+std::string decodeBase32(std::string_view text) {
+    return decodeDigits<5>(text, base32Value);
+}
+
+std::string decodeHex(std::string_view text) {
+    if (text.find_first_of("xX") == std::string_view::npos) {
+        return decodeDigits<4>(text, hexValue);
+    }
+    return decodeDigits<4>(decodeEscapes(text, isCharacter<'0'>, readHexPrefix), hexValue);
+}
+
+std::string decodePercent(std::string_view text) {
+    return decodeEscapes(text, isCharacter<'%'>, readPercent);
+}
+
+std::string decodeBackslashes(std::string_view text) {
+    return decodeEscapes(text, isCharacter<'\\'>, readBackslash);
+}
+
+std::string decodeEntities(std::string_view text) {
+    return decodeEscapes(text, isCharacter<'&'>, readEntity);
+}
+
+std::string decodeQuotedPrintable(std::string_view text) {
+    return decodeEscapes(text, isCharacter<'='>, readQuotedPrintable);
+}
+
+std::string foldUnicode(std::string_view text) {
+    return decodeEscapes(
+        text, [](char c) { return (c & 0x80) != 0; }, readDisguisedCharacter);
+}
+
+} // namespace nodgate::scan

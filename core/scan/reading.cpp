@@ -1,0 +1,161 @@
+#include "core/scan/reading.h"
+
+#include "core/base/text.h"
+#include "core/scan/alphabet.h"
+#include "core/scan/escapes.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace nodgate::scan {
+namespace {
+
+/// Ends a piece. No token or phrase goes on across it, and no decoder drops it.
+constexpr std::string_view pieceEnd = "\xFF\n";
+/// Enough for the longest phrase that one escape can be part of.
+constexpr std::size_t margin = 256;
+constexpr std::size_t longestMargin = 4096;
+/// origin() reads a piece's escapes again, so pieces stay short.
+constexpr std::size_t longestPiece = 512;
+constexpr std::size_t shortestStretch = 8;
+
+using Block [[gnu::vector_size(16)]] = signed char;
+
+/// Finds the first byte that passes `test`, which works on a byte and on a block of them alike.
+template <typename Test>
+std::size_t findByte(std::string_view text, std::size_t at, Test test) {
+    for (; at + sizeof(Block) <= text.size(); at += sizeof(Block)) {
+        Block block;
+        std::memcpy(&block, text.data() + at, sizeof block);
+        const Block passed = test(block);
+        std::uint64_t halves[2];
+        std::memcpy(halves, &passed, sizeof halves);
+        if ((halves[0] | halves[1]) != 0) {
+            break;
+        }
+    }
+    return runEnd(text, at, [&](char c) { return !test(static_cast<signed char>(c)); });
+}
+
+constexpr auto unusualByte = [](auto c) {
+    return ((c < ' ') & (c != '\n') & (c != '\t') & (c != '\r')) | (c == 0x7F);
+};
+constexpr auto mayBeginEscape = [](auto c) { return unusualByte(c) | (c == '%') | (c == '&') | (c == '\\'); };
+
+bool isWithinWord(char c) {
+    return c > ' ' && c != '"';
+}
+
+std::size_t marginEnd(std::string_view text, std::size_t at) {
+    return runEnd(text.substr(0, at + longestMargin), std::min(at + margin, text.size()), isWithinWord);
+}
+
+std::size_t marginStart(std::string_view text, std::size_t at) {
+    const std::size_t least = at - std::min(at, longestMargin);
+    return least + runStart(text.substr(least), at - std::min(at, margin) - least, isWithinWord);
+}
+
+} // namespace
+
+Reading Reading::ofEscapes(std::string_view source) {
+    Reading reading("escapes");
+    reading.m_escapes = true;
+    std::size_t done = 0;
+    const auto beginPiece = [&] { reading.m_pieces.push_back({reading.m_text.size(), source.substr(done)}); };
+    const auto copyUpTo = [&](std::size_t end) {
+        reading.m_text += source.substr(done, end - done);
+        done = end;
+    };
+    std::string meaning;
+    for (std::size_t at = 0; (at = findByte(source, at, mayBeginEscape)) < source.size(); meaning.clear()) {
+        const std::size_t length = readAnyEscape(source.substr(at), meaning);
+        if (length == 0) {
+            ++at;
+            continue;
+        }
+        if (reading.m_pieces.empty()) {
+            done = marginStart(source, at);
+            beginPiece();
+        } else if (at - done > 2 * margin && marginEnd(source, done) < marginStart(source, at)) {
+            copyUpTo(marginEnd(source, done));
+            reading.m_text += pieceEnd;
+            done = marginStart(source, at);
+            beginPiece();
+        } else if (done - offsetIn(source, reading.m_pieces.back().source) > longestPiece) {
+            beginPiece();
+        }
+        copyUpTo(at);
+        reading.m_text += meaning;
+        done = at += length;
+    }
+    if (!reading.m_pieces.empty()) {
+        copyUpTo(marginEnd(source, done));
+    }
+    return reading;
+}
+
+void Reading::add(std::string_view bytes, std::string_view source) {
+    if (m_pieces.empty() || m_pieces.back().source.data() != source.data() ||
+        m_pieces.back().source.size() != source.size()) {
+        m_pieces.push_back({m_text.size(), source});
+    }
+    m_text.append(bytes).append(pieceEnd);
+}
+
+void Reading::addText(std::string_view bytes, std::string_view source) {
+    for (std::size_t at = 0; at < bytes.size(); ++at) {
+        const std::size_t start = at;
+        std::size_t printable = 0;
+        while (at < bytes.size()) {
+            if ((bytes[at] & 0x80) == 0) {
+                printable += bytes[at++] >= ' ' ? 1 : 0;
+                continue;
+            }
+            const bool mayBeUtf8 =
+                (bytes[at] & 0x40) != 0 && at + 1 < bytes.size() && (bytes[at + 1] & 0xC0) == 0x80;
+            const CodePoint character = mayBeUtf8 ? decodeUtf8(bytes.substr(at)) : CodePoint{};
+            if (!character.valid) {
+                break;
+            }
+            at += character.length;
+            ++printable;
+        }
+        const std::string_view stretch = bytes.substr(start, at - start);
+        // One character repeated hides nothing, and a row of 3s is hex for itself at any depth.
+        if (printable >= shortestStretch && stretch.find_first_not_of(stretch[0]) != std::string_view::npos) {
+            add(stretch, source);
+        }
+    }
+}
+
+std::string_view Reading::originOfByte(std::size_t offset) const {
+    const Piece& piece = *std::prev(std::ranges::upper_bound(m_pieces, offset, {}, &Piece::offset));
+    if (!m_escapes) {
+        return piece.source;
+    }
+    std::string_view rest = piece.source;
+    std::string meaning;
+    for (std::size_t reached = piece.offset; !rest.empty(); meaning.clear()) {
+        const std::size_t length = readAnyEscape(rest, meaning);
+        reached += length == 0 ? 1 : meaning.size();
+        if (reached > offset) {
+            return rest.substr(0, std::max<std::size_t>(length, 1));
+        }
+        rest.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return rest;
+}
+
+std::string_view Reading::origin(std::string_view part) const {
+    const std::size_t offset = offsetIn(m_text, part);
+    const std::string_view first = originOfByte(offset);
+    const std::string_view last = part.size() > 1 ? originOfByte(offset + part.size() - 1) : first;
+    return {std::min(first.data(), last.data()),
+            std::max(first.data() + first.size(), last.data() + last.size())};
+}
+
+bool hasUnusualBytes(std::string_view text) {
+    return findByte(text, 0, unusualByte) < text.size();
+}
+
+} // namespace nodgate::scan

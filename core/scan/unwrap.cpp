@@ -1,0 +1,103 @@
+#include "core/scan/unwrap.h"
+
+#include "core/scan/reading.h"
+#include "core/scan/streams.h"
+#include "core/scan/tokens.h"
+
+#include <array>
+
+namespace nodgate::scan {
+namespace {
+
+/// All readings together may be this many times the size of the text and of what was inflated.
+constexpr std::size_t workFactor = 16;
+constexpr std::size_t leastWork = 1 << 20;
+/// How often one call tries bytes as a stream with no magic number.
+constexpr std::size_t mostGuesses = 16;
+
+class Unwrapper {
+public:
+    Unwrapper(std::size_t size, const std::function<void(const Layer&)>& visit, const UnwrapLimits& limits)
+        : m_visit(visit), m_limits(limits), m_streams(inflationLimit(size, limits.inflated)),
+          m_work(leastWork + size * workFactor), m_guesses(limits.guessStreams ? mostGuesses : 0) {}
+
+    void read(const Layer& layer, std::size_t depth) {
+        m_visit(layer);
+        Reading inflated("compression");
+        readTokens(layer, depth, inflated);
+        if (hasUnusualBytes(layer.text)) {
+            inflate(layer.text, {}, depth == 0, inflated);
+        }
+        descend(layer, inflated, depth);
+        descend(layer, Reading::ofEscapes(layer.text), depth);
+    }
+
+    std::string problem() const { return m_problem.empty() ? m_streams.problem() : m_problem; }
+
+private:
+    /// `token` is what `bytes` were decoded from, if anything.
+    void inflate(std::string_view bytes, std::string_view token, bool guess, Reading& inflated) {
+        const auto keep = [&](std::string_view content, std::string_view stream) {
+            m_work += content.size() * workFactor;
+            inflated.add(content, token.empty() ? stream : token);
+        };
+        m_streams.find(bytes, keep);
+        if (guess && m_guesses > 0 && !sniffCodec(bytes)) {
+            --m_guesses;
+            m_streams.guess(bytes, keep);
+        }
+    }
+
+    void readTokens(const Layer& layer, std::size_t depth, Reading& inflated) {
+        std::array readings{Reading("base64"), Reading("base32"), Reading("hex"), Reading("character codes")};
+        const char* lastToken = nullptr;
+        const auto keep = [&](TokenKind kind, std::string_view bytes, std::string_view token) {
+            readings.at(static_cast<std::size_t>(kind)).addText(bytes, token);
+            if (bytes.size() >= 16 && hasUnusualBytes(bytes)) {
+                inflate(bytes, token, kind == TokenKind::Base64 && token.data() != lastToken, inflated);
+            }
+            lastToken = token.data();
+        };
+        decodeTokens(layer.text, m_limits.shortestToken, keep);
+        for (const Reading& reading : readings) {
+            descend(layer, reading, depth);
+        }
+    }
+
+    void descend(const Layer& outer, const Reading& reading, std::size_t depth) {
+        if (reading.text().empty()) {
+            return;
+        }
+        if (depth == m_limits.depth) {
+            m_problem = "it is nested more than " + std::to_string(depth) + " deep";
+            return;
+        }
+        if (reading.text().size() > m_work) {
+            m_problem = "it can be read in too many ways";
+            return;
+        }
+        m_work -= reading.text().size();
+        const std::string via =
+            std::string(outer.via).append(depth > 0 ? ", " : "").append(reading.disguise());
+        read({reading.text(), via, [&](std::string_view part) { return outer.origin(reading.origin(part)); }},
+             depth + 1);
+    }
+
+    const std::function<void(const Layer&)>& m_visit;
+    const UnwrapLimits& m_limits;
+    StreamFinder m_streams;
+    std::size_t m_work;
+    std::size_t m_guesses;
+    std::string m_problem;
+};
+
+} // namespace
+
+std::string unwrap(std::string_view text, const std::function<void(const Layer&)>& visit,
+                   const UnwrapLimits& limits) {
+    Unwrapper unwrapper(text.size(), visit, limits);
+    unwrapper.read({text, {}, [](std::string_view part) { return part; }}, 0);
+    return unwrapper.problem();
+}
+
+} // namespace nodgate::scan
