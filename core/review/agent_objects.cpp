@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -15,6 +14,7 @@ namespace {
 
 /// Git itself makes no longer chain.
 constexpr std::size_t maxDeltaChain = 4095;
+constexpr std::size_t maxObjectHeader = 32;
 
 Error damagedObject() {
     return refused("an object in the agent's repository is damaged");
@@ -25,7 +25,7 @@ Error oversizedObject() {
 }
 
 Fd openRegular(const Folder& folder, const std::string& name) {
-    Fd file(::openat(folder.fd(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    Fd file = folder.openFile(name);
     FileStatus status{};
     return file && ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) ? std::move(file) : Fd();
 }
@@ -205,7 +205,7 @@ std::string AgentObjects::inflateAt(const Fd& file, std::uint64_t offset) {
         }
         const std::size_t made = output.size() - stream.avail_out;
         spend(std::max(made, available - stream.avail_in));
-        if (content.append(output.data(), made).size() > maxFileBytes) {
+        if (content.append(output.data(), made).size() > maxFileBytes + maxObjectHeader) {
             throw oversizedObject();
         }
     }

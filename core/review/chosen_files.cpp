@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/workspace/notes.h"
 
+#include <algorithm>
+
 namespace nodgate::review {
 namespace {
 

@@ -69,14 +69,15 @@ void syncPath(const fs::path& path, int (*sync)(int)) {
 }
 
 bool isWholeObject(const Store& store, const Oid& id) {
-    return std::ranges::any_of(
-        std::array{GIT_OBJECT_BLOB, GIT_OBJECT_TREE, GIT_OBJECT_COMMIT}, [&](auto type) {
-            try {
-                return AgentObjects(Folder::openTop(store.objectFolder())).read(id, type), true;
-            } catch (const Error&) {
-                return false;
-            }
-        });
+    for (const git_object_t type : {GIT_OBJECT_BLOB, GIT_OBJECT_TREE, GIT_OBJECT_COMMIT}) {
+        try {
+            AgentObjects(Folder::openTop(store.objectFolder())).read(id, type);
+            return true;
+        } catch (const Error&) {
+            // Damaged, or of another type.
+        }
+    }
+    return false;
 }
 
 } // namespace

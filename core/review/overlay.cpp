@@ -49,10 +49,8 @@ bool Overlay::isPinned(const std::string& path) const {
 Edits Overlay::uncommitted() const {
     Edits edits = m_unseen;
     // Such a file differs from its blob by design. Committed as it is, it may be a decrypted secret.
-    for (const std::string& path : filtered(pathsOf(edits))) {
-        if (edits[path]) {
-            edits.erase(path);
-        }
+    for (const std::string& path : filtered(edits)) {
+        edits.erase(path);
     }
     screen(edits);
     return edits;
@@ -72,8 +70,10 @@ std::vector<std::string> Overlay::screen(Edits& edits) const {
     return dropped;
 }
 
-std::vector<std::string> Overlay::filtered(std::vector<std::string> paths) const {
-    std::erase_if(paths, [this](const std::string& path) { return !m_attributes.hasFilter(path); });
+std::vector<std::string> Overlay::filtered(const Edits& edits) const {
+    std::vector<std::string> paths = pathsOf(edits);
+    std::erase_if(paths,
+                  [&](const std::string& path) { return !edits.at(path) || !m_attributes.hasFilter(path); });
     return paths;
 }
 

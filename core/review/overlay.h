@@ -17,8 +17,8 @@ public:
     Edits uncommitted() const;
     /// Takes out the edits that may not land, and returns their paths.
     std::vector<std::string> screen(Edits& edits) const;
-    /// Those of `paths` that git would have passed through a filter program.
-    std::vector<std::string> filtered(std::vector<std::string> paths) const;
+    /// The files that these edits write and that git would have passed through a filter program.
+    std::vector<std::string> filtered(const Edits& edits) const;
 
 private:
     bool isPinned(const std::string& path) const;

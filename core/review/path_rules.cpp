@@ -90,13 +90,13 @@ bool isReserved(const std::string& path, const Entry& entry) {
     });
 }
 
-void requireHarmlessContent(const ObjectReader& read, const std::string& path, const Entry& entry) {
+void requireHarmlessContent(const std::string& path, std::string_view content) {
     const std::string name = namesIn(path).back();
     const bool modules = isGitFile(name, GIT_PATH_GITFILE_GITMODULES);
-    if (!entry.isRegular() || !(modules || isGitFile(name, GIT_PATH_GITFILE_GITATTRIBUTES))) {
+    if (!modules && !isGitFile(name, GIT_PATH_GITFILE_GITATTRIBUTES)) {
         return;
     }
-    const std::vector<std::string> lines = split(toLower(read(entry.id, GIT_OBJECT_BLOB)), '\n');
+    const std::vector<std::string> lines = split(toLower(content), '\n');
     if (modules ? std::ranges::any_of(lines, isDangerousModuleLine)
                 : std::ranges::any_of(lines, isOverlongAttributeLine)) {
         throw refused(revealed(path) + " holds a line that git rejects as an attack",

@@ -23,6 +23,6 @@ private:
 /// be of the wrong kind. `git fsck` rejects such trees, since a checkout of one can run code.
 bool isReserved(const std::string& path, const Entry& entry);
 /// Throws for a .gitmodules or .gitattributes whose content `git fsck` may reject.
-void requireHarmlessContent(const ObjectReader& read, const std::string& path, const Entry& entry);
+void requireHarmlessContent(const std::string& path, std::string_view content);
 
 } // namespace nodgate::review

@@ -5,7 +5,9 @@
 #include "core/review/saved_commits.h"
 #include "core/review/snapshots.h"
 #include "core/review/tree_writer.h"
+#include "core/workspace/lfs.h"
 #include "core/workspace/notes.h"
+#include "core/workspace/user_file.h"
 
 namespace nodgate::review {
 namespace {
@@ -14,7 +16,8 @@ class Restorer {
 public:
     Restorer(const Workspace& workspace, const GitFolders& folders, const Store& store, const Oid& target)
         : m_workspace(workspace), m_folders(folders), m_store(store), m_target(target),
-          m_read(readerOf(store.objects())), m_attributes(store, target), m_writer(workspace.root) {}
+          m_read(readerOf(store.objects())), m_attributes(store, target), m_lfs(store),
+          m_writer(workspace.root) {}
 
     Restored run() {
         const Oid previous = snapshotEverything();
@@ -62,11 +65,23 @@ private:
         return edits;
     }
 
-    std::string contentFor(const std::string& path, const Entry& entry) const {
-        if (entry.isRegular()) {
-            return m_attributes.checkedOut(path, entry.id);
+    std::string contentFor(const std::string& path, const Entry& entry) {
+        if (!entry.isRegular()) {
+            return entry.isSubmodule() ? "" : m_read(entry.id, GIT_OBJECT_BLOB);
         }
-        return entry.isSubmodule() ? "" : m_read(entry.id, GIT_OBJECT_BLOB);
+        std::string content = m_attributes.checkedOut(path, entry.id);
+        const std::optional<LfsPointer> pointer = LfsPointer::parse(content);
+        if (!pointer || m_workspace.mode == Mode::InPlace) {
+            return content;
+        }
+        // The store holds only the pointer of an LFS file that came from the user's tree.
+        std::optional<UserFile> own =
+            readUserFile(m_workspace.repo, path, std::min(pointer->size, maxFileBytes));
+        if (own && m_lfs.pointerFor(own->content) == content) {
+            return std::move(own->content);
+        }
+        m_pointers.insert(path);
+        return content;
     }
 
     /// To overwrite what no snapshot holds, such as an ignored file, could not be undone.
@@ -121,6 +136,10 @@ private:
     }
 
     void warnOfLeftovers() {
+        if (!m_pointers.empty()) {
+            m_warnings.push_back("Restored as LFS pointers, since your tree lacks their content: " +
+                                 namePaths({m_pointers.begin(), m_pointers.end()}) + '.');
+        }
         const Edits left = editsFrom(takeSnapshot(m_workspace, m_store, m_folders.own).tree);
         if (!left.empty()) {
             m_warnings.push_back("These still differ from the checkpoint, since they are or were ignored: " +
@@ -134,7 +153,9 @@ private:
     Oid m_target;
     ObjectReader m_read;
     Attributes m_attributes;
+    LfsFiles m_lfs;
     TreeWriter m_writer;
+    std::set<std::string> m_pointers;
     Listing m_saved;
     std::vector<std::string> m_warnings;
 };
@@ -146,7 +167,11 @@ Restored restore(const Workspace& workspace, const std::string& tree, const Conf
     startLibgit2();
     forgetUserSettings();
     const GitFolders folders = GitFolders::of(workspace);
-    confine({folders.readableWith(workspace.root), {workspace.root, workspace.store}});
+    Access access{folders.readableWith(workspace.root), {workspace.root, workspace.store}};
+    if (!LfsFiles(Store(workspace.store)).empty()) {
+        access.read.push_back(workspace.repo);
+    }
+    confine(access);
     const Store store(workspace.store);
     return Restorer(workspace, folders, store, storedTree(store.objects(), tree)).run();
 }

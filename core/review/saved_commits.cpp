@@ -5,7 +5,9 @@
 #include "core/review/path_rules.h"
 #include "core/workspace/notes.h"
 
+#include <algorithm>
 #include <deque>
+#include <unordered_map>
 
 namespace nodgate::review {
 namespace {

@@ -24,6 +24,7 @@ public:
     static void save(const Store& store, const std::vector<std::string>& pointers);
     explicit LfsFiles(const Store& store);
 
+    bool empty() const { return m_bySize.empty(); }
     std::optional<std::string> pointerFor(std::string_view content) const;
 
 private:

@@ -110,6 +110,22 @@ private Q_SLOTS:
         COMPARE_TEXT(run.agent("cat a out .env cache local"), "1\n1\n2\n2\nmine\n");
     }
 
+    void restoresTheContentOfAnLfsFile() {
+        Reviewed run;
+        run.commit(
+            "echo 'big filter=lfs' >.gitattributes; sum=$(echo data | sha256sum | cut -c-64)\n"
+            "printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%s\\nsize 5\\n' $sum >big");
+        run.user("echo data >big");
+        run.begin();
+        const std::string tree = run.checkpoint();
+        run.agent("echo other >big");
+        VERIFY_CONTAINS(run.land()["warnings"].dump(), "without the filter");
+        run.restore(tree);
+        COMPARE_TEXT(run.agent("cat big; rm big"), "data\n");
+        run.user("rm big");
+        VERIFY_CONTAINS(run.restore(tree)["warnings"].dump(), "LFS pointers");
+    }
+
     void landsNoCommitThatWasRewound() {
         Reviewed run;
         run.commit("echo 1 >a");

@@ -111,6 +111,19 @@ private Q_SLOTS:
         COMPARE_TEXT(run.log(), "nodgate: rest [a]\n");
     }
 
+    void landsAFork() {
+        Reviewed run;
+        run.commit("echo 1 | tee a b >.env");
+        run.begin("clone", {{"hide", Json::array({".env"})}});
+        run.agent("echo 2 >a");
+        const std::string tree = run.checkpoint();
+        run.remove(true);
+        run.begin("clone", {{"fork", Json::object({{"workspace", run.workspace}, {"tree", tree}})}});
+        run.agent("echo 2 >b; git commit -qm one b");
+        run.land();
+        COMPARE_TEXT(run.log(), "Test: one [b]\nnodgate: rest [a]\n");
+    }
+
     void landsInARepositoryWithNoCommits() {
         Reviewed run;
         run.begin();
@@ -204,7 +217,7 @@ private Q_SLOTS:
         QTest::newRow("many")
             << "for i in {1..1000}; do echo -e 'commit refs/heads/many\\ncommitter a <b> 1 +0000\\ndata 0'\n"
                "test $i != 1 || echo from main; done | git fast-import --quiet\n"
-               "git rev-parse many >.git/HEAD"
+               "git symbolic-ref HEAD refs/heads/many"
             << "more than 1000 commits";
         QTest::newRow("bomb")
             << "t=HEAD^{tree}; n=$(printf %0250d 0); for i in {1..12}; do t=$(git rev-parse $t)\n"
