@@ -12,11 +12,17 @@ void printApproval(const Json& approval) {
     const Json& request = approval["request"];
     const std::int64_t secondsLeft = (approval["expires_ms"].integer() - nowMs()) / 1000;
     std::vector<std::vector<std::string>> rows{
-        {approval["id"].str(), request["method"].str() + " " + request["url"].str()},
+        {approval["id"].str(), request["url"].str().empty()
+                                   ? approval["summary"].str()
+                                   : request["method"].str() + " " + request["url"].str()},
         {"  run", approval["run"].str() + " " + approval["run_name"].str()},
         {"  rule", approval["rule"].str() + ": " + approval["reason"].str()},
         {"  waiting",
          approval["count"].dump() + " request(s), denied in " + std::to_string(secondsLeft) + " s"}};
+    for (const Json& finding : approval["findings"].items()) {
+        rows.push_back({"  finding", finding["id"].str() + " in " + finding["where"].str() + ": " +
+                                         finding["detail"].str()});
+    }
     if (request["body_size"].integer() > 0) {
         rows.push_back(
             {"  body", request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});

@@ -14,19 +14,13 @@ Json startParams(const Arguments& arguments) {
                                 {"command", Json::strings(arguments.operands)},
                                 {"unattended", arguments.has("unattended")},
                                 {"uncommitted", arguments.has("uncommitted")},
+                                {"audit", arguments.has("audit")},
                                 {"headless", piped || arguments.has("unattended")},
                                 {"task", arguments.value("task")},
                                 {"cwd", fs::current_path().string()},
                                 {"env", rpc::environmentToJson()}});
     if (piped) {
         params.set("quiet", true);
-    }
-    for (const auto& [name, value] : arguments.options) {
-        // An unset shell variable must not turn `--policy "$P"` into the default policy.
-        if (value.empty() && name != "task" && name != "detach" && name != "unattended" &&
-            name != "uncommitted" && name != "hide-exposed") {
-            throw badInput("--" + name + " has an empty value", "Give one, or leave the option out.");
-        }
     }
     for (const char* name : {"runtime", "policy", "agent", "name", "image", "remote", "cpus", "memory",
                              "setup", "persistence", "resume", "fork"}) {
@@ -73,14 +67,6 @@ void offerToHide(rpc::Client& daemon, const Arguments& arguments, Json& params) 
     }
 }
 
-rpc::Client connectToStart() {
-    try {
-        return connect();
-    } catch (const Error& error) {
-        throw cannotStart(error.what(), error.remedy());
-    }
-}
-
 int startRun(const Arguments& arguments) {
     Json params = startParams(arguments);
     rpc::Client daemon = connectToStart();
@@ -108,6 +94,7 @@ const bool runVerb =
           {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
           {"detach", nullptr, "Print the run's id and return", 'd'},
           {"unattended", nullptr, "Deny whatever would ask"},
+          {"audit", nullptr, "Record the policy's verdicts without enforcing them"},
           {"repo", "DIR", "A repository to work on, by default the current one; repeatable"},
           {"uncommitted", nullptr, "Start from your uncommitted changes, not from HEAD"},
           {"hide", "PATTERN", "Keep matching files, and their history, from the agent; repeatable"},

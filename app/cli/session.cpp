@@ -8,6 +8,14 @@ rpc::Client connect(std::string_view clientName) {
     return {rpc::connectOrStartDaemon(Paths::fromEnvironment()), clientName};
 }
 
+rpc::Client connectToStart() {
+    try {
+        return connect();
+    } catch (const Error& error) {
+        throw cannotStart(error.what(), error.remedy());
+    }
+}
+
 Json about(const std::string& run) {
     return Json::object({{"run", run}});
 }

@@ -9,6 +9,8 @@ inline const Option jsonOption{"json", nullptr, "Print JSON"};
 
 /// Connects to the daemon, starting it where none runs.
 rpc::Client connect(std::string_view clientName = "cli");
+/// The same, where a failure means that an agent cannot be started.
+rpc::Client connectToStart();
 /// The params that name a run.
 Json about(const std::string& run);
 

@@ -77,6 +77,12 @@ Arguments readArguments(const Verb& verb, std::vector<std::string> words) {
                                          : argv[optind - 1];
             throw misuse(verb, code == ':' ? word + " needs a value" : "unknown option " + word);
         }
+        // An unset shell variable must not turn `--policy "$P"` into the default policy.
+        if (const Option& given = known[found - table.begin()];
+            given.value != nullptr && *optarg == '\0' && given.value != std::string_view("TEXT")) {
+            throw badInput(std::string("--") + given.name + " has an empty value",
+                           "Give one, or leave the option out.");
+        }
         arguments.options.emplace(found->name, optarg != nullptr ? optarg : "");
     }
     arguments.operands.assign(argv.begin() + optind, argv.end());

@@ -76,6 +76,9 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     environment["TERM"] = "xterm-256color";
     environment["COLORTERM"] = "truecolor";
     environment["PWD"] = launch.workingDirectory;
+    for (const auto& [name, value] : plan.canaries) {
+        environment[name] = value;
+    }
     environment["NODGATE_RUN"] = run;
     environment["NODGATE_TASK"] = plan.task;
     environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");

@@ -18,6 +18,7 @@ struct Connection {
 
     pid_t pid = 0;
     std::string identity; ///< How receipts name it; empty until it has said hello.
+    std::string ownedRun; ///< A run that is stopped when this client goes.
     bool subscribed = false;
     std::map<std::string, Frames> watched;
     std::optional<loop::Link> link;

@@ -35,6 +35,9 @@ Execution::Execution(Services& services, Journal& journal, const Plan& plan, con
     for (const runtime::Port& port : ports) {
         m_ports.push(Json::object({{"host", port.host}, {"inside", port.inside}}));
     }
+    if (plan.stdio) {
+        m_launch.stdio = std::move(plan.stdio->serverEnd);
+    }
     m_helper.emplace(
         m_launch, m_console.pty(), std::move(listeners),
         HelperProcess::Handlers{.message = [this](const rpc::Message& message) { handle(message); },

@@ -104,6 +104,9 @@ void HelperProcess::handOver(Fd socket, bool withTerminal) {
         channel.send(Json::object({{"type", "publish"}, {"port", listener.port.inside}}), {},
                      listener.socket.get());
     }
+    if (const Fd stdio = std::move(m_launch.stdio)) {
+        channel.send(Json::object({{"type", "stdio"}}), {}, stdio.get());
+    }
     if (!m_launch.seccomp.empty()) {
         channel.send(Json::object({{"type", "filter"}}), m_launch.seccomp);
     }

@@ -28,6 +28,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
     static const MethodTable all = [] {
         MethodTable table = controlMethods();
         table.merge(evidenceMethods());
+        table.merge(firewallMethods());
         table.merge(reviewMethods());
         table.merge(startMethods());
         table.merge(terminalMethods());

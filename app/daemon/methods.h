@@ -31,6 +31,7 @@ void dispatch(const std::string& method, const Invocation& invocation);
 
 MethodTable controlMethods();
 MethodTable evidenceMethods();
+MethodTable firewallMethods();
 MethodTable reviewMethods();
 MethodTable startMethods();
 MethodTable terminalMethods();

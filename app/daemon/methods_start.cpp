@@ -24,6 +24,10 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
     if (merged.isNull()) {
         throw cannotStart("the folder of run " + earlier.id() + " is gone", "Start a new run.");
     }
+    if (merged["wrapped"].boolean()) {
+        throw cannotStart("run " + earlier.id() + " is a wrapped MCP server", "Its client starts it again.");
+    }
+    merged.set("policy", earlier.record()["policy"]).set("audit", false);
     if (params.has("fork")) {
         merged.set("name", "");
     }
@@ -113,6 +117,23 @@ void startRun(const Invocation& in) {
     }
 }
 
+/// The client passes a socket with the request, and the run ends with the client.
+void wrapServer(const Invocation& in) {
+    Fd client = in.connection.link->takeAttached();
+    if (!client) {
+        throw badInput("mcp.wrap needs a socket to the MCP client");
+    }
+    // An agent on the host may start its own MCP servers, which gives it nothing that it lacks.
+    Plan plan = Plan::from(Json(in.params).set("wrapped", true), in.supervisor.services().paths);
+    auto [guardEnd, serverEnd] = socketPair();
+    const std::string pinKey =
+        "stdio:" +
+        (in.params["name"].str().empty() ? sha256Hex(Json::strings(plan.command).dump()) : plan.name);
+    plan.stdio =
+        std::make_shared<Stdio>(Stdio{std::move(client), std::move(guardEnd), std::move(serverEnd), pinKey});
+    in.connection.ownedRun = startNew(in.supervisor, std::move(plan), in.connection.identity, in.call).id();
+}
+
 /// Gives one job to a worker. The job is kept by its own callback, and by whatever that hands it to.
 void askWorker(const std::string& program, const runtime::Environment& environment, std::string_view type,
                Json members, const Call& call,
@@ -172,7 +193,10 @@ void startDemo(const Invocation& in) {
 } // namespace
 
 MethodTable startMethods() {
-    return {{"run.start", startRun}, {"run.preflight", preflightRun}, {"demo.start", startDemo}};
+    return {{"run.start", startRun},
+            {"run.preflight", preflightRun},
+            {"mcp.wrap", wrapServer},
+            {"demo.start", startDemo}};
 }
 
 } // namespace nodgate::server

@@ -5,7 +5,6 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/receipts/receipt.h"
 
 #include <algorithm>
 #include <array>
@@ -15,11 +14,6 @@ namespace {
 
 constexpr std::size_t longestName = 200;
 constexpr std::size_t longestTask = 100'000; // The kernel takes 128 KiB in one argument.
-constexpr std::size_t largestTrustFile = std::size_t{4} << 20;
-
-std::string textOr(const Json& value, const char* fallback) {
-    return value.str().empty() ? fallback : value.str();
-}
 
 std::string boundedText(const Json& params, const std::string& key, std::size_t limit) {
     if (params[key].str().size() > limit) {
@@ -43,36 +37,17 @@ Json lastingSettings(const Json& params) {
     return settings;
 }
 
-void loadPolicy(Plan& plan, const Json& params, std::optional<policy::Policy> inForce) {
-    plan.policyName = textOr(params["policy"], "balanced");
-    plan.policy = inForce ? std::move(*inForce)
-                          : policy::load(expandHome(plan.policyName, plan.userEnvironment).string(),
-                                         params["cwd"].str());
-    for (const std::string& file : plan.policy.network.trust) {
-        const std::string pem = cleanText(readFile(expandHome(file, plan.userEnvironment), largestTrustFile));
-        if (pem.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
-            throw badInput("network.trust: " + file + " holds no certificate",
-                           "Give a certificate in PEM form.");
+/// Values that no honest work has a use for, in the shape that the variable's name suggests.
+void plantCanaries(Plan& plan) {
+    for (const std::string& name : plan.policy.inspect.canaries) {
+        if (std::ranges::count(plan.secrets, name, &BoundSecret::env) > 0 ||
+            (!plan.runtime->isolated() && plan.userEnvironment.contains(name))) {
+            throw cannotStart("the canary " + name + " would replace a real variable",
+                              "Give the canary another name.");
         }
-        plan.trust += pem + "\n";
-    }
-    plan.warnings = policy::warnings(plan.policy);
-}
-
-void bindSecrets(Plan& plan) {
-    for (const policy::Secret& secret : plan.policy.secrets) {
-        const std::string value(trimmed(runtime::valueOf(plan.userEnvironment, secret.env)));
-        if (value.empty() && !secret.optional) {
-            throw cannotStart("the policy needs the secret " + secret.env + ", which is not set",
-                              "Export it where you start nodgate, or mark it `optional: true`.");
-        }
-        if (std::ranges::any_of(value, [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; })) {
-            throw cannotStart("the secret " + secret.env + " holds a line break or another control character",
-                              "A secret travels in an HTTP header, so it must be one line.");
-        }
-        if (!value.empty()) {
-            plan.secrets.push_back({secret.env, "nodgate-placeholder-" + randomHex(16), value, secret.hosts});
-        }
+        const std::string value =
+            name == "AWS_ACCESS_KEY_ID" ? "AKIA" + toUpper(randomHex(8)) : randomHex(20);
+        plan.canaries[name] = value;
     }
 }
 
@@ -138,57 +113,57 @@ runtime::TerminalSize sizeFromJson(const Json& params) {
 }
 
 Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Policy> inForce) {
-    Plan plan{.name = boundedText(params, "name", longestName),
-              .task = boundedText(params, "task", longestTask),
-              .runtime = &runtimeNamed(textOr(params["runtime"], "sandbox")),
-              .userEnvironment = environmentFromJson(params["env"]),
-              .size = sizeFromJson(params),
-              .echo = !params["quiet"].boolean(),
-              .unattended = params["unattended"].boolean(),
-              .settings = lastingSettings(params)};
+    Plan plan;
+    plan.name = boundedText(params, "name", longestName);
+    plan.task = boundedText(params, "task", longestTask);
+    plan.runtime = &runtimeNamed(params["runtime"].str().empty() ? "sandbox" : params["runtime"].str());
+    plan.userEnvironment = environmentFromJson(params["env"]);
+    plan.size = sizeFromJson(params);
+    plan.echo = !params["quiet"].boolean();
+    plan.unattended = params["unattended"].boolean();
+    plan.settings = lastingSettings(params);
     if (!params["remote"].str().empty()) {
         throw badInput("--remote does not apply to the " + plan.runtime->name() + " runtime",
                        "Leave it out.");
     }
-    loadPolicy(plan, params, std::move(inForce));
+    plan.load(params, plan.userEnvironment, std::move(inForce));
+    plan.warnings = policy::warnings(plan.policy);
     plan.runtime->requireUsable(plan.userEnvironment);
-    bindSecrets(plan);
+    plan.bindSecrets(plan.userEnvironment);
     params["agent"].str().empty() ? chooseCommand(plan, params) : chooseAgent(plan, params);
     planWorkspaces(plan, params, paths);
+    plantCanaries(plan);
     if (plan.name.empty()) {
         plan.name = defaultName(plan);
     }
     return plan;
 }
 
-policy::Policy storedPolicy(store::Store& store, const Json& record) {
-    const std::string name = receipts::policyName(record["policy_version"].str());
-    return policy::parse(store.file(record["id"].str(), name), name);
-}
-
-Masker maskerFor(const policy::Policy& policy, const runtime::Environment& environment) {
-    std::vector<std::string> values;
-    values.reserve(policy.secrets.size());
-    for (const policy::Secret& secret : policy.secrets) {
-        values.emplace_back(trimmed(runtime::valueOf(environment, secret.env)));
-    }
-    return Masker(values);
-}
-
 Masker Plan::masker() const {
     return maskerFor(policy, userEnvironment);
 }
 
-Json Plan::controls() const {
+Json Plan::controls(const Permissions& permissions) const {
+    using enum runtime::Control::Level;
+    std::vector<runtime::Control> all = runtime->controls(options, userEnvironment);
+    runtime::Control& network = *std::ranges::find(all, "network", &runtime::Control::name);
+    runtime::Control inspection{
+        "inspection", "Inspection", network.level,
+        "What passes the gate is scanned, and tool calls and SQL are judged. Detection is heuristic."};
+    if (permissions.policy.mode == policy::Mode::Audit) {
+        network.level = inspection.level = Off;
+        network.detail = inspection.detail =
+            "Audit mode records verdicts, and enforces none but that on private addresses.";
+    } else if (permissions.policy.inspect.secretsMode() < policy::InspectMode::Ask) {
+        inspection.level = Off;
+        inspection.detail = "The policy's inspect.secrets lets secrets through.";
+    }
+    all.push_back({"commands", "Commands", Off, "The commands that the agent runs are not gated."});
+    all.push_back(inspection);
     Json list = Json::array();
-    for (const runtime::Control& control : runtime->controls({}, userEnvironment)) {
+    for (const runtime::Control& control : all) {
         list.push(control.toJson());
     }
-    using enum runtime::Control::Level;
-    list.push(runtime::Control{"commands", "Commands", Off, "Commands, tool calls and SQL are not gated."}
-                  .toJson());
-    list.push(
-        runtime::Control{"inspection", "Inspection", Off, "The content of traffic is not scanned."}.toJson());
     return list;
 }
 

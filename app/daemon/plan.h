@@ -1,9 +1,7 @@
 #pragma once
 
+#include "app/daemon/permissions.h"
 #include "core/agents/profile.h"
-#include "core/base/masker.h"
-#include "core/policy/policy.h"
-#include "core/store/store.h"
 #include "runtimes/pty/pty.h"
 #include "runtimes/runtime/runtime.h"
 
@@ -12,11 +10,12 @@ namespace nodgate::server {
 /// The file in a run's folder that keeps Plan::settings.
 constexpr const char* settingsFile = "settings.json";
 
-struct BoundSecret {
-    std::string env;
-    std::string placeholder;
-    std::string value;
-    std::vector<std::string> hosts;
+/// The sockets of a wrapped MCP server: client to guard, and guard to server.
+struct Stdio {
+    Fd client;
+    Fd guardEnd;
+    Fd serverEnd;
+    std::string pinKey; ///< What its tools' definitions are kept under.
 };
 
 /// One repository of a run, with what the user's settings say for it.
@@ -28,7 +27,7 @@ struct Source {
 
 /// A request to start a run, checked and resolved: task, runtime and permissions. It holds real
 /// secrets, so it lives in memory alone.
-struct Plan {
+struct Plan : Permissions {
     std::string name;
     std::string task;
     const agents::Profile* profile = nullptr;
@@ -41,16 +40,15 @@ struct Plan {
     runtime::TerminalSize size;
     bool echo = true;
 
+    std::shared_ptr<Stdio> stdio; ///< Set for a wrapped MCP server, which has no repository.
     std::vector<Source> sources;
     std::vector<std::string> caches; ///< Paths below the agent's home.
     bool uncommitted = false;
     bool disposable = false;
     Json fork; ///< `{from, tree, workspaces}`, or null.
 
-    std::string policyName;
-    policy::Policy policy;
-    std::string trust; ///< The policy's extra roots, as PEM.
-    std::vector<BoundSecret> secrets;
+    runtime::Environment canaries;
+    std::int64_t threatScore = 0; ///< What a resumed run had reached.
     bool unattended = false;
 
     Json settings; ///< The params that a resumed or forked run starts from.
@@ -61,7 +59,7 @@ struct Plan {
     static Plan from(const Json& params, const Paths& paths, std::optional<policy::Policy> inForce = {});
 
     Masker masker() const;
-    Json controls() const;
+    Json controls(const Permissions& permissions) const;
 
     /// The git worker's `prepare` message for each repository.
     Json::Array workspaceRequests(const std::string& run, const Paths& paths) const;
@@ -74,10 +72,6 @@ struct Plan {
 /// Fills in the plan's repositories and options, from `params` and the user's repositories.yaml.
 void planWorkspaces(Plan& plan, const Json& params, const Paths& paths);
 
-/// The policy that a run's record names.
-policy::Policy storedPolicy(store::Store& store, const Json& record);
-/// Masks those of the policy's secrets that the environment holds.
-Masker maskerFor(const policy::Policy& policy, const runtime::Environment& environment);
 /// The members `rows` and `cols`, within limits.
 runtime::TerminalSize sizeFromJson(const Json& params);
 

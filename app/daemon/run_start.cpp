@@ -27,7 +27,8 @@ Json membersOf(const Plan& plan) {
         {"policy", plan.policyName},
         {"policy_version", sha256Hex(policy::canonicalText(plan.policy))},
         {"unattended", plan.unattended},
-        {"controls", plan.controls()},
+        {"controls", plan.controls(plan)},
+        {"mode", plan.modeName()},
         {"warnings", Json::strings(plan.warnings)},
         {"error", ""},
         {"ended_ms", nullptr},
@@ -122,12 +123,21 @@ void Run::adopt(Plan plan, Outcome started) {
 void Run::start(Plan plan, const std::string& by, Outcome started) {
     adopt(std::move(plan), std::move(started));
     m_record.set("task", m_journal.masker().mask(m_plan->task)).set("started_ms", nowMs());
+    m_record.set("threat", "normal").set("threat_score", 0);
     m_record.set("forked_from", m_plan->fork["from"].str())
         .set("changed_files", 0)
         .set("landed", Json::array());
     try {
         makePrivateDirectory(m_folder.path());
         m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
+        if (m_plan->stdio) {
+            // On the host it starts where its client did; in a sandbox, in an empty folder.
+            const fs::path empty = m_folder.path() / "server";
+            makePrivateDirectory(empty);
+            recordStart(by, {m_workspaces.adoptBare(
+                                m_plan->runtime->isolated() ? empty : m_plan->sources.front().folder)});
+            return;
+        }
         m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
                              [this, by](const Failure& failure, const Workspaces::Replies& prepared) {
                                  try {
@@ -193,6 +203,7 @@ void Run::restart(Plan plan, const std::string& by, Outcome started) {
     }
     requireFiles();
     const Json before = m_record;
+    plan.threatScore = m_record["threat_score"].integer();
     adopt(std::move(plan), std::move(started));
     m_record.set("resumed_ms", nowMs());
     const auto refuse = [this, before](const std::string& failure) {

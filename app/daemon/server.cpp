@@ -84,6 +84,7 @@ void Server::drop(const std::shared_ptr<Connection>& connection) {
         unwatch(*connection, m_supervisor.find(connection->watched.begin()->first));
     }
     std::erase(m_connections, connection);
+    m_supervisor.stopIfLive(connection->ownedRun, connection->identity);
 }
 
 void Server::watch(Connection& connection, Run& run) {

@@ -84,6 +84,12 @@ Json Supervisor::records() const {
     return list;
 }
 
+void Supervisor::stopIfLive(const std::string& id, const std::string& by) {
+    if (const auto found = std::ranges::find(m_runs, id, &Run::id); found != m_runs.end()) {
+        (*found)->stop(by, "Stopped because its client has gone");
+    }
+}
+
 void Supervisor::stopAll(const std::string& by, const std::function<void(const Json&)>& done) {
     struct Progress {
         Json stopped = Json::array();

@@ -72,7 +72,7 @@ void Workspaces::each(const std::string& type, const std::function<Json(std::siz
         }
         for (std::size_t index = 0; index < all().size(); ++index) {
             Json members = membersFor(index);
-            jobs.push_back(members.isNull() ? members : members.set("workspace", all()[index]));
+            jobs.push_back(members.isNull() || isBare() ? Json() : members.set("workspace", all()[index]));
         }
     } catch (const Error& error) {
         Replies none;
@@ -105,6 +105,13 @@ void Workspaces::prepare(const Json::Array& requests, const runtime::Environment
         }
         done(failure, replies);
     });
+}
+
+rpc::Message Workspaces::adoptBare(const fs::path& root) {
+    m_all = Json::array({Json::object(
+        {{"bare", true}, {"mode", "in_place"}, {"root", root.string()}, {"repo", root.string()}})});
+    m_folder.save(workspacesFile, m_all);
+    return {Json::object({{"workspace", m_all.items().front()}})};
 }
 
 const Json::Array& Workspaces::all() {
@@ -180,8 +187,9 @@ void Workspaces::remove(bool keepStores, const Outcome& done) {
         done(std::nullopt);
         return;
     }
-    const Json job = Json::object(
-        {{"directory", m_folder.path().string()}, {"workspaces", all()}, {"keep_store", keepStores}});
+    const Json job = Json::object({{"directory", m_folder.path().string()},
+                                   {"workspaces", isBare() ? Json::Array() : all()},
+                                   {"keep_store", keepStores}});
     runAll("remove", {job}, {}, [done](const Failure& failure, Replies&) { done(failure); });
 }
 

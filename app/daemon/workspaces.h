@@ -38,6 +38,8 @@ public:
     /// may leave some made: remove() takes them away.
     void prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,
                  const Answered& done);
+    /// Takes a folder as it is, with no record of changes. Returns what `prepare` would answer.
+    rpc::Message adoptBare(const fs::path& root);
     /// What `prepare` answered. Empty where the run's folder is gone.
     const Json::Array& all();
     std::string nameOf(std::size_t index) { return fs::path(all().at(index)["root"].str()).filename(); }
@@ -57,6 +59,7 @@ public:
               const runtime::Environment& environment, const Answered& done);
 
 private:
+    bool isBare() { return !all().empty() && all().front()["bare"].boolean(); }
     void runAll(const std::string& type, const Json::Array& jobs, const runtime::Environment& environment,
                 const Answered& done);
 

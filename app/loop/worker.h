@@ -8,15 +8,15 @@ namespace nodgate::loop {
 /// One of nodgate's worker programs, and the link to it. It is killed with the object.
 class Worker : public Link {
 public:
-    /// `extra`, where it is not -1, becomes the worker's descriptor 4.
+    /// `extra` become the worker's descriptors 4 and up.
     Worker(std::string_view program, const runtime::Environment& environment, Handlers handlers,
-           int extra = -1);
+           const std::vector<int>& extra = {});
 
     void send(std::string_view type, Json members = Json::object(), std::string_view body = {});
 
 private:
     Worker(std::pair<Fd, Fd> ends, std::string_view program, const runtime::Environment& environment,
-           Handlers handlers, int extra);
+           Handlers handlers, const std::vector<int>& extra);
 
     runtime::Child m_child;
 };

@@ -9,14 +9,14 @@ Client::Client(Fd socket, std::string_view name) : m_channel(std::move(socket)) 
     m_daemonPid = reply.head["pid"].integer();
 }
 
-std::int64_t Client::request(std::string_view method, Json params, std::string_view body) {
+std::int64_t Client::request(std::string_view method, Json params, std::string_view body, int attached) {
     m_channel.send(Json::object({{"id", ++m_lastId}, {"method", method}, {"params", std::move(params)}}),
-                   body);
+                   body, attached);
     return m_lastId;
 }
 
-Message Client::call(std::string_view method, Json params, std::string_view body) {
-    const std::int64_t id = request(method, std::move(params), body);
+Message Client::call(std::string_view method, Json params, std::string_view body, int attached) {
+    const std::int64_t id = request(method, std::move(params), body, attached);
     for (;;) {
         auto message = m_channel.buffered();
         if (!message) {

@@ -13,9 +13,10 @@ public:
     Client(Fd socket, std::string_view name);
 
     /// Returns the reply's result and body, or throws its error. Events that arrive first are kept.
-    Message call(std::string_view method, Json params = Json::object(), std::string_view body = {});
+    Message call(std::string_view method, Json params = Json::object(), std::string_view body = {},
+                 int attached = -1);
     /// Sends a request and returns its id. The reply arrives among the events.
-    std::int64_t request(std::string_view method, Json params, std::string_view body = {});
+    std::int64_t request(std::string_view method, Json params, std::string_view body = {}, int attached = -1);
     /// A request that wants no reply.
     void notify(std::string_view method, Json params, std::string_view body = {});
 

@@ -12,17 +12,29 @@ std::string newApprovalId() {
     return "a" + randomHex(5);
 }
 
-/// Each has `run`, `host` and `rule`.
-bool isAlike(const auto& left, const auto& right) {
-    return left.run == right.run && left.host == right.host && left.rule == right.rule;
+/// An answer about a host says nothing about a secret on its way there, so findings count too.
+std::pair<std::string, std::string> likeness(const Question& question) {
+    Json parts = Json::array({question.kind, question.host, question.rule});
+    for (const Json& finding : question.findings.items()) {
+        parts.push(finding["id"]);
+    }
+    return {question.run, parts.dump()};
+}
+
+std::string grantText(const Question& shown) {
+    const char* const what = shown.kind == "sql"    ? "Statements"
+                             : shown.kind == "http" ? "Requests"
+                                                    : "Messages";
+    return what + (" for " + shown.host) + " that " + shown.rule + " asks about" +
+           (shown.findings.items().empty() ? "" : ", with the same findings") +
+           ", until this run ends or its policy changes";
 }
 
 } // namespace
 
 std::optional<std::string> ApprovalQueue::grantFor(const Question& question) const {
-    const auto found =
-        std::ranges::find_if(m_grants, [&](const Grant& grant) { return isAlike(grant, question); });
-    return found != m_grants.end() ? std::optional(found->approval) : std::nullopt;
+    const auto found = m_grants.find(likeness(question));
+    return found != m_grants.end() ? std::optional(found->second) : std::nullopt;
 }
 
 void ApprovalQueue::ask(Question question) {
@@ -30,7 +42,7 @@ void ApprovalQueue::ask(Question question) {
     Approval* shared = nullptr;
     for (Approval& approval : m_approvals) {
         ofRun += approval.questions.front().run == question.run ? 1 : 0;
-        shared = isAlike(approval.questions.front(), question) ? &approval : shared;
+        shared = likeness(approval.questions.front()) == likeness(question) ? &approval : shared;
     }
     if (shared == nullptr && ofRun >= mostApprovalsOfARun) {
         question.settle(
@@ -84,7 +96,7 @@ std::size_t ApprovalQueue::answer(const std::string& approval, Answer answer, st
     answer.forRun = answer.forRun && allowed;
     answer.approval = approval;
     if (answer.forRun) {
-        m_grants.push_back({shown.run, shown.host, shown.rule, approval});
+        m_grants[likeness(shown)] = approval;
     }
     const auto taken = take([&, shownId = shown.id](const Approval& each, const Question& question) {
         return each.id == approval && (!allowed || answer.forRun || question.id == shownId);
@@ -107,7 +119,13 @@ void ApprovalQueue::expire(std::int64_t nowMs) {
 }
 
 void ApprovalQueue::forget(const std::string& run) {
-    std::erase_if(m_grants, [&](const Grant& grant) { return grant.run == run; });
+    std::erase_if(m_grants, [&](const auto& grant) { return grant.first.first == run; });
+    for (Approval& approval : m_approvals) {
+        if (approval.questions.front().run == run) {
+            approval.id = newApprovalId();
+            m_changed();
+        }
+    }
 }
 
 std::optional<std::int64_t> ApprovalQueue::nextExpiry() const {
@@ -133,15 +151,15 @@ Json ApprovalQueue::toJson() const {
             {"id", approval.id},
             {"run", shown.run},
             {"run_name", shown.runName},
-            {"kind", "http"},
+            {"kind", shown.kind},
+            {"findings", shown.findings},
             {"summary", shown.summary},
             {"rule", shown.rule},
             {"reason", shown.reason},
             {"digest", shown.digest},
             {"request", shown.request},
             {"count", approval.questions.size()},
-            {"grant",
-             "Requests to " + shown.host + " that " + shown.rule + " asks about, until this run ends"},
+            {"grant", grantText(shown)},
             {"created_ms", shown.createdMs},
             {"expires_ms", shown.expiresMs},
         }));

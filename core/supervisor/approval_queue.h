@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 
 namespace nodgate::supervisor {
@@ -22,12 +23,14 @@ struct Question {
     std::string run;
     std::string runName;
     std::int64_t id = 0; ///< Unique within its run.
-    std::string host;    ///< With the port.
+    std::string kind = "http";
+    std::string host; ///< With the port.
     std::string rule;
     std::string reason;
     std::string summary;
     std::string digest;
     Json request;
+    Json findings = Json::array();
     std::int64_t createdMs = 0;
     std::int64_t expiresMs = 0;
     /// Called exactly once, unless the question is withdrawn.
@@ -36,7 +39,8 @@ struct Question {
 
 /// Everything that waits, over all runs. It has no clock of its own: callers pass the time.
 ///
-/// Requests of one run that one rule stopped on their way to one host share an approval, which
+/// Requests of one run that one rule stopped on their way to one host, with like findings,
+/// share an approval, which
 /// shows the oldest. An id stands for that one request: when it leaves, the rest get a new id, so
 /// an answer can never release something that its sender did not see.
 class ApprovalQueue {
@@ -55,7 +59,7 @@ public:
     void withdraw(const std::string& run, std::int64_t question);
     /// Denies what has waited past its time.
     void expire(std::int64_t nowMs);
-    /// Drops the run's grants.
+    /// The run's policy has changed, or it has ended: its grants go, and its approvals get new ids.
     void forget(const std::string& run);
 
     std::optional<std::int64_t> nextExpiry() const;
@@ -68,17 +72,13 @@ private:
         std::string id;
         std::deque<Question> questions;
     };
-    struct Grant {
-        std::string run, host, rule, approval;
-    };
-
     /// Takes out the questions that `chosen` picks, each with the id of its approval.
     std::vector<std::pair<std::string, Question>>
     take(const std::function<bool(const Approval&, const Question&)>& chosen);
 
     std::function<void()> m_changed;
     std::vector<Approval> m_approvals;
-    std::vector<Grant> m_grants;
+    std::map<std::pair<std::string, std::string>, std::string> m_grants; ///< By run and likeness.
 };
 
 } // namespace nodgate::supervisor

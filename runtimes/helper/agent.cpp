@@ -35,7 +35,7 @@ void confineFiles(const Json& rules) {
     confine::restrictFiles(access);
 }
 
-[[noreturn]] void becomeAgent(const Json& launch) {
+[[noreturn]] void becomeAgent(const Json& launch, const Fd& stdio) {
     // A job of its own, so that Ctrl-C reaches the agent and not what holds the sandbox up.
     if (::setpgid(0, 0) != 0 || ::tcsetpgrp(STDIN_FILENO, ::getpid()) != 0) {
         throw systemError("cannot give the agent its terminal");
@@ -44,6 +44,9 @@ void confineFiles(const Json& rules) {
         throw systemError("cannot enter " + launch["cwd"].str());
     }
     confineFiles(launch["landlock"]);
+    if (stdio && (::dup2(stdio.get(), STDIN_FILENO) < 0 || ::dup2(stdio.get(), STDOUT_FILENO) < 0)) {
+        throw systemError("cannot connect the server to its client");
+    }
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -83,7 +86,7 @@ void takeTerminal() {
     }
 }
 
-pid_t startAgent(const Json& launch) {
+pid_t startAgent(const Json& launch, Fd stdio) {
     auto [ours, theirs] = socketPair();
     const pid_t agent = ::fork();
     if (agent < 0) {
@@ -91,13 +94,14 @@ pid_t startAgent(const Json& launch) {
     }
     if (agent == 0) {
         try {
-            becomeAgent(launch);
+            becomeAgent(launch, stdio);
         } catch (const std::exception& error) {
             rpc::Channel(std::move(theirs)).send(rpc::errorToJson(error));
         }
         ::_exit(127);
     }
     theirs.reset();
+    stdio.reset();
     if (const auto failure = rpc::Channel(std::move(ours)).receive()) {
         throw rpc::errorFromJson(failure->head);
     }

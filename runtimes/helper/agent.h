@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/fd.h"
 #include "core/base/json.h"
 
 #include <sys/types.h>
@@ -13,7 +14,8 @@ void takeTerminal();
 
 /// Starts the agent as the terminal's foreground job. Throws where any step before its first
 /// instruction fails, so an agent never runs with less confinement than was asked for.
-pid_t startAgent(const Json& launch);
+/// `stdio`, where set, becomes its standard input and output.
+pid_t startAgent(const Json& launch, Fd stdio);
 
 /// Reaps orphans until the agent ends, and returns its shell status; nothing where the daemon's
 /// socket closes first.

@@ -46,7 +46,7 @@ void loadFilter(const std::string& compiled) {
 }
 
 /// Takes what the daemon hands over, up to its `listen`.
-std::vector<Published> takeHandover(rpc::Channel& daemon) {
+std::vector<Published> takeHandover(rpc::Channel& daemon, Fd& stdio) {
     std::vector<Published> ports;
     while (const auto message = daemon.receive()) {
         const std::string& type = message->head["type"].str();
@@ -57,6 +57,8 @@ std::vector<Published> takeHandover(rpc::Channel& daemon) {
         if (type == "publish") {
             ports.push_back(
                 {std::move(attached), static_cast<std::uint16_t>(message->head["port"].integer())});
+        } else if (type == "stdio") {
+            stdio = std::move(attached);
         } else if (type == "filter") {
             loadFilter(message->body);
         } else if (::dup2(attached.get(), STDIN_FILENO) < 0 || ::dup2(attached.get(), STDOUT_FILENO) < 0) {
@@ -84,9 +86,10 @@ void offerListener(rpc::Channel& daemon, const std::vector<Published>& ports) {
 }
 
 /// The set-up command, where there is one, and then the agent.
-int runLaunches(rpc::Channel& daemon) {
+int runLaunches(rpc::Channel& daemon, Fd stdio) {
     while (const auto launch = daemon.receive()) {
-        const pid_t process = startAgent(launch->head);
+        const pid_t process =
+            startAgent(launch->head, launch->head["setup"].boolean() ? Fd() : std::exchange(stdio, {}));
         daemon.send(Json::object({{"type", "started"}}));
         const std::optional<int> status = superviseAgent(process, daemon.fd());
         if (!status || !launch->head["setup"].boolean()) {
@@ -103,11 +106,12 @@ int serve(rpc::Channel& daemon) {
         ::fcntl(daemon.fd(), F_SETFD, FD_CLOEXEC) != 0) {
         throw systemError("cannot set up the run's first process");
     }
-    std::vector<Published> ports = takeHandover(daemon);
+    Fd stdio;
+    std::vector<Published> ports = takeHandover(daemon, stdio);
     offerListener(daemon, ports);
     takeTerminal();
     startRelay(std::move(ports), daemon.fd());
-    const int status = runLaunches(daemon);
+    const int status = runLaunches(daemon, std::move(stdio));
     killAll();
     return status;
 }

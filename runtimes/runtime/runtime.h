@@ -111,6 +111,7 @@ struct Launch {
     fs::path freshHome;       ///< The host folder that is the agent's home; empty where it has the user's.
     fs::path trustFile;       ///< Where the daemon writes the run's CA certificate.
     fs::path trustFileInside; ///< Where the agent finds it.
+    Fd stdio;                 ///< Where set, the agent's standard input and output in place of the terminal.
 };
 
 class Runtime {

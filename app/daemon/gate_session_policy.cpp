@@ -1,0 +1,143 @@
+// What the firewall obeys, and how that changes while a run is live.
+
+#include "app/daemon/gate_session.h"
+#include "core/base/digest.h"
+
+namespace nodgate::server {
+
+using supervisor::ThreatLevel;
+
+Json GateSession::policyMessage() const {
+    Json secrets = Json::array();
+    for (const BoundSecret& secret : m_permissions.secrets) {
+        secrets.push(Json::object({{"env", secret.env},
+                                   {"placeholder", secret.placeholder},
+                                   {"value", secret.value},
+                                   {"hosts", Json::strings(secret.hosts)}}));
+    }
+    return Json::object({{"policy", policy::toJson(m_permissions.policy)},
+                         {"trust", m_permissions.trust},
+                         {"secrets", secrets},
+                         {"narrowed", threatLevel() >= ThreatLevel::Narrow}});
+}
+
+/// Requests are held until every worker has answered. By then each has withdrawn those that it
+/// judged otherwise under the old policy, so no old verdict is given out under the new.
+void GateSession::pushPolicy(Applied done) {
+    ++m_changes;
+    updateHold();
+    m_services.approvals.forget(m_journal.run());
+    const auto change =
+        std::make_shared<Applied>([this, done = std::move(done)](const std::optional<Error>& failure) {
+            --m_changes;
+            updateHold();
+            done(failure);
+        });
+    for (Guard* guard : {&m_gate, &m_stdio}) {
+        if (guard->alive()) {
+            m_unanswered[guard].push_back(change);
+            guard->send("policy", policyMessage());
+        }
+    }
+    if (change.use_count() == 1) {
+        (*change)(std::nullopt);
+    }
+}
+
+void GateSession::acknowledge(Guard& guard) {
+    if (auto& waiting = m_unanswered[&guard]; !waiting.empty()) {
+        const std::shared_ptr<Applied> change = std::move(waiting.front());
+        waiting.pop_front();
+        if (change.use_count() == 1) {
+            (*change)(m_gate.alive() ? std::nullopt
+                                     : std::optional(refused("the run's gate ended as the policy changed",
+                                                             "`nodgate show` says what became of the run.")));
+        }
+    }
+}
+
+void GateSession::changePolicy(Permissions next, const std::string& by, const Applied& done) {
+    const std::string text = policy::canonicalText(next.policy);
+    const Event event{.kind = "policy", .summary = "The policy is now " + next.policyName, .by = by};
+    ++m_changes;
+    updateHold();
+    const auto stored = [this, next = std::move(next), version = sha256Hex(text),
+                         done](const std::string& failure) {
+        if (failure.empty()) {
+            m_permissions = next;
+            m_journal.hooks().update(Json::object({{"policy", next.policyName},
+                                                   {"policy_version", version},
+                                                   {"mode", next.modeName()},
+                                                   {"controls", m_plan.controls(next)}}));
+            publishThreat();
+            pushPolicy(done);
+        } else {
+            done(unstorable("the policy stays as it was", failure));
+        }
+        --m_changes;
+        updateHold();
+    };
+    m_journal.changePolicy(
+        text, event, [alive = m_lifetime.token(), stored, done](const std::string& failure, std::int64_t) {
+            alive.expired() ? done(refused("the run has ended")) : stored(failure);
+        });
+}
+
+ThreatLevel GateSession::threatLevel() const {
+    const policy::Policy& policy = m_permissions.policy;
+    return policy.mode == policy::Mode::Audit ? m_threat.level({}, {})
+                                              : m_threat.level(policy.threat.narrow, policy.threat.pause);
+}
+
+void GateSession::publishThreat() {
+    m_journal.hooks().update(Json::object(
+        {{"threat", supervisor::threatName(threatLevel())}, {"threat_score", m_threat.score()}}));
+}
+
+void GateSession::weigh(const Json& findings, const std::string& host) {
+    const ThreatLevel before = threatLevel();
+    bool rose = false;
+    for (const Json& finding : findings.items()) {
+        rose = m_threat.add(Finding::fromJson(finding), host) || rose;
+    }
+    if (!rose) {
+        return;
+    }
+    const ThreatLevel level = threatLevel();
+    if (level != before) {
+        m_journal.add({.kind = "threat",
+                       .summary = "The threat level rose to " + std::string(supervisor::threatName(level)),
+                       .by = "nodgate",
+                       .detail = Json::object({{"level", supervisor::threatName(level)},
+                                               {"score", m_threat.score()},
+                                               {"findings", findings}})});
+    }
+    publishThreat();
+    if (level >= ThreatLevel::Narrow && before < ThreatLevel::Narrow) {
+        pushPolicy([](const std::optional<Error>&) {});
+    }
+    if (level == ThreatLevel::Pause) {
+        m_journal.hooks().pause("nodgate", "Paused by the threat level");
+    }
+}
+
+void GateSession::lowerThreat(const std::string& by, const Applied& done) {
+    const auto stored = [this, done](const std::string& failure) {
+        if (!failure.empty()) {
+            done(unstorable("the threat level stays as it was", failure));
+            return;
+        }
+        m_threat = supervisor::Threat();
+        publishThreat();
+        pushPolicy(done);
+    };
+    m_journal.add({.kind = "threat",
+                   .summary = "The threat level was lowered to normal",
+                   .by = by,
+                   .detail = Json::object({{"level", "normal"}, {"score", 0}})},
+                  [alive = m_lifetime.token(), stored, done](const std::string& failure, std::int64_t) {
+                      alive.expired() ? done(refused("the run has ended")) : stored(failure);
+                  });
+}
+
+} // namespace nodgate::server

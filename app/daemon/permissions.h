@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/masker.h"
+#include "core/policy/policy.h"
+#include "core/store/store.h"
+#include "runtimes/process/child.h"
+
+namespace nodgate::server {
+
+struct BoundSecret {
+    std::string env;
+    std::string placeholder;
+    std::string value;
+    std::vector<std::string> hosts;
+};
+
+/// A policy, with the files and secrets that it names read in. It lives in memory alone.
+struct Permissions {
+    std::string policyName;
+    policy::Policy policy;
+    std::string trust; ///< The policy's extra roots, as PEM.
+    std::vector<BoundSecret> secrets;
+
+    /// Takes `policy`, `audit` and `cwd` from `params`. `inForce` stands in for the policy named there.
+    void load(const Json& params, const runtime::Environment& environment,
+              std::optional<policy::Policy> inForce = {});
+    /// Gives each of the policy's secrets its value from the environment, and a new placeholder.
+    void bindSecrets(const runtime::Environment& environment);
+    /// For a live run: keeps what cannot change once the agent has started, and says what that is.
+    std::vector<std::string> succeed(const Permissions& before);
+
+    const char* modeName() const { return policy.mode == policy::Mode::Audit ? "audit" : "enforce"; }
+};
+
+/// The policy that a run's record names.
+policy::Policy storedPolicy(store::Store& store, const Json& record);
+/// Masks those of the policy's secrets that the environment holds.
+Masker maskerFor(const policy::Policy& policy, const runtime::Environment& environment);
+
+} // namespace nodgate::server

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/model/finding.h"
+
+#include <set>
+
+namespace nodgate::supervisor {
+
+/// Each level includes those before it.
+enum class ThreatLevel { Normal, Warn, Narrow, Pause };
+
+std::string_view threatName(ThreatLevel level);
+
+/// Adds up a run's findings. The score never falls by itself: an agent could otherwise wait it out.
+class Threat {
+public:
+    explicit Threat(std::int64_t score = 0) : m_score(score) {}
+
+    /// A finding counts once for each host, so that a retry is not a second offence. Returns
+    /// whether the score rose.
+    bool add(const Finding& finding, std::string_view host);
+    std::int64_t score() const { return m_score; }
+    /// An absent threshold is never reached.
+    ThreatLevel level(std::optional<int> narrowAt, std::optional<int> pauseAt) const;
+
+private:
+    std::int64_t m_score;
+    std::set<std::string> m_counted;
+};
+
+} // namespace nodgate::supervisor
