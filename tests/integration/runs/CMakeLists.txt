@@ -1,0 +1,1 @@
+nodgate_tests(runs nodgate::test_harness)
