@@ -19,7 +19,7 @@ declare -A groups=(
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
         libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
         libpg-query-dev libprotobuf-c-dev
-        $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev
+        $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev python3-mnemonic
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland
         qml6-module-qtqml qml6-module-qtqml-models
         qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-controls

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -27,7 +28,25 @@ public:
     void find(std::string_view text, const std::function<void(const Value&, std::string_view)>& visit) const;
 
 private:
+    /// One spelling of a value.
+    struct Needle {
+        std::size_t value;
+        std::string text;
+    };
+    /// Four bytes of a needle.
+    struct Gram {
+        std::uint32_t bytes;
+        std::uint32_t needle;
+        std::uint32_t offset;
+    };
+
+    void add(Value value);
+    void addNeedle(std::string_view spelling);
+
     std::vector<Value> m_values;
+    std::vector<Needle> m_needles;
+    std::vector<Gram> m_grams;          ///< Sorted by bytes.
+    std::vector<std::uint64_t> m_sieve; ///< A bit for the hash of each gram.
 };
 
 } // namespace nodgate::inspect

@@ -6,6 +6,8 @@
 
 namespace nodgate::inspect {
 
+struct Field;
+
 /// Catches a secret that leaves in pieces, over consecutive requests, frames or tool calls. Keep
 /// one for a run. It remembers the ends of recent values, in bounded memory, and is for one thread.
 ///
@@ -24,6 +26,9 @@ private:
         std::string text;
         std::uint64_t used = 0;
     };
+
+    std::vector<Finding> add(std::string_view channel, const std::vector<Field>& fields, const Known* known);
+    void remember(const std::string& key, std::string_view piece);
 
     std::map<std::string, Tail> m_tails;
     std::uint64_t m_clock = 0;

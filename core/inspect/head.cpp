@@ -1,0 +1,82 @@
+#include "core/inspect/head.h"
+
+#include "core/base/text.h"
+#include "core/inspect/entropy.h"
+#include "core/inspect/rewriting.h"
+#include "core/inspect/search.h"
+#include "core/scan/alphabet.h"
+#include "core/scan/decode.h"
+
+#include <algorithm>
+
+namespace nodgate::inspect {
+namespace {
+
+/// Any other name is the agent's to choose, and might be the secret itself.
+std::string_view placeOfHeader(std::string_view name) {
+    constexpr std::string_view prefix = "header ";
+    static constexpr std::string_view places[] = {"header Authorization", "header Proxy-Authorization",
+                                                  "header Cookie",        "header Referer",
+                                                  "header User-Agent",    "header X-Api-Key"};
+    for (const std::string_view place : places) {
+        if (equalsIgnoringCase(name, place.substr(prefix.size()))) {
+            return place;
+        }
+    }
+    return "headers";
+}
+
+/// Whether `token` is one that a server hands out for a download, to be shown back to it: a
+/// container registry's, or the one in a link to a GitHub release.
+bool isDownloadToken(const HttpRequest& request, std::string_view where, std::string_view token) {
+    if (where == "query") {
+        return isUnder(request.url.endpoint.host, "githubusercontent.com");
+    }
+    const std::vector<std::string> parts = split(token, '.');
+    return where == "header Authorization" && request.url.target.starts_with("/v2/") && parts.size() == 3 &&
+           scan::decodeBase64(parts[1]).find("\"access\":") != std::string::npos;
+}
+
+} // namespace
+
+bool isLoginHeader(std::string_view name) {
+    constexpr std::string_view logins[] = {"authorization",        "x-api-key", "api-key", "x-goog-api-key",
+                                           "x-amz-security-token", "cookie"};
+    return std::ranges::any_of(logins,
+                               [&](std::string_view login) { return equalsIgnoringCase(name, login); });
+}
+
+void scanHead(const HttpRequest& request, const Known* known, std::vector<Finding>& findings) {
+    // One search of all the parts costs far less than a search of each.
+    std::string text;
+    std::vector<std::pair<std::size_t, std::string_view>> starts;
+    const auto add = [&](std::string_view where, std::string_view part) {
+        starts.emplace_back(text.size(), where);
+        text.append(part) += barrier;
+    };
+    add("method", request.method);
+    add("host", request.url.endpoint.host);
+    add("path", request.url.path());
+    add("query", std::string_view(request.url.target).substr(request.url.path().size()));
+    for (const Header& header : request.headers) {
+        add("headers", header.name);
+        add(placeOfHeader(header.name), header.value);
+    }
+    bool download = false;
+    for (Hit& hit : search(text, known)) {
+        const auto byStart = [](const auto& start) { return start.first; };
+        const std::string_view where =
+            hit.span.empty()
+                ? "URL or headers"
+                : std::prev(std::ranges::upper_bound(starts, scan::offsetIn(text, hit.span), {}, byStart))
+                      ->second;
+        if (hit.finding.id == "jwt" &&
+            (hit.rewritten ? download : isDownloadToken(request, where, hit.span))) {
+            download = true;
+        } else {
+            report(findings, std::move(hit.finding), where);
+        }
+    }
+}
+
+} // namespace nodgate::inspect
