@@ -36,8 +36,31 @@ QString Approval::host() const {
     return url().startsWith("https:") && full.endsWith(usualPort) ? full.chopped(usualPort.size()) : full;
 }
 
+QString Approval::title() const {
+    static const std::map<std::string, QString> kinds{{"response", tr("Reply")},
+                                                      {"websocket", tr("WebSocket message")},
+                                                      {"mcp", tr("MCP message")},
+                                                      {"a2a", tr("A2A message")},
+                                                      {"sql", tr("SQL")}};
+    const std::string& kind = m_approval["kind"].str();
+    const QString what = isHttp() ? verb() : kinds.contains(kind) ? kinds.at(kind) : capitalised(kind);
+    // The other kinds travel in either direction.
+    const QString form = isHttp() || kind == "sql" ? tr("%1 to %2")
+                         : kind == "response"      ? tr("%1 from %2")
+                                                   : tr("%1 with %2");
+    return host().isEmpty() ? what : form.arg(what, host());
+}
+
+QVariantList Approval::findings() const {
+    QVariantList remarks;
+    for (const Json& finding : m_approval["findings"].items()) {
+        remarks << remark(lookOfFinding(finding), findingText(finding));
+    }
+    return remarks;
+}
+
 QString Approval::head() const {
-    QString text = verb() + ' ' + url();
+    QString text = (verb() + ' ' + url()).trimmed();
     for (const Json& header : request()["headers"].items()) {
         text += '\n' + shown(join(header.toStrings(), ": "));
     }

@@ -11,9 +11,9 @@ class Approval : public QObject {
     QML_UNCREATABLE("The queue makes approvals")
     Q_PROPERTY(QString runId READ runId CONSTANT)
     Q_PROPERTY(QString runName READ runName CONSTANT)
-    Q_PROPERTY(QString verb READ verb CONSTANT)
-    Q_PROPERTY(QString host READ host CONSTANT)
-    Q_PROPERTY(QString url READ url CONSTANT)
+    Q_PROPERTY(QString title READ title CONSTANT)
+    Q_PROPERTY(QString subject READ subject CONSTANT)
+    Q_PROPERTY(QVariantList findings READ findings CONSTANT)
     Q_PROPERTY(QString head READ head CONSTANT)
     Q_PROPERTY(QString body READ body CONSTANT)
     Q_PROPERTY(QString bodySize READ bodySize CONSTANT)
@@ -39,11 +39,12 @@ public:
 
     QString runId() const { return QString::fromStdString(m_approval["run"].str()); }
     QString runName() const { return shown(m_approval["run_name"].str()); }
-    QString verb() const { return shown(request()["method"].str()); }
-    /// With its port, unless that is the usual one of HTTPS.
-    QString host() const;
-    QString url() const { return shown(request()["url"].str()); }
-    /// The request line and the headers.
+    /// What is asked, in nodgate's own words, and the host.
+    QString title() const;
+    /// A request's URL, or the summary of any other kind.
+    QString subject() const { return isHttp() ? url() : shown(m_approval["summary"].str()); }
+    QVariantList findings() const;
+    /// The request line and the headers; empty where the kind has neither.
     QString head() const;
     QString body() const { return shown(request()["body"].str(), Layout::KeepLines); }
     QString bodySize() const { return sizeText(request()["body_size"].integer()); }
@@ -68,6 +69,11 @@ private:
     enum class Stage { Waiting, Sending, Allowed, Denied };
 
     const Json& request() const { return m_approval["request"]; }
+    bool isHttp() const { return m_approval["kind"].str() == "http"; }
+    QString verb() const { return shown(request()["method"].str()); }
+    QString url() const { return shown(request()["url"].str()); }
+    /// With its port, unless that is the usual one of HTTPS.
+    QString host() const;
     Look look() const;
     void answer(Json params, Stage outcome);
     void setStage(Stage stage);

@@ -3,31 +3,6 @@
 namespace nodgate::gui {
 namespace {
 
-QString countsText(std::int64_t added, std::int64_t removed) {
-    return QStringLiteral("+%1 −%2").arg(added).arg(removed);
-}
-
-Entry entryOfFile(const Json& file) {
-    const std::string& path = file["path"].str();
-    const std::string& oldPath = file["old_path"].str();
-    return {.title = shown(oldPath.empty() || oldPath == path ? path : oldPath + " → " + path),
-            .detail = file["binary"].boolean()
-                          ? Changes::tr("binary")
-                          : countsText(file["added"].integer(), file["removed"].integer()),
-            .look = lookOfFile(file)};
-}
-
-QString summaryOfFiles(const Json::Array& files) {
-    std::int64_t added = 0;
-    std::int64_t removed = 0;
-    for (const Json& file : files) {
-        added += file["added"].integer();
-        removed += file["removed"].integer();
-    }
-    const QString text = files.size() == 1 ? Changes::tr("%1 file changed") : Changes::tr("%1 files changed");
-    return files.empty() ? QString() : text.arg(files.size()) + " · " + countsText(added, removed);
-}
-
 Tone::Value toneOfLine(PatchLine::Kind kind) {
     switch (kind) {
     case PatchLine::Added:
@@ -44,14 +19,14 @@ Tone::Value toneOfLine(PatchLine::Kind kind) {
 } // namespace
 
 Changes::Changes(Connection& connection)
-    : RowModel({"line", "oldNumber", "newNumber", "sign", "tone", "isFile", "isCode"}),
+    : RowModel({"line", "oldNumber", "newNumber", "sign", "tone", "isFile", "isCode", "flags"}),
       m_connection(connection) {}
 
 void Changes::setRun(const std::string& run) {
     m_run = run;
     ++m_generation;
     m_loading = false;
-    setPatch({}, {});
+    setDiff({}, {});
 }
 
 void Changes::refresh() {
@@ -62,11 +37,11 @@ void Changes::refresh() {
     Q_EMIT changed();
     const int generation = ++m_generation;
     m_connection.call(
-        "run.diff", Json::object({{"run", m_run}}),
+        "run.diff", Json::object({{"run", m_run}, {"review", true}}),
         [this, generation](const Json& result, std::string& patch) {
             if (generation == m_generation) {
                 m_loading = false;
-                setPatch(result["files"].items(), std::move(patch));
+                setDiff(result, std::move(patch));
             }
         },
         [this, generation](const Error& error) {
@@ -78,17 +53,12 @@ void Changes::refresh() {
         });
 }
 
-void Changes::setPatch(const Json::Array& files, std::string patch) {
-    std::vector<Entry> entries;
-    QStringList paths;
-    for (const Json& file : files) {
-        paths << entries.emplace_back(entryOfFile(file)).title;
-    }
+void Changes::setDiff(const Json& diff, std::string patch) {
+    m_files.setFiles(diff["files"].items());
     std::vector<PatchLine> lines = splitPatch(patch);
     replaceRows(lines.size(), [&] {
         m_patch = std::move(patch);
         m_lines = std::move(lines);
-        m_paths = paths;
         m_fileRows.clear();
         for (int row = 0; row < count(); ++row) {
             if (m_lines[row].kind == PatchLine::File) {
@@ -96,18 +66,23 @@ void Changes::setPatch(const Json::Array& files, std::string patch) {
             }
         }
     });
-    m_files.setEntries(std::move(entries));
-    m_summary = summaryOfFiles(files);
+    m_tree = diff["tree"].str();
+    m_warnings = shownLines(diff["warnings"]);
     m_error.clear();
     Q_EMIT changed();
 }
 
-QString Changes::textOf(int row) const {
-    const PatchLine& line = m_lines[row];
+int Changes::fileAt(int row) const {
     // Where list and patch disagree, the patch's own header is shown: never another file's name.
-    if (line.kind == PatchLine::File && m_paths.size() == m_fileRows.size()) {
-        return m_paths[std::ranges::lower_bound(m_fileRows, row) - m_fileRows.begin()];
+    const bool known = m_lines[row].kind == PatchLine::File && m_files.count() == m_fileRows.size();
+    return known ? static_cast<int>(std::ranges::lower_bound(m_fileRows, row) - m_fileRows.begin()) : -1;
+}
+
+QString Changes::textOf(int row) const {
+    if (const int file = fileAt(row); file >= 0) {
+        return m_files.titleOf(file);
     }
+    const PatchLine& line = m_lines[row];
     return shown(std::string_view(m_patch).substr(line.offset, line.size), Layout::KeepLines)
         .replace('\t', "    ");
 }
@@ -122,7 +97,8 @@ QVariantList Changes::values(int row) const {
             sign,
             static_cast<int>(toneOfLine(line.kind)),
             line.kind == PatchLine::File,
-            line.kind >= PatchLine::Context};
+            line.kind >= PatchLine::Context,
+            fileAt(row) >= 0 ? m_files.flagsOf(fileAt(row)) : QVariantList()};
 }
 
 } // namespace nodgate::gui

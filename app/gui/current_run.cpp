@@ -1,16 +1,20 @@
 #include "app/gui/current_run.h"
 
 #include "app/gui/path_picker.h"
+#include "app/gui/run_facts.h"
 
 namespace nodgate::gui {
 
-CurrentRun::CurrentRun(Connection& connection, Notice& notice)
-    : m_connection(connection), m_notice(notice), m_receipts(connection), m_timeline(m_receipts),
-      m_changes(connection) {}
+CurrentRun::CurrentRun(Connection& connection, Notice& notice, const RunList& runs)
+    : m_connection(connection), m_notice(notice), m_runs(runs), m_receipts(connection),
+      m_timeline(m_receipts), m_changes(connection), m_landing(connection, notice, m_changes),
+      m_checkpoints(connection, notice), m_removal(connection) {
+    connect(&m_checkpoints, &CheckpointList::rewound, this, &CurrentRun::refreshTab);
+}
 
 void CurrentRun::set(const Json& run) {
     const bool another = run["id"].str() != id();
-    const bool newlySealed = run["sealed"].boolean() && !sealed();
+    const bool newlySealed = run["sealed"].boolean() && (!sealed() || run["tree"] != m_run["tree"]);
     m_run = run;
     std::vector<Entry> entries;
     for (const Json& control : run["controls"].items()) {
@@ -19,14 +23,33 @@ void CurrentRun::set(const Json& run) {
                            .look = lookOfControl(control)});
     }
     m_controls.setEntries(std::move(entries));
+    m_facts.setEntries(factsOf(run, m_runs));
     if (another) {
         m_receipts.setRun(id());
+        m_landing.setRun(id());
         m_changes.setRun(id());
+        m_checkpoints.setRun(id());
     }
-    if (m_tab == ChangesTab && (another || newlySealed)) {
-        m_changes.refresh();
+    if (another || live()) {
+        m_removal.setRun(id());
+    }
+    if (another || newlySealed) {
+        refreshTab();
     }
     Q_EMIT changed();
+}
+
+void CurrentRun::refreshTab() {
+    if (m_tab == ChangesTab) {
+        m_changes.refresh();
+    } else if (m_tab == CheckpointsTab) {
+        m_checkpoints.refresh();
+    }
+}
+
+QString CurrentRun::threat() const {
+    const QString word = lookOfThreat(m_run).word;
+    return word.isEmpty() ? word : word + '\n' + tr("The findings that raised the level are under Activity.");
 }
 
 QString CurrentRun::task() const {
@@ -44,23 +67,13 @@ QString CurrentRun::permissions() const {
     return m_run["unattended"].boolean() ? tr("%1, unattended").arg(text) : text;
 }
 
-QString CurrentRun::warnings() const {
-    QStringList lines;
-    for (const Json& warning : m_run["warnings"].items()) {
-        lines << shown(warning.str());
-    }
-    return lines.join('\n');
-}
-
 QString CurrentRun::suggestedBundle() const {
     return QDir::home().filePath("nodgate-" + runId() + ".zip");
 }
 
 void CurrentRun::setTab(int tab) {
     m_tab = tab;
-    if (tab == ChangesTab) {
-        m_changes.refresh();
-    }
+    refreshTab();
     Q_EMIT tabChanged();
 }
 
@@ -70,6 +83,10 @@ void CurrentRun::togglePause() {
 
 void CurrentRun::stop() {
     m_connection.call("run.stop", Json::object({{"run", id()}}));
+}
+
+void CurrentRun::lowerThreat() {
+    m_connection.call("run.lowerThreat", Json::object({{"run", id()}}));
 }
 
 void CurrentRun::exportTo(const QString& path) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/gui/changes.h"
-#include "app/gui/notice.h"
+#include "app/gui/checkpoint_list.h"
+#include "app/gui/landing.h"
+#include "app/gui/removal.h"
 #include "app/gui/run_list.h"
 #include "app/gui/timeline.h"
 
@@ -26,6 +27,10 @@ class CurrentRun : public QObject {
     Q_PROPERTY(bool live READ live NOTIFY changed)
     Q_PROPERTY(bool paused READ paused NOTIFY changed)
     Q_PROPERTY(bool sealed READ sealed NOTIFY changed)
+    Q_PROPERTY(bool hasFiles READ hasFiles NOTIFY changed)
+    Q_PROPERTY(bool audited READ audited NOTIFY changed)
+    Q_PROPERTY(QString threat READ threat NOTIFY changed)
+    Q_PROPERTY(int threatTone READ threatTone NOTIFY changed)
     Q_PROPERTY(int changedFiles READ changedFiles NOTIFY changed)
     Q_PROPERTY(QString suggestedBundle READ suggestedBundle NOTIFY changed)
     Q_PROPERTY(int tab READ tab WRITE setTab NOTIFY tabChanged)
@@ -33,12 +38,16 @@ class CurrentRun : public QObject {
     Q_PROPERTY(nodgate::gui::RowModel* timeline READ timeline CONSTANT)
     Q_PROPERTY(nodgate::gui::ReceiptChain* receipts READ receipts CONSTANT)
     Q_PROPERTY(nodgate::gui::Changes* changes READ changes CONSTANT)
+    Q_PROPERTY(nodgate::gui::RowModel* facts READ facts CONSTANT)
+    Q_PROPERTY(nodgate::gui::Landing* landing READ landing CONSTANT)
+    Q_PROPERTY(nodgate::gui::CheckpointList* checkpoints READ checkpoints CONSTANT)
+    Q_PROPERTY(nodgate::gui::Removal* removal READ removal CONSTANT)
 
 public:
-    enum Tab { ActivityTab, TerminalTab, ChangesTab, ReceiptsTab };
+    enum Tab { ActivityTab, TerminalTab, ChangesTab, CheckpointsTab, ReceiptsTab };
     Q_ENUM(Tab)
 
-    CurrentRun(Connection& connection, Notice& notice);
+    CurrentRun(Connection& connection, Notice& notice, const RunList& runs);
 
     /// Shows another run, or a newer state of the same one. Null shows none.
     void set(const Json& run);
@@ -54,12 +63,17 @@ public:
     QString glyph() const { return lookOfRun(m_run).glyph; }
     QString word() const { return lookOfRun(m_run).word; }
     int tone() const { return lookOfRun(m_run).tone; }
-    QString warnings() const;
+    QString warnings() const { return shownLines(m_run["warnings"]); }
     QString error() const { return shown(m_run["error"].str(), Layout::KeepLines); }
     bool live() const { return !m_run.isNull() && !hasEnded(m_run); }
     bool paused() const { return m_run["state"].str() == "paused"; }
     bool sealed() const { return m_run["sealed"].boolean(); }
     int changedFiles() const { return static_cast<int>(m_run["changed_files"].integer()); }
+    bool hasFiles() const { return !m_run["files_removed"].boolean(); }
+    bool audited() const { return m_run["mode"].str() == "audit"; }
+    /// A raised threat level and what it means; else empty.
+    QString threat() const;
+    int threatTone() const { return lookOfThreat(m_run).tone; }
     QString suggestedBundle() const;
     int tab() const { return m_tab; }
     void setTab(int tab);
@@ -68,9 +82,14 @@ public:
     RowModel* timeline() { return &m_timeline; }
     ReceiptChain* receipts() { return &m_receipts; }
     Changes* changes() { return &m_changes; }
+    RowModel* facts() { return &m_facts; }
+    Landing* landing() { return &m_landing; }
+    CheckpointList* checkpoints() { return &m_checkpoints; }
+    Removal* removal() { return &m_removal; }
 
     Q_INVOKABLE void togglePause();
     Q_INVOKABLE void stop();
+    Q_INVOKABLE void lowerThreat();
     Q_INVOKABLE void exportTo(const QString& path);
     /// Opens the Receipts tab on this row of the chain.
     Q_INVOKABLE void showReceipt(int row);
@@ -80,14 +99,22 @@ Q_SIGNALS:
     void tabChanged();
 
 private:
+    /// Reads again what the open tab shows of the run's files.
+    void refreshTab();
+
     Connection& m_connection;
     Notice& m_notice;
+    const RunList& m_runs;
     Json m_run;
     int m_tab = TerminalTab;
     EntryList m_controls;
     ReceiptChain m_receipts;
     Timeline m_timeline;
     Changes m_changes;
+    EntryList m_facts;
+    Landing m_landing;
+    CheckpointList m_checkpoints;
+    Removal m_removal;
 };
 
 } // namespace nodgate::gui

@@ -66,9 +66,22 @@ Look lookOfReceipt(const Json& receipt) {
                                                    {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
                                                    {"exit", {"flag", Tone::tr("Ended")}},
                                                    {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
+                                                   {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},
+                                                   {"rewind", {"rewind", Tone::tr("Rewind"), Tone::Accent}},
+                                                   {"land", {"branch", Tone::tr("Land"), Tone::Accent}},
+                                                   {"reopen", {"pencil", Tone::tr("Reopened")}},
+                                                   {"finding", {"warning", Tone::tr("Warning"), Tone::Warn}},
+                                                   {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},
+                                                   {"threat", {"warning", Tone::tr("Threat"), Tone::Bad}},
                                                    {"seal", {"lock", Tone::tr("Sealed"), Tone::Good}}};
     const std::string& kind = receipt["kind"].str();
     const std::string& verdict = receipt["verdict"].str();
+    if (const std::string& would = receipt["detail"]["would"].str(); !would.empty()) {
+        return {"eye", Tone::tr("Would %1").arg(shown(would)), Tone::Warn};
+    }
+    if (verdict == "allow" && !receipt["detail"]["findings"].items().empty()) {
+        return {"warning", Tone::tr("Allowed"), Tone::Warn};
+    }
     return lookUp(looks, looks.contains(kind) || verdict.empty() ? kind : verdict);
 }
 
@@ -81,6 +94,41 @@ Look lookOfFile(const Json& file) {
     return lookUp(looks, file["status"].str());
 }
 
+Look lookOfFlag(const Json& flag) {
+    static const std::map<std::string, Look> looks{
+        {"executes", {"terminal", Tone::tr("Runs on your machine"), Tone::Warn}},
+        {"secret", {"key", Tone::tr("Secret"), Tone::Bad}}};
+    const std::string& kind = flag["kind"].str();
+    return looks.contains(kind) ? looks.at(kind) : Look{"warning", capitalised(kind), Tone::Warn};
+}
+
+Look lookOfFinding(const Json& finding) {
+    const std::string& severity = finding["severity"].str();
+    const bool mild = severity == "low" || severity == "medium";
+    return {"warning", capitalised(finding["kind"].str()) + " · " + shown(severity),
+            mild ? Tone::Warn : Tone::Bad};
+}
+
+Look lookOfThreat(const Json& run) {
+    static const std::map<std::string, Look> looks{
+        {"", {}},
+        {"normal", {}},
+        {"warn", {"warning", Tone::tr("Threat: warned"), Tone::Warn}},
+        {"narrow", {"warning", Tone::tr("Threat: narrowed"), Tone::Bad}},
+        {"pause", {"warning", Tone::tr("Threat: paused"), Tone::Bad}}};
+    return lookUp(looks, run["threat"].str());
+}
+
+QVariant remark(const Look& look, const QString& text) {
+    return QVariantMap{{"glyph", look.glyph}, {"word", look.word}, {"tone", look.tone}, {"text", text}};
+}
+
+QString findingText(const Json& finding) {
+    const QString what = shown(finding[finding["detail"].str().empty() ? "id" : "detail"].str());
+    const QString where = shown(finding["where"].str());
+    return where.isEmpty() ? what : Tone::tr("%1 (%2)").arg(what, where);
+}
+
 QString shown(std::string_view text, Layout layout) {
     return QString::fromStdString(revealed(text, layout));
 }
@@ -88,6 +136,14 @@ QString shown(std::string_view text, Layout layout) {
 QString shown(const Error& error) {
     const std::string remedy = error.remedy().empty() ? "" : "\n" + error.remedy();
     return shown(error.what() + remedy, Layout::KeepLines);
+}
+
+QString shownLines(const Json& sentences) {
+    QStringList lines;
+    for (const Json& sentence : sentences.items()) {
+        lines << shown(sentence.str());
+    }
+    return lines.join('\n');
 }
 
 QString sizeText(std::int64_t bytes) {

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 
 #include <QObject>
+#include <QVariant>
 #include <QtQml/qqmlregistration.h>
 
 namespace nodgate::gui {
@@ -32,12 +33,22 @@ Look lookOfControl(const Json& control);
 Look lookOfCheck(const Json& check);
 Look lookOfReceipt(const Json& receipt);
 Look lookOfFile(const Json& file);
+Look lookOfFlag(const Json& flag);
+Look lookOfFinding(const Json& finding);
+/// Has no word while the run's threat level is normal.
+Look lookOfThreat(const Json& run);
+/// A look and a sentence: one item of the list that RemarkList.qml shows.
+QVariant remark(const Look& look, const QString& text);
+/// What was found, and where.
+QString findingText(const Json& finding);
 
 /// Text from an agent, a user or the daemon, with control and bidi characters revealed. All such
 /// text passes through here on its way to QML.
 QString shown(std::string_view text, Layout layout = Layout::OneLine);
 /// Cause and remedy, a line each.
 QString shown(const Error& error);
+/// A list of sentences, a line each.
+QString shownLines(const Json& sentences);
 QString sizeText(std::int64_t bytes);
 /// A runtime's, agent's or preset's name with a capital.
 QString capitalised(std::string_view name);

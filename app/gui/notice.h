@@ -2,6 +2,8 @@
 
 #include "app/gui/look.h"
 
+#include <functional>
+
 namespace nodgate::gui {
 
 /// The outcome of the user's last action. It stays until it is dismissed or replaced.
@@ -11,12 +13,19 @@ class Notice : public QObject {
     QML_UNCREATABLE("The workbench owns the notice")
     Q_PROPERTY(QString text MEMBER m_text NOTIFY changed)
     Q_PROPERTY(int tone MEMBER m_tone NOTIFY changed)
+    Q_PROPERTY(QString action MEMBER m_actionName NOTIFY changed)
 
 public:
-    void show(Tone::Value tone, const QString& text) {
-        m_tone = tone;
-        m_text = text;
-        Q_EMIT changed();
+    void show(Tone::Value tone, const QString& text) { set(tone, text, {}, {}); }
+    /// A success, with a button.
+    void offer(const QString& text, const QString& actionName, std::function<void()> action) {
+        set(Tone::Good, text, actionName, std::move(action));
+    }
+    Q_INVOKABLE void act() {
+        if (const std::function<void()> action = m_action) {
+            dismiss();
+            action();
+        }
     }
     Q_INVOKABLE void dismiss() { show(Tone::Neutral, {}); }
 
@@ -24,7 +33,17 @@ Q_SIGNALS:
     void changed();
 
 private:
+    void set(Tone::Value tone, const QString& text, const QString& actionName, std::function<void()> action) {
+        m_tone = tone;
+        m_text = text;
+        m_actionName = actionName;
+        m_action = std::move(action);
+        Q_EMIT changed();
+    }
+
     QString m_text;
+    QString m_actionName;
+    std::function<void()> m_action;
     int m_tone = Tone::Neutral;
 };
 

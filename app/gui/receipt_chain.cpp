@@ -11,6 +11,11 @@ void addFields(std::vector<Entry>& fields, const Json& object, const std::string
     for (const auto& [name, value] : object.members()) {
         if (value.isObject()) {
             addFields(fields, value, prefix + name + ".");
+        } else if (!value.items().empty() && value.items().front().isObject()) {
+            for (std::size_t at = 0; at < value.items().size(); ++at) {
+                addFields(fields, value.items()[at],
+                          join({prefix, name, ".", std::to_string(at + 1), "."}, ""));
+            }
         } else if (value != Json("")) {
             fields.push_back({.title = shown(prefix + name),
                               .detail = shown(value.isString() ? value.str() : value.dump())});

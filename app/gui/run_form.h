@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/connection.h"
-#include "app/gui/row_model.h"
+#include "app/gui/run_options.h"
 
 namespace nodgate::gui {
 
@@ -22,6 +22,9 @@ class RunForm : public QObject {
     Q_PROPERTY(nodgate::gui::RowModel* agents READ agents CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* runtimes READ runtimes CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* presets READ presets CONSTANT)
+    Q_PROPERTY(nodgate::gui::RowModel* furtherRepos READ furtherRepos CONSTANT)
+    Q_PROPERTY(nodgate::gui::RunOptions* options READ options CONSTANT)
+    Q_PROPERTY(QString exposed READ exposed NOTIFY statusChanged)
 
 public:
     explicit RunForm(Connection& connection);
@@ -31,10 +34,19 @@ public:
     RowModel* agents() { return &m_agents; }
     RowModel* runtimes() { return &m_runtimes; }
     RowModel* presets() { return &m_presets; }
+    RowModel* furtherRepos() { return &m_furtherRepoRows; }
+    RunOptions* options() { return &m_options; }
+    /// The files that held the start back, a line each with its reason; else empty.
+    QString exposed() const;
 
     void loadCatalog();
-    /// Starts the run. `params` holds what the form does not ask for: environment and terminal size.
+    Q_INVOKABLE void addRepo(const QString& path);
+    Q_INVOKABLE void removeRepo(int row);
+    /// Starts the run, unless it would expose files. `params` holds what the form does not ask for:
+    /// environment and terminal size.
     void submit(Json params);
+    /// Starts the run that was held back.
+    Q_INVOKABLE void proceed(bool hideExposed);
 
 Q_SIGNALS:
     void edited();
@@ -44,7 +56,11 @@ Q_SIGNALS:
 private:
     void setCatalog(const Json& catalog);
     QString whatIsMissing() const;
-    void setStatus(bool busy, const QString& error);
+    Json withAnswers(Json params) const;
+    void showFurtherRepos();
+    void noticeEdit();
+    void launch();
+    void setStatus(bool busy, const QString& error, Json preflight = {});
 
     Connection& m_connection;
     QString m_repo;
@@ -59,6 +75,11 @@ private:
     EntryList m_agents;
     EntryList m_runtimes;
     EntryList m_presets;
+    QStringList m_furtherRepos;
+    EntryList m_furtherRepoRows;
+    RunOptions m_options;
+    Json m_submitted;
+    Json m_preflight; ///< What was found about m_submitted, while the user decides.
 };
 
 } // namespace nodgate::gui

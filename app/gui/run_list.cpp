@@ -10,11 +10,17 @@ namespace {
 
 enum RunGroup { NeedsYou, ToReview, Working, Done };
 
+bool isLanded(const Json& run) {
+    return std::ranges::any_of(run["landed"].items(), [&](const Json& landing) {
+        return landing["tree"] == run["tree"] && !landing["partial"].boolean();
+    });
+}
+
 RunGroup groupOf(const Json& run) {
     if (hasEnded(run)) {
-        return run["changed_files"].integer() > 0 ? ToReview : Done;
+        return run["changed_files"].integer() > 0 && !isLanded(run) ? ToReview : Done;
     }
-    return run["state"].str() == "waiting" ? NeedsYou : Working;
+    return run["state"].str() == "waiting" || run["threat"].str() == "pause" ? NeedsYou : Working;
 }
 
 QString headingOf(RunGroup group) {
@@ -33,6 +39,14 @@ bool listedBefore(const Json& left, const Json& right) {
 
 bool hasEnded(const Json& run) {
     return run["state"].str() == "exited" || run["state"].str() == "failed";
+}
+
+RunList::RunList()
+    : RowModel({"runId", "name", "place", "glyph", "word", "tone", "threat", "threatTone", "heading",
+                "groupSize"}) {}
+
+bool RunList::anyLive() const {
+    return !std::ranges::all_of(m_runs, hasEnded);
 }
 
 Json RunList::find(const std::string& id) const {
@@ -69,9 +83,19 @@ void RunList::put(const Json& run) {
     rowsChanged(0, count() - 1); // The first row of each group carries its heading and size.
 }
 
+void RunList::remove(const std::string& id) {
+    if (const int row = rowOf(id); row < count()) {
+        beginRemoveRows({}, row, row);
+        m_runs.erase(m_runs.begin() + row);
+        endRemoveRows();
+        rowsChanged(0, count() - 1);
+    }
+}
+
 QVariantList RunList::values(int row) const {
     const Json& run = m_runs[row];
     const Look look = lookOfRun(run);
+    const Look threat = lookOfThreat(run);
     const RunGroup group = groupOf(run);
     const bool first = row == 0 || groupOf(m_runs[row - 1]) != group;
     return {QString::fromStdString(run["id"].str()),
@@ -80,6 +104,8 @@ QVariantList RunList::values(int row) const {
             look.glyph,
             look.word,
             look.tone,
+            threat.word,
+            threat.tone,
             first ? headingOf(group) : QString(),
             first ? static_cast<int>(std::ranges::count(m_runs, group, groupOf)) : 0};
 }

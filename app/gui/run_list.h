@@ -7,7 +7,7 @@ namespace nodgate::gui {
 /// Every run, grouped by what it needs from the user, and newest first within a group.
 class RunList : public RowModel {
 public:
-    RunList() : RowModel({"runId", "name", "place", "glyph", "word", "tone", "heading", "groupSize"}) {}
+    RunList();
 
     int count() const override { return static_cast<int>(m_runs.size()); }
     const Json& at(int row) const { return m_runs[row]; }
@@ -17,6 +17,8 @@ public:
     void setRuns(Json::Array runs);
     /// Adds a run, or replaces it and moves it to its group.
     void put(const Json& run);
+    void remove(const std::string& id);
+    bool anyLive() const;
 
 private:
     QVariantList values(int row) const override;

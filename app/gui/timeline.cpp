@@ -5,6 +5,12 @@ namespace {
 
 QString groundsOf(const Json& receipt) {
     QStringList parts;
+    if (receipt["detail"].has("would")) {
+        parts << RowModel::tr("let through by audit mode");
+    }
+    for (const Json& finding : receipt["detail"]["findings"].items()) {
+        parts << findingText(finding);
+    }
     if (const std::string& by = receipt["by"].str(); !by.empty()) {
         parts << RowModel::tr("by %1").arg(shown(by));
     }

@@ -5,8 +5,8 @@
 namespace nodgate::gui {
 
 Workbench::Workbench(const Paths& paths, const fs::path& daemon)
-    : m_connection(paths, daemon), m_run(m_connection, m_notice), m_queue(m_connection), m_form(m_connection),
-      m_machine(m_connection) {
+    : m_connection(paths, daemon), m_run(m_connection, m_notice, m_runs), m_queue(m_connection),
+      m_form(m_connection), m_machine(m_connection) {
     connect(&m_connection, &Connection::opened, this, &Workbench::subscribe);
     connect(&m_connection, &Connection::opened, &m_notice, &Notice::dismiss);
     connect(&m_connection, &Connection::lost, this, [this] { m_queue.setApprovals({}); });
@@ -14,6 +14,8 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     connect(&m_connection, &Connection::callFailed, this,
             [this](const QString& text) { m_notice.show(Tone::Bad, text); });
     connect(&m_form, &RunForm::started, this, &Workbench::showStarted);
+    connect(&m_runs, &RowModel::dataChanged, this, &Workbench::runsChanged);
+    connect(&m_runs, &RowModel::countChanged, this, &Workbench::runsChanged);
 }
 
 void Workbench::subscribe() {
@@ -39,6 +41,18 @@ void Workbench::handleEvent(const Json& head) {
         if (head["run"]["id"].str() == m_run.id()) {
             m_run.set(head["run"]);
         }
+    } else if (event == "run.removed") {
+        forget(head["run"].str());
+    }
+}
+
+void Workbench::forget(const std::string& run) {
+    m_runs.remove(run);
+    if (run == m_run.id()) {
+        m_run.set({});
+        if (m_page == RunPage) {
+            showHome();
+        }
     }
 }
 
@@ -63,17 +77,23 @@ void Workbench::showStarted(const Json& run) {
     showRun(QString::fromStdString(run["id"].str()));
 }
 
-void Workbench::startDemo() {
-    setStartingDemo(true);
+void Workbench::forkRun(const QString& checkpoint) {
+    const std::string at = checkpoint.isEmpty() ? "" : "@" + checkpoint.toStdString();
+    start("run.start", startParams().set("fork", m_run.id() + at));
+}
+
+void Workbench::start(std::string_view method, Json params) {
+    setStarting(true);
+    m_notice.dismiss();
     m_connection.open();
     m_connection.call(
-        "demo.start", startParams(),
+        method, std::move(params),
         [this](const Json& run, std::string&) {
-            setStartingDemo(false);
+            setStarting(false);
             showStarted(run);
         },
         [this](const Error& error) {
-            setStartingDemo(false);
+            setStarting(false);
             m_notice.show(Tone::Bad, shown(error));
         });
 }
@@ -92,9 +112,9 @@ void Workbench::setPage(Page page) {
     Q_EMIT pageChanged();
 }
 
-void Workbench::setStartingDemo(bool starting) {
-    m_startingDemo = starting;
-    Q_EMIT startingDemoChanged();
+void Workbench::setStarting(bool starting) {
+    m_starting = starting;
+    Q_EMIT startingChanged();
 }
 
 } // namespace nodgate::gui

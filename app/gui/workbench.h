@@ -20,7 +20,8 @@ class Workbench : public QObject {
     Q_PROPERTY(nodgate::gui::RunForm* form READ form CONSTANT)
     Q_PROPERTY(nodgate::gui::Machine* machine READ machine CONSTANT)
     Q_PROPERTY(int page READ page NOTIFY pageChanged)
-    Q_PROPERTY(bool startingDemo READ startingDemo NOTIFY startingDemoChanged)
+    Q_PROPERTY(bool anyLive READ anyLive NOTIFY runsChanged)
+    Q_PROPERTY(bool starting READ starting NOTIFY startingChanged)
 
 public:
     enum Page { HomePage, FormPage, RunPage };
@@ -36,7 +37,9 @@ public:
     RunForm* form() { return &m_form; }
     Machine* machine() { return &m_machine; }
     int page() const { return m_page; }
-    bool startingDemo() const { return m_startingDemo; }
+    bool anyLive() const { return m_runs.anyLive(); }
+    /// Whether the demo, a resumed run or a fork is being started.
+    bool starting() const { return m_starting; }
 
     /// The size that new runs start with, so that their first screen needs no redrawing.
     void setTerminalSize(int rows, int cols);
@@ -46,19 +49,26 @@ public:
     Q_INVOKABLE void closeForm() { setPage(m_run.id().empty() ? HomePage : RunPage); }
     Q_INVOKABLE void showRun(const QString& id);
     Q_INVOKABLE void startRun() { m_form.submit(startParams()); }
-    Q_INVOKABLE void startDemo();
+    Q_INVOKABLE void startDemo() { start("demo.start", startParams()); }
+    Q_INVOKABLE void resumeRun() { start("run.start", startParams().set("resume", m_run.id())); }
+    /// Forks the current run; with no checkpoint, as its files are now.
+    Q_INVOKABLE void forkRun(const QString& checkpoint);
+    Q_INVOKABLE void stopAll() { m_connection.call("run.stopAll", Json::object()); }
 
 Q_SIGNALS:
     void pageChanged();
-    void startingDemoChanged();
+    void runsChanged();
+    void startingChanged();
 
 private:
     void subscribe();
     void handleEvent(const Json& head);
+    void forget(const std::string& run);
+    void start(std::string_view method, Json params);
     void showStarted(const Json& run);
     Json startParams() const;
     void setPage(Page page);
-    void setStartingDemo(bool starting);
+    void setStarting(bool starting);
 
     Connection m_connection;
     Notice m_notice;
@@ -68,7 +78,7 @@ private:
     RunForm m_form;
     Machine m_machine;
     Page m_page = HomePage;
-    bool m_startingDemo = false;
+    bool m_starting = false;
     int m_rows = 24;
     int m_cols = 80;
 };

@@ -17,7 +17,7 @@ Rectangle {
     color: Theme.raised
     border.color: approval.open ? Theme.tint(Theme.warn, 0.6) : Theme.line
     Accessible.role: Accessible.Grouping
-    Accessible.name: qsTr("%1 asks to send %2 to %3").arg(approval.runName).arg(approval.verb).arg(approval.host)
+    Accessible.name: qsTr("%1 asks: %2").arg(approval.runName).arg(approval.title)
 
     Column {
         id: column
@@ -59,7 +59,7 @@ Rectangle {
             objectName: "cardTarget"
             width: parent.width
             wrapMode: Text.Wrap
-            text: qsTr("%1 to %2").arg(card.approval.verb).arg(card.approval.host)
+            text: card.approval.title
             font.pixelSize: Theme.large
             font.weight: Font.DemiBold
         }
@@ -68,10 +68,25 @@ Rectangle {
             wrapMode: Text.WrapAnywhere
             maximumLineCount: 2
             elide: Text.ElideRight
-            text: card.approval.url
+            text: card.approval.subject
             color: Theme.accent
             font.family: Theme.mono
             font.pixelSize: Theme.small
+        }
+        Scroller {
+            objectName: "findings"
+            width: parent.width
+            height: Math.min(contentHeight, 120)
+            visible: card.approval.findings.length > 0
+            contentHeight: findings.height
+            interactive: contentHeight > height
+
+            RemarkList {
+                id: findings
+
+                width: parent.width - 12
+                remarks: card.approval.findings
+            }
         }
         PayloadBox {
             width: parent.width
@@ -107,15 +122,16 @@ Rectangle {
             width: parent.width
             enabled: card.approval.open
 
-            ScopeOption {
+            RadioOption {
                 objectName: "scopeOnce"
                 width: parent.width
                 text: qsTr("This request only")
                 current: !card.forRun
                 onClicked: card.forRun = false
             }
-            ScopeOption {
+            RadioOption {
                 objectName: "scopeRun"
+                visible: card.approval.grant !== ""
                 width: parent.width
                 text: qsTr("For this run")
                 detail: card.approval.grant

@@ -6,7 +6,7 @@ Rectangle {
     id: box
 
     required property Approval approval
-    property bool showsBody: approval.body !== ""
+    property bool showsBody: approval.body !== "" || approval.head === ""
 
     height: 132 + (cut.visible ? cut.height : 0)
     radius: Theme.radius
@@ -29,6 +29,7 @@ Rectangle {
         }
         PageTab {
             objectName: "headTab"
+            visible: box.approval.head !== ""
             height: 28
             textSize: Theme.small
             text: qsTr("URL and headers")

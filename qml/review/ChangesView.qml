@@ -7,6 +7,7 @@ Item {
     id: view
 
     required property Changes changes
+    required property Landing landing
     readonly property bool wide: width > 980
 
     ColumnLayout {
@@ -17,6 +18,13 @@ Item {
             Layout.margins: 6
             Layout.leftMargin: 16
 
+            CheckMark {
+                objectName: "chooseAll"
+                visible: view.changes.files.count > 0
+                ticked: view.changes.files.chosenCount === view.changes.files.count
+                Accessible.name: qsTr("Choose all files")
+                onClicked: view.changes.files.toggleAll()
+            }
             PlainText {
                 objectName: "changesSummary"
                 Layout.fillWidth: true
@@ -24,8 +32,16 @@ Item {
                 color: Theme.muted
                 font.pixelSize: Theme.body - 1
             }
+            Badge {
+                objectName: "flagged"
+                visible: view.changes.files.flaggedCount > 0
+                glyph: "warning"
+                word: qsTr("%1 flagged").arg(view.changes.files.flaggedCount)
+                tone: Tone.Warn
+            }
             ActionButton {
                 objectName: "refreshChanges"
+                compact: view.width < 680
                 enabled: !view.changes.loading
                 text: qsTr("Refresh")
                 glyph: "refresh"
@@ -33,6 +49,24 @@ Item {
                 flat: true
                 onClicked: view.changes.refresh()
             }
+            ActionButton {
+                objectName: "land"
+                Layout.rightMargin: 10
+                enabled: view.changes.landable && !view.changes.loading && !view.landing.open
+                text: qsTr("Land…")
+                glyph: "branch"
+                primary: true
+                onClicked: view.landing.show()
+            }
+        }
+        Callout {
+            objectName: "diffWarnings"
+            Layout.fillWidth: true
+            Layout.margins: 16
+            Layout.topMargin: 0
+            Layout.bottomMargin: 8
+            tone: Tone.Warn
+            text: view.changes.warnings
         }
         Callout {
             Layout.fillWidth: true
@@ -53,14 +87,16 @@ Item {
 
                 objectName: "changedFiles"
                 Layout.fillWidth: !view.wide
-                Layout.fillHeight: view.wide
-                Layout.preferredWidth: 320
-                Layout.preferredHeight: Math.min(count, 5.5) * 28
+                Layout.fillHeight: true
+                Layout.maximumHeight: view.wide ? view.height : Layout.preferredHeight
+                Layout.preferredWidth: 360
+                Layout.preferredHeight: Math.min(contentHeight, view.height * 0.36)
                 model: view.changes.files
                 Accessible.name: qsTr("Changed files")
 
                 delegate: FileRow {
                     width: files.width
+                    onTicked: view.changes.files.toggle(index)
                     onClicked: lines.positionViewAtIndex(view.changes.rowOfFile(index), ListView.Beginning)
                 }
             }
@@ -78,6 +114,11 @@ Item {
                     width: lines.width
                 }
             }
+        }
+        LandSheet {
+            Layout.fillWidth: true
+            landing: view.landing
+            files: view.changes.files
         }
     }
     EmptyState {

@@ -12,8 +12,9 @@ Rectangle {
     required property int tone
     required property bool isFile
     required property bool isCode
+    required property var flags
 
-    height: content.height
+    height: content.height + (flags.length > 0 ? remarks.height + 8 : 0)
     color: isFile ? Theme.line : tone === Tone.Neutral ? Theme.clear : Theme.tint(Theme.colorOf(tone), 0.11)
 
     PlainText {
@@ -53,5 +54,13 @@ Rectangle {
         font.family: Theme.mono
         font.pixelSize: Theme.body - 1
         font.bold: row.isFile
+    }
+    RemarkList {
+        id: remarks
+
+        x: 16
+        y: content.height
+        width: parent.width - 30
+        remarks: row.flags
     }
 }

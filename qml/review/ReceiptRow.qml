@@ -28,7 +28,7 @@ ListRow {
             font.pixelSize: Theme.small
         }
         Badge {
-            Layout.minimumWidth: 72
+            Layout.minimumWidth: 86
             filled: false
             glyph: receipt.glyph
             word: receipt.word

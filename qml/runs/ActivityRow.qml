@@ -31,7 +31,7 @@ ListRow {
             font.pixelSize: Theme.small
         }
         Item {
-            Layout.preferredWidth: 84
+            Layout.preferredWidth: 100
             implicitHeight: 22
 
             Badge {

@@ -54,6 +54,9 @@ Item {
                     Accessible.name: qsTr("Runtime")
                     onPicked: (key) => sheet.form.runtime = key
                 }
+                MoreOptions {
+                    options: sheet.form.options
+                }
             }
             FormStep {
                 number: 3
@@ -116,7 +119,13 @@ Item {
             Layout.fillWidth: true
             text: sheet.form.error
         }
-        RowLayout {
+        Callout {
+            objectName: "exposed"
+            Layout.fillWidth: true
+            tone: Tone.Warn
+            text: sheet.form.exposed
+        }
+        Row {
             Layout.alignment: Qt.AlignRight
             spacing: 8
 
@@ -127,7 +136,22 @@ Item {
                 onClicked: sheet.app.closeForm()
             }
             ActionButton {
+                objectName: "startAnyway"
+                visible: sheet.form.exposed !== ""
+                text: qsTr("Start anyway")
+                onClicked: sheet.form.proceed(false)
+            }
+            ActionButton {
+                objectName: "hideAndStart"
+                visible: sheet.form.exposed !== ""
+                text: qsTr("Hide them and start")
+                glyph: "play"
+                primary: true
+                onClicked: sheet.form.proceed(true)
+            }
+            ActionButton {
                 objectName: "startRun"
+                visible: sheet.form.exposed === ""
                 enabled: !sheet.form.busy
                 text: sheet.form.busy ? qsTr("Starting…") : qsTr("Start run")
                 glyph: "play"

@@ -1,3 +1,4 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
 import Nodgate
@@ -5,9 +6,9 @@ import Nodgate
 ColumnLayout {
     id: header
 
-    required property CurrentRun run
-    required property bool online
+    required property Workbench app
     required property bool narrow
+    readonly property CurrentRun run: app.run
 
     spacing: 8
 
@@ -32,37 +33,10 @@ ColumnLayout {
         Item {
             Layout.fillWidth: true
         }
-        // A layout of Qt 6.4 misses widths that change while it is being resized.
-        Row {
-            spacing: 6
-
-            ActionButton {
-                objectName: "pauseRun"
-                visible: header.run.live
-                enabled: header.online
-                compact: header.narrow
-                text: header.run.paused ? qsTr("Resume") : qsTr("Pause")
-                glyph: header.run.paused ? "play" : "pause"
-                onClicked: header.run.togglePause()
-            }
-            ActionButton {
-                objectName: "stopRun"
-                visible: header.run.live
-                enabled: header.online
-                compact: header.narrow
-                text: qsTr("Stop")
-                glyph: "stop"
-                ink: Theme.bad
-                onClicked: header.run.stop()
-            }
-            ActionButton {
-                objectName: "exportRun"
-                enabled: header.online
-                compact: header.narrow && header.run.live
-                text: qsTr("Export")
-                glyph: "export"
-                onClicked: saveDialog.openAt(header.run.suggestedBundle)
-            }
+        RunActions {
+            app: header.app
+            narrow: header.narrow
+            onExportRequested: saveDialog.openAt(header.run.suggestedBundle)
         }
     }
     RowLayout {
@@ -95,6 +69,20 @@ ColumnLayout {
         }
     }
     Flow {
+        objectName: "facts"
+        Layout.fillWidth: true
+        visible: header.run.facts.count > 0
+        spacing: 6
+
+        Repeater {
+            model: header.run.facts
+
+            FactChip {
+                widest: header.width
+            }
+        }
+    }
+    Flow {
         objectName: "controls"
         Layout.fillWidth: true
         Layout.topMargin: 2
@@ -107,6 +95,26 @@ ColumnLayout {
         }
     }
     Callout {
+        objectName: "auditMode"
+        Layout.fillWidth: true
+        tone: Tone.Warn
+        text: header.run.audited ? qsTr("Audit mode: what the policy would stop is recorded and let through.") : ""
+    }
+    Callout {
+        objectName: "threat"
+        Layout.fillWidth: true
+        tone: header.run.threatTone
+        text: header.run.threat
+
+        ActionButton {
+            objectName: "lowerThreat"
+            visible: header.run.live
+            enabled: header.app.connection.online
+            text: qsTr("Lower the level")
+            onClicked: header.run.lowerThreat()
+        }
+    }
+    Callout {
         objectName: "runWarnings"
         Layout.fillWidth: true
         tone: Tone.Warn
@@ -116,6 +124,10 @@ ColumnLayout {
         objectName: "runError"
         Layout.fillWidth: true
         text: header.run.error
+    }
+    RemovalQuestion {
+        Layout.fillWidth: true
+        removal: header.run.removal
     }
 
     PathDialog {

@@ -1,5 +1,4 @@
 import QtQuick
-import QtQuick.Layouts
 import Nodgate
 
 Item {
@@ -7,6 +6,7 @@ Item {
 
     required property Workbench app
     readonly property CurrentRun run: app.run
+    readonly property bool narrow: width < 680
 
     RunHeader {
         id: header
@@ -14,11 +14,10 @@ Item {
         x: 16
         y: 12
         width: parent.width - 32
-        run: page.run
-        online: page.app.connection.online
-        narrow: page.width < 680
+        app: page.app
+        narrow: page.narrow
     }
-    RowLayout {
+    Row {
         id: tabs
 
         x: 6
@@ -30,28 +29,35 @@ Item {
         PageTab {
             objectName: "activityTab"
             text: qsTr("Activity")
-            glyph: "activity"
+            glyph: page.narrow ? "" : "activity"
             current: page.run.tab === CurrentRun.ActivityTab
             onClicked: page.run.tab = CurrentRun.ActivityTab
         }
         PageTab {
             objectName: "terminalTab"
             text: qsTr("Terminal")
-            glyph: "terminal"
+            glyph: page.narrow ? "" : "terminal"
             current: page.run.tab === CurrentRun.TerminalTab
             onClicked: page.run.tab = CurrentRun.TerminalTab
         }
         PageTab {
             objectName: "changesTab"
             text: page.run.changedFiles > 0 ? qsTr("Changes (%1)").arg(page.run.changedFiles) : qsTr("Changes")
-            glyph: "changes"
+            glyph: page.narrow ? "" : "changes"
             current: page.run.tab === CurrentRun.ChangesTab
             onClicked: page.run.tab = CurrentRun.ChangesTab
         }
         PageTab {
+            objectName: "checkpointsTab"
+            text: qsTr("Checkpoints")
+            glyph: page.narrow ? "" : "checkpoint"
+            current: page.run.tab === CurrentRun.CheckpointsTab
+            onClicked: page.run.tab = CurrentRun.CheckpointsTab
+        }
+        PageTab {
             objectName: "receiptsTab"
             text: qsTr("Receipts")
-            glyph: "lock"
+            glyph: page.narrow ? "" : "lock"
             current: page.run.tab === CurrentRun.ReceiptsTab
             onClicked: page.run.tab = CurrentRun.ReceiptsTab
         }
@@ -81,6 +87,12 @@ Item {
             anchors.fill: parent
             visible: page.run.tab === CurrentRun.ChangesTab
             changes: page.run.changes
+            landing: page.run.landing
+        }
+        CheckpointsView {
+            anchors.fill: parent
+            visible: page.run.tab === CurrentRun.CheckpointsTab
+            app: page.app
         }
         ReceiptsView {
             anchors.fill: parent

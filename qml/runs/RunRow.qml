@@ -11,6 +11,8 @@ Column {
     required property string glyph
     required property string word
     required property int tone
+    required property string threat
+    required property int threatTone
     required property string heading
     required property int groupSize
     property bool current: false
@@ -37,12 +39,12 @@ Column {
         objectName: "run:" + run.name
         x: 8
         width: parent.width - 16
-        height: 54
+        height: run.threat === "" ? 54 : 72
         horizontalPadding: 10
         verticalPadding: 8
         cornerRadius: Theme.radius
         current: run.current
-        text: qsTr("%1, %2").arg(run.name).arg(run.word)
+        text: `${run.name}, ${run.word} ${run.threat}`
         onClicked: run.chosen()
 
         contentItem: ColumnLayout {
@@ -67,6 +69,13 @@ Column {
                     color: Theme.muted
                     font.pixelSize: Theme.small
                 }
+            }
+            Badge {
+                visible: run.threat !== ""
+                filled: false
+                glyph: "warning"
+                word: run.threat
+                tone: run.threatTone
             }
         }
     }

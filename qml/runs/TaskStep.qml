@@ -1,5 +1,5 @@
+pragma ComponentBehavior: Bound
 import QtQuick
-import QtQuick.Controls.Basic
 import QtQuick.Layouts
 import Nodgate
 
@@ -32,29 +32,54 @@ FormStep {
             glyph: "folder"
             onClicked: folderDialog.openAt(step.form.repo)
         }
+        ActionButton {
+            objectName: "addRepo"
+            text: qsTr("Add another repository")
+            glyph: "plus"
+            compact: true
+            onClicked: furtherDialog.openAt(step.form.repo)
+        }
     }
-    TextArea {
+    Repeater {
+        model: step.form.furtherRepos
+
+        RowLayout {
+            id: further
+
+            required property int index
+            required property string title
+
+            spacing: 8
+
+            PlainText {
+                text: qsTr("And")
+                color: Theme.muted
+            }
+            PlainText {
+                Layout.fillWidth: true
+                elide: Text.ElideMiddle
+                text: further.title
+            }
+            ActionButton {
+                objectName: "removeRepo"
+                text: qsTr("Leave this repository out")
+                glyph: "cross"
+                compact: true
+                flat: true
+                onClicked: step.form.removeRepo(further.index)
+            }
+        }
+    }
+    TextBox {
         id: task
 
         objectName: "taskInput"
         Layout.fillWidth: true
         Layout.minimumHeight: 72
-        padding: 10
-        leftPadding: 10
-        textFormat: TextEdit.PlainText
-        wrapMode: TextEdit.Wrap
-        selectByMouse: true
-        color: Theme.text
         placeholderText: qsTr("What should the agent do?")
-        placeholderTextColor: Theme.muted
         text: step.form.task
         Accessible.name: qsTr("Task")
         onTextChanged: step.form.task = text
-        Keys.onTabPressed: task.nextItemInFocusChain(true).forceActiveFocus(Qt.TabFocusReason)
-
-        background: InputFrame {
-            lit: task.activeFocus
-        }
     }
     ChoiceGroup {
         objectName: "agent"
@@ -81,5 +106,12 @@ FormStep {
         parent: step
         title: qsTr("Pick a repository")
         onPicked: (path) => step.form.repo = path
+    }
+    PathDialog {
+        id: furtherDialog
+
+        parent: step
+        title: qsTr("Add another repository")
+        onPicked: (path) => step.form.addRepo(path)
     }
 }

@@ -52,6 +52,12 @@ Item {
         tone: centre.app.notice.tone
 
         ActionButton {
+            objectName: "noticeAction"
+            visible: text !== ""
+            text: centre.app.notice.action
+            onClicked: centre.app.notice.act()
+        }
+        ActionButton {
             objectName: "dismissNotice"
             text: qsTr("Dismiss")
             glyph: "cross"

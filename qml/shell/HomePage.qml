@@ -51,7 +51,7 @@ Scroller {
             }
             ActionButton {
                 objectName: "startDemo"
-                enabled: !home.app.startingDemo
+                enabled: !home.app.starting
                 text: qsTr("Try the demo")
                 glyph: "play"
                 onClicked: home.app.startDemo()

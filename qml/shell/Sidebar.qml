@@ -76,6 +76,17 @@ Rectangle {
                 color: Theme.muted
             }
         }
+        ActionButton {
+            objectName: "stopAll"
+            Layout.fillWidth: true
+            Layout.margins: 12
+            visible: sidebar.app.anyLive
+            enabled: sidebar.app.connection.online
+            text: qsTr("Stop all")
+            glyph: "stop"
+            ink: Theme.bad
+            onClicked: sidebar.app.stopAll()
+        }
         Divider {
             Layout.fillWidth: true
         }

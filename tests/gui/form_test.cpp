@@ -57,6 +57,62 @@ private Q_SLOTS:
         COMPARE_TEXT(home.show(home.lastRun())["policy"].str(), "strict");
     }
 
+    void offersToHideExposedFiles() {
+        const test::Home home;
+        home.write("project/.env", "PASSWORD=swordfish\n");
+        test::git(home.repo(), {"add", ".env"});
+        test::git(home.repo(), {"commit", "-m", "Add settings"});
+        const test::Driver ui(home);
+        ui.click("newRun");
+        ui.click("agent:");
+        ui.fill("commandInput", "true");
+        ui.click("startRun");
+        ui.waitForText("exposed", ".env: ");
+        QVERIFY(home.lastRun().empty());
+        ui.fill("commandInput", "sh -c \"cat .env; echo Status $?\"");
+        QVERIFY(!ui.has("exposed"));
+        ui.click("startRun");
+        ui.click("hideAndStart");
+        ui.waitForText("terminalView", "Status 1");
+
+        ui.click("newRun");
+        ui.click("startRun");
+        ui.click("startAnyway");
+        ui.waitForText("terminalView", "swordfish");
+    }
+
+    void furtherRepositoriesAndOptionsReachTheRun() {
+        const test::Home home;
+        test::git(home.path(), {"clone", "-q", "project", "library"});
+        home.write("project/draft", "Draft\n");
+        const fs::path notes = home.write("notes/one", "Note\n");
+        const test::Driver ui(home);
+        ui.click("newRun");
+        ui.click("addRepo");
+        ui.fill("pathInput", home.path() / "library");
+        ui.click("acceptPath");
+        ui.click("agent:");
+        ui.fill("commandInput",
+                "sh -c \"echo $(cat draft made ../library/README.md " + notes.string() + ")\"");
+        ui.click("more");
+        ui.click("runtime:container");
+        ui.fill("option:image", "for-containers-only");
+        ui.click("runtime:sandbox");
+        QVERIFY(!ui.has("option:image"));
+        ui.click("uncommitted");
+        ui.click("disposable");
+        ui.fill("option:setup", "echo Made >made");
+        ui.fill("option:read", notes.parent_path());
+        ui.fill("option:publish", "http");
+        VERIFY_CONTAINS(ui.text("more"), "5 set");
+        ui.click("startRun");
+        ui.waitForText("formError", "http");
+        ui.fill("option:publish", " ");
+        ui.click("startRun");
+        ui.waitForText("terminalView", "Draft Made # Project Note");
+        VERIFY_CONTAINS(ui.text("facts"), "project, library\nDisposable");
+    }
+
     void browsesToARepository() {
         const test::Home home;
         home.write("other é/file", "");

@@ -84,6 +84,45 @@ private Q_SLOTS:
         saveView(ui, "offline");
     }
 
+    void reviewing() {
+        const test::Home home;
+        home.write("project/.env", "PASSWORD=swordfish\n");
+        test::git(home.repo(), {"add", ".env"});
+        test::git(home.repo(), {"commit", "-m", "Add settings"});
+        test::git(home.path(), {"clone", "-q", "project", "library"});
+        home.run("mv README.md GUIDE.md; printf 'a\\0b' >logo.png; echo make >.envrc; seq 9 >build; "
+                 "chmod +x build; echo token=ghp_$(echo R8x2LqT7vNc4Zk9WbH3mYd6FsJ1pGu5AeK0o) >settings.ini",
+                 {"--task", "Tidy the build", "--hide", ".env", "--repo", home.repo(), "--repo",
+                  home.path() / "library", "--publish", "3000"});
+        const test::Driver ui(home);
+        useDarkTheme(ui);
+        ui.click("changesTab");
+        ui.click("choose");
+        saveView(ui, "review");
+        ui.click("land");
+        ui.click("squash");
+        ui.fill("branchInput", "two words");
+        ui.click("confirmLand");
+        ui.item("landError");
+        saveView(ui, "land");
+        ui.click("checkpointsTab");
+        ui.click("checkpoint:2/rewind");
+        ui.item("noticeAction");
+        ui.click("removeRun");
+        ui.click("confirmRemove");
+        ui.item("forceRemove");
+        saveView(ui, "checkpoints");
+        ui.click("dismissNotice");
+        ui.click("newRun");
+        ui.click("agent:");
+        ui.fill("commandInput", "make");
+        ui.click("more");
+        ui.click("option:write");
+        ui.click("startRun");
+        ui.item("exposed");
+        saveView(ui, "options");
+    }
+
     void aRealAgent() {
         test::Home home;
         const test::MockModel model;

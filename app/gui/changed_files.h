@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/gui/row_model.h"
+
+namespace nodgate::gui {
+
+/// The files of a diff, and which of them the user has chosen to land.
+class ChangedFiles : public nodgate::gui::RowModel {
+    Q_OBJECT
+    QML_ELEMENT
+    QML_UNCREATABLE("The changes own their files")
+    Q_PROPERTY(int chosenCount READ chosenCount NOTIFY changed)
+    Q_PROPERTY(int flaggedCount READ flaggedCount NOTIFY changed)
+
+public:
+    ChangedFiles();
+
+    int count() const override { return static_cast<int>(m_files.size()); }
+    int chosenCount() const { return static_cast<int>(chosenPaths().size()); }
+    int flaggedCount() const;
+    std::vector<std::string> chosenPaths() const;
+    /// The path; for a rename, both.
+    QString titleOf(int row) const;
+    QVariantList flagsOf(int row) const;
+    QString summary() const;
+
+    /// A file that was left out stays so for as long as it is listed.
+    void setFiles(Json::Array files);
+    Q_INVOKABLE void toggle(int row);
+    /// Chooses all, or none where all are chosen.
+    Q_INVOKABLE void toggleAll();
+
+Q_SIGNALS:
+    void changed();
+
+private:
+    QVariantList values(int row) const override;
+
+    Json::Array m_files;
+    std::vector<bool> m_chosen;
+};
+
+} // namespace nodgate::gui

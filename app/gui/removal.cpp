@@ -1,0 +1,39 @@
+#include "app/gui/removal.h"
+
+namespace nodgate::gui {
+
+void Removal::setRun(const std::string& run) {
+    m_run = run;
+    cancel();
+}
+
+void Removal::ask() {
+    setStage(Stage::Asking, tr("Remove this run, with its files, checkpoints and receipts?\n"
+                               "Branches that it landed stay."));
+}
+
+void Removal::confirm() {
+    const bool force = wasRefused();
+    setStage(Stage::Sending, m_question);
+    m_connection.call("run.remove", Json::object({{"run", m_run}, {"force", force}}), {},
+                      [this, run = m_run](const Error& error) {
+                          const bool inPlace = busy() && run == m_run;
+                          // A lost connection says nothing about the work that force would give up.
+                          if (inPlace && m_connection.online()) {
+                              setStage(Stage::Refused, shown(error));
+                              return;
+                          }
+                          if (inPlace) {
+                              cancel();
+                          }
+                          Q_EMIT m_connection.callFailed(shown(error));
+                      });
+}
+
+void Removal::setStage(Stage stage, const QString& question) {
+    m_stage = stage;
+    m_question = question;
+    Q_EMIT changed();
+}
+
+} // namespace nodgate::gui

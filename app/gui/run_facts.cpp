@@ -1,0 +1,63 @@
+#include "app/gui/run_facts.h"
+
+#include <QStringList>
+
+namespace nodgate::gui {
+namespace {
+
+Entry factEntry(const char* glyph, const QString& title, const QString& tip) {
+    return {.title = title, .detail = title + "\n\n" + tip, .look = {glyph}};
+}
+
+Entry repositoriesFact(const Json& repos) {
+    QStringList names;
+    QStringList paths;
+    for (const Json& repo : repos.items()) {
+        names << shown(repo["name"].str());
+        paths << shown(repo["repo"].str());
+    }
+    return factEntry("folder", names.join(", "), paths.join('\n'));
+}
+
+Entry originFact(const std::string& origin, const RunList& runs) {
+    const std::string id = origin.substr(0, origin.rfind('@'));
+    const Json parent = runs.find(id);
+    return factEntry("fork",
+                     Tone::tr("Forked from %1 at checkpoint %2")
+                         .arg(shown(parent.isNull() ? id : parent["name"].str()),
+                              shown(origin.substr(origin.rfind('@') + 1))),
+                     shown(origin));
+}
+
+} // namespace
+
+std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
+    std::vector<Entry> facts;
+    if (run["repos"].items().size() > 1) {
+        facts.push_back(repositoriesFact(run["repos"]));
+    }
+    if (!run["image"].str().empty()) {
+        facts.push_back(factEntry("box", shown(run["image"].str()), Tone::tr("The container's image")));
+    }
+    for (const Json& port : run["ports"].items()) {
+        facts.push_back(factEntry(
+            "export",
+            QStringLiteral("127.0.0.1:%1 → %2").arg(port["host"].integer()).arg(port["inside"].integer()),
+            Tone::tr("A published port, while the run is going")));
+    }
+    if (!run["forked_from"].str().empty()) {
+        facts.push_back(originFact(run["forked_from"].str(), runs));
+    }
+    if (run["persistence"].str() == "disposable") {
+        facts.push_back(factEntry("trash", Tone::tr("Disposable"), Tone::tr("Its files go when it ends")));
+    }
+    for (const Json& landing : run["landed"].items()) {
+        const QString text =
+            landing["partial"].boolean() ? Tone::tr("Partly landed as %1") : Tone::tr("Landed as %1");
+        facts.push_back(factEntry("branch", text.arg(shown(landing["branch"].str())),
+                                  Tone::tr("A branch in your repository")));
+    }
+    return facts;
+}
+
+} // namespace nodgate::gui

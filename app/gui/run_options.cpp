@@ -1,0 +1,88 @@
+#include "app/gui/run_options.h"
+
+namespace nodgate::gui {
+namespace {
+
+struct OptionField {
+    enum Kind { ForContainer, Text, List };
+
+    const char* key;
+    Kind kind;
+    QString title;
+    QString hint;
+};
+
+const std::vector<OptionField>& optionFields() {
+    using enum OptionField::Kind;
+    static const std::vector<OptionField> fields{
+        {"image", ForContainer, RunOptions::tr("Image"), RunOptions::tr("By default, devcontainer.json's")},
+        {"cpus", ForContainer, RunOptions::tr("CPUs"), RunOptions::tr("A limit, such as 2")},
+        {"memory", ForContainer, RunOptions::tr("Memory"), RunOptions::tr("A limit, such as 4g")},
+        {"setup", Text, RunOptions::tr("Set-up command"), RunOptions::tr("Runs inside, before the agent")},
+        {"copy", List, RunOptions::tr("Files to copy"), RunOptions::tr("Ignored files, one pattern a line")},
+        {"hide", List, RunOptions::tr("Files to hide"), RunOptions::tr("One pattern a line, such as .env")},
+        {"publish", List, RunOptions::tr("Published ports"), RunOptions::tr("PORT or HOST:PORT, one a line")},
+        {"cache", List, RunOptions::tr("Caches"), RunOptions::tr("One a line, such as npm or ~/.m2")},
+        {"read", List, RunOptions::tr("Read-only paths"), RunOptions::tr("One a line")},
+        {"write", List, RunOptions::tr("Writable paths"), RunOptions::tr("One a line")}};
+    return fields;
+}
+
+Json filledLines(const QString& text) {
+    Json lines = Json::array();
+    for (const QString& line : text.split('\n')) {
+        if (!line.trimmed().isEmpty()) {
+            lines.push(line.trimmed().toStdString());
+        }
+    }
+    return lines;
+}
+
+} // namespace
+
+RunOptions::RunOptions()
+    : RowModel({"key", "title", "hint", "applies"}), m_texts(std::ssize(optionFields())) {}
+
+int RunOptions::count() const {
+    return static_cast<int>(m_texts.size());
+}
+
+bool RunOptions::applies(int row) const {
+    return m_container || optionFields()[row].kind != OptionField::ForContainer;
+}
+
+Json RunOptions::params() const {
+    Json params = Json::object();
+    for (int row = 0; row < count(); ++row) {
+        const OptionField& field = optionFields()[row];
+        if (const QString text = m_texts[row].trimmed(); applies(row) && !text.isEmpty()) {
+            params.set(field.key, field.kind == OptionField::List ? filledLines(text) : text.toStdString());
+        }
+    }
+    if (m_uncommitted) {
+        params.set("uncommitted", true);
+    }
+    if (m_disposable) {
+        params.set("persistence", "disposable");
+    }
+    return params;
+}
+
+void RunOptions::setRuntime(const QString& runtime) {
+    if (const bool container = runtime == "container"; std::exchange(m_container, container) != container) {
+        rowsChanged(0, count() - 1);
+        Q_EMIT edited();
+    }
+}
+
+void RunOptions::setText(int row, const QString& text) {
+    m_texts[row] = text;
+    Q_EMIT edited();
+}
+
+QVariantList RunOptions::values(int row) const {
+    const OptionField& field = optionFields()[row];
+    return {QString(field.key), field.title, field.hint, applies(row)};
+}
+
+} // namespace nodgate::gui

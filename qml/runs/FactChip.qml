@@ -1,0 +1,36 @@
+import QtQuick
+import Nodgate
+
+// Something that sets a run apart, such as its image or a published port.
+Row {
+    id: chip
+
+    required property string glyph
+    required property string title
+    required property string detail
+    required property real widest
+
+    rightPadding: 10
+    spacing: 6
+
+    Icon {
+        anchors.verticalCenter: parent.verticalCenter
+        width: 14
+        height: 14
+        name: chip.glyph
+        color: Theme.muted
+    }
+    PlainText {
+        width: Math.min(Math.ceil(implicitWidth), chip.widest - 30)
+        text: chip.title
+        font.pixelSize: Theme.body - 1
+
+        HoverHandler {
+            id: hover
+        }
+        Tip {
+            visible: hover.hovered
+            text: chip.detail
+        }
+    }
+}

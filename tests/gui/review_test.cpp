@@ -1,0 +1,181 @@
+#include "tests/gui/driver.h"
+
+using namespace nodgate;
+
+class ReviewTest : public QObject {
+    Q_OBJECT
+
+    static void commitFile(const test::Home& home, const std::string& name, std::string_view content) {
+        home.write("project/" + name, content);
+        test::git(home.repo(), {"add", name});
+        test::git(home.repo(), {"commit", "-m", "Write " + name});
+    }
+
+    static std::string filesOn(const test::Home& home, const std::string& branch) {
+        return test::git(home.repo(), {"ls-tree", "-r", "--name-only", branch});
+    }
+
+private Q_SLOTS:
+    void showsRenamesModesBinariesAndFlags() {
+        const test::Home home;
+        commitFile(home, "tool", "echo tool\n");
+        home.run("mv README.md GUIDE.md; chmod +x tool; printf 'a\\0b' >blob; echo make >.envrc");
+        const test::Driver ui(home);
+        ui.click("changesTab");
+        ui.waitForText("flagged", "2 flagged");
+        const Json diff = Json::parse(home.output({"diff", home.lastRun(), "--json"}));
+        for (const Json& file : diff["files"].items()) {
+            const QString row = "file:" + QString::fromStdString(file["path"].str());
+            for (const Json& flag : file["flags"].items()) {
+                ui.click(row);
+                VERIFY_CONTAINS(ui.text(row), flag["reason"].str());
+                ui.waitForText("diff", flag["reason"].str());
+            }
+        }
+        VERIFY_CONTAINS(ui.text("file:.envrc"), "Runs on your machine");
+        VERIFY_CONTAINS(ui.text("file:README.md → GUIDE.md"), "Renamed");
+        VERIFY_CONTAINS(ui.text("file:blob"), "binary");
+        VERIFY_CONTAINS(ui.text("file:tool"), "file → executable");
+    }
+
+    void landsTheChosenFilesAndThenAll() {
+        const test::Home home;
+        home.run("mv README.md GUIDE.md; echo 1 >one; echo 2 >two");
+        const test::Driver ui(home);
+        ui.click("changesTab");
+        ui.click("chooseAll");
+        ui.click("land");
+        ui.click("confirmLand");
+        ui.waitForText("landError", "No file is chosen");
+        ui.click("file:README.md → GUIDE.md/choose");
+        ui.click("file:two/choose");
+        ui.fill("branchInput", "part");
+        ui.click("squash");
+        ui.fill("messageInput", "Take two");
+        ui.click("confirmLand");
+        ui.waitForText("notice", "Made the branch part");
+        COMPARE_TEXT(filesOn(home, "part"), "GUIDE.md\ntwo\n");
+        COMPARE_TEXT(test::git(home.repo(), {"log", "--format=%s", "HEAD..part"}), "Take two\n");
+        ui.waitForText("facts", "Partly landed as part");
+        VERIFY_CONTAINS(ui.text("runList"), "To review");
+
+        ui.click("land");
+        ui.click("landAll");
+        ui.fill("branchInput", "whole");
+        ui.click("confirmLand");
+        ui.waitForText("runList", "Done");
+        COMPARE_TEXT(filesOn(home, "whole"), "GUIDE.md\none\ntwo\n");
+        COMPARE_TEXT(test::git(home.repo(), {"status", "--porcelain"}), "");
+        ui.click("activityTab");
+        ui.item("step:Land");
+    }
+
+    void landsWhatIsOnTheScreenNotWhatCameLater() {
+        const test::Home home;
+        const std::string run =
+            home.start("touch seen; echo Ready; read go; touch unseen; echo Wrote; read go; "
+                       "touch last");
+        home.awaitOutput(run, "Ready");
+        const test::Driver ui(home);
+        ui.click("changesTab");
+        ui.click("land");
+        home.output({"send", run, "go"});
+        home.awaitOutput(run, "Wrote");
+        ui.click("confirmLand");
+        ui.waitForText("notice", "Made the branch");
+        COMPARE_TEXT(filesOn(home, "nodgate-" + run), "README.md\nseen\n");
+
+        ui.click("land");
+        home.output({"send", run, "go"});
+        ui.waitForText("notice", "Read the diff again");
+        QVERIFY(!ui.has("landSheet"));
+    }
+
+    void aConflictIsExplainedAndLosesNothing() {
+        const test::Home home;
+        home.run("echo Agent >README.md");
+        commitFile(home, "README.md", "User\n");
+        const test::Driver ui(home);
+        ui.click("changesTab");
+        ui.click("land");
+        ui.fill("branchInput", "mine");
+        ui.click("ontoHead");
+        ui.click("confirmLand");
+        ui.waitForText("landError", "README.md");
+        COMPARE_TEXT(test::git(home.repo(), {"branch", "--list", "mine"}), "");
+        ui.click("ontoHead");
+        ui.click("confirmLand");
+        ui.waitForText("notice", "Made the branch mine");
+        COMPARE_TEXT(test::git(home.repo(), {"show", "mine:README.md"}), "Agent\n");
+    }
+
+    void rewindsUndoesAndForks() {
+        const test::Home home;
+        home.run("ls; echo Listed; echo Work >work", {"--name", "first"});
+        const std::string run = home.lastRun();
+        const fs::path work = fs::path(home.show(run)["workspace"].str()) / "work";
+        const test::Driver ui(home);
+        ui.click("checkpointsTab");
+        ui.click("checkpoint:1/rewind");
+        ui.waitForText("notice", "Rewound to checkpoint 1");
+        QVERIFY(!fs::exists(work));
+        ui.click("changesTab");
+        ui.waitForText("", "No changes");
+        ui.click("noticeAction");
+        ui.item("file:work");
+        COMPARE_TEXT(readFile(work, 100), "Work\n");
+
+        ui.click("checkpointsTab");
+        ui.click("checkpoint:2/fork");
+        ui.waitForText("facts", "Forked from first at checkpoint 2");
+        ui.waitForText("terminalView", "work");
+        QVERIFY(home.lastRun() != run);
+    }
+
+    void removingUnlandedWorkTakesASecondWord() {
+        const test::Home home;
+        home.run("touch work");
+        const fs::path workspace = home.show(home.lastRun())["workspace"].str();
+        const test::Driver ui(home);
+        ui.click("removeRun");
+        ui.click("confirmRemove");
+        ui.waitForText("removal", "unlanded work");
+        ui.click("keepRun");
+        ui.click("removeRun");
+        QVERIFY(!ui.has("forceRemove"));
+        ui.click("confirmRemove");
+        ui.waitForText("removal", "unlanded work");
+        QVERIFY(fs::exists(workspace / "work"));
+        ui.click("forceRemove");
+        ui.waitForText("runList", "No runs yet");
+        ui.item("homeNewRun");
+        QVERIFY(!fs::exists(workspace));
+    }
+
+    void aResumedRunIsFollowedAgain() {
+        const test::Home home;
+        home.run(
+            "test -e once || exec touch once; echo Again; read word; echo $word >twice; echo Wrote; read go");
+        const test::Driver ui(home);
+        ui.click("changesTab");
+        ui.item("file:once");
+        ui.click("terminalTab");
+        ui.click("resumeRun");
+        ui.waitForText("terminalView", "Again");
+        ui.waitForText("runList", "Working");
+        ui.click("terminalView");
+        ui.type("Typed");
+        ui.press(Qt::Key_Return);
+        ui.waitForText("terminalView", "Wrote");
+        ui.click("activityTab");
+        ui.item("step:Reopened");
+        ui.click("changesTab");
+        ui.waitForText("diff", "Typed");
+        ui.click("stopAll");
+        ui.waitForText("runList", "To review");
+        QVERIFY(!ui.has("stopAll"));
+    }
+};
+
+NODGATE_TEST(ReviewTest, "review")
+#include "review_test.moc"
