@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/review/flags.h"
+#include "core/review/secret_flags.h"
 #include "core/workspace/limits.h"
 
 #include <algorithm>
@@ -50,8 +51,16 @@ std::string contentOfSide(const Store& store, const std::optional<Entry>& entry)
     return std::string(contentOf(readObject(store.objects(), entry->id)));
 }
 
+struct PrintedHunks {
+    std::string& text;
+    std::vector<AddedLine> added;
+};
+
 int appendPatchLine(const git_diff_delta*, const git_diff_hunk*, const git_diff_line* line, void* target) {
-    std::string& text = *static_cast<std::string*>(target);
+    auto& [text, added] = *static_cast<PrintedHunks*>(target);
+    if (line->origin == GIT_DIFF_LINE_ADDITION) {
+        added.push_back({line->new_lineno, {line->content, line->content_len}});
+    }
     if (line->origin == GIT_DIFF_LINE_CONTEXT || line->origin == GIT_DIFF_LINE_ADDITION ||
         line->origin == GIT_DIFF_LINE_DELETION) {
         text += line->origin;
@@ -79,7 +88,9 @@ void appendContent(std::string& text, ChangedFile& file, const FileChange& chang
           "compare two files");
     file.binary = (git_patch_get_delta(patch)->flags & GIT_DIFF_FLAG_BINARY) != 0;
     text += file.binary ? "" : hunkPreamble(change);
-    check(git_patch_print(patch, appendPatchLine, &text), "write the patch");
+    PrintedHunks hunks{text};
+    check(git_patch_print(patch, appendPatchLine, &hunks), "write the patch");
+    std::ranges::move(secretFlags(hunks.added), std::back_inserter(file.flags));
     check(git_patch_line_stats(nullptr, &file.added, &file.removed, patch), "count changed lines");
 }
 

@@ -46,6 +46,24 @@ private Q_SLOTS:
         COMPARE_TEXT(flagged(project, "executes"), ".vscode absolute chained d/up git");
     }
 
+    void flagsAddedSecretsByLine() {
+        const std::string token = std::string("glpat-") + "k3Vq8ZrT1xWb6NcY0dHs";
+        Project project;
+        project.commit("seq 9 >moved; echo " + token + " | tee old removed >>moved");
+        project.prepare();
+        project.agent("echo 1 | tee removed >>old; mv moved renamed; seq 2500 >new\n"
+                      "sed -i -e '3s/.*/" +
+                      token + "/' -e '2222s/.*/" + token +
+                      "/' new\n"
+                      "{ echo key:; openssl genpkey -algorithm ed25519; } >pem");
+        COMPARE_TEXT(flagged(project, "secret"), "new pem");
+        const std::string files = project.diff().head["files"].dump();
+        VERIFY_CONTAINS(files, "line 3 holds a GitLab");
+        VERIFY_CONTAINS(files, "line 2222 holds a GitLab");
+        VERIFY_CONTAINS(files, "holds a private key");
+        VERIFY_LACKS(files, token);
+    }
+
 private:
     static std::string flagged(const Project& project, std::string_view kind) {
         const Json files = project.diff().head["files"];
