@@ -42,26 +42,28 @@ Words isolationOptions(const Engine& engine) {
     return words;
 }
 
-/// Maps one id inside to root's own, and the others to a range that no account has.
+/// Turns the ids round until `inside` is root's own. The agent can take no other, so it does not matter
+/// whose the rest are; but podman 4 cannot mount an image where the host's ids have a gap.
 Words rootMapping(const std::string& option, unsigned inside, unsigned outside) {
-    constexpr unsigned unused = 2'000'000'000;
-    constexpr unsigned others = 65'535;
+    constexpr unsigned ids = 65'536;
+    const unsigned turn = inside - outside;
     const auto range = [&option](unsigned first, unsigned host, unsigned count) {
         return option + std::to_string(first) + ":" + std::to_string(host) + ":" + std::to_string(count);
     };
-    return {range(0, unused, inside), range(inside, outside, 1),
-            range(inside + 1, unused + inside + 1, others)};
+    return turn == 0 ? Words{range(0, 0, ids)}
+                     : Words{range(0, ids - turn, turn), range(turn, 0, ids - turn)};
 }
 
-/// As root, podman raises these limits, and fails where root may not.
+/// As root, podman raises these limits, and fails where root may not. Its own limit on processes
+/// falls to kernel.pid_max, which is 32768 at its lowest default.
 Words inheritedLimits() {
-    Words words;
-    for (const auto& [name, resource] : {std::pair("nofile", RLIMIT_NOFILE), {"nproc", RLIMIT_NPROC}}) {
-        if (rlimit limit{}; ::getrlimit(resource, &limit) == 0 && limit.rlim_max != RLIM_INFINITY) {
-            words.push_back("--ulimit=" + std::string(name) + "=" + std::to_string(limit.rlim_max));
-        }
-    }
-    return words;
+    const auto atMost = [](auto resource, rlim_t most) {
+        rlimit limit{};
+        ::getrlimit(resource, &limit);
+        return std::to_string(std::min(limit.rlim_max, most));
+    };
+    return {"--ulimit=nofile=" + atMost(RLIMIT_NOFILE, 1 << 20),
+            "--ulimit=nproc=" + atMost(RLIMIT_NPROC, 32768)};
 }
 
 /// Whichever account inside is the user outside, so that the files it makes are the user's.
