@@ -65,6 +65,14 @@ private Q_SLOTS:
         QCOMPARE(result["status"].integer(), 200);
     }
 
+    void theSetUpRunsFirstAndAsksLikeTheAgent() {
+        const std::string run =
+            start("cat fetched", {}, {}, {"--setup", "curl -s https://api.test/ >fetched"});
+        m_home->output({"approve", m_home->awaitApproval()["id"].str()});
+        COMPARE_TEXT(finalTranscript(run), "served\n");
+        QCOMPARE(m_home->events(run, "setup").size(), 2U);
+    }
+
     void parallelRequestsShareOneApproval() {
         const std::string run =
             start("for i in 1 2 3 4 5; do (" + std::string(post) + ") & done; wait; " + post);

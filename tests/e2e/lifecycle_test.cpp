@@ -2,6 +2,9 @@
 #include "tests/e2e/runtime_rows.h"
 #include "tests/harness/home.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <fstream>
 
@@ -138,6 +141,59 @@ private Q_SLOTS:
         COMPARE_TEXT(readFile(copy / "committed", 99) + readFile(copy / "README.md", 99) +
                          readFile(copy / "new", 99),
                      "one\n# Project\ntwo\nthree\n");
+    }
+
+    void theAgentCommitsInEachTreeAndItsFilesAreTheUsers() {
+        const test::Home home;
+        const fs::path library = home.path() / "library, \"odd\"=one";
+        test::git(home.path(), {"clone", home.repo(), library});
+        const test::Outcome outcome =
+            home.run("for tree in . \"${NODGATE_WORKSPACES#*:}\"; do cd \"$tree\"; echo work >made; "
+                     "git add made; git -c user.name=A -c user.email=a@example.invalid commit -qm Made; "
+                     "git log -1 --format='%s' | cat; done; basename \"$PWD\"",
+                     inRuntime({"--repo", ".", "--repo", library, "--memory", "1g"}));
+        COMPARE_TEXT(outcome.out, "Made\nMade\n" + library.filename().string() + "\n");
+
+        const Json run = home.show(home.lastRun());
+        struct stat made {};
+        QCOMPARE(::stat((run["workspace"].str() + "/made").c_str(), &made), 0);
+        QCOMPARE(made.st_uid, ::getuid());
+        QCOMPARE(fs::exists(library / "made"), currentRuntime() == "host");
+
+        std::map<std::string, std::string> levels;
+        for (const Json& control : run["controls"].items()) {
+            levels[control["name"].str()] = control["level"].str();
+        }
+        const std::map<std::string, std::string> expected{{"sandbox", "enforced enforced"},
+                                                          {"container", "enforced enforced"},
+                                                          {"worktree", "cooperative cooperative"},
+                                                          {"host", "cooperative off"}};
+        COMPARE_TEXT(levels["network"] + " " + levels["files"], expected.at(currentRuntime()));
+        // A limit holds, or the user is told.
+        VERIFY_PRESENCE(outcome.err, "1024 MiB of memory is not enforced", levels.at("resources") == "off");
+        QVERIFY(levels["resources"] == "off" || currentRuntime() == "container");
+    }
+
+    void aFailedSetUpKeepsTheAgentFromStarting() {
+        const test::Home home;
+        const test::Outcome outcome = home.run("echo agent", inRuntime({"--setup", "echo broken; exit 3"}));
+        QCOMPARE(outcome.status, 125);
+        COMPARE_TEXT(outcome.out, "broken\n");
+        VERIFY_CONTAINS(outcome.err, "set-up command ended with status 3");
+        COMPARE_TEXT(home.state(home.lastRun()), "failed");
+    }
+
+    void aSetUpIsPausedAndStoppedLikeAnAgent() {
+        const test::Home home;
+        const std::string run = home.start(
+            "echo agent", inRuntime({"--setup", "trap 'exit 0' TERM; sleep " + uniqueSeconds() + " & wait"}));
+        test::await([] { return sleepers() == "S"; }, "the set-up to sleep");
+        home.output({"pause", run});
+        test::await([] { return sleepers() == "T"; }, "the set-up to stop");
+        home.output({"stop", run});
+        COMPARE_TEXT(sleepers(), "");
+        VERIFY_CONTAINS(home.show(run)["error"].str(), "stopped before its agent started");
+        VERIFY_LACKS(home.output({"transcript", run}), "agent");
     }
 };
 

@@ -69,6 +69,8 @@ private Q_SLOTS:
             {{"run", "--repo", "absent", "--", "true"}, 125, "no folder"},
             {{"run", "--repo", home.path() / "home", "--", "true"}, 125, "git init"},
             {{"run", "--policy", needsSecret, "--", "true"}, 125, "UNSET_TOKEN"},
+            {{"run", "--image", "debian", "--", "true"}, 2, "--runtime container"},
+            {{"run", "--runtime", "host", "--publish", "8080:3000", "--", "true"}, 2, "shares your network"},
             {{"show", "nobody"}, 1, "nodgate ls"},
             {{"approve", "a0"}, 1, "nodgate approvals"},
             {{"stop"}, 2, "--all"},
@@ -120,6 +122,19 @@ private Q_SLOTS:
             QCOMPARE(test::finish(client).status, 0);
         }
         QCOMPARE(Json::parse(home.output({"ls", "--json"})).items().size(), clients.size());
+    }
+
+    void aProgramComesIntoASandboxWithoutItsNeighbours() {
+        const test::Home home;
+        home.write("home/bin/secret", "planted");
+        const auto tool = home.write("home/bin/tool", "#!/bin/sh\nls \"${0%/*}\"\n", 0755);
+        COMPARE_TEXT(home.output({"run", "--", tool}), "tool\n");
+    }
+
+    void aHostRunCannotOpenlyApproveItself() {
+        const test::Home home;
+        const auto out = home.run(test::program("nodgate").string() + " approve a0", {"--runtime", "host"});
+        VERIFY_CONTAINS(out.out, "a run cannot answer");
     }
 
     void theDemoRunsThroughToVerifiedEvidence() {

@@ -13,7 +13,7 @@ for program in "${programs[@]}"; do
     cp -L "$(PATH=/usr/bin:/bin type -P "$program")" root/usr/bin/
 done
 ldd root/usr/bin/* | grep -oE '\s/\S+' | sort -u | xargs cp -L --parents -t root
-cp -rL --parents -t root "$perl_base"
+cp -rL --parents -t root "$perl_base" /usr/lib/locale/C.utf8
 
 # What only the image has: a program on its own PATH, and a folder that anyone may write to.
 printf '#!/bin/sh\necho tool of the image\n' >root/opt/tools/image-tool
