@@ -7,8 +7,9 @@ int rewindRun(const Arguments& arguments) {
     const Json params = about(arguments.operands[0])
                             .set("checkpoint", arguments.operands[1])
                             .set("env", rpc::environmentToJson());
-    print("Rewound. To undo it, rewind to checkpoint " +
-          connect().call("run.rewind", params).head["undo"].str() + ".\n");
+    const Json result = connect().call("run.rewind", params).head;
+    tellWarnings(result);
+    print("Rewound. To undo it, rewind to checkpoint " + result["undo"].str() + ".\n");
     return 0;
 }
 

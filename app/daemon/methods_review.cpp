@@ -51,9 +51,8 @@ void rewindRun(const Invocation& in) {
             run.journal().setMasker(
                 maskerFor(storedPolicy(store, run.record()), environmentFromJson(params["env"])));
         }
-        rewind(run, params["checkpoint"].str(), by, [call](const Failure& failure, const std::string& undo) {
-            call.finish(failure, Json::object({{"undo", undo}}));
-        });
+        rewind(run, params["checkpoint"].str(), by,
+               [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
     });
 }
 

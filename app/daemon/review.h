@@ -12,9 +12,9 @@ void noteReviewed(Run& run, const std::string& tree);
 void land(Run& run, const Json& params, const std::string& by,
           const std::function<void(const Failure&, const Json&)>& done);
 
-/// `done` gets the id of the checkpoint that undoes it.
+/// `done` gets `{undo, warnings}`, where `undo` is the checkpoint of the state before.
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
-            const std::function<void(const Failure&, const std::string& undo)>& done);
+            const std::function<void(const Failure&, const Json&)>& done);
 
 /// Removes a finished run, unless that would lose work which no branch holds.
 void removeIfLanded(Run& run, const Outcome& done);

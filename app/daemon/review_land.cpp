@@ -80,6 +80,9 @@ private:
                                  {"squash", m_params["squash"].boolean()},
                                  {"time_ms", m_timeMs},
                                  {"dry_run", dryRun}});
+        if (!dryRun) {
+            job.set("expect", m_planned.at(index)); // The commit that the receipt names.
+        }
         return m_params["onto"].str().empty() ? job : job.set("onto", m_params["onto"]);
     }
 
@@ -93,6 +96,7 @@ private:
             for (std::size_t index = 0; index < replies.size(); ++index) {
                 const Json& reply = replies[index].head;
                 if (reply.has("commit")) {
+                    self->m_planned.emplace(index, reply["commit"]);
                     landed.push(Json::object({{"repo", self->m_run.workspaces().all()[index]["repo"]},
                                               {"commit", reply["commit"]},
                                               {"commits", reply["commits"]}}));
@@ -146,6 +150,7 @@ private:
     std::string m_branch;
     std::string m_tree;
     std::int64_t m_timeMs = nowMs();
+    std::map<std::size_t, Json> m_planned; ///< Each repository's commit, from the dry run.
     Json m_result;
 };
 

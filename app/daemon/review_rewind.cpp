@@ -9,25 +9,32 @@ namespace nodgate::server {
 namespace {
 
 /// Saves the present state first, so that a rewind can itself be rewound.
-void restoreCheckpoint(Run& run, const Json& target, std::string& undo, const Outcome& done) {
+void restoreCheckpoint(Run& run, const Json& target, Json& result, const Outcome& done) {
     run.checkpoints().take(
-        "before rewind", true, [&run, target, &undo, done](const Failure& unsaved, const Snapshot&) {
+        "before rewind", true, [&run, target, &result, done](const Failure& unsaved, const Snapshot&) {
             if (unsaved) {
                 done(unsaved);
                 return;
             }
-            undo = run.checkpoints().list().items().back()["id"].str();
-            run.workspaces().restore(target["tree"].str(), [&run, target, done](const Failure& failure) {
-                run.checkpoints().take("rewound to " + target["id"].str(), true,
-                                       [&run, failure, done](const Failure& unrecorded, const Snapshot&) {
-                                           try {
-                                               noteReviewed(run, {});
-                                           } catch (const Error& error) {
-                                               loop::log(describe(error));
-                                           }
-                                           done(failure ? failure : unrecorded);
-                                       });
-            });
+            result.set("undo", run.checkpoints().list().items().back()["id"]);
+            run.workspaces().restore(
+                target["tree"].str(),
+                [&run, target, &result, done](const Failure& failure, const Workspaces::Replies& replies) {
+                    for (const rpc::Message& reply : replies) {
+                        for (const Json& warning : reply.head["warnings"].items()) {
+                            addWarning(result, warning.str());
+                        }
+                    }
+                    run.checkpoints().take("rewound to " + target["id"].str(), true,
+                                           [&run, failure, done](const Failure& unrecorded, const Snapshot&) {
+                                               try {
+                                                   noteReviewed(run, {});
+                                               } catch (const Error& error) {
+                                                   loop::log(describe(error));
+                                               }
+                                               done(failure ? failure : unrecorded);
+                                           });
+                });
         });
 }
 
@@ -49,7 +56,7 @@ Failure unlandedWork(Run& run, const Snapshot& now) {
 } // namespace
 
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
-            const std::function<void(const Failure&, const std::string& undo)>& done) {
+            const std::function<void(const Failure&, const Json&)>& done) {
     run.requireFiles();
     const Json target = run.checkpoints().find(checkpoint);
     // The agent must not write between the last look at its files and their replacement.
@@ -57,13 +64,13 @@ void rewind(Run& run, const std::string& checkpoint, const std::string& by,
     if (frozen) {
         run.execution().pause();
     }
-    const auto undo = std::make_shared<std::string>();
-    const auto after = [&run, frozen, undo, done](const Failure& failure) {
+    const auto result = std::make_shared<Json>();
+    const auto after = [&run, frozen, result, done](const Failure& failure) {
         if (frozen && run.running()) {
             run.execution().resume();
             run.refreshState();
         }
-        done(failure, *undo);
+        done(failure, *result);
     };
     try {
         run.amend(
@@ -71,8 +78,8 @@ void rewind(Run& run, const std::string& checkpoint, const std::string& by,
              .summary = "Rewind to checkpoint " + checkpoint,
              .by = by,
              .detail = Json::object({{"checkpoint", checkpoint}, {"tree", target["tree"]}})},
-            [&run, target, undo](const Outcome& restored) {
-                restoreCheckpoint(run, target, *undo, restored);
+            [&run, target, result](const Outcome& restored) {
+                restoreCheckpoint(run, target, *result, restored);
             },
             after);
     } catch (const Error& error) {

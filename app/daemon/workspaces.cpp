@@ -173,13 +173,13 @@ void Workspaces::snapshot(const std::function<void(const Failure&, const Snapsho
         });
 }
 
-void Workspaces::restore(const std::string& tree, const Outcome& done) {
+void Workspaces::restore(const std::string& tree, const Answered& done) {
     each(
         "restore",
         [&tree](std::size_t index) {
             return Json::object({{"tree", treePart(tree, index)}});
         },
-        {}, [done](const Failure& failure, Replies&) { done(failure); });
+        {}, done);
 }
 
 void Workspaces::remove(bool keepStores, const Outcome& done) {

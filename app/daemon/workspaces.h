@@ -51,7 +51,7 @@ public:
     /// its repository's name, unless `only` names one.
     void compare(const std::string& tree, const std::string& only, const Compared& done);
     void snapshot(const std::function<void(const Failure&, const Snapshot&)>& done);
-    void restore(const std::string& tree, const Outcome& done);
+    void restore(const std::string& tree, const Answered& done);
     void remove(bool keepStores, const Outcome& done);
 
     /// Gives each workspace the job whose members `membersFor` returns; null leaves one out.
