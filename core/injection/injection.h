@@ -11,7 +11,10 @@ namespace nodgate::injection {
 std::vector<Finding> scanText(std::string_view text, std::string_view where);
 /// Every key and string, and a sentence that is split over several strings.
 std::vector<Finding> scanJson(const Json& value, std::string_view where);
-/// What describes a tool or an agent. It has no reason to quote an attack, so quoting excuses nothing.
+/// The same for what is addressed to the agent, such as a prompt: it may ask for work, but not for harm.
+std::vector<Finding> scanMessage(const Json& value, std::string_view where);
+/// The same for what describes a tool or an agent, which may speak only of its own use. The rules
+/// that hold only here give findings of the kind "tool".
 std::vector<Finding> scanDescription(const Json& value, std::string_view where);
 /// Agent-to-agent messages, tasks and artifacts, bare or in JSON-RPC, and a card. Either may be null.
 std::vector<Finding> scanA2a(const Json& messages, const Json& card);
@@ -20,7 +23,7 @@ std::vector<Finding> scanA2a(const Json& messages, const Json& card);
 class Stream {
 public:
     /// How much of the past is read again with each piece, so that a cut hides nothing.
-    static constexpr std::size_t overlap = 4 << 10;
+    static constexpr std::size_t overlap = 8 << 10;
 
     explicit Stream(std::string where) : m_where(std::move(where)) {}
 

@@ -15,6 +15,8 @@ namespace nodgate::mcp {
 /// and chains) and "unscannable". High and Critical should be stopped; Medium is for a person.
 class Session {
 public:
+    static constexpr std::size_t maxTools = 4096;
+
     /// `options.known` must outlive the session.
     explicit Session(Pins pins = {}, const inspect::Options& options = {});
     Session(Session&& other) noexcept;
