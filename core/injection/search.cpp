@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/injection/readings.h"
+#include "core/scan/compression.h"
 #include "core/scan/decode.h"
 #include "core/scan/unwrap.h"
 
@@ -62,12 +63,14 @@ std::vector<Stretch> merged(std::vector<Stretch> stretches) {
 
 /// Whether unescaped() and foldUnicode() reach this layer, so that it can be judged in its context.
 bool isEscapedOnly(const scan::Layer& layer) {
-    return std::ranges::none_of(std::initializer_list<std::string_view>{"base", "hex", "code", "utf-16",
-                                                                        "zip", "deflate", "zstd",
-                                                                        "printable"},
-                                [via = replaced(toLower(layer.via), "unicode", "")](std::string_view name) {
-                                    return via.find(name) != std::string::npos;
-                                });
+    return std::ranges::none_of(
+        std::initializer_list<std::string_view>{"base", "hex", "codes", "compression"},
+        [&](std::string_view name) { return layer.via.find(name) != std::string_view::npos; });
+}
+
+bool isBinary(std::string_view text) {
+    return std::ranges::count_if(text.substr(0, 4096), [](unsigned char c) { return c < '\b'; }) > 4 ||
+           scan::sniffCodec(text);
 }
 
 const scan::Matcher& anchors() {
@@ -83,13 +86,19 @@ public:
         if (m_scope.from == 0) {
             m_stretches.push_back({0, std::min(m_text.size(), closelyRead)});
         }
-        const std::string failure = scan::unwrap(m_text, [this](const scan::Layer& layer) {
+        // No model reads an archive as it arrives, so a package that is downloaded is not opened.
+        const bool binary = isBinary(m_text);
+        scan::UnwrapLimits limits;
+        limits.inflated = binary ? 0 : limits.inflated;
+        limits.guessStreams = false;
+        const auto visit = [this](const scan::Layer& layer) {
             isEscapedOnly(layer) ? markAnchors(layer) : readEncoded(layer);
-        });
+        };
+        const std::string failure = scan::unwrap(m_text, visit, limits);
         for (const Stretch& stretch : merged(std::move(m_stretches))) {
             read(m_text, stretch, slice(m_text, stretch), {});
         }
-        if (!failure.empty()) {
+        if (!failure.empty() && !binary) {
             add({"unscannable", "unreadable", std::string(m_scope.where), failure, Severity::Medium});
         }
         return std::move(m_findings);
