@@ -1,0 +1,2 @@
+nodgate_program(nodgate-bench-workspace nodgate::process nodgate::rpc)
+add_dependencies(nodgate-bench-workspace nodgate-git)

@@ -1,0 +1,211 @@
+// Measures nodgate-git beside git on a generated repository: docs/workspaces.md.
+
+#include "core/base/digest.h"
+#include "core/base/error.h"
+#include "core/base/paths.h"
+#include "core/base/text.h"
+#include "core/rpc/channel.h"
+#include "runtimes/process/child.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <functional>
+#include <thread>
+
+using namespace nodgate;
+
+namespace {
+
+constexpr int editedFiles = 100;
+volatile std::sig_atomic_t interrupted = 0;
+
+struct Options {
+    int files = 50'000;
+    int rounds = 5;
+};
+
+Options readOptions(const std::vector<std::string>& arguments) {
+    Options options;
+    for (std::size_t i = 0; i < arguments.size(); i += 2) {
+        const bool files = arguments[i] == "--files";
+        const std::int64_t number = i + 1 < arguments.size() ? parseInteger(arguments[i + 1]).value_or(0) : 0;
+        if ((!files && arguments[i] != "--rounds") || number < (files ? editedFiles : 1) ||
+            number > 1'000'000) {
+            throw badInput("usage: nodgate-bench-workspace [--files N] [--rounds N]",
+                           "The defaults are 50000 files and 5 rounds; the least is 100 files.");
+        }
+        (files ? options.files : options.rounds) = static_cast<int>(number);
+    }
+    return options;
+}
+
+std::string pathOf(int file) {
+    return "module" + std::to_string(file / 1000) + "/part" + std::to_string(file / 25 % 40) + "/file" +
+           std::to_string(file) + ".c";
+}
+
+/// From 0.3 to 3.5 KB, about as compressible as source code.
+std::string contentOf(int file) {
+    const std::string noise = sha256Hex(std::to_string(file)) + sha256Hex(std::to_string(-file));
+    std::string text;
+    for (std::size_t line = 0; line < 5 + static_cast<std::size_t>(file) * 7 % 55; ++line) {
+        text += "    const int value_" + noise.substr(line * 2, 6) + " = compute(input, \"" +
+                noise.substr(line, 9) + "\", " + std::to_string(line) + ");\n";
+    }
+    return text;
+}
+
+class Bench {
+public:
+    explicit Bench(const Options& options) : m_options(options) {
+        // /tmp is often in memory, and workspaces are not.
+        const std::string parent = environmentValue("TMPDIR");
+        m_top = fs::absolute(parent.empty() ? "/var/tmp" : parent) / ("nodgate-bench-" + randomHex(6));
+        makePrivateDirectory(m_top);
+        m_environment = {{"PATH", environmentValue("PATH")}, {"HOME", m_top}, {"GIT_CONFIG_NOSYSTEM", "1"}};
+    }
+    ~Bench() {
+        std::error_code ignored;
+        fs::remove_all(m_top, ignored);
+    }
+
+    void run() {
+        generate();
+        for (int round = 0; round < m_options.rounds; ++round) {
+            measureRound(round);
+        }
+        std::printf("%d files, median of %d rounds, %u cores\n\n", m_options.files, m_options.rounds,
+                    std::thread::hardware_concurrency());
+        std::printf("| job | nodgate | git | ratio | target |\n|---|---|---|---|---|\n");
+        printRow("prepare clone", "git worktree add", 1.5);
+        printRow("prepare worktree", "git worktree add", 1.5);
+        printRow("diff clone", "git status, git diff", 2);
+        printRow("diff worktree", "git status, git diff", 2);
+    }
+
+private:
+    void git(const fs::path& folder, std::vector<std::string> arguments) const {
+        const fs::path program = runtime::findOnPath("git", environmentValue("PATH"));
+        if (program.empty()) {
+            throw refused("git is not installed", "Install it to compare with it.");
+        }
+        arguments.insert(arguments.begin(), {program, "-C", folder, "-c", "user.name=bench", "-c",
+                                             "user.email=bench@localhost", "-c", "gc.auto=0"});
+        const runtime::ErrorCapture errors;
+        if (runtime::Child(arguments, m_environment, {-1, -1, errors.fd()}).wait() != 0) {
+            throw refused("git failed: " + errors.text());
+        }
+    }
+
+    /// From the worker's start to its end.
+    Json job(const Json& request) const {
+        auto [ours, theirs] = socketPair();
+        runtime::Child worker({siblingProgram("nodgate-git")}, m_environment,
+                              {-1, -1, STDERR_FILENO, theirs.get()});
+        theirs.reset();
+        rpc::Channel channel(std::move(ours));
+        channel.send(request);
+        const Json reply = channel.receive().value_or(rpc::Message()).head;
+        worker.wait();
+        if (reply["type"].str() != "done") {
+            throw refused("nodgate-git failed: " + reply.dump());
+        }
+        return reply;
+    }
+
+    void generate() const {
+        fs::create_directory(repo());
+        for (int file = 0; file < m_options.files; ++file) {
+            fs::create_directories((repo() / pathOf(file)).parent_path());
+            writeFile(repo() / pathOf(file), contentOf(file), 0644);
+        }
+        writeFile(repo() / ".gitignore", "*.o\nbuild/\n", 0644);
+        writeFile(repo() / ".gitattributes", "* text=auto\n*.bat eol=crlf\n", 0644);
+        git(repo(), {"init", "-q"});
+        git(repo(), {"add", "-A"});
+        git(repo(), {"commit", "-qm", "Start"});
+        git(repo(), {"repack", "-qad"});
+    }
+
+    void time(const std::string& name, const std::function<void()>& action) {
+        if (interrupted != 0) {
+            throw refused("interrupted");
+        }
+        ::sync(); // One side's writes must not slow the other's.
+        const auto start = std::chrono::steady_clock::now();
+        action();
+        m_seconds[name].push_back(
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    void edit(const fs::path& root) const {
+        for (int i = 0; i < editedFiles; ++i) {
+            const int file = i * (m_options.files / editedFiles);
+            writeFile(root / pathOf(file), contentOf(file) + "    return 0;\n", 0644);
+        }
+    }
+
+    /// Trees stay until the end: ext4 is slow to make files just after it has deleted many.
+    void measureRound(int round) {
+        const fs::path tree = m_top / ("git" + std::to_string(round));
+        time("git worktree add", [&] { git(repo(), {"worktree", "add", "-q", "--detach", tree}); });
+        for (const std::string mode : {"clone", "worktree"}) {
+            const Json request =
+                Json::object({{"type", "prepare"},
+                              {"source", repo().string()},
+                              {"mode", mode},
+                              {"directory", (m_top / (mode + std::to_string(round))).string()}});
+            Json workspace;
+            time("prepare " + mode, [&] { workspace = job(request)["workspace"]; });
+            edit(workspace["root"].str());
+            time("diff " + mode, [&] {
+                if (job(Json::object({{"type", "diff"}, {"workspace", workspace}}))["files"].items().size() !=
+                    editedFiles) {
+                    throw refused("the diff lacks edited files");
+                }
+            });
+        }
+        // git's first status reads every file made in the index's last second. That is not counted.
+        git(tree, {"status"});
+        edit(tree);
+        time("git status, git diff", [&] {
+            git(tree, {"status"});
+            git(tree, {"diff"});
+        });
+    }
+
+    double median(const std::string& name) {
+        std::vector<double>& seconds = m_seconds.at(name);
+        std::ranges::sort(seconds);
+        return (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2;
+    }
+
+    void printRow(const char* ours, const char* theirs, double target) {
+        std::printf("| %s | %.3f s | %.3f s (%s) | %.2f | %.1f |\n", ours, median(ours), median(theirs),
+                    theirs, median(ours) / median(theirs), target);
+    }
+
+    fs::path repo() const { return m_top / "repo"; }
+
+    Options m_options;
+    fs::path m_top;
+    runtime::Environment m_environment;
+    std::map<std::string, std::vector<double>> m_seconds;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::signal(SIGINT, [](int) { interrupted = 1; }); // Stops between figures, and cleans up.
+    try {
+        Bench(readOptions({argv + 1, argv + argc})).run();
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", describe(error).c_str());
+        return static_cast<int>(asError(error).kind());
+    }
+}
