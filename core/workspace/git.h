@@ -2,11 +2,12 @@
 
 #include "core/base/files.h"
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <git2.h>
 
 #include <array>
 #include <cstdint>
-#include <unordered_set>
+#include <cstring>
 #include <utility>
 
 namespace nodgate::workspace {
@@ -23,15 +24,19 @@ struct Oid {
 
     std::string_view bytes() const { return {reinterpret_cast<const char*>(raw.id), size}; }
     std::string hex() const;
-    bool operator==(const Oid& other) const { return bytes() == other.bytes(); }
+    bool operator==(const Oid& other) const { return std::memcmp(raw.id, other.raw.id, size) == 0; }
 
     git_oid raw{};
 };
 
 struct OidHash {
-    std::size_t operator()(const Oid& id) const noexcept { return std::hash<std::string_view>()(id.bytes()); }
+    std::size_t operator()(const Oid& id) const noexcept {
+        std::size_t start = 0; // A digest needs no more mixing.
+        std::memcpy(&start, id.raw.id, sizeof start);
+        return start;
+    }
 };
-using OidSet = std::unordered_set<Oid, OidHash>;
+using OidSet = boost::unordered_flat_set<Oid, OidHash>;
 
 /// Throws "cannot <action>: <libgit2's reason>" where `result` is an error.
 void check(int result, std::string_view action);

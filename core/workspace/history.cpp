@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <unordered_set>
+
 namespace nodgate::workspace {
 namespace {
 

@@ -3,7 +3,7 @@
 #include "core/base/fd.h"
 #include "core/workspace/listing.h"
 
-#include <unordered_map>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 namespace nodgate::workspace {
 
@@ -36,7 +36,7 @@ private:
     Fd m_file;
     std::string m_pending;
     std::uint64_t m_size = 0;
-    std::unordered_map<Oid, Place, OidHash> m_places;
+    boost::unordered_flat_map<Oid, Place, OidHash> m_places;
 };
 
 /// The CRC-32 that a pack's index holds for each entry.

@@ -4,10 +4,20 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
+
 namespace nodgate::workspace {
 namespace {
 
 bool matchesName(const std::string& pattern, const std::string& name) {
+    // Most rules are a plain name or "*.ext", and each is tried on every file.
+    const std::string_view ending = std::string_view(pattern).substr(pattern.starts_with('*') ? 1 : 0);
+    const auto isSpecial = [](char letter) {
+        return letter == '*' || letter == '?' || letter == '[' || letter == '\\';
+    };
+    if (std::ranges::none_of(ending, isSpecial)) {
+        return ending.size() == pattern.size() ? name == ending : name.ends_with(ending);
+    }
     return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
@@ -76,10 +86,14 @@ std::optional<bool> Patterns::verdict(std::string_view path, bool isFolder) cons
     if (m_rules.empty()) {
         return std::nullopt;
     }
-    const std::vector<std::string> names = split(path, '/');
+    const std::string name(path.substr(path.rfind('/') + 1));
+    std::vector<std::string> names;
     for (auto rule = m_rules.rbegin(); rule != m_rules.rend(); ++rule) {
+        if (rule->anchored && names.empty()) {
+            names = split(path, '/');
+        }
         if ((isFolder || !rule->foldersOnly) &&
-            (rule->anchored ? matchesNames(rule->parts, names) : matchesName(rule->parts[0], names.back()))) {
+            (rule->anchored ? matchesNames(rule->parts, names) : matchesName(rule->parts[0], name))) {
             return !rule->negated;
         }
     }

@@ -20,7 +20,7 @@ std::int64_t nanoseconds(const timespec& time) {
 
 } // namespace
 
-StatCache::StatCache(fs::path file) : m_file(std::move(file)) {
+StatCache::StatCache(fs::path file) : m_file(std::move(file)), m_kept(statCacheHeader) {
     timespec now{};
     ::clock_gettime(CLOCK_REALTIME_COARSE, &now); // The clock that file systems use.
     m_startNs = nanoseconds(now);
@@ -28,21 +28,20 @@ StatCache::StatCache(fs::path file) : m_file(std::move(file)) {
 }
 
 void StatCache::load() {
-    const std::string bytes =
-        Folder::openTop(m_file.parent_path()).read(m_file.filename(), 4 * maxIndexBytes).value_or("");
-    if (!bytes.starts_with(statCacheHeader)) {
+    m_loaded = Folder::openTop(m_file.parent_path()).read(m_file.filename(), 4 * maxIndexBytes).value_or("");
+    if (!m_loaded.starts_with(statCacheHeader)) {
         return;
     }
-    std::string_view rest = std::string_view(bytes).substr(0, bytes.size() - 4);
-    if (entryChecksum(rest) != readNumber(bytes, rest.size(), 4)) {
+    std::string_view rest = std::string_view(m_loaded).substr(0, m_loaded.size() - 4);
+    if (entryChecksum(rest) != readNumber(m_loaded, rest.size(), 4)) {
         return;
     }
+    m_kept.reserve(m_loaded.size());
     constexpr std::size_t pathAt = sizeof(Stamp) + Oid::size;
+    m_records.reserve(m_loaded.size() / pathAt);
     for (rest = rest.substr(statCacheHeader.size()); rest.size() > pathAt;) {
-        Record record{{}, Oid::fromBytes(rest.substr(sizeof(Stamp))), false};
-        std::memcpy(record.stamp.data(), rest.data(), sizeof(Stamp));
         const std::string_view path = rest.substr(pathAt, rest.find('\0', pathAt) - pathAt);
-        m_records.emplace(path, record);
+        m_records.emplace(path, rest.substr(0, pathAt + path.size() + 1));
         rest = rest.substr(pathAt + path.size() + 1);
     }
 }
@@ -54,11 +53,12 @@ StatCache::Stamp StatCache::stampOf(const Found& found) {
 
 std::optional<Oid> StatCache::find(const Found& found) {
     const auto record = m_records.find(found.path);
-    if (record == m_records.end() || record->second.stamp != stampOf(found)) {
+    const Stamp stamp = stampOf(found);
+    if (record == m_records.end() || std::memcmp(record->second.data(), stamp.data(), sizeof stamp) != 0) {
         return std::nullopt;
     }
-    record->second.used = true;
-    return record->second.blob;
+    m_kept += record->second;
+    return Oid::fromBytes(record->second.substr(sizeof stamp));
 }
 
 void StatCache::remember(const Found& found, const Oid& blob) {
@@ -66,24 +66,18 @@ void StatCache::remember(const Found& found, const Oid& blob) {
     // systems count in whole seconds, or in twos.
     const timespec& changed = found.status.st_ctim;
     if (nanoseconds(changed) + (changed.tv_nsec == 0 ? 2 * secondNs : 0) < m_startNs) {
-        m_records[found.path] = {stampOf(found), blob, true};
+        const Stamp stamp = stampOf(found);
+        m_kept.append(reinterpret_cast<const char*>(stamp.data()), sizeof stamp);
+        m_kept.append(blob.bytes()).append(found.path).append(1, '\0');
         m_changed = true;
     }
 }
 
-void StatCache::save() const {
-    if (!m_changed) {
-        return;
+void StatCache::save() {
+    if (std::exchange(m_changed, false)) {
+        appendNumber(m_kept, entryChecksum(m_kept), 4);
+        writeFileAtomically(m_file, m_kept);
     }
-    std::string bytes(statCacheHeader);
-    for (const auto& [path, record] : m_records) {
-        if (record.used) {
-            bytes.append(reinterpret_cast<const char*>(record.stamp.data()), sizeof(Stamp));
-            bytes.append(record.blob.bytes()).append(path).append(1, '\0');
-        }
-    }
-    appendNumber(bytes, entryChecksum(bytes), 4);
-    writeFileAtomically(m_file, bytes);
 }
 
 } // namespace nodgate::workspace

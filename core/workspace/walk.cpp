@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/workspace/limits.h"
+#include "core/workspace/scan_ahead.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -37,17 +38,15 @@ public:
         std::uint64_t attributes = 0;
     };
 
-    void enter(const Folder& folder, Place place) {
-        std::vector<std::string> names = folder.names();
-        m_count += names.size();
+    void enter(const SharedScan& scan, Place place) {
+        m_count += scan->names.size();
         if (m_count > maxWalkedNames) {
             throw refused("the workspace holds more than " + std::to_string(maxWalkedNames) + " files",
                           "List generated folders in .gitignore.");
         }
-        std::ranges::sort(names);
-        const auto rules = [&](const std::string& name) {
-            return std::ranges::binary_search(names, name) ? folder.read(name, maxRuleFileBytes)
-                                                           : std::nullopt;
+        const auto rules = [&scan](const std::string& name) {
+            return std::ranges::binary_search(scan->names, name) ? scan->folder.read(name, maxRuleFileBytes)
+                                                                 : std::nullopt;
         };
         if (const auto text = rules(".gitattributes")) {
             m_visitor.attributes(place.prefix + ".gitattributes", *text);
@@ -55,9 +54,16 @@ public:
                 std::hash<std::string>()(std::to_string(place.attributes) + place.prefix + *text);
         }
         m_ignores.push_back({place.prefix.size(), Patterns::fromFile(rules(".gitignore").value_or(""))});
-        for (const std::string& name : names) {
-            if (name != ".git") {
-                takeWithRetries(folder, name, place);
+        Requests requests;
+        for (std::size_t i = 0; i < scan->names.size(); ++i) {
+            requestScans(scan, place, requests);
+            Known known{i < scan->statuses.size() ? scan->statuses[i] : std::nullopt};
+            if (!requests.tickets.empty() && requests.tickets.front()->name == scan->names[i]) {
+                known.inner = m_ahead.collect(requests.tickets.front());
+                requests.tickets.pop_front();
+            }
+            if (scan->names[i] != ".git") {
+                takeWithRetries(scan->folder, scan->names[i], place, std::move(known));
             }
         }
         m_ignores.pop_back();
@@ -68,11 +74,36 @@ private:
         std::size_t prefixSize;
         Patterns patterns;
     };
+    struct Requests {
+        std::deque<ScanAhead::Ticket> tickets;
+        std::size_t next = 0; ///< The first name not looked at yet.
+    };
+    /// What a scan has learnt of a name already.
+    struct Known {
+        std::optional<FileStatus> status;
+        SharedScan inner;
+    };
+
+    /// Each scan holds a descriptor, so only a few run ahead, and none deep down.
+    void requestScans(const SharedScan& scan, const Place& place, Requests& requests) {
+        constexpr std::size_t window = 12;
+        if (place.ignored || m_ignores.size() > window) {
+            return;
+        }
+        for (; requests.next < scan->statuses.size() && requests.tickets.size() < window; ++requests.next) {
+            const std::string& name = scan->names[requests.next];
+            const std::optional<FileStatus>& status = scan->statuses[requests.next];
+            if (status && S_ISDIR(status->st_mode) && name != ".git" &&
+                !isIgnored(place.prefix + name, true)) {
+                requests.tickets.push_back(m_ahead.request(scan, name));
+            }
+        }
+    }
 
     /// The agent may swap a name for something else between the look at it and the read.
-    void takeWithRetries(const Folder& folder, const std::string& name, const Place& place) {
+    void takeWithRetries(const Folder& folder, const std::string& name, const Place& place, Known known) {
         for (int attempt = 0; attempt < 3; ++attempt) {
-            if (take(folder, name, place)) {
+            if (take(folder, name, place, std::exchange(known, {}))) {
                 return;
             }
         }
@@ -81,13 +112,13 @@ private:
                           "of a read error (" + std::generic_category().message(reason) + ')');
     }
 
-    bool take(const Folder& folder, const std::string& name, const Place& place) {
-        const std::optional<FileStatus> status = folder.status(name);
+    bool take(const Folder& folder, const std::string& name, const Place& place, const Known& known) {
+        const std::optional<FileStatus> status = known.status ? known.status : folder.status(name);
         if (!status) {
             return errno == ENOENT;
         }
         Found found{folder, name, place.prefix + name, *status, place.ignored, place.attributes};
-        found.ignored = found.ignored || isIgnored(found);
+        found.ignored = found.ignored || isIgnored(found.path, found.isFolder());
         const bool storable = found.isFolder() || found.isLink() || S_ISREG(status->st_mode);
         if (!storable || !m_visitor.wants(found)) {
             return true;
@@ -98,18 +129,18 @@ private:
             m_visitor.skipped(found.path, "the path is too long");
         } else if (!found.isFolder()) {
             return m_visitor.visit(found);
-        } else if (const std::optional<Folder> inner = folder.open(name)) {
-            enter(*inner, {found.path + '/', found.ignored, found.attributes});
+        } else if (const SharedScan inner = known.inner ? known.inner : scanFolder(folder, name)) {
+            enter(inner, {found.path + '/', found.ignored, found.attributes});
         } else {
             return false;
         }
         return true;
     }
 
-    bool isIgnored(const Found& found) const {
+    bool isIgnored(std::string_view path, bool isFolder) const {
         for (auto file = m_ignores.rbegin(); file != m_ignores.rend(); ++file) {
-            const std::string_view path = std::string_view(found.path).substr(file->prefixSize);
-            if (const std::optional<bool> verdict = file->patterns.verdict(path, found.isFolder())) {
+            if (const std::optional<bool> verdict =
+                    file->patterns.verdict(path.substr(file->prefixSize), isFolder)) {
                 return *verdict;
             }
         }
@@ -119,12 +150,17 @@ private:
     Visitor& m_visitor;
     std::vector<IgnoreFile> m_ignores; ///< One for each open folder, outermost first.
     std::size_t m_count = 0;
+    ScanAhead m_ahead;
 };
 
 } // namespace
 
 void walk(const Folder& top, const Patterns& ignore, Visitor& visitor) {
-    Walk(ignore, visitor).enter(top, {});
+    const SharedScan scan = scanFolder(top, ".");
+    if (!scan) {
+        throw systemError("cannot open the workspace");
+    }
+    Walk(ignore, visitor).enter(scan, {});
 }
 
 } // namespace nodgate::workspace
