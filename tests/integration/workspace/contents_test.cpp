@@ -30,7 +30,7 @@ private Q_SLOTS:
     void checksOutWhatGitWould() {
         Project project;
         project.commit(
-            "mkdir -p sub/deep many; for i in $(seq 1100); do echo $i >many/$i; done\n"
+            "mkdir -p sub/deep many/{0..39}; for i in {1..1100}; do echo $i >many/$((i%40))/$i; done\n"
             "printf '*.bat text eol=crlf\\n*.c ident\\n' >.gitattributes\n"
             "printf '/top.txt eol=crlf\\r\\nno.bat eol=lf\\r\\n' >sub/.gitattributes\n"
             "for f in a.bat a.c sub/{no.bat,top.txt} sub/deep/{b.bat,top.txt}; do echo '$Id$' >$f; done");
@@ -39,6 +39,8 @@ private Q_SLOTS:
                                    "diff -r -x .git . $TOP/real; cat sub/top.txt"),
                      "$Id$\r\n");
         COMPARE_TEXT(project.changes(), "");
+        project.agent("echo x >many/0/40; rm many/39/39");
+        COMPARE_TEXT(project.changes(), "modified many/0/40, deleted many/39/39");
     }
 
     void refusesATreeThatWritesIntoDotGit() {
