@@ -27,7 +27,7 @@ public:
     void readBody(const HttpRequest& request, std::string_view body) {
         const auto typeHas = [&](auto word) { return headerMentions(request.headers, "Content-Type", word); };
         if (const std::optional<Json> json = asJson(body)) {
-            readJson(*json);
+            readJson(*json, request.method == "GET");
             // One text can be both JSON and a form, with a different query in each.
             if (typeHas("urlencoded") && body.find('=') != std::string_view::npos) {
                 m_result.doubtful |=
@@ -57,13 +57,16 @@ private:
         }
     }
 
-    void readJson(const Json& json) {
+    void readJson(const Json& json, bool overWebSocket) {
         for (const Json& item : json.items()) {
             readEnvelope(item.members());
         }
-        if (!json.isArray()) {
-            const bool subscribes = isListed("subscribe start", json["type"].str()) && !json.has("query");
-            readEnvelope((subscribes ? json["payload"] : json).members());
+        const std::string_view type =
+            overWebSocket && !json.has("query") ? json["type"].str() : std::string_view();
+        if (isListed("subscribe start", type)) {
+            readEnvelope(json["payload"].members());
+        } else if (!isListed("complete stop", type)) {
+            readEnvelope(json.members());
         }
     }
 

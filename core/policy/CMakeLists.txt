@@ -1,2 +1,3 @@
-nodgate_library(policy PUBLIC nodgate::model PRIVATE nodgate::operations nodgate::yaml)
+nodgate_library(policy PUBLIC nodgate::inspect nodgate::mcp nodgate::model
+    PRIVATE nodgate::injection nodgate::operations nodgate::scan nodgate::yaml)
 nodgate_embed(nodgate_policy policies policies/*.yaml)

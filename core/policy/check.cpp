@@ -1,6 +1,8 @@
 #include "core/policy/check.h"
 
 #include "core/base/text.h"
+#include "core/policy/check_fields.h"
+#include "core/policy/judgement.h"
 #include "core/yaml/yaml.h"
 
 #include <algorithm>
@@ -10,14 +12,6 @@ namespace {
 
 constexpr const char* actionExample =
     R"(Write one object a line, like {"kind":"http","method":"GET","url":"https://example.com/"}.)";
-
-const std::string& textMember(const Json& action, const char* key) {
-    if (!action[key].isString()) {
-        throw badInput(yaml::cited(key) + (action.has(key) ? " is not a string" : " is missing"),
-                       actionExample);
-    }
-    return action[key].str();
-}
 
 const std::string& httpToken(const std::string& text, const char* what) {
     constexpr std::string_view marks = "!#$%&'*+-.^_`|~0123456789";
@@ -30,59 +24,141 @@ const std::string& httpToken(const std::string& text, const char* what) {
     return text;
 }
 
-std::vector<Header> readHeaders(const Json& headers, const Url& url) {
+std::string optionalText(const Json& action, const std::string& key) {
+    return action[key].isNull() ? "" : textMember(action, key);
+}
+
+/// A header that is repeated has a list of values.
+std::vector<Header> readHeaders(const Json& headers) {
     if (!headers.isNull() && !headers.isObject()) {
         throw badInput("\"headers\" is not an object", R"(Write it like {"Accept":"text/plain"}.)");
     }
     std::vector<Header> all;
-    for (const auto& [name, value] : headers.members()) {
-        if (!value.isString()) {
-            throw badInput("the header " + yaml::cited(name) + " is not a string",
-                           "Put its value in quotes.");
+    for (const auto& [name, values] : headers.members()) {
+        for (const Json& value : values.isArray() ? values.items() : Json::Array{values}) {
+            if (!value.isString()) {
+                throw badInput("the header " + yaml::cited(name) + " is not a string",
+                               "Put its value in quotes.");
+            }
+            all.push_back({httpToken(name, "a header name"), value.str()});
         }
-        // A shared front end routes by Host, so it could lead past the rules for the URL's host.
-        if (equalsIgnoringCase(name, "Host") &&
-            Endpoint::parse(trimmed(value.str()), url.endpoint.port) != url.endpoint) {
-            throw badInput("the Host header and the URL name different hosts", "Make them agree.");
-        }
-        all.push_back({httpToken(name, "a header name"), value.str()});
     }
     return all;
 }
 
-HttpRequest readHttpRequest(const Json& action) {
-    HttpRequest request;
-    request.method = httpToken(textMember(action, "method"), "an HTTP method");
-    request.url = Url::parse(textMember(action, "url"));
-    request.headers = readHeaders(action["headers"], request.url);
-    if (!action["body"].isNull()) {
-        request.body = textMember(action, "body");
+/// Refuses the heads that the gate refuses before it decides.
+void checkHead(const HttpRequest& request) {
+    int framings = 0;
+    for (const auto& [name, value] : request.headers) {
+        // A shared front end routes by Host, so it could lead past the rules for the URL's host.
+        if (equalsIgnoringCase(name, "Host") &&
+            Endpoint::parse(trimmed(value), request.url.endpoint.port) != request.url.endpoint) {
+            throw badInput("the Host header and the URL name different hosts", "Make them agree.");
+        }
+        if (value.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos) {
+            throw badInput("the header " + yaml::cited(name) + " holds a line end or a NUL", "Remove it.");
+        }
+        const bool length = equalsIgnoringCase(name, "Content-Length");
+        const bool coding = equalsIgnoringCase(name, "Transfer-Encoding");
+        framings += length || coding ? 1 : 0;
+        if (framings > 1 || (length && parseInteger(trimmed(value)).value_or(-1) < 0) ||
+            (coding && !equalsIgnoringCase(trimmed(value), "chunked"))) {
+            throw badInput("the headers frame the body in more than one way, or in an unknown one",
+                           "Give one Content-Length, or Transfer-Encoding: chunked.");
+        }
     }
+}
+
+HttpRequest readRequest(const Json& action, const std::string& method, const std::string& url) {
+    HttpRequest request;
+    request.method = httpToken(method, "an HTTP method");
+    request.url = Url::parse(url);
+    request.headers = readHeaders(action["headers"]);
+    request.body = bytesMember(action, "body");
+    request.program = optionalText(action, "program");
+    checkHead(request);
     return request;
 }
 
-Action readAction(std::string_view line) {
+HttpResponse readResponse(const Json& action) {
+    HttpResponse response;
+    response.url = Url::parse(textMember(action, "url"));
+    response.status = static_cast<int>(std::clamp<std::int64_t>(action["status"].integer(200), 0, 999));
+    response.headers = readHeaders(action["headers"]);
+    response.body = bytesMember(action, "body");
+    return response;
+}
+
+/// The handshake and then the messages, as in a live run.
+std::vector<Action> readWebSocket(const Json& action) {
+    std::string url = textMember(action, "url");
+    if (equalsIgnoringCase(url.substr(0, 2), "ws")) {
+        url.replace(0, 2, "http");
+    }
+    HttpRequest handshake = readRequest(action, "GET", url);
+    const std::string from = toLower(optionalText(action, "from"));
+    if (!from.empty() && from != "client" && from != "server") {
+        throw badInput("\"from\" is " + yaml::cited(from), "Write client or server.");
+    }
+    WebSocketMessages messages{handshake.url, readFrames(listMember(action, "frames")), from == "server",
+                               true, handshake.program};
+    return {std::move(handshake), std::move(messages)};
+}
+
+A2aMessages readA2a(const Json& action) {
+    if (!action["card"].isNull() && !action["card"].isObject()) {
+        throw badInput("\"card\" is not an object", "Give the agent card as JSON, not as text.");
+    }
+    const bool cardAlone = action["card"].isObject() && action["messages"].isNull();
+    return {cardAlone ? Json::Array() : listMember(action, "messages"), action["card"]};
+}
+
+Json parseLine(std::string_view line) {
     if (line.size() > longestActionLine) {
         throw badInput("the line is longer than " + std::to_string(longestActionLine) + " bytes",
                        "Shorten its body.");
     }
     if (!trimmed(line).starts_with('{')) {
-        throw badInput(trimmed(line).empty() ? "the line is empty" : "the line is not a JSON object",
-                       actionExample);
+        throw badInput(trimmed(line).empty() ? "the line is empty" : "the line is not a JSON object");
     }
-    const Json action = Json::parse(line);
-    const std::string_view kind = trimmed(textMember(action, "kind"));
-    if (!equalsIgnoringCase(kind, "http")) {
-        throw badInput("this version does not decide the kind " + yaml::cited(kind), "It decides \"http\".");
+    return Json::parse(line);
+}
+
+std::vector<Action> readActions(const Json& action) {
+    const std::string kind = toLower(trimmed(textMember(action, "kind")));
+    if (kind == "http") {
+        const std::string& method = textMember(action, "method");
+        return {readRequest(action, method, textMember(action, "url"))};
     }
-    return readHttpRequest(action);
+    if (kind == "http_response") {
+        return {readResponse(action)};
+    }
+    if (kind == "websocket") {
+        return readWebSocket(action);
+    }
+    if (kind == "mcp") {
+        return {McpMessages{optionalText(action, "server"), listMember(action, "messages")}};
+    }
+    if (kind == "a2a") {
+        return {readA2a(action)};
+    }
+    if (kind == "sql") {
+        return {SqlText{textMember(action, "statement")}};
+    }
+    throw badInput("this version does not decide the kind " + yaml::cited(kind),
+                   "It decides http, http_response, websocket, mcp, a2a and sql.");
 }
 
 } // namespace
 
 Decision checkAction(const Policy& policy, std::string_view line) {
     try {
-        return decide(policy, readAction(line));
+        const std::vector<Action> actions = readActions(parseLine(line));
+        Decision decision = decide(policy, actions.front());
+        for (std::size_t i = 1; i < actions.size(); ++i) {
+            combine(decision, decide(policy, actions[i]));
+        }
+        return decision;
     } catch (const Error& error) {
         return {Verdict::Deny, "unparsed",
                 std::string(error.what()) + ". " + (error.remedy().empty() ? actionExample : error.remedy())};
@@ -90,10 +166,17 @@ Decision checkAction(const Policy& policy, std::string_view line) {
 }
 
 Json toJson(const Decision& decision) {
+    Json findings = Json::array();
+    for (const Finding& finding : decision.findings) {
+        findings.push(finding.toJson());
+    }
+    for (const Finding& finding : decision.redactions) {
+        findings.push(finding.toJson().set("redacted", true));
+    }
     return Json::object({{"verdict", verdictName(decision.verdict)},
                          {"rule", decision.rule},
                          {"reason", decision.reason},
-                         {"findings", Json::array()}});
+                         {"findings", findings}});
 }
 
 } // namespace nodgate::policy

@@ -38,12 +38,16 @@ struct Decision {
     std::vector<Finding> findings; ///< Also where the verdict is allow: those are warnings.
     /// What to send to a model's provider instead of the action: the same kind, without its secrets.
     std::optional<Action> redacted;
+    /// What was taken out. A conversation repeats these in every request, so they are not warnings.
+    std::vector<Finding> redactions;
 };
 
 /// The one decision procedure, for live runs, `nodgate check` and replay. It is pure: no socket, no
 /// name lookup, no clock, and no memory but the context's. The strictest verdict wins.
 Decision decide(const Policy& policy, const Context& context, const Action& action);
 Decision decide(const Policy& policy, const Action& action);
+/// What decide() makes of findings in a response from `host`, for one that is scanned as it streams.
+Decision decideOnReceived(const Policy& policy, std::string_view host, const std::vector<Finding>& findings);
 
 /// Whether a canonical host matches "name", "*.suffix" or "*".
 bool hostMatches(std::string_view pattern, std::string_view host);

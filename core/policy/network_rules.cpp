@@ -126,9 +126,9 @@ bool coversDatabases(const NetworkRule& rule) {
 
 } // namespace
 
-NetworkDecision applyNetworkRules(const Network& network, const HttpRequest& request, BodyReader readBody) {
+NetworkDecision applyNetworkRules(const Network& network, const HttpRequest& request, Body& body) {
     std::optional<NetworkDecision> strictest;
-    for (const RuleList& rules : rulesForEachPart(rulesForRequest(network, request), request, readBody)) {
+    for (const RuleList& rules : rulesForEachPart(rulesForRequest(network, request), request, body)) {
         NetworkDecision part =
             ruleOn(network, rules, request.url.endpoint, "this " + elided(request.method, 32));
         if (!strictest || part.decision.verdict > strictest->decision.verdict ||

@@ -10,8 +10,6 @@
 namespace nodgate::policy {
 namespace {
 
-using Body = std::optional<std::string_view>;
-
 bool allows(const NetworkRule& rule) {
     return rule.verdict == Verdict::Allow;
 }
@@ -25,8 +23,8 @@ RuleList rulesWhere(const RuleList& rules, std::vector<std::string> NetworkRule:
     return kept;
 }
 
-std::set<RuleList> splitByGit(const RuleList& rules, const HttpRequest& request, Body body) {
-    const auto git = operations::readGit(request, body);
+std::set<RuleList> splitByGit(const RuleList& rules, const HttpRequest& request, Body& body) {
+    const auto git = operations::readGit(request, body.text());
     const auto where = [&](const auto& coversRefs) {
         return rulesWhere(rules, &NetworkRule::git, [&](const NetworkRule& rule) {
             return git && contains(rule.git, git->operation) && (git->regular || !allows(rule)) &&
@@ -52,8 +50,8 @@ bool isUsualGraphqlPath(const Url& url) {
     return PathReadings(url.path()).allMatch({"/graphql", "/graphql/", "/*/graphql", "/api/*/graphql"});
 }
 
-std::set<RuleList> splitByGraphql(const RuleList& rules, const HttpRequest& request, Body body) {
-    const operations::GraphqlRequest graphql = operations::readGraphql(request, body);
+std::set<RuleList> splitByGraphql(const RuleList& rules, const HttpRequest& request, Body& body) {
+    const operations::GraphqlRequest graphql = operations::readGraphql(request, body.text());
     const bool usualMethod = request.method == "GET" || request.method == "POST";
     const bool usualPath = isUsualGraphqlPath(request.url);
     const auto where = [&](const auto& holds) { return rulesWhere(rules, &NetworkRule::graphql, holds); };
@@ -82,13 +80,12 @@ std::set<RuleList> splitByGraphql(const RuleList& rules, const HttpRequest& requ
 
 } // namespace
 
-std::set<RuleList> rulesForEachPart(const RuleList& rules, const HttpRequest& request, BodyReader readBody) {
+std::set<RuleList> rulesForEachPart(const RuleList& rules, const HttpRequest& request, Body& body) {
     const bool git = std::ranges::any_of(rules, [](auto* rule) { return !rule->git.empty(); });
     const bool graphql = std::ranges::any_of(rules, [](auto* rule) { return !rule->graphql.empty(); });
     if (!git && !graphql) {
         return {rules};
     }
-    const std::optional<std::string> body = readBody(request.headers, request.body);
     std::set<RuleList> parts;
     for (const RuleList& part : git ? splitByGit(rules, request, body) : std::set{rules}) {
         parts.merge(graphql ? splitByGraphql(part, request, body) : std::set{part});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/body.h"
 #include "core/policy/decide.h"
 
 /// What a policy's rules say about an action, before its content is inspected.
@@ -10,10 +11,7 @@ struct NetworkDecision {
     bool hostNamed = false; ///< By a matching rule that does not deny, with a pattern other than "*".
 };
 
-/// Gives the request's body decompressed, or nothing where it cannot. Called only if a rule needs it.
-using BodyReader = std::optional<std::string> (*)(const std::vector<Header>& headers, std::string_view body);
-
-NetworkDecision applyNetworkRules(const Network& network, const HttpRequest& request, BodyReader readBody);
+NetworkDecision applyNetworkRules(const Network& network, const HttpRequest& request, Body& body);
 Decision applyDatabaseRules(const Network& network, const DatabaseConnection& connection);
 Decision applyToolRules(const RuleSection<ToolRule>& tools, const std::string& server,
                         const std::string& tool, const Json& arguments);

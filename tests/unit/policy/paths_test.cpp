@@ -12,6 +12,7 @@ class PathsTest : public QObject {
 
     static bool fires(Verdict verdict, const std::string& pattern, const std::string& target) {
         policy::Policy rules;
+        rules.inspect.secrets = policy::InspectMode::Off;
         rules.network.rules.push_back({.id = "it", .host = "*", .paths = {pattern}, .verdict = verdict});
         return policy::decide(rules, HttpRequest{"GET", Url::parse("http://a.test" + target)}).rule == "it";
     }
