@@ -169,7 +169,7 @@ Exposure prepareInPlace(const Request& request, const Source& source, Workspace&
 
 /// Call it before the clean-up frees the space: libgit2 does not always pass the cause on.
 Error explainFailure(const std::exception& exception, const fs::path& directory) {
-    const Error error = asError(exception);
+    Error error = asError(exception);
     const std::string_view cause = error.what();
     const auto says = [cause](int code) {
         return cause.find(std::generic_category().message(code)) != cause.npos;

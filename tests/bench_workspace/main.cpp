@@ -109,7 +109,7 @@ private:
         theirs.reset();
         rpc::Channel channel(std::move(ours));
         channel.send(request);
-        const Json reply = channel.receive().value_or(rpc::Message()).head;
+        Json reply = channel.receive().value_or(rpc::Message()).head;
         worker.wait();
         if (reply["type"].str() != "done") {
             throw refused("nodgate-git failed: " + reply.dump());
