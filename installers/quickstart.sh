@@ -9,7 +9,6 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$(readlink -f "$0")")/.." && pwd)
 build=$root/build
-claude_version=2.1.358
 
 compile() {
     read -r -a flags <<<"${NODGATE_CMAKE_FLAGS:-}"
@@ -17,12 +16,14 @@ compile() {
     cmake --build "$build" --parallel "$(nproc)" --target "$@"
 }
 
-# The tests drive the real Claude Code against a mock model. It stays inside the build folder.
-install_claude() {
-    if ! grep -qs "\"version\": \"$claude_version\"" "$build/agents/node_modules/@anthropic-ai/claude-code/package.json"; then
+# The tests drive the real Claude Code, MCP client and MCP server. They stay inside the build folder.
+install_test_programs() {
+    local wanted=(@anthropic-ai/claude-code@2.1.358 @modelcontextprotocol/sdk@1.32.3
+        @modelcontextprotocol/server-filesystem@2026.8.31)
+    if ! grep -qsxF "${wanted[*]}" "$build/agents/installed"; then
         mkdir -p "$build/agents"
-        npm install --prefix "$build/agents" --ignore-scripts --no-audit --no-fund --loglevel=error \
-            "@anthropic-ai/claude-code@$claude_version"
+        npm install --prefix "$build/agents" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
+        echo "${wanted[*]}" >"$build/agents/installed"
     fi
 }
 
@@ -42,7 +43,7 @@ run)
     ;;
 test)
     "$root/installers/packages.sh" build test
-    install_claude
+    install_test_programs
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.
     exec ctest --test-dir "$build" --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error

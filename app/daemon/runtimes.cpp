@@ -41,14 +41,14 @@ Json catalogEntry(const std::string& name, const std::string& title, const std::
 
 runtime::Check workersCheck() {
     std::vector<std::string> missing;
-    for (const char* name : {"nodgate-gate", "nodgate-git", "nodgate-helper", "nodgate-screen"}) {
+    for (const char* name :
+         {"nodgate-gate", "nodgate-git", "nodgate-helper", "nodgate-mcp", "nodgate-screen"}) {
         if (::access(siblingProgram(name).c_str(), X_OK) != 0) {
             missing.emplace_back(name);
         }
     }
     return {"workers", "Workers", missing.empty(),
-            missing.empty() ? "gate, git, screen and helper are installed"
-                            : "missing: " + join(missing, ", "),
+            missing.empty() ? "every worker is installed" : "missing: " + join(missing, ", "),
             "Build again: `installers/quickstart.sh build`."};
 }
 
