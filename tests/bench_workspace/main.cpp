@@ -200,7 +200,9 @@ private:
 } // namespace
 
 int main(int argc, char** argv) {
-    std::signal(SIGINT, [](int) { interrupted = 1; }); // Stops between figures, and cleans up.
+    for (const int signal : {SIGINT, SIGTERM}) {
+        std::signal(signal, [](int) { interrupted = 1; }); // Stops between figures, and cleans up.
+    }
     try {
         Bench(readOptions({argv + 1, argv + argc})).run();
         return 0;
