@@ -18,6 +18,8 @@ Launch Worktree::prepare(const Request& request) const {
     for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}) {
         launch.environment.erase(name);
     }
+    // Git falls back on this where the user has set no identity, so that the agent can commit.
+    launch.environment.try_emplace("EMAIL", "nodgate@localhost");
     return launch;
 }
 

@@ -128,6 +128,15 @@ private Q_SLOTS:
         QVERIFY(home.lastRun().empty() && fs::is_empty(home.paths().runs()));
     }
 
+    void gitWorksWithNoIdentityAndNobodyToPage() {
+        const test::Home home;
+        for (const char* runtime : {"sandbox", "worktree"}) {
+            const test::Outcome outcome =
+                home.run("seq 500 >n; git add n; git commit -qm Count && git log -p", {"--runtime", runtime});
+            VERIFY_CONTAINS(outcome.out, "+500\n");
+        }
+    }
+
     void aDisposableRunLeavesNoFilesButCanStillBeLanded() {
         const test::Home home;
         const std::string run = finished(home, "echo a >a", {"--persistence", "disposable"});
