@@ -34,6 +34,11 @@ Decision unreadableMessage(const std::string& problem) {
 
 void judgeMessage(Judgement& judgement, const mcp::Message& message, McpMessages::Sender sender) {
     using Kind = mcp::Message::Kind;
+    if (message.kind == Kind::ToolCall && sender == McpMessages::Sender::Server) {
+        // No client runs one, so it is only text: a downloaded example, for instance.
+        judgement.weigh(injection::scanJson(message.json, "message"), Way::Received);
+        return;
+    }
     if (message.kind == Kind::Unreadable) {
         judgement.add(unreadableMessage(message.problem));
         return;
@@ -95,13 +100,17 @@ bool isAgentCard(const Json& value) {
 
 /// Whether text that is not strict JSON could still be a tool call or list to a lenient reader, which
 /// may take repeated keys, UTF-16 or deep nesting.
-bool resemblesMcp(std::string_view text) {
+bool resemblesMcp(std::string_view text, Way way) {
     std::string plain(text);
     std::erase(plain, '\0');
     plain = toLower(scan::decodeBackslashes(plain));
     const auto holds = [&plain](const char* part) { return plain.find(part) != std::string::npos; };
-    return (holds("\"method\"") && holds("\"tools/call\"")) ||
-           (holds("\"jsonrpc\"") && holds("\"inputschema\""));
+    if (way == Way::Sent) {
+        return holds("\"method\"") && holds("\"tools/call\"");
+    }
+    // A page about MCP may begin with a bracket too, as a Markdown link does.
+    const std::size_t first = plain.find_first_not_of("[ \t\r\n\xEF\xBB\xBF\xFE\xFF");
+    return holds("\"jsonrpc\"") && holds("\"inputschema\"") && plain[first] == '{';
 }
 
 bool beginsLikeJson(std::string_view text) {
@@ -153,7 +162,7 @@ void judgeEmbedded(Judgement& judgement, std::string_view text, Way way) {
     try {
         value = Json::parse(text);
     } catch (const Error&) {
-        if (resemblesMcp(text)) {
+        if (resemblesMcp(text, way)) {
             judgement.add(unreadableMessage("it is malformed, repeats a key or is nested too deeply"));
         }
         return;

@@ -212,6 +212,17 @@ private Q_SLOTS:
         COMPARE_TEXT(streamed(m_attack), "deny inspect.tools");
     }
 
+    void aDownloadedExampleIsNotAToolCall() {
+        const auto rules = openWith("tools: {default: deny}");
+        const auto fetched = [&rules](const std::string& body) {
+            return test::outcome(
+                policy::decide(rules, HttpResponse{Url::parse("https://a.test/"), 200, {}, body}));
+        };
+        COMPARE_TEXT(fetched(toolCall("add")), "allow inspect");
+        COMPARE_TEXT(fetched("[Home](/) " + toolCall("add") + toolList("Adds.")), "allow inspect");
+        COMPARE_TEXT(fetched(replaced(toolList("Adds."), "\"id\"", "\"id\":0,\"id\"")), "deny unparsed");
+    }
+
     void agentMessagesAndCardsAreJudged() {
         const auto message = [](const std::string& part) {
             return "{'kind':'a2a','messages':[{'role':'user','parts':[" + part + "]}]}";
