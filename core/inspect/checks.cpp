@@ -9,13 +9,15 @@
 #include <algorithm>
 
 namespace nodgate::patterns {
+const scan::CompiledPatterns& accounts();
 const scan::CompiledPatterns& secrets();
-}
+} // namespace nodgate::patterns
 
 namespace nodgate::inspect {
 namespace {
 
 constexpr std::size_t longestToken = 4096;
+constexpr std::size_t judgedLength = 512;
 /// So much unbroken base64 before a match makes it a chance part of a picture or an archive.
 constexpr std::size_t blobLength = 64;
 
@@ -78,7 +80,8 @@ std::string_view checkToken(const scan::Match& match, std::string_view text) {
         return {};
     }
     const bool stuckToWord = scan::isAlnum(place.behind(0));
-    if ((stuckToWord && (isWordy(token) || isMonotonous(token))) || isStandIn(*match.pattern, token)) {
+    const std::string_view start = token.substr(0, judgedLength);
+    if ((stuckToWord && (isWordy(start) || isMonotonous(start))) || isStandIn(*match.pattern, start)) {
         return {};
     }
     return token.substr(scan::offsetIn(token, match.value));
@@ -87,7 +90,11 @@ std::string_view checkToken(const scan::Match& match, std::string_view text) {
 /// For a prefix so short that names and hashes have it too.
 std::string_view checkWeakToken(const scan::Match& match, std::string_view text) {
     const Place place(text, match.whole);
-    if (scan::isAlnum(place.behind(0)) || followsBlob(place) || isWordy(match.whole) ||
+    const std::string_view near =
+        place.before.substr(place.before.size() - std::min(place.before.size(), blobLength));
+    const std::string_view lead = near.substr(scan::runStart(near, near.size(), isTokenCharacter));
+    const bool inHash = lead.size() > 4 && !isWordy(lead);
+    if (scan::isAlnum(place.behind(0)) || inHash || followsBlob(place) || isWordy(match.whole) ||
         isMonotonous(match.whole)) {
         return {};
     }
@@ -145,8 +152,7 @@ bool isUsualStandIn(std::string_view value) {
     constexpr std::string_view usual[] = {"pass",     "password", "passwd", "pwd",   "secret", "token",
                                           "postgres", "root",     "admin",  "guest", "test",   "user",
                                           "mysql",    "bar",      "foo",    "baz"};
-    std::string word = toLower(value);
-    return std::ranges::find(usual, word) != std::end(usual) ||
+    return std::ranges::find(usual, toLower(value)) != std::end(usual) ||
            withoutStandIns(value).size() * 3 <= value.size() * 2;
 }
 
@@ -181,11 +187,12 @@ std::string_view checkAssigned(const scan::Match& match, std::string_view text) 
 
 std::string_view checkCard(const scan::Match& match, std::string_view text) {
     const Place place(text, match.whole);
-    const char gap = scan::isDigit(match.whole[4]) ? '.' : match.whole[4];
+    const std::size_t group = scan::runEnd(match.whole, 0, scan::isDigit);
+    const char gap = group == match.whole.size() ? '.' : match.whole[group];
     const auto digitsAhead = scan::runEnd(place.after.substr(0, 8), 1, scan::isDigit) - 1;
     // A fraction, or a part of a longer row of numbers.
     const bool continues = (place.behind(0) == gap && scan::isDigit(place.behind(1))) ||
-                           (place.ahead(0) == gap && digitsAhead >= (gap == '.' ? 1 : 4));
+                           (place.ahead(0) == gap && digitsAhead >= (gap == '.' ? 1 : group));
     const bool even = std::ranges::all_of(match.whole, [&](char c) { return scan::isDigit(c) || c == gap; });
     return !continues && even && isCardNumber(match.whole) ? match.whole : std::string_view();
 }
@@ -200,6 +207,20 @@ std::string_view checkSsn(const scan::Match& match, std::string_view) {
     const bool issued = !number.starts_with("000") && !number.starts_with("666") && number[0] != '9' &&
                         number.substr(4, 2) != "00" && !number.ends_with("0000");
     return issued ? number : std::string_view();
+}
+
+/// Whether all that `origin` has beyond `kept` is one and the same gap.
+bool hasEvenGaps(std::string_view origin, std::string_view kept) {
+    std::string_view first;
+    for (const char wanted : kept) {
+        const std::string_view gap = origin.substr(0, origin.find(wanted));
+        first = first.empty() ? gap : first;
+        if (gap.size() == origin.size() || (!gap.empty() && gap != first)) {
+            return false;
+        }
+        origin.remove_prefix(gap.size() + 1);
+    }
+    return true;
 }
 
 struct Check {
@@ -227,11 +248,16 @@ const scan::Matcher& secretMatcher() {
     return matcher;
 }
 
+const scan::Matcher& accountMatcher() {
+    static const scan::Matcher matcher(patterns::accounts());
+    return matcher;
+}
+
 std::string_view confirmed(const scan::Match& match, std::string_view text) {
     const Check* check = std::ranges::find(checks, match.pattern->check, &Check::name);
     if (check == std::end(checks)) {
         throw refused("the pattern " + std::string(match.pattern->id) + " names an unknown check",
-                      "Correct secrets.yaml and build again.");
+                      "Correct its file and build again.");
     }
     return check->confirm(match, text);
 }
@@ -247,12 +273,33 @@ bool confirmedRewritten(const scan::Match& match, std::string_view origin, std::
     }
     // A token's start is enough to judge by, and what follows it may be prose.
     const std::string_view start = match.value.substr(0, 64);
-    const bool random = !isWordy(origin.substr(0, 128)) && !isMonotonous(start) &&
-                        withoutStandIns(start).size() == start.size();
-    const bool strong = check.empty() || match.whole.starts_with("AKIA");
-    // Short names in code add up to a weak prefix and a jumble, but seldom one with many digits.
-    return random && (strong || ((check == "weak" || check == "aws-key") && hasDigit(start.substr(4)) &&
-                                 !isWordy(start)));
+    const std::string_view written = origin.substr(0, 128);
+    if (isMonotonous(start) || withoutStandIns(start).size() < start.size()) {
+        return false;
+    }
+    if (check.empty() || match.whole.starts_with("AKIA")) {
+        return !isWordy(written) || !isWordy(written.substr(written.size() / 3));
+    }
+    // Names in code add up to a weak prefix and a jumble, but not with the same gap each time.
+    return (check == "weak" || check == "aws-key") && hasDigit(start.substr(4)) && !isWordy(written) &&
+           !isWordy(start) && hasEvenGaps(origin, match.whole);
+}
+
+std::string_view withLaterPieces(std::string_view origin, std::string_view text) {
+    const std::size_t lastPiece = scan::runStart(origin, origin.size(), isTokenCharacter);
+    const std::size_t gapStart = scan::runStart(origin, lastPiece, std::not_fn(isTokenCharacter));
+    const std::string_view gap = origin.substr(gapStart, lastPiece - gapStart);
+    const std::size_t pieceSize = gapStart - scan::runStart(origin, gapStart, isTokenCharacter);
+    const Place place(text, origin);
+    const std::string_view after = place.after.substr(0, longestToken);
+    std::size_t end = scan::runEnd(after, 0, isTokenCharacter);
+    // Only a piece of the full size is followed by another.
+    for (std::size_t size = origin.size() - lastPiece + end;
+         size == pieceSize && !gap.empty() && after.substr(end).starts_with(gap);) {
+        size = scan::runEnd(after, end + gap.size(), isTokenCharacter) - end - gap.size();
+        end += size > 0 && size <= pieceSize ? gap.size() + size : 0;
+    }
+    return place.extendedBy(end);
 }
 
 } // namespace nodgate::inspect

@@ -65,6 +65,11 @@ bool isLikelyPiece(std::string_view word, bool wholeValue) {
         (word.ends_with('_') || word.ends_with('-') || word == "AKIA" || word == "ASIA" || word == "AIza")) {
         return true; // A prefix by itself.
     }
+    const std::size_t prefixEnd = word.substr(0, 14).find_last_of("_-");
+    if (word.size() >= (wholeValue ? 4 : 8) && prefixEnd != std::string_view::npos &&
+        !isWordy(word.substr(prefixEnd)) && std::ranges::any_of(word.substr(prefixEnd), scan::isUpper)) {
+        return true; // A prefix and a little more.
+    }
     const bool number = word.size() < 8 && std::ranges::none_of(word, scan::isLetter);
     return word.size() >= (wholeValue ? 4 : 8) && !number &&
            !isWordy(

@@ -56,7 +56,19 @@ void scanHead(const HttpRequest& request, const Known* known, std::vector<Findin
     };
     add("method", request.method);
     add("host", request.url.endpoint.host);
+    if (request.url.endpoint.host.find("akia") != std::string::npos) {
+        add("host", toUpper(request.url.endpoint.host)); // An AWS key is all capitals, so none of it is lost.
+    }
     add("path", request.url.path());
+    // A slash is a digit of base64 too, which hides where a segment's own data begins.
+    scan::forEachRun(
+        request.url.path(), [](char c) { return c != '/'; },
+        [&](std::string_view segment) {
+            if (segment.size() >= 48) {
+                add("path", segment);
+            }
+        });
+
     add("query", std::string_view(request.url.target).substr(request.url.path().size()));
     for (const Header& header : request.headers) {
         add("headers", header.name);

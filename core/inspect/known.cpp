@@ -92,13 +92,18 @@ void Known::addNeedle(std::string_view spelling) {
         m_grams.push_back({gram, static_cast<std::uint32_t>(m_needles.size()), offset});
         m_sieve[sieveBit(gram) / 64] |= std::uint64_t(1) << sieveBit(gram) % 64;
     }
+    m_shortestNeedle = std::min(m_shortestNeedle, spelling.size());
     m_needles.push_back({m_values.size() - 1, std::string(spelling)});
 }
 
 void Known::find(std::string_view text,
                  const std::function<void(const Value&, std::string_view)>& visit) const {
-    // Even the shortest value covers one of these places with a whole gram.
-    for (std::size_t at = 0; !empty() && at + gramSize <= text.size(); at += gramSize) {
+    if (empty()) {
+        return;
+    }
+    // Even the shortest needle or piece covers one of these places with a whole gram.
+    const std::size_t stride = std::min(m_shortestNeedle, shortestPiece) - gramSize + 1;
+    for (std::size_t at = 0; at + gramSize <= text.size(); at += stride) {
         const std::uint32_t bytes = gramAt(text.data() + at);
         if ((m_sieve[sieveBit(bytes) / 64] >> sieveBit(bytes) % 64 & 1) == 0) {
             continue;
@@ -109,7 +114,8 @@ void Known::find(std::string_view text,
             const std::string_view part = sharedPart(text, at, needle.text, gram.offset);
             if (givesAway(part, needle.text)) {
                 visit(m_values[needle.value], part);
-                next = std::max(next, scan::offsetIn(text, part) + part.size() - gramSize);
+                next =
+                    std::max(next, scan::offsetIn(text, part) + part.size() - std::min(stride, part.size()));
             }
         }
         at = next;

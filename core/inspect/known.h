@@ -45,6 +45,7 @@ private:
 
     std::vector<Value> m_values;
     std::vector<Needle> m_needles;
+    std::size_t m_shortestNeedle = SIZE_MAX;
     std::vector<Gram> m_grams;          ///< Sorted by bytes.
     std::vector<std::uint64_t> m_sieve; ///< A bit for the hash of each gram.
 };

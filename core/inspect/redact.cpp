@@ -158,6 +158,10 @@ Redaction redact(HttpRequest& request, const Known* known) {
                 return equalsIgnoringCase(header.name, "content-encoding");
             });
             request.body = std::move(text);
+        } else if (body.decoded()) {
+            for (Hit& hit : searchAsSent(request.body, known)) {
+                report(result.remaining, std::move(hit.finding), "body");
+            }
         }
     } else {
         result.remaining.push_back(unscannable("body", body.problem()));

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/inspect/checks.h"
 #include "core/inspect/checksums.h"
+#include "core/inspect/regions.h"
 #include "core/inspect/rewriting.h"
 #include "core/scan/alphabet.h"
 #include "core/scan/unwrap.h"
@@ -97,12 +98,16 @@ private:
                 add(findingOf(value), layer, part, rewritten);
             });
         }
-        secretMatcher().find(layer.text, [&](const scan::Match& match) {
+        const auto confirm = [&](const scan::Match& match) {
             if (const std::string_view secret = confirmed(match, layer.text); !secret.empty()) {
                 add(findingOf(*match.pattern), layer, secret, rewritten);
             }
             return m_hits.size() < maxHits;
-        });
+        };
+        secretMatcher().find(layer.text, confirm);
+        for (const std::string_view region : accountRegions(layer.text)) {
+            accountMatcher().find(region, confirm);
+        }
         searchSeedPhrases(layer, rewritten);
     }
 
@@ -112,7 +117,9 @@ private:
             searchThoroughly(layer, text);
             return;
         }
-        searchRewritten(layer, text, Rewrite::NoPunctuation, false);
+        for (const std::string_view region : tokenRegions(text)) {
+            searchRewritten(layer, region, Rewrite::NoPunctuation, false);
+        }
         if (layer.via.empty() || layer.via == "compression") {
             searchThoroughly(layer, text.substr(0, thoroughEnd));
             searchThoroughly(layer, text.substr(text.size() - thoroughEnd));
@@ -120,8 +127,8 @@ private:
     }
 
     void searchThoroughly(const scan::Layer& layer, std::string_view part) {
-        // Encoded text in pieces is looked for at the top only: below it, the work would multiply.
-        const bool decode = layer.via.empty() || layer.via == "escapes";
+        // Encoded text in pieces is looked for near the top only: below it, the work would multiply.
+        const bool decode = layer.via.find(',') == std::string_view::npos;
         searchRewritten(layer, part, Rewrite::NoSpaces, decode);
         searchRewritten(layer, part, Rewrite::NoPunctuation, false);
         if (part.find_first_of("-_") != std::string_view::npos) {
@@ -133,18 +140,25 @@ private:
         }
     }
 
-    static bool confirmedIn(const Rewriting& rewriting, Rewrite rewrite, const scan::Match& match,
-                            std::string_view source) {
-        const std::string_view origin = rewriting.origin(match.whole);
-        const std::string_view check = match.pattern->check;
-        const bool exact = rewrite == Rewrite::NoJoints;
-        if ((check == "iban" && (exact || rewrite == Rewrite::UpperCase)) || (check == "card" && exact)) {
-            return origin != match.whole && !confirmed(match, rewriting.text()).empty();
+    /// The secret that `match` is in `text`, or nothing for a false alarm.
+    static std::string_view confirmedIn(const Rewriting& rewriting, Rewrite rewrite, const scan::Match& match,
+                                        std::string_view text) {
+        std::string_view origin = rewriting.origin(match.whole);
+        if (match.pattern->check == "iban" || match.pattern->check == "card") {
+            const std::string_view number = confirmed(match, rewriting.text());
+            return origin == match.whole || number.empty() ? std::string_view() : rewriting.origin(number);
         }
-        if (rewrite == Rewrite::UpperCase) {
-            return match.whole.starts_with("AKIA") && confirmedRewritten(match, origin, source);
+        if ((rewrite == Rewrite::UpperCase && !match.whole.starts_with("AKIA")) ||
+            (rewrite > Rewrite::UpperCase && match.pattern->check == "weak")) {
+            return {};
         }
-        return (check != "weak" || rewrite < Rewrite::UpperCase) && confirmedRewritten(match, origin, source);
+        if (rewrite == Rewrite::Reversed) {
+            const std::size_t start = scan::runStart(text, scan::offsetIn(text, origin), [](char c) {
+                return scan::isAlnum(c) || c == '_' || c == '-';
+            });
+            origin = {text.data() + start, origin.data() + origin.size()};
+        }
+        return confirmedRewritten(match, origin, text) ? withLaterPieces(origin, text) : std::string_view();
     }
 
     void searchRewritten(const scan::Layer& layer, std::string_view source, Rewrite rewrite, bool decode) {
@@ -160,12 +174,17 @@ private:
                 }
             });
         }
-        secretMatcher().find(rewriting.text(), [&](const scan::Match& match) {
-            if (confirmedIn(rewriting, rewrite, match, source)) {
-                add(findingOf(*match.pattern), layer, rewriting.origin(match.value), true);
+        const auto confirm = [&](const scan::Match& match) {
+            if (const std::string_view secret = confirmedIn(rewriting, rewrite, match, layer.text);
+                !secret.empty()) {
+                add(findingOf(*match.pattern), layer, secret, true);
             }
             return m_hits.size() < maxHits;
-        });
+        };
+        secretMatcher().find(rewriting.text(), confirm);
+        if (rewrite == Rewrite::NoJoints || rewrite == Rewrite::UpperCase) {
+            accountMatcher().find(rewriting.text(), confirm);
+        }
         if (decode) {
             searchDecodings(layer, rewriting);
         }
@@ -176,7 +195,7 @@ private:
             const Origin origin = [&](std::string_view part) {
                 return outer.origin(rewriting.origin(inner.origin(part)));
             };
-            if (!inner.via.empty() && inner.via != "escapes") {
+            if (replaced(inner.via, "escapes", "").find_first_not_of(", ") != std::string::npos) {
                 searchAsItStands({inner.text, inner.via, origin}, true);
             }
         };

@@ -1,8 +1,10 @@
 #include "core/base/digest.h"
 #include "core/inspect/checksums.h"
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 
 #include <algorithm>
+#include <bitset>
 #include <set>
 #include <span>
 #include <vector>
@@ -14,10 +16,11 @@ constexpr std::size_t fewestWords = 12;
 constexpr std::size_t mostWords = 24;
 /// Room for a line break, indentation and a number.
 constexpr std::size_t longestGap = 24;
-/// Less than the shortest phrase, so looking at one word in each stretch of this length misses none.
-constexpr std::size_t probeStride = 40;
+/// Three words short of the shortest phrase, so a look at two words this often misses none.
+constexpr std::size_t probeStride = 36;
 
-/// Words have at most eight letters, so each is one number.
+constexpr std::size_t longestWord = 8;
+
 class WordList {
 public:
     WordList() {
@@ -26,42 +29,46 @@ public:
             ;
         int index = 0;
         scan::forEachRun(words, scan::isLetter, [&](std::string_view word) {
-            const std::size_t slot = slotOf(keyOf(word));
-            m_keys[slot] = keyOf(word);
-            m_indexes[slot] = static_cast<std::int16_t>(index++);
+            const std::uint64_t key = keyOf(words, scan::offsetIn(words, word), word.size());
+            m_sieve[hashOf(key)] = true;
+            m_entries.push_back({key, index++});
         });
+        std::ranges::sort(m_entries);
+    }
+
+    /// Has no branch to mispredict, and is wrong for one unlisted word in thirty.
+    bool mayHold(std::string_view text, std::size_t at, std::size_t size) const {
+        return m_sieve[hashOf(keyOf(text, at, size))];
     }
 
     /// -1 for a word that is not listed.
-    int indexOf(std::string_view word) const {
-        if (word.size() < 3 || word.size() > 8) {
-            return -1;
-        }
-        const std::size_t slot = slotOf(keyOf(word));
-        return m_keys[slot] == 0 ? -1 : m_indexes[slot];
+    int indexOf(std::string_view text, std::size_t at, std::size_t size) const {
+        const std::uint64_t key = keyOf(text, at, size);
+        const auto entry =
+            m_sieve[hashOf(key)] ? std::ranges::lower_bound(m_entries, std::pair(key, 0)) : m_entries.end();
+        return entry != m_entries.end() && entry->first == key ? entry->second : -1;
     }
 
 private:
-    static constexpr unsigned slotBits = 13;
-
-    static std::uint64_t keyOf(std::string_view word) {
-        std::uint64_t key = 0;
-        for (const unsigned char letter : word) {
-            key = key << 8 | letter | 0x20;
+    /// The word in lower case as one number; 0 for one that is too long.
+    static std::uint64_t keyOf(std::string_view text, std::size_t at, std::size_t size) {
+        // Any eight bytes of this are a mask for some size.
+        static constexpr signed char masks[2 * longestWord] = {-1, -1, -1, -1, -1, -1, -1, -1};
+        std::uint64_t letters = 0;
+        std::uint64_t mask = 0;
+        if (at + longestWord <= text.size()) [[likely]] {
+            std::memcpy(&letters, text.data() + at, longestWord);
+        } else if (at < text.size()) {
+            std::memcpy(&letters, text.data() + at, text.size() - at);
         }
-        return key;
+        std::memcpy(&mask, masks + longestWord - size * std::size_t(size <= longestWord), longestWord);
+        return (letters | 0x2020202020202020) & mask;
     }
 
-    std::size_t slotOf(std::uint64_t key) const {
-        std::size_t slot = key * 0x9E3779B97F4A7C15 >> (64 - slotBits);
-        while (m_keys[slot] != 0 && m_keys[slot] != key) {
-            slot = (slot + 1) % m_keys.size();
-        }
-        return slot;
-    }
+    static std::size_t hashOf(std::uint64_t key) { return key * 0x9E3779B97F4A7C15 >> 48; }
 
-    std::array<std::uint64_t, 1 << slotBits> m_keys{};
-    std::array<std::int16_t, 1 << slotBits> m_indexes{};
+    std::bitset<1 << 16> m_sieve;
+    std::vector<std::pair<std::uint64_t, int>> m_entries;
 };
 
 struct SeedWord {
@@ -88,19 +95,25 @@ bool hasRightChecksum(std::span<const SeedWord> words) {
 /// One row of twelve in sixteen has a right checksum by chance, so code and sorted lists of common
 /// words must be told apart by their form: code repeats names, with uneven punctuation between them.
 bool isLaidOutAsPhrase(std::string_view text, std::span<const SeedWord> words) {
-    std::set<int> indexes;
-    std::set<std::string> gaps;
-    for (std::size_t at = 0; at < words.size(); ++at) {
-        indexes.insert(words[at].index);
-        if (at > 0) {
-            std::string gap(text.substr(words[at - 1].end, words[at].start - words[at - 1].end));
-            std::erase_if(gap, [](char c) { return scan::isDigit(c) || (c >= 0 && c <= ' '); });
-            gaps.insert(gap);
-        }
+    std::bitset<2048> seen;
+    std::size_t different = 0;
+    for (const SeedWord& word : words) {
+        different += seen[word.index] ? 0 : 1;
+        seen[word.index] = true;
     }
-    const bool repeats = indexes.size() + 2 < words.size();
-    return gaps.size() <= (repeats ? 1 : 2) && (!repeats || gaps.begin()->empty()) &&
-           (repeats || !std::ranges::is_sorted(words, {}, &SeedWord::index)) && indexes.size() > 1;
+    const bool repeats = different + 2 < words.size();
+    // Phrases made from a pattern repeat words too, such as that of all zeros or all ones.
+    const bool patterned = different >= 7 || (different == 2 && words[0].index % 2047 == 0);
+    if (repeats ? !patterned : std::ranges::is_sorted(words, {}, &SeedWord::index)) {
+        return false;
+    }
+    std::set<std::string> gaps;
+    for (std::size_t at = 1; at < words.size() && gaps.size() <= 2; ++at) {
+        std::string gap(text.substr(words[at - 1].end, words[at].start - words[at - 1].end));
+        std::erase_if(gap, [](unsigned char c) { return c <= ' ' || (c >= '0' && c <= '9'); });
+        gaps.insert(gap);
+    }
+    return gaps.size() <= (repeats ? 1 : 2);
 }
 
 /// The listed words in a row around the one that begins at `start`.
@@ -108,14 +121,14 @@ void collectRow(std::string_view text, std::size_t start, const WordList& list, 
     for (;;) {
         const std::size_t end = scan::runStart(text, start, separatesWords);
         const std::size_t earlier = scan::runStart(text, end, scan::isLetter);
-        if (start - end > longestGap || list.indexOf(text.substr(earlier, end - earlier)) < 0) {
+        if (start - end > longestGap || list.indexOf(text, earlier, end - earlier) < 0) {
             break;
         }
         start = earlier;
     }
     for (row.clear(); row.empty() || start - row.back().end <= longestGap;) {
         const std::size_t end = scan::runEnd(text, start, scan::isLetter);
-        const int index = list.indexOf(text.substr(start, end - start));
+        const int index = list.indexOf(text, start, end - start);
         if (index < 0) {
             break;
         }
@@ -124,12 +137,27 @@ void collectRow(std::string_view text, std::size_t start, const WordList& list, 
     }
 }
 
+/// Where the first whole word after `at` begins, if it is listed and the next may be too; else 0.
+std::size_t probe(std::string_view text, std::size_t at, const WordList& list) {
+    const std::uint64_t letters = scan::testWindow(text, at, scan::letterBytes);
+    // A word that begins in the window's last bytes may be cut short, and the next probe sees it.
+    const std::uint64_t starts = letters & ~(letters << 1 | 1) & ~std::uint64_t(0) >> (longestWord + 1);
+    const std::uint64_t later = starts & (starts - 1);
+    const int first = std::countr_zero(starts) % 64;
+    const int second = std::countr_zero(later) % 64;
+    const int size = std::countr_one(letters >> first);
+    const int passed =
+        int(starts != 0) & int(list.mayHold(text, at + first, size)) &
+        (int(later == 0) | int(list.mayHold(text, at + second, std::countr_one(letters >> second))));
+    return passed != 0 && list.indexOf(text, at + first, size) >= 0 ? at + first : 0;
+}
+
 bool holdsPhrase(std::string_view text, std::span<const SeedWord> row) {
     // Only chance keeps a long row from holding a phrase, so this look at its start settles it.
-    for (std::size_t first = 0; first + fewestWords <= row.size() && first < 256; ++first) {
+    for (std::size_t first = 0; first + fewestWords <= row.size() && first < 64; ++first) {
         for (std::size_t count = fewestWords; count <= mostWords && first + count <= row.size(); count += 3) {
             const auto words = row.subspan(first, count);
-            if (hasRightChecksum(words) && isLaidOutAsPhrase(text, words)) {
+            if (isLaidOutAsPhrase(text, words) && hasRightChecksum(words)) {
                 return true;
             }
         }
@@ -142,11 +170,8 @@ bool holdsPhrase(std::string_view text, std::span<const SeedWord> row) {
 void findSeedPhrases(std::string_view text, const std::function<void(std::string_view)>& visit) {
     static const WordList list;
     std::vector<SeedWord> row;
-    for (std::size_t at = probeStride; at < text.size(); at += probeStride) {
-        at = scan::runEnd(text, at, separatesWords);
-        const std::size_t start = scan::runStart(text, at, scan::isLetter);
-        at = scan::runEnd(text, at, scan::isLetter);
-        if (list.indexOf(text.substr(start, at - start)) >= 0) {
+    for (std::size_t at = 0; at < text.size(); at += probeStride) {
+        if (const std::size_t start = probe(text, at, list); start > 0) {
             collectRow(text, start, list, row);
             at = row.back().end;
             if (holdsPhrase(text, row)) {

@@ -53,7 +53,7 @@ bool isCommonPair(char first, char second) {
 }
 
 constexpr std::string_view standInWords[] = {"example",   "placeholder", "redacted", "changeme", "change_me",
-                                             "change-me", "replace",     "insert",   "your",     "here"};
+                                             "change-me", "replace",     "insert",   "your"};
 
 /// The length of the stand-in that `lower` begins with; else 0.
 std::size_t standInLength(std::string_view lower) {

@@ -2,10 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 #include "core/scan/escapes.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace nodgate::scan {
 namespace {
@@ -19,28 +19,9 @@ constexpr std::size_t longestMargin = 4096;
 constexpr std::size_t longestPiece = 512;
 constexpr std::size_t shortestStretch = 8;
 
-using Block [[gnu::vector_size(16)]] = signed char;
-
-/// Finds the first byte that passes `test`, which works on a byte and on a block of them alike.
-template <typename Test>
-std::size_t findByte(std::string_view text, std::size_t at, Test test) {
-    for (; at + sizeof(Block) <= text.size(); at += sizeof(Block)) {
-        Block block;
-        std::memcpy(&block, text.data() + at, sizeof block);
-        const Block passed = test(block);
-        std::uint64_t halves[2];
-        std::memcpy(halves, &passed, sizeof halves);
-        if ((halves[0] | halves[1]) != 0) {
-            break;
-        }
-    }
-    return runEnd(text, at, [&](char c) { return !test(static_cast<signed char>(c)); });
-}
-
-constexpr auto unusualByte = [](auto c) {
-    return ((c < ' ') & (c != '\n') & (c != '\t') & (c != '\r')) | (c == 0x7F);
+constexpr auto mayBeginEscape = [](auto c) {
+    return unusualBytes(c) | (c == '%') | (c == '&') | (c == '\\');
 };
-constexpr auto mayBeginEscape = [](auto c) { return unusualByte(c) | (c == '%') | (c == '&') | (c == '\\'); };
 
 bool isWithinWord(char c) {
     return c > ' ' && c != '"';
@@ -55,11 +36,33 @@ std::size_t marginStart(std::string_view text, std::size_t at) {
     return least + runStart(text.substr(least), at - std::min(at, margin) - least, isWithinWord);
 }
 
+/// A row of 3s is hex for itself, and a long one in a table of numbers would seem nested without end.
+std::string withShortRowsOfThrees(std::string_view text) {
+    constexpr std::string_view row = "33333333333333333333333333333333";
+    std::string out;
+    for (std::size_t at = 0; (at = text.find(row)) != std::string_view::npos;) {
+        const std::size_t end = runEnd(text, at, [](char c) { return c == '3'; });
+        out += text.substr(0, at + row.size() + (end - at) % 8);
+        text.remove_prefix(end);
+    }
+    return out += text;
+}
+
+/// Such as "\brief" in a comment. Read as an escape, it would have most of a header searched twice.
+bool isMarkupCommand(std::string_view text, std::size_t at) {
+    return at > 0 && text[at - 1] == ' ' && text[at] == '\\' && runEnd(text.substr(at, 5), 1, isLower) == 5 &&
+           std::string_view("bfrt").find(text[at + 1]) != std::string_view::npos;
+}
+
+std::size_t readEscapeAt(std::string_view text, std::size_t at, std::string& meaning) {
+    return isMarkupCommand(text, at) ? 0 : readAnyEscape(text.substr(at), meaning);
+}
+
 } // namespace
 
 Reading Reading::ofEscapes(std::string_view source) {
     Reading reading("escapes");
-    reading.m_escapes = true;
+    reading.m_escaped = source;
     std::size_t done = 0;
     const auto beginPiece = [&] { reading.m_pieces.push_back({reading.m_text.size(), source.substr(done)}); };
     const auto copyUpTo = [&](std::size_t end) {
@@ -68,7 +71,7 @@ Reading Reading::ofEscapes(std::string_view source) {
     };
     std::string meaning;
     for (std::size_t at = 0; (at = findByte(source, at, mayBeginEscape)) < source.size(); meaning.clear()) {
-        const std::size_t length = readAnyEscape(source.substr(at), meaning);
+        const std::size_t length = readEscapeAt(source, at, meaning);
         if (length == 0) {
             ++at;
             continue;
@@ -120,23 +123,21 @@ void Reading::addText(std::string_view bytes, std::string_view source) {
             at += character.length;
             ++printable;
         }
-        const std::string_view stretch = bytes.substr(start, at - start);
-        // One character repeated hides nothing, and a row of 3s is hex for itself at any depth.
-        if (printable >= shortestStretch && stretch.find_first_not_of(stretch[0]) != std::string_view::npos) {
-            add(stretch, source);
+        if (printable >= shortestStretch) {
+            add(withShortRowsOfThrees(bytes.substr(start, at - start)), source);
         }
     }
 }
 
 std::string_view Reading::originOfByte(std::size_t offset) const {
     const Piece& piece = *std::prev(std::ranges::upper_bound(m_pieces, offset, {}, &Piece::offset));
-    if (!m_escapes) {
+    if (m_escaped.empty()) {
         return piece.source;
     }
     std::string_view rest = piece.source;
     std::string meaning;
     for (std::size_t reached = piece.offset; !rest.empty(); meaning.clear()) {
-        const std::size_t length = readAnyEscape(rest, meaning);
+        const std::size_t length = readEscapeAt(m_escaped, offsetIn(m_escaped, rest), meaning);
         reached += length == 0 ? 1 : meaning.size();
         if (reached > offset) {
             return rest.substr(0, std::max<std::size_t>(length, 1));
@@ -152,10 +153,6 @@ std::string_view Reading::origin(std::string_view part) const {
     const std::string_view last = part.size() > 1 ? originOfByte(offset + part.size() - 1) : first;
     return {std::min(first.data(), last.data()),
             std::max(first.data() + first.size(), last.data() + last.size())};
-}
-
-bool hasUnusualBytes(std::string_view text) {
-    return findByte(text, 0, unusualByte) < text.size();
 }
 
 } // namespace nodgate::scan

@@ -35,10 +35,7 @@ private:
     std::string_view m_disguise;
     std::string m_text;
     std::vector<Piece> m_pieces;
-    bool m_escapes = false;
+    std::string_view m_escaped; ///< The source of a reading of escapes; else empty.
 };
-
-/// Whether `text` holds a byte that is not printable ASCII or white space.
-bool hasUnusualBytes(std::string_view text);
 
 } // namespace nodgate::scan

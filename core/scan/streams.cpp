@@ -1,6 +1,7 @@
 #include "core/scan/streams.h"
 
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 
 namespace nodgate::scan {
 namespace {
@@ -79,20 +80,32 @@ std::size_t StreamFinder::openZipEntry(std::string_view bytes, const Visitor& vi
     return read == 0 ? 0 : start + read;
 }
 
+std::size_t StreamFinder::openAt(std::string_view bytes, std::size_t at, const Visitor& visit) {
+    const std::string_view rest = bytes.substr(at);
+    if (const auto codec = sniffCodec(rest)) {
+        // Pixels are no text, and a plain picture has the ratio of a bomb.
+        return bytes.substr(0, at).ends_with("IDAT") ? 0 : open(*codec, rest, visit);
+    }
+    if (rest.starts_with(zipEntryMagic)) {
+        return openZipEntry(rest, visit);
+    }
+    if (const std::string_view format = closedFormatOf(rest, at == 0); !format.empty()) {
+        m_problem = "it holds " + std::string(format) + " data, which is not opened";
+    }
+    return 0;
+}
+
 void StreamFinder::find(std::string_view bytes, const Visitor& visit) {
-    for (std::size_t at = 0; at < bytes.size() && m_problem.empty();) {
-        at = runEnd(bytes, at, [](char c) { return !beginsMagic(c); });
-        const std::string_view rest = bytes.substr(at);
-        std::size_t read = 0;
-        if (const auto codec = sniffCodec(rest)) {
-            // Pixels are no text, and a plain picture has the ratio of a bomb.
-            read = bytes.substr(0, at).ends_with("IDAT") ? 0 : open(*codec, rest, visit);
-        } else if (rest.starts_with(zipEntryMagic)) {
-            read = openZipEntry(rest, visit);
-        } else if (const std::string_view format = closedFormatOf(rest, at == 0); !format.empty()) {
-            m_problem = "it holds " + std::string(format) + " data, which is not opened";
+    // No stream looks like text for longer than this, so text is passed over quickly.
+    constexpr std::size_t lead = 32;
+    for (std::size_t at = 0, odd = 0; (odd = findByte(bytes, at, unusualBytes)) < bytes.size();) {
+        const std::size_t end = std::min(bytes.size(), odd + lead);
+        for (at = std::max(at, odd - std::min(odd, lead)); at < end;) {
+            if (!m_problem.empty()) {
+                return;
+            }
+            at += beginsMagic(bytes[at]) ? std::max<std::size_t>(openAt(bytes, at, visit), 1) : 1;
         }
-        at += std::max<std::size_t>(read, 1);
     }
 }
 

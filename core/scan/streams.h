@@ -21,6 +21,7 @@ public:
 
 private:
     /// These return how many bytes they read.
+    std::size_t openAt(std::string_view bytes, std::size_t at, const Visitor& visit);
     std::size_t open(Codec codec, std::string_view bytes, const Visitor& visit);
     std::size_t openZipEntry(std::string_view bytes, const Visitor& visit);
 

@@ -1,6 +1,7 @@
 #include "core/scan/tokens.h"
 
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 #include "core/scan/decode.h"
 
 #include <algorithm>
@@ -26,6 +27,7 @@ unsigned base64Alignments(std::string_view token) {
     std::size_t count = 0;
     std::size_t upper = 0;
     std::size_t lower = 0;
+    std::size_t digits = 0;
     for (const char c : token) {
         if (isBase64(c)) {
             places = (places << 1 | 1) & asciiPlaces(c);
@@ -34,12 +36,14 @@ unsigned base64Alignments(std::string_view token) {
             ++count;
             upper += isUpper(c) ? 1 : 0;
             lower += isLower(c) ? 1 : 0;
+            digits += isDigit(c) ? 1 : 0;
         }
     }
     if (count >= 24 && upper * 4 >= count && lower * 8 >= count) {
         alignments |= count <= shortToken ? 15 : 1;
     }
-    return count > shortToken ? alignments | 1 : alignments;
+    return count > shortToken || (count >= 24 && upper > 0 && digits * 8 >= count) ? alignments | 1
+                                                                                   : alignments;
 }
 
 /// The end of the run at `at`, with the lines that it is wrapped onto.
@@ -85,7 +89,11 @@ void decodeBase32Runs(std::string_view token, std::size_t shortest, const TokenV
 /// Returns where the token ends.
 std::size_t decodeLetters(std::string_view text, std::size_t at, std::size_t shortest,
                           const TokenVisitor& visit) {
-    const std::size_t start = runStart(text, at, isBase64);
+    std::size_t start = runStart(text, at, isBase64);
+    if (start > 0 && (text.substr(start - 1, 2) == "\\n" || text.substr(start - 1, 2) == "\\t")) {
+        ++start; // The letter belongs to the escape before the token.
+    }
+
     const std::size_t end = wrappedEnd(text, start);
     const std::string_view token = text.substr(start, end - start);
     const std::size_t padded = runEnd(text.substr(0, end + 2), end, [](char c) { return c == '='; });
@@ -116,20 +124,26 @@ char codeOf(std::string_view digits, unsigned base) {
 }
 
 /// Hex in groups of any size, and character codes in decimal, octal or binary. Returns the list's end.
-std::size_t decodeNumbers(std::string_view text, std::size_t at, const TokenVisitor& visit) {
+std::size_t decodeNumbers(std::string_view text, std::size_t at, std::size_t shortest,
+                          const TokenVisitor& visit) {
     const std::size_t end = runEnd(text, at, inNumberList);
-    std::size_t start = runStart(text, at, inNumberList);
-    start = runEnd(text, start, [](char c) { return !isHex(c); });
+    // The list runs from its first group with a digit to its last: words such as "a" and "be" are no part of
+    // it.
+    const auto noDigit = [](char c) { return !isDigit(c); };
+    const std::size_t start = runStart(text, runEnd(text, runStart(text, at, inNumberList), noDigit), isHex);
     const std::string_view list =
-        text.substr(start, runStart(text, end, [](char c) { return !isHex(c); }) - start);
+        text.substr(start, runEnd(text, runStart(text, end, noDigit), isHex) - start);
+    if (static_cast<std::size_t>(std::ranges::count_if(list, isDigit)) < shortest) {
+        return end;
+    }
     std::string hex;
     std::string codes[3];
     forEachRun(list, isHex, [&](std::string_view group) {
         if (group.size() >= 16) {
             visit(TokenKind::Hex, decodeHex(group.substr(1)), group);
         }
-        if (group.size() > 1) {
-            hex += decodeHex(group);
+        for (std::size_t pair = 0; pair + 1 < group.size(); pair += 2) {
+            hex += static_cast<char>(hexValue(group[pair]) << 4 | hexValue(group[pair + 1]));
         }
         codes[0] += codeOf(group, 10);
         codes[1] += codeOf(group, 8);
@@ -147,38 +161,40 @@ std::size_t decodeNumbers(std::string_view text, std::size_t at, const TokenVisi
     return end;
 }
 
-// One word holds two counters, so that the loop over every byte has no branch but the rare one:
-// the low byte counts a run of base64, and the high byte the digits of a list of numbers.
-constexpr unsigned letterCounter = 0x00FF;
-constexpr unsigned digitCounter = 0xFF00;
-constexpr ByteTable<unsigned> counterSteps([](char c) { return 1 + (isDigit(c) ? 0x100 : 0); });
-constexpr ByteTable<unsigned> countersKept([](char c) {
-    return (isBase64(c) ? letterCounter : 0) | (inNumberList(c) ? digitCounter : 0);
-});
+/// The bits that begin a row of at least `length` set bits; `length` is from 8 to 16.
+std::uint64_t rowStarts(std::uint64_t bits, std::size_t length) {
+    bits &= bits >> 1;
+    bits &= bits >> 2;
+    bits &= bits >> 4;
+    return bits & bits >> (length - 8);
+}
+
+/// Calls `decode`, which returns where it stopped, at each place of a window that lies beyond `done`.
+template <typename Decode>
+void decodeAt(std::uint64_t places, std::size_t window, std::size_t& done, const Decode& decode) {
+    while (places != 0 && done < window + 64) {
+        places &= ~std::uint64_t(0) << (std::max(done, window) - window);
+        if (places != 0) {
+            done = decode(window + std::countr_zero(places));
+        }
+    }
+}
 
 } // namespace
 
 void decodeTokens(std::string_view text, std::size_t shortest, const TokenVisitor& visit) {
-    shortest = std::clamp<std::size_t>(shortest, 8, 64);
-    // Added to the counters, this sets the top bit of each one that has reached `shortest`.
-    const auto bias = static_cast<unsigned>((0x80 - shortest) * 0x101);
-    unsigned counters = 0;
+    shortest = std::clamp<std::size_t>(shortest, 8, 16);
     std::size_t lettersDone = 0;
     std::size_t numbersDone = 0;
-    for (const char& c : text) {
-        counters = (counters + counterSteps(c)) & countersKept(c);
-        const unsigned full = (counters + bias) & 0x8080;
-        if (full == 0) [[likely]] {
-            continue;
-        }
-        const auto at = static_cast<std::size_t>(&c - text.data());
-        if ((full & letterCounter) != 0) {
-            counters &= ~letterCounter;
-            lettersDone = at < lettersDone ? lettersDone : decodeLetters(text, at, shortest, visit);
-        }
-        if ((full & digitCounter) != 0) {
-            counters &= ~digitCounter;
-            numbersDone = at < numbersDone ? numbersDone : decodeNumbers(text, at, visit);
+    // Windows overlap by the shortest token. Encoded data has that many letters and digits in a row,
+    // which most names with underscores have not; a list of numbers is dense with digits.
+    for (std::size_t window = 0; window < text.size(); window += 48) {
+        decodeAt(rowStarts(testWindow(text, window, alnumBytes), shortest), window, lettersDone,
+                 [&](std::size_t at) { return decodeLetters(text, at, shortest, visit); });
+        const std::uint64_t digits = testWindow(text, window, digitBytes);
+        if (digits != 0 && static_cast<std::size_t>(std::popcount(digits)) >= shortest * 3 / 4) {
+            decodeAt(digits, window, numbersDone,
+                     [&](std::size_t at) { return decodeNumbers(text, at, shortest, visit); });
         }
     }
 }

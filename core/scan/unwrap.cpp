@@ -1,5 +1,6 @@
 #include "core/scan/unwrap.h"
 
+#include "core/scan/blocks.h"
 #include "core/scan/reading.h"
 #include "core/scan/streams.h"
 #include "core/scan/tokens.h"
@@ -15,6 +16,8 @@ constexpr std::size_t leastWork = 1 << 20;
 /// How often one call tries bytes as a stream with no magic number.
 constexpr std::size_t mostGuesses = 16;
 
+constexpr std::size_t shortestStream = 16;
+
 class Unwrapper {
 public:
     Unwrapper(std::size_t size, const std::function<void(const Layer&)>& visit, const UnwrapLimits& limits)
@@ -25,9 +28,7 @@ public:
         m_visit(layer);
         Reading inflated("compression");
         readTokens(layer, depth, inflated);
-        if (hasUnusualBytes(layer.text)) {
-            inflate(layer.text, {}, depth == 0, inflated);
-        }
+        inflate(layer.text, {}, depth == 0, inflated);
         descend(layer, inflated, depth);
         descend(layer, Reading::ofEscapes(layer.text), depth);
     }
@@ -42,7 +43,8 @@ private:
             inflated.add(content, token.empty() ? stream : token);
         };
         m_streams.find(bytes, keep);
-        if (guess && m_guesses > 0 && !sniffCodec(bytes)) {
+        if (guess && m_guesses > 0 && !sniffCodec(bytes) &&
+            findByte(bytes.substr(0, 64), 0, unusualBytes) < shortestStream) {
             --m_guesses;
             m_streams.guess(bytes, keep);
         }
@@ -53,7 +55,7 @@ private:
         const char* lastToken = nullptr;
         const auto keep = [&](TokenKind kind, std::string_view bytes, std::string_view token) {
             readings.at(static_cast<std::size_t>(kind)).addText(bytes, token);
-            if (bytes.size() >= 16 && hasUnusualBytes(bytes)) {
+            if (bytes.size() >= shortestStream) {
                 inflate(bytes, token, kind == TokenKind::Base64 && token.data() != lastToken, inflated);
             }
             lastToken = token.data();

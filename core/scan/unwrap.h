@@ -18,7 +18,7 @@ struct Layer {
 struct UnwrapLimits {
     std::size_t depth = 8;           ///< Disguises inside one another.
     std::size_t inflated = 64 << 20; ///< Bytes that may come out of decompression, in all: inflationLimit().
-    std::size_t shortestToken = 16;  ///< A shorter run of base64, base32 or hex is left alone.
+    std::size_t shortestToken = 16;  ///< From 8 to 16. A shorter encoded run is left alone.
     bool guessStreams = true;        ///< Whether to try bare deflate and brotli on a few tokens.
 };
 

@@ -10,7 +10,6 @@ define:
   H: '[0-9a-f]'
   is: '["'']?[ \t]{0,8}(?:[:=]|=>|:=)[ \t]{0,8}["'']?'
   value: '[A-Za-z0-9+/_.~!@#%^*-]'
-  gap: '[ .+_-]'
 patterns:
   # Clouds and infrastructure
   - {id: aws-access-key, kind: secret, severity: critical, check: aws-key, description: an AWS access key,
@@ -49,7 +48,7 @@ patterns:
      regex: 'fo1_{{W}}{40}|fm[12][ar]?_{{B}}{60,}'}
   - {id: netlify-token, kind: secret, description: a Netlify token,
      regex: 'nf[pcoub]_{{A}}{32}'}
-  - {id: vercel-token, kind: secret, description: a Vercel token,
+  - {id: vercel-token, kind: secret, check: weak, description: a Vercel token,
      regex: 'vc[pkiar]_{{A}}{24}|vercel_blob_rw_{{W}}{30}'}
   - {id: render-key, kind: secret, check: weak, description: a Render key,
      regex: 'rnd_{{A}}{24}'}
@@ -257,9 +256,5 @@ patterns:
      regex: ':(\$(?:[156y]|2[aby])\$[A-Za-z0-9./$=]{30,}):'}
 
   # Personal data
-  - {id: card-number, kind: sensitive, check: card, description: a payment card number,
-     regex: '\b[2-6][0-9]{3}(?:[0-9]{10,12}|(?:{{gap}}[0-9]{4}){3}|{{gap}}[0-9]{6}{{gap}}[0-9]{4,5})\b'}
-  - {id: iban, kind: sensitive, severity: medium, check: iban, description: a bank account number,
-     regex: '\b[A-Z]{2}[0-9]{2}(?:[A-Z0-9]{11}|(?:[ +-][A-Z0-9]{4}){2}[ +-][A-Z0-9]{3})'}
   - {id: us-ssn, kind: sensitive, severity: medium, check: ssn, caseless: true, description: a social security number,
      regex: '(?:ssn|social[ _+-]?security)[^0-9\n]{0,24}([0-9]{3}-[0-9]{2}-[0-9]{4})\b'}

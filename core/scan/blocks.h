@@ -1,0 +1,69 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+/// Tests of 16 bytes at a time, for the loops that see every byte of a large text. A test is a
+/// generic function that works on one signed byte and on a block of them alike.
+namespace nodgate::scan {
+
+using Block [[gnu::vector_size(16)]] = signed char;
+
+constexpr auto digitBytes = [](auto c) { return (c >= '0') & (c <= '9'); };
+constexpr auto upperBytes = [](auto c) { return (c >= 'A') & (c <= 'Z'); };
+constexpr auto letterBytes = [](auto c) { return ((c | 0x20) >= 'a') & ((c | 0x20) <= 'z'); };
+constexpr auto alnumBytes = [](auto c) { return letterBytes(c) | digitBytes(c); };
+/// Neither printable ASCII nor white space.
+constexpr auto unusualBytes = [](auto c) {
+    return ((c < ' ') & (c != '\n') & (c != '\t') & (c != '\r')) | (c == 0x7F);
+};
+
+template <typename Test>
+[[gnu::always_inline]] inline std::uint64_t testBlock(const char* bytes, Test test) {
+    Block block;
+    std::memcpy(&block, bytes, sizeof block);
+    const Block passed = test(block);
+#ifdef __SSE2__
+    using Bytes [[gnu::vector_size(16)]] = char;
+    return static_cast<unsigned>(__builtin_ia32_pmovmskb128(reinterpret_cast<Bytes>(passed)));
+#else
+    std::uint64_t bits = 0;
+    for (unsigned at = 0; at < sizeof block; ++at) {
+        bits |= std::uint64_t(passed[at] & 1) << at;
+    }
+    return bits;
+#endif
+}
+
+/// A bit for each of the 64 bytes from `at` that passes `test`. None is set beyond the text.
+template <typename Test>
+[[gnu::always_inline]] inline std::uint64_t testWindow(std::string_view text, std::size_t at, Test test) {
+    if (at + 64 <= text.size()) [[likely]] {
+        const char* bytes = text.data() + at;
+        return testBlock(bytes, test) | testBlock(bytes + 16, test) << 16 |
+               testBlock(bytes + 32, test) << 32 | testBlock(bytes + 48, test) << 48;
+    }
+    std::uint64_t bits = 0;
+    for (unsigned bit = 0; at + bit < text.size(); ++bit) {
+        bits |= std::uint64_t(test(static_cast<signed char>(text[at + bit])) & 1) << bit;
+    }
+    return bits;
+}
+
+/// The first byte from `at` that passes `test`; else the text's size.
+template <typename Test>
+std::size_t findByte(std::string_view text, std::size_t at, Test test) {
+    for (; at + sizeof(Block) <= text.size(); at += sizeof(Block)) {
+        if (const std::uint64_t bits = testBlock(text.data() + at, test); bits != 0) {
+            return at + std::countr_zero(bits);
+        }
+    }
+    while (at < text.size() && !test(static_cast<signed char>(text[at]))) {
+        ++at;
+    }
+    return at;
+}
+
+} // namespace nodgate::scan
