@@ -26,6 +26,7 @@ declare -A groups=(
         qml6-module-qtquick-layouts qml6-module-qtquick-templates
         qml6-module-qtquick-window"
     [test]="passwd podman runc uidmap
+        postgresql python3-pip
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-16 shellcheck"
     [bench]="mitmproxy"

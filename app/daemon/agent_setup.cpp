@@ -22,6 +22,17 @@ void addGateVariables(runtime::Environment& environment, const GateAddress& gate
     }
 }
 
+/// PostgreSQL's clients know no proxy, so the gate stands in for the server.
+void addDatabaseVariables(runtime::Environment& environment, const GateAddress& gate) {
+    environment.erase("PGHOSTADDR");
+    environment["PGHOST"] = "127.0.0.1";
+    environment["PGPORT"] = std::to_string(gate.port);
+    environment["PGSSLMODE"] = "disable";
+    if (!gate.token.empty()) {
+        environment["PGOPTIONS"] += " -c nodgate.token=" + gate.token;
+    }
+}
+
 /// On the host, a program may heed the trust variables yet ignore the proxy, so it keeps its roots.
 std::string hostRoots(const runtime::Environment& user) {
     for (const fs::path file :
@@ -87,6 +98,10 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     environment["NODGATE_TASK"] = plan.task;
     environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");
     addGateVariables(environment, gate, launch.trustFileInside);
+    if (std::ranges::count(plan.policy.network.rules, policy::Protocol::Postgres,
+                           &policy::NetworkRule::protocol) > 0) {
+        addDatabaseVariables(environment, gate);
+    }
 
     for (const BoundSecret& secret : plan.secrets) {
         environment[secret.env] = secret.placeholder;

@@ -57,6 +57,12 @@ bool Responder::raw(std::string_view bytes) {
     return m_open;
 }
 
+Wire& Responder::takeOver() {
+    m_answered = true;
+    m_open = false;
+    return m_wire;
+}
+
 void Responder::close() {
     m_wire.finishWriting();
     m_open = false;

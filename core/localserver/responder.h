@@ -25,6 +25,8 @@ public:
 
     /// Sends bytes as they are.
     bool raw(std::string_view bytes);
+    /// The connection itself, for a handler that goes on in another protocol. It ends with the handler.
+    Wire& takeOver();
     /// Ends the connection in good order.
     void close();
     /// Breaks the connection: no final chunk, no close_notify, and a TCP reset.

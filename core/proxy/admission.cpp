@@ -20,7 +20,8 @@ Failure hostsDisagree(const std::string& what, const Endpoint& expected) {
 
 Url urlOfTarget(const std::string& target, const std::optional<Tunnel>& tunnel) {
     if (!target.starts_with('/')) {
-        Url url = Url::parse(target);
+        const bool isSocket = target.starts_with("ws://") || target.starts_with("wss://");
+        Url url = Url::parse(isSocket ? "http" + target.substr(2) : target);
         if (tunnel && (url.endpoint != tunnel->endpoint || url.secure != tunnel->secure)) {
             throw hostsDisagree("the URL", tunnel->endpoint);
         }
@@ -74,12 +75,22 @@ Url requestUrl(const http::Head& head, const std::optional<Tunnel>& tunnel) {
     }
 }
 
-void refuseUpgrade(const http::Head& head) {
+bool namesWebSocket(const http::Headers& headers) {
+    const auto protocols = http::listedIn(headers, "Upgrade");
+    return protocols.size() == 1 && protocols.front() == "websocket";
+}
+
+void checkUpgrade(const http::Head& head, bool toProvider) {
+    if (namesWebSocket(head.headers) && head.method == "GET" && head.http11 && !head.hasBody && !toProvider) {
+        return;
+    }
     for (const std::string& protocol : http::listedIn(head.headers, "Upgrade")) {
         // Some clients offer HTTP/2 with every plain request, and do as well without it.
         if (protocol != "h2c") {
-            throw Failure{426, "http.upgrade", "the gate does not pass WebSocket or other upgrades",
-                          "Use plain HTTP requests or an event stream."};
+            throw Failure{
+                426, "http.upgrade",
+                "the only upgrade that the gate passes is a WebSocket, and none to a model's provider",
+                "Use plain HTTP requests or an event stream."};
         }
     }
 }

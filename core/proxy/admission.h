@@ -19,8 +19,10 @@ Endpoint tunnelTarget(const http::Head& head);
 /// What a request is for. Tunnel, target and Host must agree, or a rule for one host would let a
 /// request through to another that shares its address.
 Url requestUrl(const http::Head& head, const std::optional<Tunnel>& tunnel);
-/// After an upgrade the gate could not see what is sent.
-void refuseUpgrade(const http::Head& head);
+bool namesWebSocket(const http::Headers& headers);
+/// After any upgrade but a WebSocket's, the gate could not see what is sent. A model's provider
+/// gets none: its clients then turn to event streams.
+void checkUpgrade(const http::Head& head, bool toProvider);
 
 /// SHA-256 of "METHOD URL\n", a "name: value\n" for each header, "\n" and the body.
 std::string digestOf(const HttpRequest& request);

@@ -1,5 +1,8 @@
 #include "core/proxy/connection.h"
 
+#include "core/proxy/database_relay.h"
+#include "core/proxy/socket_relay.h"
+
 namespace nodgate::proxy {
 namespace {
 
@@ -36,6 +39,9 @@ void Connection::onStreamChange() {
     if (const auto exchange = m_exchange) {
         exchange->onStreamChange();
     }
+    if (m_relay) {
+        m_relay->onStreamChange();
+    }
     if (m_stream->closed()) {
         m_onClosed(*this);
     }
@@ -45,6 +51,12 @@ void Connection::read() {
     for (;;) {
         if (m_phase == Phase::OpeningTunnel) {
             enterTunnel();
+        }
+        if (speaksPostgres()) {
+            m_phase = Phase::HandedOver;
+            m_relay = std::make_shared<DatabaseRelay>(
+                m_services, m_stream, m_tunnel ? std::optional(m_tunnel->endpoint) : std::nullopt);
+            return;
         }
         if (m_phase == Phase::OpeningTunnel || m_stream->lost()) {
             awaitInput();
@@ -65,6 +77,11 @@ void Connection::read() {
             openTunnel();
         }
     }
+}
+
+bool Connection::speaksPostgres() const {
+    return !m_used && !m_reader->started() && DatabaseRelay::recognises(m_stream->input()) &&
+           (!m_tunnel || policy::isDatabase(m_services.judge.policy().network, m_tunnel->endpoint));
 }
 
 /// Nothing is looked up or dialed here: the policy decides about requests, not tunnels.
@@ -108,38 +125,54 @@ void Connection::awaitInput() {
 }
 
 void Connection::submit() {
-    Action action = m_reader->takeRequest();
-    auto& request = std::get<HttpRequest>(action);
-    m_decision = policy::decide(m_services.policy, action);
-    rpc::Message message = m_services.daemon->describe(request, m_decision);
-
-    const Url& url = request.url;
-    m_job = {.destination = {url.secure, url.endpoint, m_decision.route.value_or(url.endpoint),
-                             m_decision.privateListed},
-             .manner = m_reader->manner()};
-    if (m_decision.verdict != Verdict::Deny) {
-        m_job.request = rewriteRequest(std::move(request), m_services.secrets);
+    m_job = std::make_shared<Job>(Job{.attempt = {m_reader->takeRequest()}, .manner = m_reader->manner()});
+    policy::Decision decision = m_services.judge.decide(m_job->attempt);
+    m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings));
+    m_job->subject.secrets = m_services.secrets.namesFor(m_job->request());
+    m_used = true;
+    m_spent = false;
+    m_overBudget = decision.verdict == Verdict::Allow ? spend() : std::nullopt;
+    if (m_overBudget) {
+        decision.verdict = Verdict::Deny;
+        decision.rule = m_overBudget->rule;
+        decision.reason = m_overBudget->reason;
     }
-    m_job.id = m_services.daemon->submit(std::move(message), m_job.request.swapped.names,
-                                         [this](const auto& refusal) { onVerdict(refusal); });
+    m_hearing.emplace(m_services, m_job->subject, m_job->attempt, std::move(decision),
+                      [this](Ruling ruling) { onRuling(std::move(ruling)); });
     m_phase = Phase::Waiting;
 }
 
-void Connection::onVerdict(const std::optional<Failure>& refusal) {
-    if (!refusal && m_decision.verdict != Verdict::Deny) {
-        m_phase = Phase::Relaying;
-        m_exchange = std::make_shared<Exchange>(m_services, *this, std::exchange(m_job, {}));
-        m_exchange->start();
+std::optional<Failure> Connection::spend() {
+    const HttpRequest& request = m_job->request();
+    std::size_t bytes = request.url.target.size() + request.body.size();
+    for (const Header& header : request.headers) {
+        bytes += header.name.size() + header.value.size();
+    }
+    auto refusal = m_services.judge.spend(request.url.endpoint.host, {.request = true, .sent = bytes});
+    m_spent = !refusal;
+    return refusal;
+}
+
+void Connection::onRuling(Ruling ruling) {
+    const auto self = shared_from_this();
+    m_hearing.reset();
+    m_job->decision = std::move(ruling.decision);
+    if (ruling.refusal) {
+        const bool limited = m_overBudget && m_overBudget->rule == ruling.refusal->rule;
+        sendReply(refusalOf(m_job->request(), limited ? *m_overBudget : *ruling.refusal, m_job->manner));
+        endReply(m_job->manner.keepAlive ? std::nullopt : std::optional(Stream::Closing::Orderly));
         return;
     }
-    if (!refusal) {
-        m_services.daemon->report(m_job.id, {.error = m_decision.reason, .rule = m_decision.rule});
+    m_phase = Phase::Relaying;
+    m_job->subject.parent = ruling.id;
+    const auto exchange = m_exchange = std::make_shared<Exchange>(m_services, *this, m_job);
+    // A request that was asked about costs nothing until it is allowed.
+    const auto refusal = m_spent ? std::nullopt : spend();
+    if (refusal && !ruling.audited) {
+        exchange->fail(*refusal);
+    } else {
+        exchange->start();
     }
-    Failure failure = refusal.value_or(Failure{403});
-    failure.rule = failure.rule.empty() ? m_decision.rule : failure.rule;
-    failure.reason = failure.reason.empty() ? m_decision.reason : failure.reason;
-    sendReply(replyFor(failure, m_job.manner));
-    endReply(m_job.manner.keepAlive ? std::nullopt : std::optional(Stream::Closing::Orderly));
 }
 
 /// A client that has gone and one that has only finished writing look alike, until they are sent
@@ -147,7 +180,7 @@ void Connection::onVerdict(const std::optional<Failure>& refusal) {
 /// kept on that evidence, since the client could leave unnoticed while the user decides.
 void Connection::watchForHangUp() {
     const bool endIsNews = m_stream->end() != Stream::End::NotYet && !m_probed;
-    const bool asking = m_phase == Phase::Waiting && m_decision.verdict == Verdict::Ask;
+    const bool asking = m_hearing && m_hearing->asks();
     if (m_stream->lost() || (endIsNews && (asking || m_replyBegun))) {
         hangUp();
     } else if (endIsNews) {
@@ -160,8 +193,6 @@ void Connection::watchForHangUp() {
 void Connection::hangUp() {
     if (m_exchange) {
         m_exchange->abandon();
-    } else {
-        m_services.daemon->cancel(m_job.id);
     }
     close(Stream::Closing::Reset);
 }
@@ -187,6 +218,24 @@ void Connection::endReply(std::optional<Stream::Closing> closing) {
     onStreamChange();
 }
 
+void Connection::upgrade(Upstream upstream, const Swapped& swapped) {
+    const auto relay = std::make_shared<SocketRelay>(m_services, m_stream, m_job, swapped);
+    m_phase = Phase::HandedOver;
+    m_exchange.reset();
+    m_relay = relay;
+    relay->start(std::move(upstream));
+}
+
+void Connection::onPolicy() {
+    if (m_relay) {
+        m_relay->onPolicy();
+    } else if (const auto exchange = m_exchange) {
+        if (const auto failure = m_services.judge.revoked(m_job->attempt, m_job->decision)) {
+            exchange->fail(*failure);
+        }
+    }
+}
+
 void Connection::reject(const Failure& failure) {
     // Many clients offer their password only once they are challenged.
     const bool challenge =
@@ -208,6 +257,7 @@ std::string Connection::target() {
 
 void Connection::close(Stream::Closing how) {
     m_phase = Phase::Closing;
+    m_hearing.reset();
     m_exchange.reset();
     m_job = {};
     m_reader.reset();

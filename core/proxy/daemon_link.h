@@ -1,13 +1,12 @@
 #pragma once
 
-#include "core/base/masker.h"
-#include "core/policy/decide.h"
+#include "core/proxy/concealer.h"
 #include "core/proxy/failure.h"
 #include "core/proxy/stream.h"
 #include "core/rpc/message.h"
 
 #include <functional>
-#include <unordered_map>
+#include <map>
 
 namespace nodgate::proxy {
 
@@ -21,38 +20,46 @@ struct Result {
     std::string rule;
 };
 
-/// The gate's side of docs/protocol.md. Whatever the agent wrote passes through the masker, and the
-/// messages of one turn of the loop leave in one write. It stops the loop when the daemon has gone.
+/// The gate's side of docs/protocol.md. The messages of one turn of the loop leave in one write. It
+/// stops the loop when the daemon has gone.
 class DaemonLink : public Stream::Observer, public std::enable_shared_from_this<DaemonLink> {
 public:
-    /// Gets the refusal, or nothing where the request may go.
-    using OnVerdict = std::function<void(const std::optional<Failure>&)>;
+    class Waiter {
+    public:
+        virtual ~Waiter() = default;
+        virtual void onVerdict(const Json& verdict) = 0;
+        virtual void onPolicy() = 0;
+    };
+    /// Gets a `policy` message, and throws where it cannot be used.
+    using OnPolicy = std::function<void(const Json&)>;
 
-    DaemonLink(Loop& loop, Masker masker) : m_loop(loop), m_masker(std::move(masker)) {}
+    DaemonLink(Loop& loop, const Masker& masker, const inspect::Known& known)
+        : m_loop(loop), m_concealer(masker, known) {}
 
-    void start(Fd socket, const Json& greeting);
+    void start(Fd socket, const Json& greeting, OnPolicy onPolicy);
     /// The daemon is not keeping up with what it is told.
     bool congested() const { return m_stream->congested(); }
 
-    /// The `request` message, made apart from submit() so that the request need not be copied.
-    rpc::Message describe(const HttpRequest& request, const policy::Decision& decision) const;
-    /// Returns the request's id.
-    std::int64_t submit(rpc::Message request, const std::vector<std::string>& secrets, OnVerdict onVerdict);
-    void cancel(std::int64_t id);
+    /// Returns the request's id. The waiter must stay until its verdict, or cancel().
+    std::int64_t submit(rpc::Message request, Waiter& waiter);
+    /// Does nothing where the verdict has come.
+    void cancel(std::int64_t id, std::string_view reason = {});
     void report(std::int64_t id, const Result& result);
     void reject(const Failure& failure, std::string_view target);
+    void send(const Json& head, std::string_view body = {});
 
 private:
     void onStreamChange() override;
     void onVerdict(const Json& verdict);
-    void send(const Json& head, std::string_view body = {});
+    void onPolicy(const Json& message);
 
     Loop& m_loop;
-    Masker m_masker;
+    Concealer m_concealer;
+    OnPolicy m_onPolicy;
     std::shared_ptr<Stream> m_stream;
     rpc::Decoder m_decoder;
     std::string m_batch;
-    std::unordered_map<std::int64_t, OnVerdict> m_waiting;
+    std::map<std::int64_t, Waiter*> m_waiting;
     std::int64_t m_lastId = 0;
 };
 

@@ -1,5 +1,8 @@
 #include "core/proxy/dialer.h"
 
+#include "core/base/digest.h"
+#include "core/proxy/postgres_wire.h"
+
 namespace nodgate::proxy {
 namespace {
 
@@ -11,30 +14,50 @@ Failure handshakeFailure(const Endpoint& server, const std::string& cause) {
             "If the server has a private CA, list its certificate under network.trust in the policy."};
 }
 
+Failure proxyFailure(const Endpoint& proxy, const std::string& what) {
+    return {502, "", "the upstream proxy " + proxy.toString() + " " + what,
+            "Check network.upstream_proxy and network.no_proxy. If the proxy wants a login, give the policy "
+            "a secret PROXY_LOGIN for its host, with the value user:password."};
+}
+
+bool isThisMachine(const std::string& host) {
+    return host == "localhost" || host == "127.0.0.1" || host == "::1";
+}
+
 } // namespace
 
 void Dialer::start() {
-    m_services.lookups.find(m_destination.dialed.host,
-                            [weak = weak_from_this()](const Lookups::Answer& answer) {
-                                if (const auto self = weak.lock()) {
-                                    self->onAnswer(answer);
-                                }
-                            });
+    lookUp(m_destination.dialed.host, &Dialer::checkAddresses);
 }
 
-void Dialer::onAnswer(const Lookups::Answer& answer) {
-    const std::string& host = m_destination.dialed.host;
-    if (answer.addresses.empty()) {
-        fail({502, "", "cannot look up " + host + ": " + answer.failure,
-              "Check the name, and this machine's network connection."});
-        return;
-    }
+void Dialer::lookUp(const std::string& host, void (Dialer::*onAnswer)(const Lookups::Answer&)) {
+    m_services.lookups.find(host, [weak = weak_from_this(), onAnswer](const Lookups::Answer& answer) {
+        if (const auto self = weak.lock()) {
+            (*self.*onAnswer)(answer);
+        }
+    });
+}
+
+void Dialer::checkAddresses(const Lookups::Answer& answer) {
     const auto inside = std::ranges::find_if(answer.addresses, &IpAddress::isPrivate);
     if (inside != answer.addresses.end() && !m_destination.privateListed) {
         m_upstream.address = Endpoint{inside->toString(), m_destination.dialed.port}.toString();
         fail({403, "network.private",
-              host + " has a private address, which is reachable only where the policy lists it, as under "
-                     "network.resolve."});
+              m_destination.dialed.host +
+                  " has a private address, which is reachable only where the policy lists it, as under "
+                  "network.resolve."});
+    } else if (m_destination.proxy) {
+        // Behind a company's proxy, outside names often have no address here.
+        lookUp(m_destination.proxy->host, &Dialer::dialFirst);
+    } else {
+        dialFirst(answer);
+    }
+}
+
+void Dialer::dialFirst(const Lookups::Answer& answer) {
+    if (answer.addresses.empty()) {
+        fail({502, "", "cannot look up " + firstHop().host + ": " + answer.failure,
+              "Check the name, and this machine's network connection."});
         return;
     }
     m_addresses = answer.addresses;
@@ -45,9 +68,9 @@ void Dialer::dialNext(std::string lastFailure) {
     const auto patience = m_services.limits.greetingTime;
     while (m_tried < m_addresses.size()) {
         const IpAddress& address = m_addresses[m_tried++];
-        m_upstream.address = Endpoint{address.toString(), m_destination.dialed.port}.toString();
+        m_upstream.address = Endpoint{address.toString(), firstHop().port}.toString();
         try {
-            m_upstream.stream = Stream::connect(m_services.loop, address, m_destination.dialed.port);
+            m_upstream.stream = Stream::connect(m_services.loop, address, firstHop().port);
             m_upstream.stream->watch(weak_from_this());
             m_upstream.stream->setDeadline(m_tried < m_addresses.size() ? std::min(turnTime, patience)
                                                                         : patience);
@@ -56,36 +79,100 @@ void Dialer::dialNext(std::string lastFailure) {
             lastFailure = error.what();
         }
     }
-    fail({502, "", "cannot connect to " + m_destination.dialed.toString() + ": " + lastFailure,
+    fail({502, "", "cannot connect to " + firstHop().toString() + ": " + lastFailure,
           "Check that the server is running, and that this machine can reach it."});
 }
 
 void Dialer::onStreamChange() {
     Stream& stream = *m_upstream.stream;
-    const bool shaking = stream.session() != nullptr;
-    if (stream.established() && !stream.lost()) {
+    const bool open = stream.established() && !stream.lost();
+    const bool ended = stream.end() != Stream::End::NotYet || stream.expired();
+    if (m_step == Step::Tunnelling) {
+        readTunnelReply();
+    } else if (m_step == Step::AskingForTls) {
+        readTlsAnswer();
+    } else if (open && m_step == Step::Shaking) {
+        succeed();
+    } else if (open) {
         stream.clearDeadline();
-        if (m_destination.secure && !shaking) {
-            shakeHands();
-        } else {
-            m_onDone(std::move(m_upstream), std::nullopt);
-        }
+        stream.setDeadline(m_services.limits.greetingTime);
+        m_destination.proxy ? askForTunnel() : onReached();
+    } else if (ended && m_step == Step::Shaking) {
+        fail(handshakeFailure(m_destination.named, stream.failure()));
+    } else if (ended) {
+        dialNext(stream.failure());
+    }
+}
+
+void Dialer::askForTunnel() {
+    const std::string target = m_destination.dialed.toString();
+    std::string head = "CONNECT " + target + " HTTP/1.1\r\n";
+    http::appendHeader(head, "Host", target);
+    if (const auto login = m_services.secrets.proxyLogin(m_destination.proxy->host)) {
+        http::appendHeader(head, "Proxy-Authorization", "Basic " + toBase64(*login));
+    }
+    m_step = Step::Tunnelling;
+    m_upstream.stream->write(head + "\r\n");
+}
+
+void Dialer::readTunnelReply() {
+    Stream& stream = *m_upstream.stream;
+    const Endpoint& proxy = *m_destination.proxy;
+    try {
+        std::string none;
+        stream.consume(m_tunnelReply.feed(stream.input(), none));
+    } catch (const http::Malformed& error) {
+        fail(proxyFailure(proxy, std::string("sent a malformed reply: ") + error.what()));
+        return;
+    }
+    const int status = m_tunnelReply.head().status;
+    if (m_tunnelReply.headDone() && status / 100 == 2) {
+        onReached();
+    } else if (m_tunnelReply.headDone()) {
+        fail(proxyFailure(proxy,
+                          "answered " + std::to_string(status) + " for " + m_destination.dialed.toString()));
     } else if (stream.end() != Stream::End::NotYet || stream.expired()) {
-        if (shaking) {
-            fail(handshakeFailure(m_destination.named, stream.failure()));
-        } else {
-            dialNext(stream.failure());
-        }
+        fail(proxyFailure(proxy, "gave no reply: " + stream.failure()));
+    }
+}
+
+void Dialer::onReached() {
+    // A local database has a certificate that nobody trusts, and nobody is in between.
+    if (!m_destination.secure || (m_destination.database && isThisMachine(m_destination.named.host))) {
+        succeed();
+    } else if (m_destination.database) {
+        m_step = Step::AskingForTls;
+        m_upstream.stream->write(postgres::Message{0, postgres::int32(postgres::tlsCode)}.encoded());
+    } else {
+        shakeHands();
+    }
+}
+
+void Dialer::readTlsAnswer() {
+    Stream& stream = *m_upstream.stream;
+    const std::string_view answer = stream.input();
+    if (answer == "S" || answer == "N") {
+        const bool hasTls = answer == "S";
+        stream.consume(1);
+        hasTls ? shakeHands() : succeed();
+    } else if (!answer.empty() || stream.end() != Stream::End::NotYet || stream.expired()) {
+        fail({502, "", m_destination.named.toString() + " does not answer as a PostgreSQL server",
+              "Check the rule's host and port."});
     }
 }
 
 void Dialer::shakeHands() {
     try {
-        m_upstream.stream->setDeadline(m_services.limits.greetingTime);
-        m_upstream.stream->startTls(m_services.connector.connect(m_destination.named.host));
+        m_step = Step::Shaking;
+        m_upstream.stream->startTls(m_services.connector().connect(m_destination.named.host));
     } catch (const Error& error) {
         fail(handshakeFailure(m_destination.named, error.what()));
     }
+}
+
+void Dialer::succeed() {
+    m_upstream.stream->clearDeadline();
+    m_onDone(std::move(m_upstream), std::nullopt);
 }
 
 void Dialer::fail(const Failure& failure) {

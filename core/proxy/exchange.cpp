@@ -11,17 +11,20 @@ std::optional<Stream::Closing> closingUnless(bool keepAlive) {
 
 } // namespace
 
-Exchange::Exchange(Services& services, Client& client, Job job)
+Exchange::Exchange(Services& services, Client& client, std::shared_ptr<const Job> job)
     : m_services(services), m_client(client), m_job(std::move(job)),
-      m_writer(m_job.manner, m_job.request.swapped), m_parser(newParser()) {}
+      m_destination(
+          services.destination(m_job->request().url.secure, m_job->request().url.endpoint, m_job->decision)),
+      m_request(rewriteRequest(m_job->sent(), services.secrets)), m_writer(m_job->manner, m_request.swapped),
+      m_parser(newParser()) {}
 
 http::Parser Exchange::newParser() const {
     using Kind = http::Parser::Kind;
-    return http::Parser(m_job.manner.headOnly ? Kind::ResponseWithoutBody : Kind::Response);
+    return http::Parser(m_job->manner.headOnly ? Kind::ResponseWithoutBody : Kind::Response);
 }
 
 void Exchange::start() {
-    if (auto upstream = m_services.pool->take(m_job.destination, m_job.request.idempotent)) {
+    if (auto upstream = m_services.pool->take(m_destination, m_request.idempotent)) {
         m_pooled = true;
         send(std::move(*upstream));
     } else {
@@ -43,7 +46,7 @@ void Exchange::dial() {
             onStreamChange();
         }
     };
-    m_dialer = std::make_shared<Dialer>(m_services, m_job.destination, onDone);
+    m_dialer = std::make_shared<Dialer>(m_services, m_destination, onDone);
     m_dialer->start();
 }
 
@@ -52,17 +55,15 @@ void Exchange::send(Upstream upstream) {
     Stream& stream = *m_upstream.stream;
     stream.watch(weak_from_this());
     stream.markOutput();
-    const Outgoing& request = m_job.request;
-    m_bodySent = std::min(request.body.size(), sliceBytes);
-    stream.write(std::string(request.head).append(request.body, 0, m_bodySent));
+    m_bodySent = std::min(m_request.body.size(), sliceBytes);
+    stream.write(std::string(m_request.head).append(m_request.body, 0, m_bodySent));
     sendBody();
 }
 
 void Exchange::sendBody() {
     Stream& stream = *m_upstream.stream;
-    const std::string_view body = m_job.request.body;
-    while (m_bodySent < body.size() && !stream.congested() && !stream.lost()) {
-        const std::string_view slice = body.substr(m_bodySent, sliceBytes);
+    while (m_bodySent < m_request.body.size() && !stream.congested() && !stream.lost()) {
+        const std::string_view slice = m_request.body.substr(m_bodySent, sliceBytes);
         stream.write(slice);
         m_bodySent += slice.size();
     }
@@ -73,101 +74,197 @@ void Exchange::onStreamChange() {
         return;
     }
     sendBody();
-    if (m_client.congested()) {
-        return;
-    }
-    std::string out;
-    std::optional<Failure> failure;
     try {
-        translateReply(out);
-    } catch (const http::Malformed& error) {
-        failure = upstreamFailure(std::string("sent a malformed reply: ") + error.what());
-    } catch (const Failure& refusal) {
-        failure = refusal;
-    }
-    if (!failure && m_parser.done()) {
-        complete(out);
-        return;
-    }
-    m_client.sendReply(out);
-    if (failure) {
-        fail(*failure);
-    } else if (m_upstream.stream->end() != Stream::End::NotYet) {
-        onUpstreamEnd();
+        advance();
+    } catch (const Failure& failure) {
+        fail(failure);
+    } catch (const Error& error) {
+        fail({500, "gate.error", error.what(), "Send the request again."});
     }
 }
 
-void Exchange::translateReply(std::string& out) {
+void Exchange::advance() {
+    if (!passPortions()) {
+        return;
+    }
+    if (!m_fault) {
+        readReply();
+    }
+    if (m_head.status == 101) {
+        m_writer.upgrade(std::move(m_head), m_out);
+        flush();
+        m_client.upgrade(std::move(m_upstream), m_request.swapped);
+    } else if (!passPortions()) {
+        return;
+    } else if (m_fault) {
+        fail(*m_fault);
+    } else if (m_screen && m_parser.done()) {
+        complete();
+    } else {
+        flush();
+        if (m_upstream.stream->end() != Stream::End::NotYet) {
+            onUpstreamEnd();
+        }
+    }
+}
+
+void Exchange::readReply() {
     Stream& stream = *m_upstream.stream;
     m_heard = m_heard || !stream.input().empty();
     std::string body;
-    while (const std::size_t used = m_parser.feed(stream.input(), body)) {
-        stream.consume(used);
-        if (!m_replying && m_parser.headDone()) {
-            translateHead(out);
+    try {
+        while (const std::size_t used = m_parser.feed(stream.input(), body)) {
+            stream.consume(used);
+            if (m_head.status == 0 && m_parser.headDone()) {
+                takeHead();
+            }
         }
+    } catch (const http::Malformed& error) {
+        m_fault = upstreamFailure(std::string("sent a malformed reply: ") + error.what());
     }
-    m_result.bytes += body.size();
-    m_writer.body(body, out);
     if (stream.end() == Stream::End::Clean) {
         m_parser.feedEnd();
     }
+    if (!body.empty() && !m_fault) {
+        m_fault = m_services.judge.spendMidway(m_job->subject.realHost, {.received = body.size()});
+    }
+    if (m_screen && !m_fault) {
+        m_result.bytes += body.size();
+        m_screen->feed(body, m_parser.done());
+    }
 }
 
-void Exchange::translateHead(std::string& out) {
+void Exchange::takeHead() {
     http::Head head = std::move(m_parser.head());
-    if (head.status == 101) {
-        throw upstreamFailure("switched protocols unasked");
+    if (head.status == 101 && !(m_request.webSocket && isPlainWebSocket(head.headers))) {
+        throw upstreamFailure("switched to a protocol or an extension that was not offered");
     }
-    if (head.status < 200) {
-        m_writer.interim(std::move(head), out);
+    if (head.status < 200 && head.status != 101) {
+        m_writer.interim(std::move(head), m_out);
         m_parser = newParser();
         return;
     }
     m_result.status = head.status;
-    m_upstreamStaysOpen = head.keepAlive;
-    m_writer.begin(std::move(head), out);
-    m_replying = true;
+    m_head = std::move(head);
+    if (m_head.status != 101) {
+        m_writer.admit(m_head);
+        m_screen.emplace(m_services, m_job->request().url, m_job->subject.talk, m_head);
+    }
+}
+
+/// False where it must wait, for a ruling or for the client.
+bool Exchange::passPortions() {
+    while (!m_hearing && !m_client.congested()) {
+        auto portion = m_screen ? m_screen->next() : std::nullopt;
+        if (!portion) {
+            return true;
+        }
+        if (portion->attempt) {
+            policy::Decision decision = m_services.judge.decide(*portion->attempt);
+            m_services.storePins(m_job->subject);
+            if (decision.verdict != Verdict::Allow) {
+                m_held = std::move(*portion);
+                m_hearing.emplace(m_services, m_job->subject, *m_held.attempt, std::move(decision),
+                                  [this](const Ruling& ruling) { onRuling(ruling); });
+                break;
+            }
+            warn(*portion->attempt, decision);
+        }
+        pass(portion->bytes);
+    }
+    flush();
+    return false;
+}
+
+void Exchange::onRuling(const Ruling& ruling) {
+    const auto self = shared_from_this();
+    m_hearing.reset();
+    const std::string bytes = std::exchange(m_held, {}).bytes;
+    if (!ruling.refusal) {
+        pass(bytes);
+    } else if (const Json messages =
+                   m_screen->isEventStream() ? rpcMessagesIn(http::eventData(bytes)) : Json();
+               !messages.isNull()) {
+        // Other calls may share the stream, and this one's client waits for an answer.
+        const std::string errors = errorsFor(messages, false, *ruling.refusal);
+        pass(errors.empty() ? "" : "event: message\ndata: " + errors + "\n\n");
+    } else {
+        fail(*ruling.refusal);
+        return;
+    }
+    onStreamChange();
+}
+
+void Exchange::pass(std::string_view bytes) {
+    if (!std::exchange(m_replying, true)) {
+        m_writer.begin(m_head, m_out);
+    }
+    m_writer.body(bytes, m_out);
+    if (m_out.size() >= sliceBytes) {
+        flush();
+    }
+}
+
+void Exchange::flush() {
+    m_client.sendReply(std::exchange(m_out, {}));
 }
 
 void Exchange::onUpstreamEnd() {
     Stream& stream = *m_upstream.stream;
     // A server may close an idle connection just as a request is on its way.
-    if (m_pooled && !m_heard && (m_job.request.idempotent || stream.peerMissedOutput())) {
+    if (m_pooled && !m_heard && (m_request.idempotent || stream.peerMissedOutput())) {
         dial();
     } else {
-        fail(upstreamFailure((m_replying ? "cut its reply short: " : "gave no reply: ") + stream.failure()));
+        fail(upstreamFailure((m_screen ? "cut its reply short: " : "gave no reply: ") + stream.failure()));
     }
 }
 
-void Exchange::complete(std::string& out) {
-    m_writer.end(out);
-    m_client.sendReply(out);
+void Exchange::complete() {
+    pass({});
+    m_writer.end(m_out);
+    flush();
     report();
-    if (m_upstreamStaysOpen && m_bodySent == m_job.request.body.size()) {
-        m_services.pool->keep(std::move(m_job.destination), std::move(m_upstream));
+    if (m_head.keepAlive && m_bodySent == m_request.body.size()) {
+        m_services.pool->keep(std::move(m_destination), std::move(m_upstream));
     }
     m_client.endReply(closingUnless(m_writer.keepAlive()));
 }
 
 Failure Exchange::upstreamFailure(const std::string& what) const {
-    return {502, "", m_job.destination.named.toString() + " " + what,
+    return {502, "", m_destination.named.toString() + " " + what,
             "The server may have acted on the request. Send it again if that is safe."};
 }
 
 void Exchange::fail(const Failure& failure) {
-    m_result.error = failure.reason;
+    breakOff();
+    m_result.error = m_job->subject.hidingHost(failure.reason);
     m_result.rule = failure.rule;
     report();
+    flush();
     if (m_replying) {
         m_client.endReply(m_writer.delimitedByClose() ? Stream::Closing::Reset : Stream::Closing::Cut);
     } else {
-        m_client.sendReply(replyFor(failure, m_job.manner));
-        m_client.endReply(closingUnless(m_job.manner.keepAlive));
+        m_client.sendReply(refusalOf(m_job->request(), failure, m_job->manner));
+        m_client.endReply(closingUnless(m_job->manner.keepAlive));
+    }
+}
+
+void Exchange::warn(const Attempt& attempt, const policy::Decision& decision) {
+    if (m_screen->isNews(decision.findings)) {
+        m_services.daemon->send(
+            describeWarning(m_job->subject, attempt, decision, m_services.concealer(decision.findings)));
+    }
+}
+
+void Exchange::breakOff() {
+    m_hearing.reset();
+    if (const auto passed = m_screen ? m_screen->unjudged() : std::nullopt) {
+        warn(*passed, m_services.judge.decide(*passed));
     }
 }
 
 void Exchange::abandon() {
+    breakOff();
     m_result.error = "the agent hung up before the reply was complete";
     report();
 }
@@ -175,7 +272,7 @@ void Exchange::abandon() {
 void Exchange::report() {
     m_result.address = m_upstream.address;
     m_result.ms = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - m_began).count();
-    m_services.daemon->report(m_job.id, m_result);
+    m_services.daemon->report(m_job->subject.parent, m_result);
 }
 
 } // namespace nodgate::proxy

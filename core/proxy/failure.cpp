@@ -19,12 +19,18 @@ Json bodyFor(const Failure& failure) {
 } // namespace
 
 std::string replyFor(const Failure& failure, const Manner& manner) {
-    const std::string body = bodyFor(failure).dump() + "\n";
+    return jsonReply(failure.status, bodyFor(failure).dump(), manner);
+}
+
+std::string jsonReply(int status, const std::string& json, const Manner& manner) {
+    const std::string body = json + "\n";
     std::string out;
-    http::appendStatusLine(out, failure.status);
+    http::appendStatusLine(out, status);
     http::appendHeader(out, "Content-Type", "application/json");
     http::appendHeader(out, "Content-Length", std::to_string(body.size()));
-    if (failure.status == 407) {
+    if (status == 429) {
+        http::appendHeader(out, "Retry-After", "60");
+    } else if (status == 407) {
         http::appendHeader(out, "Proxy-Authenticate", "Basic realm=\"nodgate\"");
     }
     endReplyHead(out, manner);

@@ -21,6 +21,7 @@ struct Manner {
 
 /// A whole reply, with a JSON body that an agent can act on.
 std::string replyFor(const Failure& failure, const Manner& manner);
+std::string jsonReply(int status, const std::string& json, const Manner& manner);
 /// Ends a reply's head, saying whether the connection goes on.
 void endReplyHead(std::string& out, const Manner& manner);
 

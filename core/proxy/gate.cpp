@@ -14,9 +14,11 @@ public:
         setNonBlocking(listener.get());
         m_listener.assign(listener.release());
         const tls::Authority& authority = m_services.interceptor.authority();
-        m_services.daemon->start(std::move(daemon), Json::object({{"type", "ready"},
-                                                                  {"ca_cert", authority.certificatePem()},
-                                                                  {"ca_key", authority.keyPem()}}));
+        m_services.daemon->start(
+            std::move(daemon),
+            Json::object(
+                {{"type", "ready"}, {"ca_cert", authority.certificatePem()}, {"ca_key", authority.keyPem()}}),
+            [this](const Json& message) { change(Settings::fromJson(message)); });
         awaitClient();
         m_services.loop.run();
     }
@@ -25,6 +27,14 @@ private:
     /// How many clients past the limit may be hearing so at one time. The others wait in the kernel.
     static constexpr std::size_t refusalRoom = 64;
     static constexpr auto restTime = std::chrono::milliseconds(50);
+
+    void change(const Settings& settings) {
+        m_services.change(settings);
+        // A copy, since a connection that is cut may leave.
+        for (const auto& entry : decltype(m_connections)(m_connections)) {
+            entry.second->onPolicy();
+        }
+    }
 
     void awaitClient() {
         m_listener.async_wait(Descriptor::wait_read, [this](WaitError) {

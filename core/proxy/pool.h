@@ -13,6 +13,9 @@ struct Destination {
     Endpoint named;  ///< The URL's, which the certificate must match.
     Endpoint dialed; ///< The same, unless the policy routes it.
     bool privateListed = false;
+    std::optional<Endpoint> proxy; ///< The upstream proxy that leads there.
+    std::uint64_t generation = 0;  ///< Of the policy, whose roots may have changed since.
+    bool database = false;         ///< A PostgreSQL server, which is asked whether it has TLS.
 
     bool operator==(const Destination&) const = default;
 };

@@ -1,15 +1,8 @@
 #include "core/proxy/request_reader.h"
 
+#include "core/base/text.h"
+
 namespace nodgate::proxy {
-namespace {
-
-std::string sizeText(std::size_t bytes) {
-    constexpr std::size_t mebibyte = 1 << 20;
-    return bytes % mebibyte == 0 ? std::to_string(bytes / mebibyte) + " MiB"
-                                 : std::to_string(bytes) + " bytes";
-}
-
-} // namespace
 
 RequestReader::Progress RequestReader::read(Stream& stream) {
     if (!m_parser.headDone()) {
@@ -48,9 +41,9 @@ void RequestReader::feed(Stream& stream) {
 
 void RequestReader::admit(Stream& stream) {
     m_request.url = requestUrl(head(), m_tunnel);
-    refuseUpgrade(head());
+    checkUpgrade(head(), policy::isProvider(m_services.judge.policy().network, m_request.url.endpoint.host));
     charge(head().contentLength.value_or(0));
-    m_request.body.reserve(m_charged);
+    m_request.body.reserve(m_reservation.bytes());
     if (head().hasBody && head().http11 && http::findHeader(head().headers, "Expect") != nullptr) {
         stream.write("HTTP/1.1 100 Continue\r\n\r\n");
     }
@@ -58,7 +51,7 @@ void RequestReader::admit(Stream& stream) {
 
 void RequestReader::charge(std::uint64_t bodyBytes) {
     const Limits& limits = m_services.limits;
-    if (bodyBytes <= m_charged) {
+    if (bodyBytes <= m_reservation.bytes()) {
         return;
     }
     if (bodyBytes > limits.bodyBytes) {
@@ -66,15 +59,7 @@ void RequestReader::charge(std::uint64_t bodyBytes) {
                       "the request's body is past the limit of " + sizeText(limits.bodyBytes),
                       "Send it in smaller parts."};
     }
-    const std::size_t total = m_services.bufferedBytes - m_charged + bodyBytes;
-    if (total > limits.bufferedBytes) {
-        throw Failure{503, "limit.buffered",
-                      "this run's requests in progress are past the limit of " +
-                          sizeText(limits.bufferedBytes),
-                      "Send fewer large requests at a time."};
-    }
-    m_services.bufferedBytes = total;
-    m_charged = bodyBytes;
+    m_reservation.resize(bodyBytes);
 }
 
 Manner RequestReader::manner() {
@@ -84,6 +69,10 @@ Manner RequestReader::manner() {
 HttpRequest RequestReader::takeRequest() {
     m_request.method = head().method;
     m_request.headers = std::move(m_parser.head().headers);
+    // It is for the gate alone, and a scanner would take it for a credential.
+    std::erase_if(m_request.headers, [](const Header& header) {
+        return equalsIgnoringCase(header.name, "Proxy-Authorization");
+    });
     return std::move(m_request);
 }
 

@@ -13,10 +13,7 @@ public:
     enum class Progress { More, Connect, Request };
 
     RequestReader(Services& services, const std::optional<Tunnel>& tunnel)
-        : m_services(services), m_tunnel(tunnel) {}
-    RequestReader(const RequestReader&) = delete;
-    RequestReader& operator=(const RequestReader&) = delete;
-    ~RequestReader() { m_services.bufferedBytes -= m_charged; }
+        : m_services(services), m_tunnel(tunnel), m_reservation(services) {}
 
     /// Takes what it can from the stream. Throws a Failure.
     Progress read(Stream& stream);
@@ -37,7 +34,7 @@ private:
     const std::optional<Tunnel>& m_tunnel;
     http::Parser m_parser{http::Parser::Kind::Request};
     HttpRequest m_request;
-    std::size_t m_charged = 0;
+    Reservation m_reservation;
 };
 
 } // namespace nodgate::proxy

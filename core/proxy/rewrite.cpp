@@ -1,11 +1,14 @@
 #include "core/proxy/rewrite.h"
 
 #include "core/base/text.h"
+#include "core/proxy/admission.h"
 
 #include <algorithm>
 
 namespace nodgate::proxy {
 namespace {
+
+constexpr std::string_view upgradeLines = "Connection: Upgrade\r\nUpgrade: websocket\r\n";
 
 template <typename Names>
 void dropHeaders(http::Headers& headers, const Names& names) {
@@ -49,17 +52,26 @@ bool isCompressed(const http::Head& head) {
 
 } // namespace
 
-Outgoing rewriteRequest(HttpRequest request, const Secrets& secrets) {
-    http::Headers& headers = request.headers;
+bool isPlainWebSocket(const http::Headers& headers) {
+    return namesWebSocket(headers) && http::findHeader(headers, "Sec-WebSocket-Extensions") == nullptr;
+}
+
+Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets) {
+    http::Headers headers = request.headers;
     const bool statesLength = http::findHeader(headers, "Content-Length") != nullptr ||
                               http::findHeader(headers, "Transfer-Encoding") != nullptr;
-    Outgoing outgoing{.body = std::move(request.body), .idempotent = isIdempotent(request.method)};
+    Outgoing outgoing{.body = request.body,
+                      .idempotent = isIdempotent(request.method),
+                      .webSocket = namesWebSocket(headers)};
     std::string& head = outgoing.head;
     head.append(request.method).append(" ").append(request.url.target).append(" HTTP/1.1\r\n");
     http::appendHeader(head, "Host", hostHeader(request));
 
     dropHopByHop(headers);
-    dropHeaders(headers, std::array{"Host", "Expect"});
+    dropHeaders(headers, std::array{"Host", "Expect", "Sec-WebSocket-Extensions"});
+    if (outgoing.webSocket) {
+        head.append(upgradeLines);
+    }
     outgoing.swapped = secrets.swapInto(headers, request.url);
     if (!outgoing.swapped.names.empty()) {
         dropHeaders(headers, std::array{"Accept-Encoding"});
@@ -96,13 +108,21 @@ void ReplyWriter::interim(http::Head head, std::string& out) const {
     }
 }
 
-void ReplyWriter::begin(http::Head head, std::string& out) {
+void ReplyWriter::upgrade(http::Head head, std::string& out) const {
+    appendFields(head, out);
+    out.append(upgradeLines).append("\r\n");
+}
+
+void ReplyWriter::admit(const http::Head& head) const {
     if (!m_masker.empty() && head.hasBody && isCompressed(head)) {
         throw Failure{
             502, "secrets.compressed",
             "the reply to a request with a secret is compressed, so the secret cannot be masked in it",
             "Make this request without the secret, or have the server honour Accept-Encoding."};
     }
+}
+
+void ReplyWriter::begin(http::Head head, std::string& out) {
     appendFields(head, out);
     if (head.contentLength && head.status != 204) {
         http::appendHeader(out, "Content-Length", std::to_string(*head.contentLength));

@@ -11,12 +11,15 @@ namespace nodgate::proxy {
 /// A request as it will leave.
 struct Outgoing {
     std::string head;
-    std::string body;
+    std::string_view body; ///< The request's own.
     Swapped swapped;
     bool idempotent = false;
+    bool webSocket = false;
 };
 
-Outgoing rewriteRequest(HttpRequest request, const Secrets& secrets);
+Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets);
+/// Whether a 101 reply agrees to a WebSocket with no extension, which would hide its messages.
+bool isPlainWebSocket(const http::Headers& headers);
 
 /// Writes an upstream's reply for the client, with the swapped secrets masked.
 class ReplyWriter {
@@ -25,7 +28,10 @@ public:
 
     /// A 1xx reply.
     void interim(http::Head head, std::string& out) const;
+    /// The 101 reply that opens a WebSocket.
+    void upgrade(http::Head head, std::string& out) const;
     /// Throws a Failure where the body could hide a secret from the mask.
+    void admit(const http::Head& head) const;
     void begin(http::Head head, std::string& out);
     void body(std::string_view bytes, std::string& out);
     void end(std::string& out);

@@ -54,11 +54,8 @@ Secrets::Secrets(std::vector<Secret> secrets) : m_secrets(std::move(secrets)) {
 
 Swapped Secrets::swapInto(http::Headers& headers, const Url& url) const {
     Swapped swapped;
-    const auto matches = [&](const std::string& pattern) {
-        return policy::hostMatches(pattern, url.endpoint.host);
-    };
     for (const Secret& secret : m_secrets) {
-        if (!url.secure || std::ranges::none_of(secret.hosts, matches)) {
+        if (!url.secure || !policy::anyHostMatches(secret.hosts, url.endpoint.host)) {
             continue;
         }
         bool used = false;
@@ -71,6 +68,23 @@ Swapped Secrets::swapInto(http::Headers& headers, const Url& url) const {
         }
     }
     return swapped;
+}
+
+std::vector<std::string> Secrets::namesFor(const HttpRequest& request) const {
+    if (m_secrets.empty()) {
+        return {};
+    }
+    http::Headers headers = request.headers;
+    return swapInto(headers, request.url).names;
+}
+
+std::optional<std::string> Secrets::proxyLogin(const std::string& host) const {
+    for (const Secret& secret : m_secrets) {
+        if (secret.env == "PROXY_LOGIN" && policy::anyHostMatches(secret.hosts, host)) {
+            return secret.value;
+        }
+    }
+    return std::nullopt;
 }
 
 Masker Secrets::masker() const {

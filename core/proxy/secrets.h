@@ -21,6 +21,10 @@ public:
 
     /// Swaps in the secrets that belong to the URL's host, and none unless it is an https URL.
     Swapped swapInto(http::Headers& headers, const Url& url) const;
+    /// The names of those that swapInto() would use.
+    std::vector<std::string> namesFor(const HttpRequest& request) const;
+    /// "user:password" for an upstream proxy: the secret PROXY_LOGIN, if it belongs to that host.
+    std::optional<std::string> proxyLogin(const std::string& host) const;
     /// Masks every value.
     Masker masker() const;
 

@@ -4,31 +4,64 @@
 #include "core/proxy/lookups.h"
 #include "core/proxy/pool.h"
 #include "core/proxy/secrets.h"
+#include "core/proxy/subject.h"
 #include "core/tls/connector.h"
 #include "core/tls/interceptor.h"
+
+#include <list>
 
 namespace nodgate::proxy {
 
 /// What the connections of one gate share.
 struct Services {
-    explicit Services(Settings settings)
-        : policy(std::move(settings.policy)), limits(settings.limits), token(std::move(settings.token)),
-          secrets(std::move(settings.secrets)),
-          interceptor(settings.caCert.empty() ? tls::Authority()
-                                              : tls::Authority(settings.caCert, settings.caKey)),
-          connector(settings.trust), lookups(loop, std::move(settings.resolver)) {}
+    explicit Services(Settings settings);
+
+    /// Takes the policy, the roots and the secrets. Where it throws, nothing has changed.
+    void change(const Settings& settings);
+    tls::Connector& connector() { return connectors.back(); }
+    Concealer concealer(std::span<const Finding> findings = {}) const {
+        return {masker, judge.known(), findings};
+    }
+    Destination destination(bool secure, const Endpoint& named, const policy::Decision& decision) const;
+    /// Tells the daemon where the MCP server's pins have changed.
+    void storePins(const Subject& server);
 
     Loop loop{1};
-    policy::Policy policy;
+    Judge judge;
     Limits limits;
     std::string token;
     Secrets secrets;
+    Masker masker = secrets.masker();
     tls::Interceptor interceptor;
-    tls::Connector connector;
+    std::string trust;
+    std::list<tls::Connector> connectors; ///< Earlier ones stay for the connections that they made.
+    std::uint64_t generation = 0;         ///< How often the policy has changed.
     Lookups lookups;
     std::shared_ptr<Pool> pool = std::make_shared<Pool>(loop);
-    std::shared_ptr<DaemonLink> daemon = std::make_shared<DaemonLink>(loop, secrets.masker());
+    std::shared_ptr<DaemonLink> daemon = std::make_shared<DaemonLink>(loop, masker, judge.known());
     std::size_t bufferedBytes = 0;
+    /// Where each open database connection leads, by the key that cancels its statement.
+    std::map<std::string, Destination> cancelKeys;
 };
+
+/// Bytes that count against Limits::bufferedBytes for as long as this lives.
+class Reservation {
+public:
+    explicit Reservation(Services& services) : m_services(services) {}
+    Reservation(const Reservation&) = delete;
+    Reservation& operator=(const Reservation&) = delete;
+    ~Reservation() { m_services.bufferedBytes -= m_bytes; }
+
+    std::size_t bytes() const { return m_bytes; }
+    /// Throws a Failure past the limit.
+    void resize(std::size_t bytes);
+
+private:
+    Services& m_services;
+    std::size_t m_bytes = 0;
+};
+
+/// Such as "64 MiB".
+std::string sizeText(std::size_t bytes);
 
 } // namespace nodgate::proxy

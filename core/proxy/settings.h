@@ -12,6 +12,10 @@ struct Limits {
     std::size_t bodyBytes = std::size_t{128} << 20;
     /// Of all the requests that are being read, held or sent.
     std::size_t bufferedBytes = std::size_t{512} << 20;
+    /// Of a reply that is held or inflated, and of one event.
+    std::size_t heldBytes = std::size_t{64} << 20;
+    /// Of a WebSocket's message, and of a database client's.
+    std::size_t messageBytes = std::size_t{32} << 20;
     std::size_t connections = 1024;
     /// For a client's handshake or request head, and for an upstream's connection and handshake.
     std::chrono::milliseconds greetingTime = std::chrono::seconds(30);
@@ -24,6 +28,11 @@ struct Secret {
     std::vector<std::string> hosts;
 };
 
+struct Canary {
+    std::string name;
+    std::string value;
+};
+
 /// Finds a name's addresses, best first, or throws. It may block, and runs on several threads.
 using Resolver = std::function<std::vector<IpAddress>(const std::string& host)>;
 std::vector<IpAddress> resolveWithSystem(const std::string& host);
@@ -32,13 +41,16 @@ struct Settings {
     policy::Policy policy;
     std::string trust; ///< Extra roots for upstream servers, as PEM text.
     std::vector<Secret> secrets;
+    std::vector<Canary> canaries;
+    Json pins; ///< By MCP server.
+    bool narrowed = false;
     std::string token;  ///< The proxy password; empty for none.
     std::string caCert; ///< With caKey, the authority of the gate that this one replaces.
     std::string caKey;
     Limits limits;
     Resolver resolver = resolveWithSystem;
 
-    /// Reads the daemon's `configure` message.
+    /// Reads the daemon's `configure` or `policy` message.
     static Settings fromJson(const Json& configure);
 };
 

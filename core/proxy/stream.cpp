@@ -141,13 +141,15 @@ void Stream::startTls(std::unique_ptr<tls::Session> session) {
 }
 
 void Stream::decrypt(std::string_view bytes) {
+    const std::size_t waiting = m_output.size();
     m_tls->receive(bytes, m_input, m_output);
+    m_replyBytes = (waiting == 0 ? 0 : m_replyBytes) + m_output.size() - waiting;
     flush();
     if (m_tls->state() == tls::Session::State::Failed) {
         breakWith(m_tls->failure());
     } else if (m_tls->state() == tls::Session::State::Closed) {
         m_end = End::Clean;
-    } else if (m_output.size() > 64 * outputRoom) {
+    } else if (m_replyBytes > 64 * outputRoom) {
         breakWith("the peer asks for TLS messages that it does not read");
     }
 }
@@ -199,20 +201,28 @@ void Stream::flush() {
     if (m_output.empty() || m_awaitingRoom) {
         return;
     }
-    const ssize_t count =
-        ::send(m_socket.native_handle(), m_output.data(), m_output.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    const ssize_t count = ::send(m_socket.native_handle(), m_output.data() + m_written,
+                                 m_output.size() - m_written, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count >= 0) {
-        m_output.erase(0, static_cast<std::size_t>(count));
+        m_written += static_cast<std::size_t>(count);
         m_sentSinceMark += static_cast<std::size_t>(count);
+        // Moving a large rest forward after every send would take quadratic time.
+        if (2 * m_written >= m_output.size()) {
+            m_output.erase(0, std::exchange(m_written, 0));
+        }
+        if (m_output.empty() && m_output.capacity() > 8 * outputRoom) {
+            m_output.shrink_to_fit();
+        }
     } else if (errno != EAGAIN && errno != EINTR) {
         m_writeError = m_writeError != 0 ? m_writeError : errno;
         m_output.clear();
+        m_written = 0;
         boost::asio::post(m_socket.get_executor(), then([] {}));
     }
 }
 
 bool Stream::congested() const {
-    return m_output.size() >= outputRoom;
+    return m_output.size() - m_written >= outputRoom;
 }
 
 /// A FIN acknowledges all that its sender has received. A reset proves nothing.

@@ -91,6 +91,8 @@ private:
     std::string m_output;
     std::string m_failure;
     std::size_t m_consumed = 0;
+    std::size_t m_written = 0;    ///< How much of the output has left.
+    std::size_t m_replyBytes = 0; ///< What TLS itself has added to the output since that was empty.
     std::size_t m_sentSinceMark = 0;
     int m_writeError = 0;
     End m_end = End::NotYet;

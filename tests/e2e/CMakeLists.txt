@@ -1,4 +1,4 @@
-nodgate_tests(e2e nodgate::container nodgate::pty nodgate::test_harness)
+nodgate_tests(e2e nodgate::container nodgate::proxy nodgate::pty nodgate::test_harness)
 add_dependencies(test_e2e syscall-probe)
 
 add_subdirectory(syscall_probe)

@@ -71,4 +71,8 @@ std::string requestText(const std::string& method, const std::string& target, co
     return method + " " + target + " HTTP/1.1\r\nHost: api.test\r\n" + headers + length + "\r\n" + body;
 }
 
+std::string gzipped(const std::string& text) {
+    return execute({.arguments = {"gzip", "-1"}, .input = text}).out;
+}
+
 } // namespace nodgate::test

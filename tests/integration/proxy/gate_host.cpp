@@ -19,7 +19,14 @@ Json configureMessage(const proxy::Settings& settings) {
                                    {"value", secret.value},
                                    {"hosts", Json::strings(secret.hosts)}}));
     }
+    Json canaries = Json::array();
+    for (const proxy::Canary& canary : settings.canaries) {
+        canaries.push(Json::object({{"name", canary.name}, {"value", canary.value}}));
+    }
     return Json::object({{"type", "configure"},
+                         {"canaries", canaries},
+                         {"pins", settings.pins},
+                         {"narrowed", settings.narrowed},
                          {"policy", policy::toJson(settings.policy)},
                          {"trust", settings.trust},
                          {"secrets", secrets},
@@ -53,12 +60,12 @@ int spawnGate(Fd channel, Fd listener, std::vector<std::string> environment) {
 } // namespace
 
 policy::Policy policyFor(std::uint16_t port, std::string_view network) {
-    std::string text = "version: 1\nnetwork:\n" + std::string(network) + "  resolve:\n";
+    std::string text = "version: 1\nnetwork:\n  resolve:\n";
     for (const char* name : {"api.test:443", "api.test:80", "other.test:443", "other.test:80"}) {
         text.append("    \"").append(name).append("\": \"127.0.0.1:" + std::to_string(port) + "\"\n");
     }
     const TempDir folder;
-    return policy::load(folder.write("policy.yaml", text).string(), folder.path());
+    return policy::load(folder.write("policy.yaml", text.append(network)).string(), folder.path());
 }
 
 proxy::Settings settingsFor(const localserver::Server& server, std::string_view network) {
@@ -134,14 +141,31 @@ void GateHost::listen() {
     }
 }
 
-void GateHost::answer(const Json& request, bool allow, std::string_view note) {
+void GateHost::send(const Json& head) {
     const std::lock_guard lock(m_sending);
-    m_channel->send(Json::object({{"type", "verdict"},
-                                  {"id", request["id"]},
-                                  {"allow", allow},
-                                  {"rule", request["rule"]},
-                                  {"reason", request["reason"]},
-                                  {"note", note}}));
+    m_channel->send(head);
+}
+
+Json GateHost::change(const proxy::Settings& settings) {
+    send(configureMessage(settings).set("type", "policy"));
+    return next("applied").head;
+}
+
+rpc::Message GateHost::nextWith(std::string_view verdict) {
+    for (;;) {
+        if (rpc::Message request = next("request"); request.head["verdict"].str() == verdict) {
+            return request;
+        }
+    }
+}
+
+void GateHost::answer(const Json& request, bool allow, std::string_view note) {
+    send(Json::object({{"type", "verdict"},
+                       {"id", request["id"]},
+                       {"allow", allow},
+                       {"rule", request["rule"]},
+                       {"reason", request["reason"]},
+                       {"note", note}}));
 }
 
 rpc::Message GateHost::next(std::string_view type) {

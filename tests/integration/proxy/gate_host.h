@@ -13,7 +13,7 @@
 namespace nodgate::test {
 
 /// A policy that leads api.test and other.test, on ports 443 and 80, to `port` on loopback.
-/// `network` adds keys to that section, each line indented by two spaces.
+/// `network` adds keys to that section, each line indented by two spaces, and may go on with others.
 policy::Policy policyFor(std::uint16_t port, std::string_view network = "  default: allow\n");
 /// Settings with that policy, which trust the server.
 proxy::Settings settingsFor(const localserver::Server& server,
@@ -41,6 +41,11 @@ public:
     /// From now on, no verdict is sent but by answer().
     void holdAll() { m_holding = true; }
     void answer(const Json& request, bool allow, std::string_view note = {});
+    void send(const Json& head);
+    /// Sends `policy`, and returns the gate's `applied`.
+    Json change(const proxy::Settings& settings);
+    /// The next request with this verdict; earlier ones are dropped.
+    rpc::Message nextWith(std::string_view verdict);
     /// Takes the oldest message of this type, waiting for one; throws where none comes.
     rpc::Message next(std::string_view type);
     /// Every head and body so far.

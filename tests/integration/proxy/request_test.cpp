@@ -40,7 +40,7 @@ private Q_SLOTS:
         GateHost gate(settingsFor(server));
         std::string body;
         for (int line = 0; body.size() < (12U << 20); ++line) {
-            body += std::to_string(line) + "\n";
+            body += std::to_string(line) + std::string(1000, '.');
         }
         Agent agent(gate);
         agent.secure().send(requestText(
@@ -86,7 +86,7 @@ private Q_SLOTS:
             {requestText("GET", "http://api.test:443/"), 400, "http.host"},
             {requestText("GET", "https://user@api.test/"), 400, "http.target"},
             {requestText("CONNECT", "other.test:443"), 400, "http.target"},
-            {requestText("GET", "/", "Connection: Upgrade\r\nUpgrade: websocket\r\n"), 426, "http.upgrade"},
+            {requestText("GET", "/", "Connection: Upgrade\r\nUpgrade: SPDY/3.1\r\n"), 426, "http.upgrade"},
             {requestText("POST", "/", "Content-Length: 134217729\r\n"), 413, "limit.body"},
         };
         localserver::Server server(echoRequest, overTls);

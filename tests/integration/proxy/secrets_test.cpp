@@ -70,17 +70,18 @@ private Q_SLOTS:
     }
 
     void refusesACompressedReplyThatItCannotMask() {
-        const auto compress = [](const localserver::Request&, localserver::Responder& responder) {
-            responder.reply(200, "packed", {{"Content-Encoding", "identity"}, {"Content-Encoding", "GZIP"}});
+        const std::string packed = gzipped("packed");
+        const auto compress = [&](const localserver::Request&, localserver::Responder& responder) {
+            responder.reply(200, packed, {{"Content-Encoding", "identity"}, {"Content-Encoding", "GZIP"}});
         };
         localserver::Server server(compress, overTls);
         GateHost gate(withSecret(server));
         Agent agent(gate);
         const Reply reply = agent.secure().send(requestText("GET", "/", bearer)).read();
         QCOMPARE(reply.head.status, 502);
-        VERIFY_LACKS(reply.body, "packed");
+        VERIFY_LACKS(reply.body, packed);
         COMPARE_TEXT(gate.next("result").head["rule"].str(), "secrets.compressed");
-        COMPARE_TEXT(agent.send(requestText("GET", "/")).read().body, "packed");
+        QCOMPARE(agent.send(requestText("GET", "/")).read().body, packed);
     }
 
     void keepsTheStartOfASecretBackWhenTheReplyIsCut() {
