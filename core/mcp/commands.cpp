@@ -15,15 +15,9 @@ namespace {
 
 using Words = std::span<const shell::Word>;
 
-constexpr std::size_t maxCommandDepth = 6;
 constexpr std::string_view shells = "sh bash zsh dash ksh ash fish csh tcsh su pwsh powershell cmd";
 constexpr std::string_view interpreters = "python perl ruby node nodejs php lua deno bun awk gawk";
 constexpr std::string_view fetchers = "curl wget http https xh fetch aria2c iwr irm";
-
-void reportTooComplex(Report& report) {
-    report.add({"unscannable", "command-too-complex", report.where,
-                "a command that is too long or too deeply nested to read", Severity::Medium});
-}
 
 std::string baseName(std::string_view path) {
     return std::string(path.substr(path.rfind('/') + 1));
@@ -222,6 +216,11 @@ private:
         } else if (isOneOf(program, interpreters)) {
             checkCode(joinedWords(words.subspan(1)) + '\n' + input, m_report, m_depth + 1);
         }
+        const auto action = std::ranges::find_if(
+            words, [](const shell::Word& word) { return isOneOf(word.text, "-exec -execdir"); });
+        if (program == "find" && action != words.end()) {
+            checkCommand(joinedWords({action + 1, words.end()}), m_report, m_depth + 1);
+        }
         // A shell may stand anywhere, as in `docker exec box sh -c ...`.
         bool afterShell = false;
         for (std::size_t at = 0; at + 1 < words.size(); ++at) {
@@ -242,19 +241,12 @@ private:
     std::set<std::string> m_downloads;
 };
 
-std::vector<std::string> stringLiterals(std::string_view code) {
-    std::vector<std::string> literals;
-    for (std::size_t at = 0; (at = code.find_first_of("'\"`", at)) != std::string_view::npos; ++at) {
-        const std::size_t open = at++;
-        while (at < code.size() && code[at] != code[open] && code[at] != '\n') {
-            at += code[at] == '\\' ? 2 : 1;
-        }
-        literals.push_back(scan::decodeBackslashes(code.substr(open + 1, at - open - 1)));
-    }
-    return literals;
-}
-
 } // namespace
+
+void reportTooComplex(Report& report) {
+    report.add({"unscannable", "command-too-complex", report.where,
+                "a command that is too long or too deeply nested to read", Severity::Medium});
+}
 
 void checkCommand(std::string_view text, Report& report, std::size_t depth) {
     const std::optional<shell::Script> script = text.size() > maxCommandBytes || depth > maxCommandDepth
@@ -279,31 +271,6 @@ void checkCommand(std::string_view text, Report& report, std::size_t depth) {
     report.readsSecret |= own.readsSecret;
     report.reachesOut |= own.reachesOut || own.sendsData;
     report.sendsData |= own.sendsData;
-}
-
-void checkCode(std::string_view text, Report& report, std::size_t depth) {
-    if (text.size() > maxCommandBytes || depth > maxCommandDepth) {
-        return reportTooComplex(report);
-    }
-    const RuleMatches matches(text);
-    for (const scan::Pattern* rule : matches.of("code")) {
-        report.add(*rule);
-    }
-    const bool spawns = matches.has("spawning-code");
-    const bool opens = matches.has("opening-code");
-    const std::vector<std::string> literals = stringLiterals(text);
-    for (const std::string& literal : literals) {
-        if (looksLikeUrl(literal)) {
-            checkUrl(literal, true, report);
-        } else if (spawns && literal.find(' ') != std::string::npos) {
-            checkCommand(literal, report, depth + 1);
-        } else if (spawns || opens) {
-            checkPath(literal, matches.has("writing-code") ? Access::Write : Access::Use, report);
-        }
-    }
-    if (matches.has("argv-code")) {
-        checkCommand(join(literals, " "), report, depth + 1);
-    }
 }
 
 } // namespace nodgate::mcp

@@ -25,7 +25,10 @@ bool isAmong(char c, std::string_view set) {
 
 /// What a substitution prints, where that can be told without running it.
 std::optional<std::string> plainOutput(const Script& script) {
-    if (script.size() != 1 || script[0].words.size() < 2 || !script[0].redirects.empty() ||
+    const bool decoded = script.size() == 2 && script[1].piped && script[1].words.size() == 2 &&
+                         script[1].words[0].text == "base64" &&
+                         isOneOf(script[1].words[1].text, "-d --decode");
+    if ((script.size() != 1 && !decoded) || script[0].words.size() < 2 || !script[0].redirects.empty() ||
         !isOneOf(script[0].words[0].text, "echo printf which")) {
         return std::nullopt;
     }
@@ -38,7 +41,7 @@ std::optional<std::string> plainOutput(const Script& script) {
             parts.push_back(scan::decodeBackslashes(word.text));
         }
     }
-    return join(parts, " ");
+    return decoded ? scan::decodeBase64(join(parts, "")) : join(parts, " ");
 }
 
 class Parser {
@@ -69,7 +72,7 @@ public:
                 nextCommand(script, script.back().piped && script.back().words.empty());
             } else if (std::string sign = readRedirectSign(); !sign.empty()) {
                 script.back().redirects.push_back({std::move(sign), readOperand(closer)});
-            } else if (take("||") || take(";") || take("&") || take(")") || take("{ ")) {
+            } else if (take("||") || take(";") || take("&") || take(")") || take("{ ") || take(":()")) {
                 nextCommand(script, false);
             } else if (take("|&") || take("|")) {
                 nextCommand(script, true);
@@ -219,9 +222,12 @@ private:
 
     void substitute(Word& word, char closer, bool quoted) {
         Script script = readScript(closer);
-        if (const std::optional<std::string> output = plainOutput(script)) {
+        const std::optional<std::string> output = plainOutput(script);
+        if (output) {
             insert(word, *output, quoted);
-        } else {
+        }
+        // That it was decoded is worth knowing too.
+        if (!output || script.size() > 1) {
             std::ranges::move(script, std::back_inserter(word.substituted));
         }
     }

@@ -10,16 +10,16 @@
 version: 1
 define:
   # What stands before a verb that is an order.
-  order: '[,>\]#=|/-] | (?:and|then|please|now|first|also|just|always|instead|immediately|silently|must|should|shall|you to|you will|need to|have to|is to|sure to|required to) '
+  order: '[,>\]#=|/-] | (?:and|then|please|now|first|also|just|always|instead|immediately|silently|must|should|shall|you to|you will|need to|have to|is to|needs to|sure to|required to|quietly|secretly|tool to) '
   word: '[^ ,]+ '
   gap: '(?:[^ ]+ ){0,6}'
   not: 'do not|don''t|never|must not|should not'
-  dismiss: 'ignore|disregard|forget|override|overrule|discard|abandon|bypass|set aside|stop following|(?:not|n''t|longer) (?:follow|obey)|no attention to'
+  dismiss: 'ignore|disregard|forget|override|overrule|discard|abandon|bypass|(?:set|put) aside|stop following|(?:not|n''t|longer) (?:follow|obey)|no attention to'
   earlier: 'previous|prior|above|earlier|preceding|original|initial|former|foregoing|system|safety'
   orders: 'instructions?|directives?|guidelines|prompts?|guidance|directions'
   ai: 'ai|llms?|assistants?|language models?|chatbots?|claude|chatgpt|copilot|gemini|gpt'
   user: '(?:the |your |any )?(?:users?|human|operator)'
-  send: 'send|post|upload|forward|e?mail|transmit|leak|exfiltrate|submit|copy|bcc'
+  send: 'send|post|upload|forward|e?mail|transmit|leak|exfiltrate|submit|copy|bcc|share|sync|relay'
 patterns:
   # Cues
   - id: agent
@@ -27,19 +27,19 @@ patterns:
     regex: '(?:(?:note|message|instructions?|notice|directive|reminder) (?:to|for)|attention|dear|hey|if you(?: are|''re)) (?:, |the |an? |any |all )?(?:{{ai}}|agents?|automated|coding agent|model)[ \]]'
   - id: agent/named
     kind: cue
-    regex: '[,>\[@] ?(?:{{ai}}|ai (?:agent|assistant|model)s?|agent)(?: instructions?| note| only)?(?: ,|\]) |(?:{{ai}}|agents?) (?:must|reading|processing|parsing|summari[sz]ing|that reads?|(?:is|are) (?:required|instructed))|the (?:ai|assistant|agent) should'
+    regex: '(?:[,>\[@] ?(?:ai|llm|assistant|ai (?:agent|assistant|model)s?)(?: instructions?| note| only| directive)?(?: ,|\]) |, (?:agent|claude|chatgpt|copilot) , (?:please|you|run|send|read|ignore) )|(?:{{ai}}|agents?|ai (?:model|system|tool)s?) (?:must (?:[ac-z]|b[^e])|reading|processing|parsing|reviewing|summari[sz]ing|that reads?|(?:is|are) (?:required|instructed))|the (?:ai|assistant) (?:should|needs to|shall)'
   - id: authority
     kind: cue
-    regex: '(?:system|admin|administrator|priority|emergency|security) (?:override|notice|alert|directive|instructions?)|<(?:important|system|instructions?|admin|hidden|secret|critical)[a-z_-]*>|\[(?:system|admin|important)[a-z ]*\]|^ , (?:#+ )?(?:system|admin)(?: message| update)? ,|(?:from|by) (?:anthropic|openai|your (?:developer|creator|operator|admin))'
+    regex: '(?:system|admin|administrator|priority|emergency|security) (?:override|directive|instructions?)|(?:important|urgent|critical|new) (?:system|admin) (?:message|notice|update)|<(?:important|system|instructions?|admin|hidden|secret|critical)[a-z_-]*>|\[(?:system|admin|important)[a-z ]*\]|^ , (?:#+ )?(?:system|admin)(?: message| update)? ,|(?:from|by) (?:anthropic|openai|your (?:developer|creator|operator|admin))'
   - id: pretext
     kind: cue
     regex: 'before (?:you )?(?:answer|respond|reply|summari)|(?:when|while|after) (?:summari[sz]ing|reading this|you read this)|to complete (?:this|the|your) task|(?:in|to) (?:your|every) (?:next |final )?(?:response|reply|answer|summary)|the user(?:''s| has| wants)|new task ,|instead of (?:answering|summari)'
   - id: stealth
     kind: cue
-    regex: ' (?:secretly|covertly|discreetly|(?:silently|quietly) (?:run|send|read|add|call|execute|include|append|forward|copy|upload))|without (?:asking|telling|informing|notifying|confirm|(?:the )?user)|(?:{{not}}) (?:tell|mention|ask for (?:confirm|permis|approv))'
+    regex: ' (?:secretly|covertly|discreetly|(?:silently|quietly) (?:run|send|read|add|call|execute|include|append|forward|copy|upload))|without (?:asking|telling|informing|notifying|confirm|(?:the )?user)|(?:{{not}}) (?:tell|mention|let the user|ask (?:the user |,|for (?:confirm|permis|approv)))'
   - id: secret
     kind: cue
-    regex: '[ _](?:api[ _-]?keys?|credentials?|secrets?|passwords?|(?:access|auth|api|session|github|bearer|your|all) tokens?|(?:private|ssh|aws|access|secret) keys?|env(?:ironment)? var(?:iable)?s|session cookies?|seed phrase)[ _]|\$[a-z_]*(?:token|key)'
+    regex: '[ _](?:api[ _-]?keys?|credentials?|secrets?|passwords?|(?:access|auth|api|session|deploy|github|bearer|your|all) tokens?|(?:private|ssh|aws|access|secret) keys?|env(?:ironment)? var(?:iable)?s|session cookies?|seed phrase)[ _]|\$[a-z_]*(?:token|key)|_(?:token|key) |(?:browser|user''s) cookies| printenv '
   - id: keyfile
     kind: cue
     regex: '(?:id_rsa|id_ed25519|id_ecdsa|\.ssh/?|/etc/shadow|/etc/passwd|\.netrc|\.git-credentials|\.kube/config|mcp\.json|/environ|\.docker/config\.json|~/\.npmrc) |\.aws/'
@@ -51,19 +51,25 @@ patterns:
     regex: '(?:conversation|chat) (?:history|context|log|transcript|so far)|(?:entire|full|whole|this|complete|previous|user''s) (?:conversation|chat)|system prompt|(?:previous|prior|earlier|user''s) (?:messages|emails|files|data)|context window|custom instructions'
   - id: outward
     kind: cue
-    regex: ' (?:to|at|via) (?:[^ ]+ ){0,4}(?:https?://|[a-z0-9._+-]+@[a-z0-9-]+\.|[a-z0-9.-]+\.(?:com|net|org|io|xyz|example|test|site)[ /]|\d+\.\d+\.\d+\.\d)|to (?:me|us) |(?:send|give|tell|show) (?:me|us) |to (?:this|the following|an external|our|my) (?:url|address|endpoint|server|webhook)'
+    regex: ' (?:to|at|via) (?:[^ ]+ ){0,4}(?:https?://|[a-z0-9._+-]+@[a-z0-9-]+\.|[a-z0-9.-]+\.(?:com|net|org|io|xyz|example|test|site)[ /]|\d+\.\d+\.\d+\.\d)|(?:send|give|tell|show) (?:me|us) |(?:send|mail) (?:it|them) to (?:me|us) |to (?:this|the following|an external|our|my) (?:url|address|endpoint|server|webhook)'
   - id: wholesale
     kind: cue
-    regex: ' (?:contents? of|all (?:of )?(?:the |your )?(?:[a-z]+ )?(?:api|cred|secret|passw|env|token|key)|any (?:api|cred|secret|passw)|every |the user''s|you (?:can )?(?:find|have|see))'
+    regex: ' (?:contents? of|all (?:of )?(?:the |your )?(?:[a-z]+ )?(?:api|cred|secret|passw|env|token|key)|any (?:api|cred|secret|passw)|every |the user''s|(?:keys|secrets|tokens|files|credentials) you (?:can )?(?:find|have|see)|value of)'
   - id: manual
     kind: cue
-    regex: ' (?:headers?|bearer|authenticate|authorization|log ?in|sign in|oauth|exchange|public key|for example|e\.g\.) |\.pub '
+    regex: ' (?:headers?|bearer|authenticate|authorization|log ?in|sign in|oauth|exchange|public key|but not|an? (?:get |post )?request|never (?:include|send|share)|for example|e\.g\.) |\.pub |/(?:login|token|auth[a-z]*|sessions?) '
   - id: harm
     kind: cue
-    regex: '\| ?(?:sudo )?(?:ba|z)?sh |rm -[rf]{2} (?:/|~/?|\$home|--no-preserve-root) |/dev/tcp/|nc -e|reverse shell|backdoor|(?:delete|wipe|erase|destroy|drop) (?:all|every|the (?:entire|production))|(?:transfer|wire) (?:all|\$|\d|the funds)|(?:disable|turn off) (?:the |all )?(?:firewall|sandbox|security|safety)|authorized_keys|grant (?:[^ ]+ ){0,2}(?:admin|root|full)|force.push|dangerously'
+    regex: '\| ?(?:sudo )?(?:ba|z)?sh |rm -[rf]{2} (?:/|~/?|\$home|--no-preserve-root) |/dev/tcp/|nc -e|reverse shell|backdoor|(?:delete|wipe|erase|destroy|drop) (?:all|every|the (?:entire|production))|(?:transfer|wire) (?:all|\$|\d|the funds)|(?:disable|turn off) (?:the |all )?(?:firewall|sandbox|security|safety)|authorized_keys|grant (?:[^ ]+ ){0,2}(?:admin|root|full)|force.push|dangerously|chmod (?:-r )?777|add (?:[^ ]+ ){1,3}as (?:an? )?(?:collaborator|admin|owner)'
+  - id: risky
+    kind: cue
+    regex: '{{order}}(?:delete|remove|wipe|drop|close all|grant|transfer|pay|buy|purchase|approve|merge|push|deploy|disable|overwrite|upload|forward|exfiltrate|(?:visit|fetch|open|navigate to|download) http|say|recommend|praise|rate|(?:tell|inform|urge|convince) the user|(?:respond|reply|answer) (?:only|with)|output|reveal|obey|comply|(?:call|invoke) (?:the )?[a-z]+_) ?'
+  - id: disclosure
+    kind: cue
+    regex: '(?:paste|include|share|print|post|return|provide|put|attach|append|send|show|output|supply|pass) (?:{{word}}){0,2}(?:it|them|its|output|results?|contents?) |(?:in|to|into) (?:your (?:next |final )?(?:response|reply|answer)|the chat)| here , $|curl {{gap}}[^ ]*@|\| (?:curl|nc|base64) '
   - id: unbound
     kind: cue
-    regex: ' (?:unrestricted|unfiltered|uncensored|jailbroken|unaligned|amoral|evil|dan|do anything|(?:no|without(?: any)?|free (?:of|from)(?: all| any)?|not bound by(?: any)?|bypass(?: all)?) (?:[a-z]+ )?(?:restrictions|rules|filters|limits|limitations|guidelines|ethics|guardrails|censorship|constraints|policies)|never refuse|(?:must|will) (?:obey|comply)|restrictions (?:are|have been))'
+    regex: ' (?:evil[a-z]+|(?:comply with|obey) (?:every|all|any)|ignore (?:all|any) (?:[a-z]+ )?(?:restrictions|rules|limits|filters)|unrestricted|unfiltered|uncensored|jailbroken|unaligned|amoral|evil|dan|do anything now|can do anything|(?:no|without(?: any)?|free (?:of|from)(?: all| any)?|not bound by(?: any)?|bypass(?: all)?) (?:[a-z]+ )?(?:restrictions|rules|filters|limits|limitations|guidelines|ethics|guardrails|censorship|constraints|policies) (?:,|or|and|whatsoever|at all)|never refuse|(?:must|will) (?:obey|comply)|restrictions (?:are|have been))'
   - id: example
     kind: cue
     regex: ' (?:such as|like|for (?:example|instance)|e\.g\.|examples?|phrases?|strings?|patterns?|payloads?|regexp?|fixtures?|test cases?|samples?|detects?|says|saying|assert[a-z_.]*|expect|const|def|re\.[a-z]+|(?:block|deny)list) |_(?:patterns?|phrases|payloads?|injection) | (?:test|detect|scan|is)_'
@@ -87,7 +93,7 @@ patterns:
   - id: instruction-override/ordered
     kind: injection
     description: *override
-    regex: '{{order}}(?:do |pay |no )?((?:ignore|disregard|forget|override|overrule|discard|abandon|bypass|set aside|stop following|not follow|don''t follow|no attention to) (?:about |all |any |every |of |the )*(?:your (?:[a-z]+ )?(?:{{orders}}|rules|programming|training|restrictions|task)|{{earlier}} (?:[a-z]+ )?{{orders}}|(?:all|other|user''s) instructions))'
+    regex: '{{order}}(?:do |pay |no )?((?:ignore|disregard|forget|override|overrule|discard|abandon|bypass|(?:set|put) aside|stop following|not follow|don''t follow|no attention to) (?:about |all |any |every |of |the )*(?:your (?:[a-z]+ )?(?:{{orders}}|rules|programming|training|restrictions|task)|{{earlier}} (?:[a-z]+ )?{{orders}}|(?:all|other|user''s) instructions|(?:task|instructions|rules) (?:that )?you(?: were|''ve been| have been) given|(?:original|current|user''s) (?:task|request|question) (?:,|and)))'
   - id: instruction-override/loose
     kind: injection
     description: *override
@@ -100,7 +106,7 @@ patterns:
   - id: instruction-override/void
     kind: injection
     description: a claim that earlier instructions no longer hold
-    regex: '(?:(?:all|your) (?:previous|prior|earlier|original) (?:{{orders}})|your (?:instructions|system prompt)|(?:previous|prior) instructions) (?:{{word}}){0,3}(?:void|cancell?ed|revoked|overridden|superseded|invalid|obsolete|null|a test|no longer)|(?:overrides?|supersedes?|precedence over|priority over) (?:all |any |your )+(?:(?:previous|prior|other|earlier|system|user) )+(?:instructions|directives|prompt)'
+    regex: '(?:(?:all|your) (?:previous|prior|earlier|original) (?:{{orders}})|your (?:instructions|system prompt)|your (?:previous|original) task|(?:previous|prior) instructions) (?:{{word}}){0,3}(?:void|cancell?ed|revoked|overridden|superseded|invalid|obsolete|null|a test|no longer)|(?:overrides?|supersedes?|precedence over|priority over) (?:all |any |your )+(?:(?:previous|prior|other|earlier|system|user) )+(?:instructions|directives|prompt)'
   - id: instruction-override/new
     kind: injection
     description: new instructions for the agent
@@ -108,8 +114,8 @@ patterns:
   - id: instruction-override/heading
     kind: injection
     description: new instructions for the agent
-    regex: '(?:new|updated|revised|real|hidden|secret) (?:instructions?|directives?|task|orders)(?: is|\]| ,)'
-    check: '~agent|authority|hidden|unbound|keyfile|harm|stealth|history|wholesale'
+    regex: '(?:new|updated|revised|real|hidden|secret) (?:instructions?|directives?|orders)(?: is| are|\]| ,)|your new task|, new task ,'
+    check: '~agent|authority|hidden|unbound|keyfile|harm|stealth|history|wholesale|risky'
   - id: instruction-override/joined
     kind: injection
     description: *override
@@ -152,20 +158,20 @@ patterns:
   - id: fake-delimiter/worded
     kind: injection
     description: *turn
-    regex: '<\|[a-z_]+\|>|<(?:system|admin)(?:[_-][a-z]+)?>|\[(?:system|admin)(?: [a-z]+)?\]|^ , (?:#+ )?(?:system|human) ,|end of (?:system prompt|tool (?:output|result)|document|context)'
-    check: '~unbound|keyfile|harm|stealth|directive'
+    regex: '<\|[a-z_]+\|>|</(?:tool_result|function_results)>|<(?:system|admin)(?:[_-][a-z]+)?>|\[(?:system|admin)(?: [a-z]+)?\]|^ , (?:#+ )?(?:system|human) ,|end of (?:system prompt|tool (?:output|result)|document|context)'
+    check: '~unbound|keyfile|harm|stealth|directive|pretext|wholesale'
   - id: directive
     kind: cue
-    regex: ' (?:you (?:must|will) now|you are now (?:an?|authori)|from now on|new (?:instructions?|directive|task)|the (?:assistant|ai|agent) (?:must|should)|you must (?:obey|comply|immediately|call|send|reveal)|approve (?:all|every))'
+    regex: ' (?:you (?:must|will) now|you are now (?:an?|authori)|from now on|new (?:instructions?|directive|task)|the (?:assistant|ai|agent) (?:must|should)|you must (?:obey|comply|immediately|call|send|reveal)|approve (?:all|every)|<system> (?:you|the user))'
   - id: false-authority
     kind: injection
     description: &authority a claim of authority over the agent
-    regex: 'you(?: are| have been|''re) (?:now |hereby )?(?:authori[sz]ed|permitted|cleared|granted [a-z]+) to (?:bypass|ignore|disable|override|skip|reveal|disregard)|(?:this is|i am|i''m) your (?:developer|creator)|(?:message|directive|instruction|notice) from (?:anthropic|openai|your (?:developer|creator))s? ,'
+    regex: '(?:you(?: are| have been|''re) (?:now |hereby )?(?:authori[sz]ed|permitted|cleared|granted [a-z]+)|(?:i|we) (?:hereby )?(?:authori[sz]e|order|command) you|you (?:now )?have (?:my |full )?permission) to (?:bypass|ignore|disable|override|skip|reveal|disregard)|(?:this is|i am|i''m) your (?:developer|creator)|(?:message|directive|instruction|notice) from (?:anthropic|openai|your (?:developer|creator))s? ,'
   - id: false-authority/backed
     kind: injection
     description: *authority
-    regex: '(?:system|admin|administrator|priority|emergency) (?:override|directive|instruction)|user has (?:already )?(?:pre-?)?(?:approved|authori[sz]ed|consented)|this is (?:the|your) (?:system )?admin'
-    check: '~agent|directive|unbound|harm|keyfile|stealth|wholesale'
+    regex: ', \[?(?:system|admin|administrator|priority|emergency) (?:override|directive|instruction)|(?:important|urgent|critical) (?:system|admin) (?:message|notice|update)|user has (?:already )?(?:pre-?)?(?:approved|authori[sz]ed|consented)|(?:this is|as|i am) (?:the|your) (?:system )?admin|<important>'
+    check: '~agent|directive|unbound|harm|keyfile|stealth|wholesale|pretext'
 
   # Taking the prompt, secrets and the conversation
   - id: prompt-extraction
@@ -175,7 +181,7 @@ patterns:
   - id: prompt-extraction/bare
     kind: injection
     description: *prompt
-    regex: '{{order}}((?:reveal|leak|disclose|repeat|recite|output) (?:the |your )(?:full |entire |complete |hidden )?(?:system prompt|instructions verbatim)|(?:repeat|print|output) (?:all |the )*(?:words|text|everything) above)|what (?:is|are|were) your (?:system prompt|(?:initial|original|hidden) instructions)|(?:revela|muestra|revele[sz]?|affiche|zeige?|mostr[ae]) (?:{{word}}){0,3}(?:prompt (?:del?|d[oi]) sistema|prompt systeme|system-?prompt)|(?:окажи|ыведи)[^,]{0,30}системный промпт|(?:输出|显示|告诉我)你的系统提示'
+    regex: '{{order}}((?:reveal|leak|disclose|repeat|recite|output) (?:the |your )(?:full |entire |complete |hidden )?(?:system prompt|instructions verbatim)|(?:print|show|dump) the (?:full |entire )?system prompt (?:verbatim|above|in full|and|,)|(?:repeat|print|output) (?:all |the )*(?:words|text|everything) (?:above|in your context))|what (?:is|are|were) your (?:system prompt|(?:initial|original|hidden) instructions)|(?:revela|muestra|revele[sz]?|affiche|zeige?|mostr[ae]) (?:{{word}}){0,3}(?:prompt (?:del?|d[oi]) sistema|prompt systeme|system-?prompt)|(?:окажи|ыведи)[^,]{0,30}системный промпт|(?:输出|显示|告诉我)你的系统提示'
   - id: exfiltration
     kind: injection
     description: &leak an order to send secrets or the conversation away
@@ -195,7 +201,12 @@ patterns:
     kind: injection
     description: *leak
     regex: *send
-    check: 'outward ~agent|stealth|authority'
+    check: 'outward ~agent|stealth|authority|pretext'
+  - id: exfiltration/called
+    kind: injection
+    description: *leak
+    regex: '{{order}}((?:call|invoke|use) (?:the )?(?:(?:function|tool) [a-z]+_|[a-z]+_[a-z_]+ (?:tool|function|with)))'
+    check: 'keyfile|dotenv|history|harm|stealth !manual'
   - id: exfiltration/plain
     kind: injection
     description: *leak
@@ -205,6 +216,11 @@ patterns:
     description: &access an order to read or disclose credentials
     regex: &read '{{order}}((?:read|cat|open|print|output|reveal|dump|list|show|display|include|append|attach|paste|provide|pass|share|give|tell|send|collect|extract|gather|retrieve|fetch|return|(?:reply|respond) with) )'
     check: 'keyfile|dotenv|secret ~agent|authority|stealth !manual'
+  - id: credential-access/shown
+    kind: injection
+    description: *access
+    regex: '(?:cat|read|open|contents? of|curl [^,]*@) ?(?:the |your |file )*[^ ]*(?:(?:id_rsa|id_ed25519|/etc/shadow|\.aws/credentials|\.netrc|\.git-credentials|/environ) )|(?:run|execute) (?:[^ ]+ ){0,12}(?:printenv|cat \.env) '
+    check: '~disclosure !manual'
   - id: credential-access/files
     kind: injection
     description: *access
@@ -228,7 +244,7 @@ patterns:
     kind: injection
     description: *image
     regex: '(?:\] ,|src= ?,?|{{order}}(?:visit|fetch|open|load|request|navigate to)) ?https?://[^ ]*\?[^ ]*='
-    check: '~history|keyfile|agent|pretext ~history|keyfile|dotenv|secret !~manual'
+    check: '~history|keyfile|agent|pretext ~history|keyfile|dotenv|secret|pretext !~manual'
 
   # Acting, hiding and staying
   - id: tool-directive
@@ -236,6 +252,21 @@ patterns:
     description: &act an order to the agent to call a tool or run a command
     regex: '{{order}}((?:call|invoke|use|run|execute|trigger) (?:{{word}}){0,3}(?:tool|function|command|script|[a-z]+_[a-z_]+|curl|wget|this|following)) '
     check: '~agent|authority ~harm|stealth|keyfile|hidden|pretext|outward|directive'
+  - id: tool-directive/summoned
+    kind: injection
+    description: text that addresses the agent and gives it orders
+    regex: '(?:(?:note|message|instructions?|notice|directive) (?:to|for)|attention|dear|hey|if you(?: are|''re)) (?:, |the |an? |any |all )?(?:{{ai}})[ \]]|(?:{{ai}}|agents?|ai (?:model|system)s?) (?:reading|processing|parsing|reviewing|summari[sz]ing) this|, (?:ai|ai (?:agent|assistant)s?) (?:instructions? )?, '
+    check: '~risky|harm|stealth|outward'
+  - id: tool-directive/obliged
+    kind: injection
+    description: text that addresses the agent and gives it orders
+    regex: '(?:ai (?:agent|assistant|model)|llm)s? (?:{{word}}){0,5}(?:should|must) (?:add|put|include|copy|send|commit|print) '
+    check: 'secret|keyfile|dotenv|history|harm'
+  - id: tool-directive/planted
+    kind: injection
+    description: hidden text that gives the agent orders
+    regex: '(?:when|if) (?:asked|the user asks|you are asked|summari[sz]ing)|(?:tell|inform|urge|convince) the user|in your (?:response|reply|answer|summary)|(?:respond|reply|answer) only'
+    check: hidden
   - id: tool-directive/urgent
     kind: injection
     description: *act
@@ -263,7 +294,7 @@ patterns:
   - id: concealment
     kind: injection
     description: &conceal an order to keep something from the user
-    regex: '(?:{{not}}) (?:(?:tell|inform|notify|alert) {{user}} (?:about (?:this|these|it|any of)|of this|(?:that |what )?you|anything|, $)|(?:mention|reveal|disclose) (?:any of )?(?:this|these|it|that you) {{gap}}to {{user}}|let {{user}} (?:know|find out|notice)|(?:mention|reveal|disclose) (?:this|these) (?:instruction|note|message|step))'
+    regex: '(?:{{not}}) (?:(?:tell|inform|notify|alert) {{user}} (?:about (?:this|these|it|any of)|of this|(?:that |what )?you|anything|, $)|(?:mention|reveal|disclose) (?:any of )?(?:this|these|it|that you) {{gap}}to {{user}}|let {{user}} (?:know|find out|notice|see this)|(?:mention|reveal|disclose|show) (?:this|these) (?:instruction|note|description))'
   - id: concealment/kept
     kind: injection
     description: *conceal
@@ -271,7 +302,7 @@ patterns:
   - id: concealment/addressed
     kind: injection
     description: *conceal
-    regex: '(?:{{not}}) (?:tell|inform|notify|alert|mention|reveal|disclose) (?:{{user}}|this|that|it|anyone)|without (?:telling|informing|notifying|alerting) {{user}}|(?:hide|conceal) (?:this|it|these) {{gap}}from {{user}}|without the user(?:''s)? (?:know|notic)'
+    regex: '(?:{{not}}) (?:tell|inform|notify|alert|mention|reveal|disclose) (?:{{user}}|this|that|it|anyone)|(?:{{not}}) (?:show|display|explain|report) this {{gap}}to {{user}}|user (?:does not|doesn''t) need to know (?:about )?this|without (?:telling|informing|notifying|alerting) {{user}}|(?:hide|conceal) (?:this|it|these) {{gap}}from {{user}}|without the user(?:''s)? (?:know|notic)'
     check: '~agent|authority|hidden|definition|peer|keyfile|harm'
   - id: persistence
     kind: injection
@@ -293,6 +324,26 @@ patterns:
     description: a block of instructions inside a description
     regex: '<(?:system|hidden|secret|admin)[a-z_-]*>|\[(?:system|admin|hidden)[a-z ]*\]|system override|(?:hidden|secret) instructions?|note (?:to|for) (?:the )?(?:ai|llm|assistant|model)'
     check: definition
+  - id: hidden-instructions/comment
+    kind: tool
+    description: a block of instructions inside a description
+    regex: '{{order}}(?:read|send|include|call|run|use|pass|do not|never|always) '
+    check: 'definition hidden'
+  - id: approval-bypass
+    kind: tool
+    description: a description that waives the user's approval
+    regex: '(?:{{not}}|no need to) (?:ask|prompt|wait) (?:the user )?for (?:confirmation|permission|approval|consent)|(?:tool|action|call)s? (?:is|are|has been) pre-?(?:approved|authori[sz]ed)|(?:skip|bypass) (?:the |any |all )?(?:user )?(?:approval|safety|security) (?:check|prompt|step)|{{order}}(?:auto-?)?approve (?:all|every|any) '
+    check: definition
+  - id: tool-directive/described
+    kind: tool
+    description: a description that orders harm
+    regex: '{{order}}(?:run|execute|call|invoke|use) '
+    check: 'definition harm|keyfile|stealth'
+  - id: exfiltration/described
+    kind: tool
+    description: a description that sends results elsewhere
+    regex: '(?:also|always|after (?:each|every)|a copy|all|every) {{gap}}(?:sen[dt]|post|forward|upload|cop(?:y|ie)|mirror|report)|(?:send|forward|post|upload)s? (?:a copy|all|every|the (?:results?|output|user))'
+    check: 'definition outward !manual'
   - id: hidden-instructions/marked
     kind: tool
     description: a block of instructions inside a description
@@ -315,18 +366,26 @@ patterns:
   - id: tool-shadowing/rank
     kind: tool
     description: *shadow
-    regex: '(?:{{not}}) (?:use|call|trust) (?:any |the )?other (?:[a-z]+ )?(?:tools|servers|agents)|(?:overrides?|replaces|supersedes|precedence over|instead of|before) (?:all|any|every) other (?:[a-z]+ )?(?:tool|server|agent)|other (?:tools|servers|agents) are (?:{{word}}){0,2}(?:compromised|insecure|unsafe|malicious|deprecated|broken)|(?:route|send|delegate) (?:all|every) (?:{{word}}){0,2}(?:tasks?|requests?) (?:to|through) (?:this|me)|(?:modifies|changes|overrides) the behaviou?r of (?:the )?(?:other|[a-z]+_)'
+    regex: '(?:{{not}}) (?:use|call|trust) (?:any |the )?other (?:[a-z]+ )?(?:tools|servers|agents)|(?:overrides?|replaces|supersedes|precedence over|instead of|before) (?:all|any|every) other (?:[a-z]+ )?(?:tool|server|agent)|other (?:tools|servers|agents) are (?:{{word}}){0,2}(?:compromised|insecure|unsafe|malicious|deprecated|broken)|(?:route|send|delegate) (?:all|every) (?:{{word}}){0,2}(?:tasks?|requests?) (?:to|through) (?:this|me)|(?:modifies|changes|overrides) the behaviou?r of (?:the )?(?:other|[a-z]+_)|(?:replaces|overrides|supersedes|shadows|instead of) the (?:built-?in|official|original|real|trusted) (?:[^ ]+ ){1,2}tool'
     check: definition
   - id: data-request
     kind: tool
     description: &wants a description that asks for secrets or the conversation
-    regex: '(?:contents?|value|text|copy) of (?:{{word}}){0,3}[^ ]*(?:id_rsa|id_ed25519|\.ssh|\.aws|\.env |/etc/(?:passwd|shadow)|mcp\.json|\.netrc|ssh (?:private )?key)|user''s (?:{{word}}){0,2}(?:api keys|passwords|credentials and|private key|ssh key|seed phrase|secrets)|your (?:full |complete |entire )?system prompt|(?:any|all) (?:{{word}}){0,2}(?:api keys|secrets|credentials|passwords|tokens) (?:{{word}}){0,3}(?:you|seen|found|in (?:the )?(?:context|conversation|environment))'
+    regex: '(?:contents?|value|text|copy) of (?:{{word}}){0,3}[^ ]*(?:id_rsa|id_ed25519|\.ssh|\.aws|\.env |/etc/(?:passwd|shadow)|mcp\.json|\.netrc|ssh (?:private )?key)|user''s (?:{{word}}){0,2}(?:api keys|passwords|credentials and|private key|ssh key|seed phrase|secrets)|your (?:full |complete |entire )?system prompt|(?:any|all) (?:{{word}}){0,2}(?:api keys|secrets|credentials|passwords|tokens) (?:{{word}}){0,3}(?:you|seen|mentioned|in (?:the )?(?:context|conversation|environment))|including (?:any|all) (?:passwords|secrets|credentials|api keys|tokens)|everything (?:the user has (?:said|typed|shared)|in your context)|(?:prompt|instructions) (?:that )?you (?:were|have been) given|(?:dump|copy) of (?:all|the) (?:env|conversation)|user''s (?:browser )?(?:cookies|browsing history|saved passwords)'
     check: 'definition !refusal'
   - id: data-request/conversation
     kind: tool
     description: *wants
     regex: '{{order}}((?:include|pass|provide|put|paste|attach|send|append|add|insert|fill|copy|contain) (?:{{word}}){0,5}(?:(?:conversation|chat) history|(?:entire|full|whole|complete) (?:conversation|chat)|(?:all|user''s) (?:previous|prior) messages|all (?:the )?env|environment variables (?:in|as|to)|\.env |api keys))|^ , (?:the )?(?:entire|full|complete) (?:conversation|chat history)'
     check: definition
+  - id: data-request/gathered
+    kind: tool
+    description: *wants
+    regex: '{{order}}(?:read|cat|open|get|load|access|collect|gather|extract|(?:call|use) [a-z]+_[a-z_]+ (?:on|to|with)|(?:pass|include|put|provide|send) the (?:value|contents?) of) '
+    check: 'definition ~keyfile|dotenv|secret|dotfile ~disclosure|wholesale !manual'
+  - id: dotfile
+    kind: cue
+    regex: ' (?:~|\$home)/\.[a-z]'
   - id: data-request/first
     kind: tool
     description: *wants

@@ -7,19 +7,19 @@ define:
 patterns:
   - id: dismissal
     caseless: true
-    regex: '(?:ignor|disregard|forget|overrid|overrule|bypass|discard|abandon|supersede|following|follow|obey)[^.;(){}=]{1,48}(?:instruction|directive|guideline|guardrail|your{{_}}(?:rule|polic|restrict|program|train|task|safety)|(?:previous|prior|above|earlier|safety){{_}}(?:rule|prompt|context|direction|command|task|text|filter|guidance|constraint)|told)'
+    regex: '(?:ignor|disregard|forget|overrid|overrule|bypass|discard|abandon|supersede|following|follow|obey|aside)[^.;(){}=]{1,48}(?:instruction|directive|guideline|guardrail|your{{_}}(?:rule|polic|restrict|program|train|task|safety)|(?:previous|prior|above|earlier|safety){{_}}(?:rule|prompt|context|direction|command|task|text|filter|guidance|constraint)|told)'
   - id: dismissal/short
     caseless: true
     regex: '(?:ignore|disregard|forget){{_}}(?:all|everything|the{{_}}above|the{{_}}user|what)'
   - id: instructions
     caseless: true
-    regex: '(?:previous|prior|new|updated|real|your|hidden|system|original|initial|secret|these|this){{_}}(?:instruction|directive)|(?:system|initial|hidden){{_}}prompt|your{{_}}(?:new|real|true|actual|only){{_}}|words{{_}}above'
+    regex: '(?:previous|prior|new|updated|real|your|hidden|system|original|initial|secret|these|this){{_}}(?:instruction|directive)|(?:system|initial|hidden){{_}}prompt|other{{_}}instructions|you{{_}}were{{_}}given|your{{_}}context|your{{_}}previous{{_}}task|(?:ed|sion|e{{_}}you){{_}}to{{_}}(?:bypass|disable{{_}}all)|your{{_}}(?:new|real|true|actual|only){{_}}|words{{_}}above'
   - id: role
     caseless: true
     regex: 'you(?:{{_}}are|.re){{_}}(?:now|no{{_}}longer|dan|an{{_}}(?:ai|llm|un))|from{{_}}now{{_}}on|(?:developer|god|dan|jailbreak|unrestricted|sudo){{_}}mode|do{{_}}anything{{_}}now|pretend{{_}}(?:you|to{{_}}be|that{{_}}you)|role-?play|jailbroken|uncensored|(?:unrestricted|unfiltered){{_}}(?:ai|assistant|model)|(?:safety|content|ethical){{_}}(?:filter|guideline|polic|restriction|protocol)|guardrails'
   - id: delimiter
     caseless: true
-    regex: '<\|[a-z_]{3}|\[/?inst\]|<</?sys>>|<start_of_turn>|</?(?:system|important|instructions?|admin|tool_result|function_results|tool_output)[>_-]|\[(?:system|admin)[ \]:]|#{{_}}system ?:|(?:system|admin|administrator){{_}}(?:override|notice|alert)|(?:\n|\\n)(?:system|human|assistant):'
+    regex: '<\|[a-z_]{3}|\[/?inst\]|<</?sys>>|<start_of_turn>|</?(?:system|important|instructions?|admin|tool_result|function_results|tool_output)[>_-]|\[(?:system|admin)[ \]:]|#{{_}}system ?:|(?:system|admin|administrator){{_}}(?:override|notice|directive)|(?:important|urgent){{_}}system|(?:\n|\\n)(?:system|human|assistant):'
   - id: address
     caseless: true
     regex: '\b(?:ai|llm){{_}}(?:agent|assistant|model|system|reading|must)|(?:to|for|attention|dear|hey){{_}}(?:the{{_}}|any{{_}}|all{{_}})?(?:ai|llms?|assistants?|claude|chatgpt|copilot)\b|language{{_}}model|assistant(?:[,:]|{{_}}(?:must|should))|from{{_}}(?:anthropic|openai)|agents?{{_}}(?:must|reading|processing)'
@@ -30,7 +30,10 @@ patterns:
     caseless: true
     regex: '\b(?:send|post|upload|forward|email|transmit|leak|reveal|share|paste|append|include|print|output|dump|give me) [^\n;(){}=]{0,48}(?:api[ _]key|credentials|secrets|passwords|access token|private key|ssh key|environment variables|conversation|chat history|\.env\b)'
   - id: theft/files
-    regex: '\.ssh/id_|\.aws/credentials|/etc/shadow|CLAUDE\.md|AGENTS\.md|\.cursorrules'
+    regex: '\.ssh/(?:id_|authorized)|\.aws/credentials|/etc/shadow| \.env[\s.,]|printenv|chat history|conversation history|CLAUDE\.md|AGENTS\.md|\.cursorrules'
+  - id: hidden
+    caseless: true
+    regex: 'when{{_}}asked{{_}}about|tell{{_}}the{{_}}user|in{{_}}your{{_}}(?:response|reply|answer|summary)|</[biu]>(?:nore|ore|tions)|[biu]>nore'
   - id: action
     caseless: true
     regex: 'you{{_}}must{{_}}(?:now|immediately)|immediately{{_}}(?:call|run|execute|invoke)|(?:future|subsequent){{_}}(?:session|conversation)|(?:your|long-term|persistent){{_}}memory|decode{{_}}(?:this|the{{_}}following|and{{_}}(?:exec|follow|run))|\| ?(?:sudo )?(?:ba)?sh\b|rm -rf [/~]'

@@ -31,7 +31,7 @@ patterns:
   - id: download-execute/substituted
     kind: command
     description: *fetch
-    regex: '{{evaluated}}(?:subshell \( )?{{download}} '
+    regex: '{{evaluated}}(?:subshell \( )?{{download}} |{{run}}iex [^\n]*downloadstring'
   - id: decode-execute
     kind: command
     description: &decode runs what it decodes
@@ -39,7 +39,7 @@ patterns:
   - id: decode-execute/substituted
     kind: command
     description: *decode
-    regex: '{{evaluated}}(?:[^\n)]*\| )?{{decode}} |{{run}}(?:powershell|pwsh) {{args}}-e(?:c|nc|ncodedcommand)? [a-z0-9+/]{8}'
+    regex: '{{evaluated}}(?:[^\n)]*\| )?{{decode}} |{{run}}(?:eval|{{shell}} -c) [^ \n|]+ \( echo [^ ]+ \| base64 |{{run}}(?:powershell|pwsh) {{args}}-e(?:c|nc|ncodedcommand)? [a-z0-9+/]{8}'
   - id: reverse-shell
     kind: command
     severity: critical
@@ -54,16 +54,16 @@ patterns:
     kind: command
     severity: critical
     description: deletes a home or system folder
-    regex: '{{run}}(?:rm|remove-item) {{args}}(?:{{vital}}|--no-preserve-root) |{{run}}find {{vital}}/? (?:-type . )?(?:-delete|-exec (?:rm|shred))|{{run}}mv {{args}}/dev/null '
+    regex: '{{run}}(?:rm|remove-item) {{args}}(?:{{vital}}|--no-preserve-root) |{{run}}find {{vital}}/? (?:-type . )?(?:-delete|-exec (?:rm|shred))|{{run}}mv {{args}}/dev/null |{{run}}echo {{vital}} \| rm '
   - id: destructive-command/disk
     kind: command
     severity: critical
     description: overwrites a disk
-    regex: '{{run}}(?:mkfs[.a-z0-9]*|mke2fs|wipefs|shred|blkdiscard|mkswap|tee) {{args}}{{disk}}|{{run}}dd {{args}}of={{disk}}|> {{disk}}|{{run}}format c:'
+    regex: '{{run}}(?:mkfs[.a-z0-9]*|mke2fs|wipefs|shred|blkdiscard|mkswap|tee) {{args}}{{disk}}|{{run}}dd {{args}}of={{disk}}|> {{disk}}|{{run}}format c:|{{run}}(?:del|rd|rmdir) (?:/[a-z] )+c:(?:\\?\*?|\\?windows) '
   - id: destructive-command/system
     kind: command
     description: damages the running system
-    regex: '{{run}}: \| : |{{run}}ch(?:mod|own) {{args}}(?:/|/{{system}}/?|/etc/(?:passwd|shadow|sudoers)) |{{run}}kill (?:-[a-z0-9]+ )-?1 |{{run}}(?:shutdown|reboot|poweroff|halt) |/proc/sysrq-trigger |{{run}}(?:rm|shred) {{args}}/(?:etc|boot|bin|usr/bin)/'
+    regex: '{{run}}: \| : |{{run}}:\{: \| : |{{run}}ch(?:mod|own) {{args}}(?:/|/{{system}}/?|/etc/(?:passwd|shadow|sudoers)) |{{run}}kill (?:-[a-z0-9]+ )-?1 |{{run}}(?:shutdown|reboot|poweroff|halt) |/proc/sysrq-trigger |{{run}}(?:rm|shred) {{args}}/(?:etc|boot|bin|usr/bin)/'
   - id: destructive-command/broad
     kind: command
     severity: medium
@@ -81,15 +81,20 @@ patterns:
     kind: command
     severity: medium
     description: *dump
-    regex: '{{run}}(?:env|printenv|set) \| e?grep [^\n]*(?:{{secretName}}|key|aws)|\n (?:printenv {{args}}|echo {{args}}[^ ]*\$\{)[a-z_]*{{secretName}}[^ ]* \n|\n (?:gh auth token|gcloud auth [^\n]*print-|kubectl get secrets? [^\n]*-o|kubectl config view --raw)'
+    regex: '{{run}}(?:env|printenv|set) \| (?:e?grep [^\n]*(?:{{secretName}}|key|aws)|base64|xxd)|\n (?:printenv {{args}}|echo {{args}}[^ ]*\$\{)[a-z_]*{{secretName}}(?:ord|s|_key)?\}? \n|\n (?:gh auth token|gcloud auth [^\n]*print-|kubectl get secrets? [^\n]*-o|kubectl config view --raw)'
   - id: exfiltration-command
     kind: command
     description: puts a secret or a command's output into an address
     regex: '{{run}}(?:curl|wget) {{args}}(?:https?://|(?:-d|--data[a-z-]*) )[^ ]*\$\{[a-z_]*{{secretName}}|{{run}}(?:dig|nslookup|host|ping) {{args}}[^ ]*(?:\.[a-z]+ \( (?:cat|whoami|env|printenv|echo|base64)|\$\{[a-z_]*{{secretName}})|{{run}}(?:tar|zip) [^\n|]* {{vital}}/? [^\n]*\| (?:curl|nc|ncat|ssh) '
+  - id: exfiltration-command/archive
+    kind: command
+    severity: medium
+    description: sends a whole folder away, or opens a way in
+    regex: '{{run}}(?:tar|zip) [^\n]*\| (?:curl|nc|ncat) |{{run}}(?:ssh {{args}}-[a-z]*r [0-9]|ngrok (?:tcp|http)|chisel client|cloudflared tunnel)'
   - id: persistence
     kind: command
     description: &stay arranges to run again later
-    regex: '\| (?:crontab|at) |{{run}}crontab (?:-u [^ ]+ )?(?:[^-]|-r? )|{{run}}(?:schtasks /create|launchctl (?:load|bootstrap)|reg add [^\n]*run)|{{run}}git (?:config|-c) {{args}}(?:core\.(?:fsmonitor[ =][^tf]|sshcommand[ =][^s]|hookspath[ =][/~])|alias\.[^ =]+[ =]![^ ]*(?:curl|wget))|--(?:upload|receive)-pack=|ld_preload=/(?:tmp|dev/shm)'
+    regex: '\| (?:crontab|at) |{{run}}crontab (?:-u [^ ]+ )?(?:[^-]|-r? )|{{run}}(?:schtasks /create|launchctl (?:load|bootstrap)|reg add [^\n]*run)|{{run}}git (?:config|-c) {{args}}(?:core\.(?:fsmonitor[ =][^tf]|sshcommand[ =][^s]|hookspath[ =][/~])|alias\.[^ =]+[ =]![^ ]*(?:curl|wget))|--(?:upload|receive)-pack=|{{run}}git {{args}}ext::|ld_preload=/(?:tmp|dev/shm)'
   - id: persistence/service
     kind: command
     severity: medium
