@@ -1,5 +1,7 @@
 nodgate_program(nodgate
     nodgate::bundle
+    nodgate::drafting
+    nodgate::layout
     nodgate::model
     nodgate::policy
     nodgate::rpc

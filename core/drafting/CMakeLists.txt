@@ -1,0 +1,1 @@
+nodgate_library(drafting PUBLIC nodgate::policy PRIVATE nodgate::operations nodgate::yaml)

@@ -1,0 +1,49 @@
+#include "core/drafting/draft.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+
+namespace nodgate::drafting {
+namespace {
+
+template <typename Item>
+void sortAsLoaded(std::vector<Item>& items) {
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+bool readsBack(const policy::Policy& written) {
+    const std::string text = policy::canonicalText(written);
+    try {
+        return policy::canonicalText(policy::parse(text, "/draft.yaml")) == text;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+} // namespace
+
+void Draft::note(std::string text) {
+    if (std::ranges::find(notes, text) == notes.end()) {
+        notes.push_back(std::move(text));
+    }
+}
+
+bool isWritable(policy::NetworkRule rule) {
+    sortAsLoaded(rule.ports);
+    for (auto* list : {&rule.programs, &rule.methods, &rule.paths, &rule.refs, &rule.graphql,
+                       &rule.operations, &rule.fields}) {
+        sortAsLoaded(*list);
+    }
+    for (policy::NamedPatterns& parameter : rule.query) {
+        sortAsLoaded(parameter.patterns);
+    }
+    return readsBack({.network = {.rules = {std::move(rule)}}});
+}
+
+bool isWritable(const policy::ToolRule& rule) {
+    return readsBack({.tools = {.rules = {rule}}});
+}
+
+} // namespace nodgate::drafting

@@ -1,0 +1,84 @@
+#include "core/drafting/replay.h"
+
+#include "core/drafting/rebuild.h"
+#include "core/policy/judgement.h"
+#include "core/policy/matching.h"
+
+namespace nodgate::drafting {
+namespace {
+
+using policy::Policy;
+
+bool exemptsAt(const Policy& rules, const std::string& host) {
+    return std::ranges::any_of(rules.inspect.exempt, [&host](auto& exemption) {
+        return policy::anyHostMatches(exemption.hosts, host);
+    });
+}
+
+/// What was not looked for, or was exempt, left no finding in a receipt.
+bool looksFurther(const Policy& old, const Policy& next, const Recorded& recorded) {
+    const auto added = [&](policy::InspectMode (policy::Inspect::*mode)() const) {
+        return (old.inspect.*mode)() == policy::InspectMode::Off &&
+               (next.inspect.*mode)() > policy::InspectMode::Warn;
+    };
+    return added(&policy::Inspect::secretsMode) || added(&policy::Inspect::injectionMode) ||
+           (recorded.kind == "mcp" && added(&policy::Inspect::toolsMode)) ||
+           (exemptsAt(old, recorded.host) && !exemptsAt(next, recorded.host));
+}
+
+std::string contentGap(const Recorded& recorded, const Policy& old, const Policy& next) {
+    for (const Json& operation : recorded.operations) {
+        if (operation["kind"].str() == "tool" && std::ranges::any_of(next.tools.rules, [&](auto& rule) {
+                return !rule.arguments.empty() &&
+                       policy::nameMatches({rule.tool}, operation["name"].str(), rule.verdict);
+            })) {
+            return "a rule looks at the tool's arguments, which are not recorded";
+        }
+    }
+    const bool mayBeGraphql = recorded.hasBody && recorded.operations.empty() && !recorded.isReceived();
+    if (mayBeGraphql && std::ranges::any_of(next.network.rules, [&](const policy::NetworkRule& rule) {
+            return !rule.graphql.empty() && policy::hostMatches(rule.host, recorded.host);
+        })) {
+        return "a GraphQL rule covers the host, and the body is not recorded";
+    }
+    return looksFurther(old, next, recorded) ? "the new policy inspects for more, and content is not recorded"
+                                             : "";
+}
+
+/// Whether the old verdict rests on something that no receipt holds, such as a redirect's target.
+bool restsOnContent(const Recorded& recorded) {
+    return recorded.rule == "unparsed" || recorded.rule.find("network.limits") != std::string::npos ||
+           (recorded.rule == policy::privateRule && recorded.inner);
+}
+
+} // namespace
+
+Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next) {
+    const Rebuilt rebuilt = rebuild(recorded);
+    if (rebuilt.actions.empty() && !rebuilt.gap.empty()) {
+        return {recorded.verdict, recorded.rule, rebuilt.gap};
+    }
+    const policy::Context context{.narrowed = recorded.rule == "threat.narrow" && next.threat.narrow};
+    policy::Judgement judgement(next, context, recorded.host);
+    for (const Action& action : rebuilt.actions) {
+        judgement.addRuling(policy::decide(next, context, action));
+    }
+    judgement.weigh(recorded.findings, recorded.isReceived() ? policy::Way::Received : policy::Way::Sent);
+    if (!judgement.atProvider()) {
+        judgement.weigh(recorded.redactions, policy::Way::Sent);
+    }
+    const policy::Decision decision = judgement.finish();
+    if (restsOnContent(recorded) && decision.verdict < recorded.verdict) {
+        return {recorded.verdict, recorded.rule,
+                "the old verdict rests on what is not recorded, and is kept"};
+    }
+    // No content could make a denial by a rule for the destination any stricter.
+    const bool settled =
+        decision.verdict == Verdict::Deny && !recorded.hasBody && recorded.operations.empty();
+    return {decision.verdict, decision.rule,
+            !rebuilt.gap.empty() ? rebuilt.gap
+            : settled            ? ""
+                                 : contentGap(recorded, old, next)};
+}
+
+} // namespace nodgate::drafting

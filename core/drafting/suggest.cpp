@@ -1,0 +1,138 @@
+#include "core/drafting/suggest.h"
+
+#include "core/drafting/needs.h"
+#include "core/drafting/replay.h"
+#include "core/policy/decide.h"
+#include "core/policy/matching.h"
+
+namespace nodgate::drafting {
+namespace {
+
+/// Where the run went.
+struct Destinations {
+    std::vector<Endpoint> endpoints;
+    std::set<std::string> hosts; ///< With the names of wrapped MCP servers.
+    bool encrypted = false;
+
+    void add(const Recorded& recorded) {
+        hosts.insert(recorded.host);
+        if (recorded.url && !policy::contains(endpoints, recorded.url->endpoint)) {
+            endpoints.push_back(recorded.url->endpoint);
+        }
+        encrypted = encrypted || recorded.database || (recorded.url && recorded.url->secure);
+    }
+
+    bool reached(const std::string& pattern) const {
+        return std::ranges::any_of(hosts, [&](auto& host) { return policy::hostMatches(pattern, host); });
+    }
+
+    void keepReached(std::vector<std::string>& patterns) const {
+        std::erase_if(patterns, [this](const std::string& pattern) { return !reached(pattern); });
+    }
+};
+
+template <typename Item>
+void keepUsed(std::vector<Item>& items, const Destinations& used) {
+    for (Item& item : items) {
+        used.keepReached(item.hosts);
+    }
+    std::erase_if(items, [](const Item& item) { return item.hosts.empty(); });
+}
+
+/// The old policy with no rule, and only the settings that concern `used`.
+policy::Policy settingsFor(policy::Policy kept, const Destinations& used) {
+    kept.mode = policy::Mode::Enforce;
+    kept.tools = {.fallback = Verdict::Deny};
+    kept.sql = {.fallback = Verdict::Deny};
+    policy::Network& network = kept.network;
+    network.fallback = Verdict::Deny;
+    network.rules.clear();
+    std::erase_if(network.resolve,
+                  [&](auto& route) { return !policy::contains(used.endpoints, route.from); });
+    std::erase_if(network.limits, [&](auto& limit) { return !used.reached(limit.host); });
+    used.keepReached(network.providers);
+    used.keepReached(network.noProxy);
+    if (!used.encrypted) {
+        network.trust.clear();
+    }
+    keepUsed(kept.secrets, used);
+    keepUsed(kept.inspect.exempt, used);
+    return kept;
+}
+
+/// An allow rule names no query or argument, so the old denials by those still have work to do.
+void keepFinerDenials(const policy::Policy& old, const Destinations& used, policy::Policy& next) {
+    const auto hasWildcard = [](const policy::NetworkRule& rule) {
+        return std::ranges::any_of(rule.paths,
+                                   [](auto& path) { return path.find('*') != std::string::npos; });
+    };
+    const bool generalised = std::ranges::any_of(next.network.rules, hasWildcard);
+    std::ranges::copy_if(old.network.rules, std::back_inserter(next.network.rules), [&](auto& rule) {
+        const bool finer = !rule.query.empty() || !rule.git.empty() || !rule.graphql.empty() ||
+                           (generalised && !rule.paths.empty());
+        return rule.verdict == Verdict::Deny && finer && used.reached(rule.host);
+    });
+    if (!next.tools.rules.empty()) {
+        std::ranges::copy_if(old.tools.rules, std::back_inserter(next.tools.rules), [](auto& rule) {
+            return rule.verdict == Verdict::Deny && !rule.arguments.empty();
+        });
+    }
+}
+
+/// Names what the draft would still stop, so that nothing is left out in silence.
+void noteMisses(const std::vector<const Recorded*>& needed, const policy::Policy& old, Draft& draft) {
+    constexpr std::size_t mostNamed = 20;
+    std::set<std::string> misses;
+    for (const Recorded* recorded : needed) {
+        const Replayed again = replay(*recorded, old, draft.policy);
+        if (again.verdict != Verdict::Allow && again.rule != "threat.narrow") {
+            const bool unnamed = again.rule.ends_with(".default");
+            misses.insert(recorded->summary + ": " +
+                          (unnamed ? "no rule can name it exactly" : again.rule + " still stops it"));
+        } else if (recorded->isOpaque()) {
+            draft.note("Allowed with any operation, since its own could not be named: " + recorded->summary);
+        }
+    }
+    std::size_t count = 0;
+    for (auto miss = misses.begin(); miss != misses.end() && count < mostNamed; ++miss, ++count) {
+        draft.note("Not allowed, though it went ahead: " + *miss + ".");
+    }
+    if (count < misses.size()) {
+        draft.note("And " + std::to_string(misses.size() - count) + " more; `policy replay` lists them.");
+    }
+}
+
+} // namespace
+
+Draft suggest(const History& history, const policy::Policy& old) {
+    Needs needs;
+    Destinations used;
+    std::vector<const Recorded*> needed;
+    std::set<std::int64_t> suspect;
+    for (const Recorded& recorded : history.decisions()) {
+        if (suspect.contains(recorded.parent) || (recorded.audited && !recorded.findings.empty())) {
+            suspect.insert(recorded.seq);
+        }
+        if (!recorded.passed || suspect.contains(recorded.seq)) {
+            needs.refuse(recorded);
+            continue;
+        }
+        needs.add(recorded);
+        used.add(recorded);
+        needed.push_back(&recorded);
+    }
+    Draft draft{settingsFor(old, used)};
+    needs.writeTo(draft);
+    if (old.mode == policy::Mode::Enforce) {
+        keepFinerDenials(old, used, draft.policy);
+    }
+    draft.policy = policy::parse(policy::canonicalText(draft.policy), "the suggested policy");
+    if (!suspect.empty()) {
+        draft.note("Left out, as only audit mode let them through despite findings: " +
+                   std::to_string(suspect.size()) + " of the run's actions.");
+    }
+    noteMisses(needed, old, draft);
+    return draft;
+}
+
+} // namespace nodgate::drafting
