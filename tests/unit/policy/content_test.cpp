@@ -136,13 +136,14 @@ private Q_SLOTS:
     void framesAreJoinedBeforeTheyAreScanned() {
         const std::string head = "'payload':'" + m_key.substr(0, 9) + "'";
         const std::string tail = "'payload_base64':'" + toBase64(m_key.substr(9)) + "'";
-        for (const std::string& frames :
-             {"{'opcode':'text','fin':false," + head +
-                  "},{'opcode':'ping','payload':'?'},{'opcode':'continuation'," + tail + "}",
-              "{'opcode':'text'," + head + "},{'opcode':'binary'," + tail + "}",
-              "{'opcode':'text','fin':false,'payload':'" + m_key + "'}",
-              "{'opcode':9,'payload':'" + m_key + "'}",
-              "{'opcode':'close','payload_base64':'" + toBase64("\x03\xE8" + m_key) + "'}"}) {
+        const std::vector<std::string> leaks{
+            "{'opcode':'text','fin':false," + head +
+                "},{'opcode':'ping','payload':'?'},{'opcode':'continuation'," + tail + "}",
+            "{'opcode':'text'," + head + "},{'opcode':'binary'," + tail + "}",
+            "{'opcode':'text','fin':false,'payload':'" + m_key + "'}",
+            "{'opcode':9,'payload':'" + m_key + "'}",
+            "{'opcode':'close','payload_base64':'" + toBase64("\x03\xE8" + m_key) + "'}"};
+        for (const std::string& frames : leaks) {
             COMPARE_TEXT(frames + framed(frames), frames + "deny inspect.secrets");
         }
         COMPARE_TEXT(framed("{'opcode':'text','payload_base64':'ww==','fin':false},"

@@ -66,7 +66,7 @@ private Q_SLOTS:
                  {"DELETE /r/git-upload-pack", "ask"},
                  {"GET /r", "ask"}}) {
             const auto words = split(line, ' ');
-            COMPARE_TEXT(line + " " + judged(rules, request(words[0], words[1])), line + " " + expected);
+            COMPARE_TEXT(line + judged(rules, request(words[0], words[1])), line + expected);
         }
     }
 

@@ -100,11 +100,13 @@ private Q_SLOTS:
         for (const std::string host : {"169.254.169.254.nip.io", "app-127-0-0-1.sslip.io", "7f000001.nip.io",
                                        "0--1.sslip.io", "a.10.0.0.1.example.test", "x.localtest.me",
                                        "host.docker.internal", "kubernetes.default.svc"}) {
-            COMPARE_TEXT(host + got(rules, "http://" + host), host + "deny network.private");
+            const std::string url = "http://" + host;
+            COMPARE_TEXT(url + got(rules, url), url + "deny network.private");
         }
         for (const std::string host :
              {"93.184.216.34.nip.io", "ec2-54-1-2-3.example.test", "v0-1-2-3.example.test"}) {
-            COMPARE_TEXT(host + got(rules, "http://" + host), host + "allow network.default");
+            const std::string url = "http://" + host;
+            COMPARE_TEXT(url + got(rules, url), url + "allow network.default");
         }
         const auto named = policy::decide(rules, HttpRequest{"GET", Url::parse("http://10-1-2-3.cdn.test")});
         QVERIFY(named.verdict == Verdict::Allow && !named.privateListed);

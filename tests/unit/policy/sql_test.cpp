@@ -73,7 +73,8 @@ private Q_SLOTS:
                  {"BEGIN; SAVEPOINT s; ROLLBACK TO s; END", "begin commit rollback savepoint"},
                  {"VACUUM t; ANALYZE t", "analyze vacuum"},
                  {" ; -- nothing", ""}}) {
-            COMPARE_TEXT(text + " => " + keywords(text), text + " => " + expected);
+            const std::string label = text + " => ";
+            COMPARE_TEXT(label + keywords(text), label + expected);
         }
     }
 
