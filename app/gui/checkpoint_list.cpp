@@ -42,9 +42,13 @@ void CheckpointList::rewindRun(const std::string& run, const std::string& checkp
         Json::object({{"run", run}, {"checkpoint", checkpoint}, {"env", rpc::environmentToJson()}}),
         [this, run, checkpoint](const Json& result, std::string&) {
             const std::string undo = result["undo"].str();
-            m_notice.offer(tr("Rewound to checkpoint %1.\nThe state before is checkpoint %2.")
-                               .arg(shown(checkpoint), shown(undo)),
-                           tr("Undo"), [this, run, undo] { rewindRun(run, undo); });
+            if (undo == checkpoint) {
+                m_notice.show(Tone::Good, tr("The files are as at checkpoint %1 already.").arg(shown(undo)));
+            } else {
+                m_notice.offer(tr("Rewound to checkpoint %1.\nThe state before is checkpoint %2.")
+                                   .arg(shown(checkpoint), shown(undo)),
+                               tr("Undo"), [this, run, undo] { rewindRun(run, undo); });
+            }
             setRewinding(false);
         },
         [this](const Error& error) {

@@ -79,7 +79,10 @@ Look lookOfReceipt(const Json& receipt) {
     if (const std::string& would = receipt["detail"]["would"].str(); !would.empty()) {
         return {"eye", Tone::tr("Would %1").arg(shown(would)), Tone::Warn};
     }
-    if (verdict == "allow" && !receipt["detail"]["findings"].items().empty()) {
+    if (kind == "threat" && receipt["detail"]["level"].str() == "normal") {
+        return {"check", Tone::tr("Threat")};
+    }
+    if (kind != "finding" && verdict == "allow" && !receipt["detail"]["findings"].items().empty()) {
         return {"warning", Tone::tr("Allowed"), Tone::Warn};
     }
     return lookUp(looks, looks.contains(kind) || verdict.empty() ? kind : verdict);

@@ -20,7 +20,8 @@ void Removal::confirm() {
                           const bool inPlace = busy() && run == m_run;
                           // A lost connection says nothing about the work that force would give up.
                           if (inPlace && m_connection.online()) {
-                              setStage(Stage::Refused, shown(error));
+                              // The daemon's remedy names options of the command line.
+                              setStage(Stage::Refused, capitalised(error.what()));
                               return;
                           }
                           if (inPlace) {

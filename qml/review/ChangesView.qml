@@ -41,7 +41,7 @@ Item {
             }
             ActionButton {
                 objectName: "refreshChanges"
-                compact: view.width < 680
+                compact: true
                 enabled: !view.changes.loading
                 text: qsTr("Refresh")
                 glyph: "refresh"

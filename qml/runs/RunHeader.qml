@@ -110,7 +110,7 @@ ColumnLayout {
             objectName: "lowerThreat"
             visible: header.run.live
             enabled: header.app.connection.online
-            text: qsTr("Lower the level")
+            text: qsTr("Lower to normal")
             onClicked: header.run.lowerThreat()
         }
     }

@@ -2,6 +2,7 @@
 
 #include "tests/gui/api.h"
 #include "tests/gui/driver.h"
+#include "tests/gui/tool_call.h"
 
 using namespace nodgate;
 
@@ -99,6 +100,9 @@ private Q_SLOTS:
         ui.click("changesTab");
         ui.click("choose");
         saveView(ui, "review");
+        ui.resize(1920, 900);
+        save(ui, m_folder / "review-wide.png");
+        ui.resize(1440, 900);
         ui.click("land");
         ui.click("squash");
         ui.fill("branchInput", "two words");
@@ -106,8 +110,9 @@ private Q_SLOTS:
         ui.item("landError");
         saveView(ui, "land");
         ui.click("checkpointsTab");
-        ui.click("checkpoint:2/rewind");
-        ui.item("noticeAction");
+        ui.click("checkpoint:1/rewind");
+        ui.click("noticeAction");
+        ui.item("checkpoint:4");
         ui.click("removeRun");
         ui.click("confirmRemove");
         ui.item("forceRemove");
@@ -121,6 +126,18 @@ private Q_SLOTS:
         ui.click("startRun");
         ui.item("exposed");
         saveView(ui, "options");
+    }
+
+    void findings() {
+        const test::Home home;
+        const test::ToolCall call(home);
+        home.awaitApproval();
+        const test::Driver ui(home);
+        useDarkTheme(ui);
+        ui.click("activityTab");
+        ui.item("findings");
+        saveView(ui, "findings");
+        ui.click("deny");
     }
 
     void aRealAgent() {

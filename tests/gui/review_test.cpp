@@ -19,10 +19,11 @@ private Q_SLOTS:
     void showsRenamesModesBinariesAndFlags() {
         const test::Home home;
         commitFile(home, "tool", "echo tool\n");
-        home.run("mv README.md GUIDE.md; chmod +x tool; printf 'a\\0b' >blob; echo make >.envrc");
+        home.run("mv README.md GUIDE.md; chmod +x tool; printf 'a\\0b' >blob; echo make >.envrc; "
+                 "echo token=ghp_$(echo R8x2LqT7vNc4Zk9WbH3mYd6FsJ1pGu5AeK0o) >conf");
         const test::Driver ui(home);
         ui.click("changesTab");
-        ui.waitForText("flagged", "2 flagged");
+        ui.waitForText("flagged", "3 flagged");
         const Json diff = Json::parse(home.output({"diff", home.lastRun(), "--json"}));
         for (const Json& file : diff["files"].items()) {
             const QString row = "file:" + QString::fromStdString(file["path"].str());
@@ -33,6 +34,7 @@ private Q_SLOTS:
             }
         }
         VERIFY_CONTAINS(ui.text("file:.envrc"), "Runs on your machine");
+        VERIFY_CONTAINS(ui.text("file:conf"), "Secret");
         VERIFY_CONTAINS(ui.text("file:README.md → GUIDE.md"), "Renamed");
         VERIFY_CONTAINS(ui.text("file:blob"), "binary");
         VERIFY_CONTAINS(ui.text("file:tool"), "file → executable");
