@@ -51,7 +51,8 @@ void scanEncodedParts(std::vector<Finding>& findings, std::string_view text, con
                                   : transfer == "base64"         ? scan::decodeBase64(part.content)
                                                                  : std::string(part.content);
         const Body body(part.headers, bytes);
-        if ((inflated += body.text().size()) > maxScanBytes) {
+        inflated += body.text().size();
+        if (inflated > maxScanBytes) {
             report(findings, unscannable({}, "it decompresses to more than the limit"), "body");
             return;
         }

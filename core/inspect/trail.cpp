@@ -61,7 +61,8 @@ std::vector<Finding> Trail::add(std::string_view channel, const std::vector<Fiel
             piece.clear(); // A value that every message repeats is no piece.
             continue;
         }
-        std::string text = earlier + joint + piece;
+        std::string text = earlier;
+        text.append(1, joint).append(piece);
         if (std::ranges::count(searched, text) > 0) {
             continue;
         }

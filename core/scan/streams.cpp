@@ -25,6 +25,10 @@ constexpr ByteTable<bool> beginsMagic([](char c) {
 });
 
 std::string_view closedFormatOf(std::string_view bytes, bool atStart) {
+    // Source code quotes these magic numbers, but no binary data follows them there.
+    if (std::popcount(testWindow(bytes, 0, unusualBytes)) < 20) {
+        return {};
+    }
     if (bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4, 6) == "1AY&SY") {
         return "bzip2";
     }

@@ -243,7 +243,7 @@ private Q_SLOTS:
             post("plain text", {{"Content-Encoding", "lzma"}}),
             post(gzip.substr(0, gzip.size() / 2)),
             post(gzip + "and more"),
-            post("BZh91AY&SY" + randomBytes(40)),
+            post("BZh91AY&SY" + randomBytes(80)),
             post(std::string(inspect::maxScanBytes + 1, ' ')),
         };
         for (const HttpRequest& request : requests) {
