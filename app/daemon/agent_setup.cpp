@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "runtimes/layout/home.h"
 
+#include <algorithm>
+
 namespace nodgate::server {
 namespace {
 
