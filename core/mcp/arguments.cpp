@@ -85,16 +85,15 @@ public:
 private:
     void readString(const std::string& text, const RuleMatches& key, std::size_t depth) {
         const bool runs = m_tool.has("running-tool");
+        const bool place = key.has("path-key") || key.has("url-key");
         if (key.has("command-key") || (runs && key.has("input-key"))) {
             readProgram(text, !key.has("shell-key"));
         } else if (key.has("sql-key") && !m_tool.has("searching-tool")) {
             std::ranges::for_each(RuleMatches(text).of("sql"),
                                   [&](const auto* rule) { m_report.add(*rule); });
-        } else if (key.has("path-key") || key.has("url-key")) {
-            readValue(text, key);
-        } else if (key.has("content-key") || text.size() > longestPlainValue) {
+        } else if (!place && (key.has("content-key") || text.size() > longestPlainValue)) {
             m_contents.push_back(text);
-        } else if (!readEmbeddedJson(text, depth)) {
+        } else if (place || !readEmbeddedJson(text, depth)) {
             readValue(text, key);
         }
     }

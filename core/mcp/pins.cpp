@@ -42,7 +42,7 @@ void addLines(const Json& value, const std::string& path, std::vector<std::strin
     }
     if (value.isString()) {
         for (const std::string& line : split(value.str(), '\n')) {
-            lines.push_back(revealed(path + ": \"" + line + "\""));
+            lines.push_back(revealed(path) + ": \"" + revealed(line) + "\"");
         }
     } else if (value.members().empty() && value.items().empty() && !path.empty()) {
         lines.push_back(revealed(path) + ": " + value.dump());
