@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/proxy/admission.h"
 #include "core/proxy/calls.h"
+#include "core/proxy/named_operations.h"
 
 namespace nodgate::proxy {
 namespace {
@@ -104,6 +105,9 @@ rpc::Message describeRequest(const Subject& subject, const Attempt& attempt, con
         .set("digest", request != nullptr ? digestOf(*request) : sha256Hex(subject.url + "\n" + matter.text))
         .set("body_size", (request != nullptr ? request->body : matter.text).size())
         .set("secrets", Json::strings(subject.secrets));
+    if (Json named = namedOperations(subject, attempt.action, concealer); !named.isNull()) {
+        message.head.set("operations", std::move(named));
+    }
     if (decision.verdict == Verdict::Ask) {
         message.head.set("headers", request != nullptr ? concealer.headers(request->headers) : Json::array());
         message.body = request != nullptr ? concealer.body(*request) : concealer.payload(matter.text);

@@ -57,6 +57,32 @@ private Q_SLOTS:
         COMPARE_TEXT(join(changes, " "), "ask>allow allow>deny ask>deny");
     }
 
+    void theGateNamesOperations() {
+        const auto post = [](const std::string& path, const std::string& body) {
+            return "curl -s -H 'Content-Type: application/json' -d '" + body + "' https://api.test" + path +
+                   "; ";
+        };
+        const auto call = [&](const std::string& tool) {
+            return post("/mcp", test::toolCall("", tool).messages[0].dump());
+        };
+        const auto git = [](const std::string& service) {
+            return "curl -s https://api.test/r/info/refs?service=git-" + service + "-pack; ";
+        };
+        const std::string same = call("look") + post("/graphql", test::graphqlBody("{ me }")) + git("upload");
+        const std::string token = "ghp_" + std::string("R7vKq2mXz9LpT4wNc8YbH3sJd6FgA1eUo5Zi");
+        m_home->run(same + call(token), {"--policy", policy({}, "  default: allow\n")});
+        const std::string run = m_home->lastRun();
+        QCOMPARE(m_server->requests().size(), 3U);
+        VERIFY_LACKS(m_home->events(run, "mcp").at(1).dump(), token);
+
+        const fs::path file = m_home->write("least.yaml", m_home->output({"policy", "suggest", run}));
+        m_home->run(same, {"--policy", file, "--unattended"});
+        QCOMPARE(m_server->requests().size(), 6U);
+        m_home->run(call("erase") + post("/graphql", test::graphqlBody("mutation { me }")) + git("receive"),
+                    {"--policy", file, "--unattended"});
+        QCOMPARE(m_server->requests().size(), 6U);
+    }
+
     void anAuditedRunYieldsAnEnforcedPolicy() {
         const fs::path audited = policy("mode: audit\n", "  default: deny\n");
         m_home->run(work, {"--policy", audited});
