@@ -163,9 +163,10 @@ private Q_SLOTS:
             }
             const std::string rule = "{method: PUT, path: '" + glob + "'}";
             const std::string rest = "port: 443, protocol: rest, ";
-            const auto allowing = imported(withEndpoint(rest + "rules: [{allow: " + rule + "}]")).policy;
+            const auto allowing =
+                imported(withEndpoint(join({rest, "rules: [{allow: ", rule, "}]"}, ""))).policy;
             const auto denying =
-                imported(withEndpoint(rest + "access: full, deny_rules: [" + rule + "]")).policy;
+                imported(withEndpoint(join({rest, "access: full, deny_rules: [", rule, "]"}, ""))).policy;
             for (int attempt = 0; attempt < 20; ++attempt) {
                 std::string path = "/a";
                 for (auto count = random() % 4; count > 0; --count) {
