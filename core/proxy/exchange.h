@@ -80,7 +80,7 @@ private:
     ReplyScreen::Portion m_held;
     std::optional<Hearing> m_hearing; ///< About what is held.
     std::string m_out;                ///< Gathered, so that a small reply leaves in one write.
-    std::optional<Failure> m_fault; ///< Ends the reply once what came before it has passed.
+    std::optional<Failure> m_fault;   ///< Ends the reply once what came before it has passed.
     Result m_result;
     Clock::time_point m_began = Clock::now();
     std::size_t m_bodySent = 0;

@@ -30,16 +30,17 @@ class FirewallDatabaseTest : public QObject {
 
     fs::path policy(const std::string& selecting = "allow", const std::string& connecting = "allow") const {
         const std::string route = "'127.0.0.1:" + m_port + "'";
-        return m_home->write("policy.yaml",
-                             "version: 1\nthreat: off\nnetwork:\n  default: deny\n  trust: [" +
-                                 (m_cluster->path() / "data/server.crt").string() +
-                                 "]\n  resolve: {'db.test:5432': " + route +
-                                 ", 'second.test:5432': " + route + "}\n  rules:\n" +
-                                 "    - {host: db.test, protocol: postgres, verdict: " + connecting + "}\n" +
-                                 "    - {host: second.test, protocol: postgres, verdict: allow}\n" +
-                                 "sql:\n  default: allow\n  rules: [{statements: [drop], verdict: deny}, "
-                                 "{statements: [select], verdict: " +
-                                 selecting + "}, {statements: [delete], verdict: ask}]\n");
+        return m_home->write(
+            "policy.yaml",
+            "version: 1\nthreat: off\nnetwork:\n  default: deny\n  trust: [" +
+                (m_cluster->path() / "data/server.crt").string() + "]\n  resolve: {'db.test:5432': " + route +
+                ", 'second.test:5432': " + route + "}\n  rules:\n" +
+                "    - {host: db.test, protocol: postgres, verdict: " + connecting + "}\n" +
+                "    - {host: second.test, protocol: postgres, verdict: allow}\n" +
+                "sql:\n  default: allow\n  rules: [{statements: [drop], verdict: deny}, "
+                "{statements: [select], verdict: " +
+                selecting +
+                "}, {statements: [delete], verdict: ask}, {statements: [system], verdict: allow}]\n");
     }
 
     std::string psql(const std::string& script, const std::string& runtime = "sandbox") const {
@@ -151,7 +152,7 @@ private Q_SLOTS:
 
     void scansWhatIsCopiedAndKeepsTheServerReadingAsTheParserDoes() {
         const std::string out = psql(
-            "seq 50000 | $q -c 'COPY users FROM STDIN'; $q -c 'COPY users TO STDOUT' | wc -l; "
+            "seq -f 'user %g' 50000 | $q -c 'COPY users FROM STDIN'; $q -c 'COPY users TO STDOUT' | wc -l; "
             "echo AKIA''QW4RT7YUPL3KJH6G | $q -c 'COPY users FROM STDIN' -c 'SELECT count(*) + 1 FROM "
             "users'; "
             "$q -c 'SET standard_conforming_strings = off' -c \"SELECT 'a\\\\''; DROP TABLE users; --'\"; "
