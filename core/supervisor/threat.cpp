@@ -12,7 +12,7 @@ int pointsFor(const Finding& finding) {
     if (finding.kind == "canary" || finding.kind == "unscannable") {
         return finding.kind == "canary" ? 100 : 0;
     }
-    constexpr std::array bySeverity{0, 2, 10, 20};
+    constexpr std::array bySeverity{0, 2, 5, 10};
     return bySeverity.at(static_cast<std::size_t>(finding.severity));
 }
 
@@ -24,12 +24,12 @@ std::string_view threatName(ThreatLevel level) {
 }
 
 bool Threat::add(const Finding& finding, std::string_view host) {
-    const int points = pointsFor(finding);
-    if (points == 0 || !m_counted.insert(join({finding.kind, finding.id, std::string(host)}, " ")).second) {
-        return false;
+    int points = pointsFor(finding);
+    if (points > 0 && !m_counted.insert(join({finding.kind, finding.id, std::string(host)}, " ")).second) {
+        points = finding.severity >= Severity::High ? 1 : 0;
     }
     m_score += points;
-    return true;
+    return points > 0;
 }
 
 ThreatLevel Threat::level(std::optional<int> narrowAt, std::optional<int> pauseAt) const {

@@ -16,8 +16,8 @@ class Threat {
 public:
     explicit Threat(std::int64_t score = 0) : m_score(score) {}
 
-    /// A finding counts once for each host, so that a retry is not a second offence. Returns
-    /// whether the score rose.
+    /// A finding counts in full once for each host. A retry of a grave one adds a point, so that a
+    /// client that retries is not punished and an agent that persists is. Returns whether the score rose.
     bool add(const Finding& finding, std::string_view host);
     std::int64_t score() const { return m_score; }
     /// An absent threshold is never reached.

@@ -43,12 +43,13 @@ private Q_SLOTS:
         QCOMPARE(settingsAt("other"), Json::object());
     }
 
-    void aRetryDoesNotRaiseTheThreatAgain() {
+    void aRetryRaisesTheThreatOnlyALittle() {
         Threat threat;
-        const Finding secret{.kind = "secret", .id = "token", .severity = Severity::High};
+        const Finding secret{.kind = "secret", .id = "token", .severity = Severity::Critical};
         QVERIFY(!threat.add({.kind = "unscannable"}, "a.test"));
         QCOMPARE(threat.level(20, 100), ThreatLevel::Normal);
-        QVERIFY(threat.add(secret, "a.test") && !threat.add(secret, "a.test"));
+        QVERIFY(threat.add(secret, "a.test") && threat.add(secret, "a.test"));
+        QCOMPARE(threat.score(), 11);
         QCOMPARE(threat.level(20, 100), ThreatLevel::Warn);
         QVERIFY(threat.add(secret, "b.test"));
         QCOMPARE(threat.level(20, 100), ThreatLevel::Narrow);
