@@ -58,12 +58,7 @@ public:
     Attachment(rpc::Client& daemon, const Json& run, Role role)
         : m_daemon(daemon), m_run(run["id"].str()), m_role(role),
           m_sinceMs(role == Role::Starter ? run["resumed_ms"].integer() - run["started_ms"].integer() : 0) {
-        sigset_t signals;
-        ::sigemptyset(&signals);
-        for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGWINCH}) {
-            ::sigaddset(&signals, signal);
-        }
-        ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+        const sigset_t signals = holdSignals();
         m_signals.reset(::signalfd(-1, &signals, SFD_CLOEXEC));
     }
 
@@ -234,8 +229,21 @@ private:
 
 } // namespace
 
+sigset_t holdSignals() {
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGWINCH, SIGPIPE}) {
+        ::sigaddset(&signals, signal);
+    }
+    ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+    return signals;
+}
+
 bool hasTerminal() {
-    return ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1;
+    // A terminal that is not the controlling one has no jobs.
+    const pid_t foreground = ::tcgetpgrp(STDIN_FILENO);
+    return ::isatty(STDIN_FILENO) == 1 && ::isatty(STDOUT_FILENO) == 1 &&
+           (foreground < 0 || foreground == ::getpgrp());
 }
 
 Json withTerminalSize(Json params) {
@@ -247,7 +255,19 @@ Json withTerminalSize(Json params) {
 
 int attach(rpc::Client& daemon, const Json& run, Role role) {
     const std::string& id = run["id"].str();
-    if (!Attachment(daemon, run, role).follow()) {
+    bool ended = false;
+    try {
+        ended = Attachment(daemon, run, role).follow();
+    } catch (const Error&) {
+        // As in any pipeline, the writer ends when nobody reads.
+        if (sigset_t pending;
+            role == Role::Starter && ::sigpending(&pending) == 0 && ::sigismember(&pending, SIGPIPE) == 1) {
+            daemon.call("run.stop", about(id));
+            return 128 + SIGPIPE;
+        }
+        throw;
+    }
+    if (!ended) {
         tell("detached; the run goes on. `nodgate attach " + id + "` returns to it.");
         return 0;
     }

@@ -2,9 +2,14 @@
 
 #include "app/cli/session.h"
 
+#include <csignal>
+
 namespace nodgate::cli {
 
-/// Whether both standard input and standard output are a terminal.
+/// Keeps the signals that attach() handles pending until it does, and returns them.
+sigset_t holdSignals();
+
+/// Whether standard input and output are a terminal, and this is its foreground job.
 bool hasTerminal();
 /// Adds the terminal's `rows` and `cols` to `params`, where there is one.
 Json withTerminalSize(Json params);

@@ -1,6 +1,15 @@
 #include "app/cli/verb.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 int main(int argc, char** argv) {
+    // Where one is closed, the socket to the daemon would take its number.
+    for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; ++standard) {
+        if (::fcntl(standard, F_GETFD) < 0 && ::open("/dev/null", O_RDWR) != standard) {
+            return 2;
+        }
+    }
     try {
         return nodgate::cli::dispatch({argv + 1, argv + argc});
     } catch (const std::exception& exception) {

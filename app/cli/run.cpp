@@ -71,6 +71,9 @@ int startRun(const Arguments& arguments) {
     Json params = startParams(arguments);
     rpc::Client daemon = connectToStart();
     offerToHide(daemon, arguments, params);
+    if (!arguments.has("detach")) {
+        holdSignals();
+    }
     const Json run = daemon.call("run.start", params).head;
     tellWarnings(run);
     for (const Json& port : run["ports"].items()) {

@@ -137,6 +137,24 @@ private Q_SLOTS:
         VERIFY_CONTAINS(out.out, "a run cannot answer");
     }
 
+    void theForegroundCommandBehavesInAShell() {
+        const test::Home home;
+        const auto shell = [&home](const std::string& line) {
+            test::Command command = home.command({});
+            command.arguments.insert(command.arguments.begin(), {"sh", "-c", line});
+            return test::execute(command);
+        };
+        QCOMPARE(shell("\"$0\" run -- cat <&-").status, 0);
+        COMPARE_TEXT(shell("\"$0\" run -- yes | head -n 1").out, "y\n");
+        COMPARE_TEXT(home.state(home.lastRun()), "exited");
+
+        QProcess foreground;
+        test::start(foreground, home.command({"run", "--", "sh", "-c", "echo ready; sleep 1000"}));
+        QVERIFY(foreground.waitForReadyRead(test::patienceMs));
+        home.output({"daemon", "stop"});
+        QCOMPARE(test::finish(foreground).status, 143);
+    }
+
     void theDemoRunsThroughToVerifiedEvidence() {
         const test::Home home;
         const std::string out = home.output({"demo"});
