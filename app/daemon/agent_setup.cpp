@@ -92,10 +92,8 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     for (const auto& [name, value] : plan.canaries) {
         environment[name] = value;
     }
-    // With nobody at the terminal, a pager would wait for ever.
-    if (!plan.echo || plan.unattended) {
-        environment["PAGER"] = environment["GIT_PAGER"] = "cat";
-    }
+    // The agent always has a terminal, so a pager would start, and wait for a key for ever.
+    environment["PAGER"] = environment["GIT_PAGER"] = "cat";
     environment["NODGATE_RUN"] = run;
     environment["NODGATE_TASK"] = plan.task;
     environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");

@@ -17,6 +17,18 @@ void waitForRun(const Invocation& in) {
     run.whenFinished([call = in.call, &run] { call.reply(run.record()); });
 }
 
+/// Its trials take a second or so, which live runs must not wait for.
+void examineMachine(const Invocation& in) {
+    loop::inBackground([call = in.call, paths = in.supervisor.services().paths,
+                        environment = environmentFromJson(in.params["env"])]() -> loop::Callback {
+        try {
+            return [call, report = doctor(paths, environment)] { call.reply(report); };
+        } catch (const std::exception& error) {
+            return [call, failure = asError(error)] { call.fail(failure); };
+        }
+    });
+}
+
 void answerApproval(const Invocation& in) {
     in.requirePerson();
     const std::optional<Verdict> verdict = parseVerdict(in.params["verdict"].str());
@@ -56,10 +68,7 @@ MethodTable controlMethods() {
                                          {"approvals", in.supervisor.services().approvals.toJson()}}));
          }},
         {"catalog", [](In in) { in.call.reply(catalog(environmentFromJson(in.params["env"]))); }},
-        {"doctor",
-         [](In in) {
-             in.call.reply(doctor(in.supervisor.services().paths, environmentFromJson(in.params["env"])));
-         }},
+        {"doctor", examineMachine},
         {"run.list",
          [](In in) {
              in.call.reply(Json::object({{"runs", in.supervisor.records()}}));

@@ -37,6 +37,7 @@ void listCheckpoints(const Invocation& in) {
 void landRun(const Invocation& in) {
     in.requirePerson();
     in.inTurn([params = in.params, by = in.connection.identity](Run& run, const Call& call) {
+        run.recallSecrets(environmentFromJson(params["env"]));
         land(run, params, by,
              [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
     });
@@ -44,13 +45,8 @@ void landRun(const Invocation& in) {
 
 void rewindRun(const Invocation& in) {
     in.requirePerson();
-    in.inTurn([params = in.params, by = in.connection.identity,
-               &store = in.supervisor.services().store](Run& run, const Call& call) {
-        // The new seal's patch must be masked too, and an earlier daemon took the values along.
-        if (run.journal().masker().empty()) {
-            run.journal().setMasker(
-                maskerFor(storedPolicy(store, run.record()), environmentFromJson(params["env"])));
-        }
+    in.inTurn([params = in.params, by = in.connection.identity](Run& run, const Call& call) {
+        run.recallSecrets(environmentFromJson(params["env"]));
         rewind(run, params["checkpoint"].str(), by,
                [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
     });

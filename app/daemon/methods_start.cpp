@@ -39,6 +39,10 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
             merged.set(key, value);
         }
     }
+    // Status 125 means that the agent never started, so its set-up may have failed.
+    merged.set("already_set_up",
+               params.has("resume") && !params.has("setup") &&
+                   earlier.record()["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart));
     const bool samePolicy = params["policy"].str().empty();
     return Plan::from(merged, services.paths,
                       samePolicy ? std::optional(storedPolicy(services.store, earlier.record()))

@@ -90,12 +90,9 @@ policy::Policy storedPolicy(store::Store& store, const Json& record) {
     return policy::parse(store.file(record["id"].str(), name), name);
 }
 
-Masker maskerFor(const policy::Policy& policy, const runtime::Environment& environment) {
-    std::vector<std::string> values;
-    values.reserve(policy.secrets.size());
-    for (const policy::Secret& secret : policy.secrets) {
-        values.emplace_back(trimmed(runtime::valueOf(environment, secret.env)));
-    }
+Masker Permissions::masker() const {
+    std::vector<std::string> values(secrets.size());
+    std::ranges::transform(secrets, values.begin(), &BoundSecret::value);
     return Masker(values);
 }
 

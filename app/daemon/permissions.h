@@ -29,12 +29,11 @@ struct Permissions {
     /// For a live run: keeps what cannot change once the agent has started, and says what that is.
     std::vector<std::string> succeed(const Permissions& before);
 
+    Masker masker() const;
     const char* modeName() const { return policy.mode == policy::Mode::Audit ? "audit" : "enforce"; }
 };
 
 /// The policy that a run's record names.
 policy::Policy storedPolicy(store::Store& store, const Json& record);
-/// Masks those of the policy's secrets that the environment holds.
-Masker maskerFor(const policy::Policy& policy, const runtime::Environment& environment);
 
 } // namespace nodgate::server

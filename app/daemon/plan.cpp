@@ -139,10 +139,6 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     return plan;
 }
 
-Masker Plan::masker() const {
-    return maskerFor(policy, userEnvironment);
-}
-
 Json Plan::controls(const Permissions& permissions) const {
     using enum runtime::Control::Level;
     std::vector<runtime::Control> all = runtime->controls(options, userEnvironment);

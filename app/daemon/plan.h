@@ -58,7 +58,6 @@ struct Plan : Permissions {
     /// `inForce` stands in for the policy that they name.
     static Plan from(const Json& params, const Paths& paths, std::optional<policy::Policy> inForce = {});
 
-    Masker masker() const;
     Json controls(const Permissions& permissions) const;
 
     /// The git worker's `prepare` message for each repository.

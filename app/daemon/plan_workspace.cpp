@@ -112,8 +112,7 @@ void planWorkspaces(Plan& plan, const Json& params, const Paths& paths) {
     if (!plan.runtime->isolated() && !std::exchange(plan.caches, {}).empty()) {
         plan.warnings.emplace_back("The agent has your own home, and so your own caches.");
     }
-    // A repository's set-up ran when its workspace was made.
-    if (!params["resume"].str().empty()) {
+    if (params["already_set_up"].boolean()) {
         for (Source& source : plan.sources) {
             source.setup.clear();
         }

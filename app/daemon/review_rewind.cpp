@@ -8,6 +8,8 @@
 namespace nodgate::server {
 namespace {
 
+constexpr const char* rewoundReason = "rewound to ";
+
 /// Saves the present state first, so that a rewind can itself be rewound.
 void restoreCheckpoint(Run& run, const Json& target, Json& result, const Outcome& done) {
     run.checkpoints().take(
@@ -25,7 +27,7 @@ void restoreCheckpoint(Run& run, const Json& target, Json& result, const Outcome
                             addWarning(result, warning.str());
                         }
                     }
-                    run.checkpoints().take("rewound to " + target["id"].str(), true,
+                    run.checkpoints().take(rewoundReason + target["id"].str(), true,
                                            [&run, failure, done](const Failure& unrecorded, const Snapshot&) {
                                                try {
                                                    noteReviewed(run, {});
@@ -60,16 +62,14 @@ void rewind(Run& run, const std::string& checkpoint, const std::string& by,
     run.requireFiles();
     const Json target = run.checkpoints().find(checkpoint);
     // The agent must not write between the last look at its files and their replacement.
-    const bool frozen = run.running() && !run.execution().paused();
-    if (frozen) {
-        run.execution().pause();
-    }
+    run.setFrozen(true);
     const auto result = std::make_shared<Json>();
-    const auto after = [&run, frozen, result, done](const Failure& failure) {
-        if (frozen && run.running()) {
-            run.execution().resume();
-            run.refreshState();
-        }
+    if (run.workspaces().inPlace()) {
+        addWarning(*result,
+                   "The run works in your own checkout, so your edits since that checkpoint went back too.");
+    }
+    const auto after = [&run, result, done](const Failure& failure) {
+        run.setFrozen(false);
         done(failure, *result);
     };
     try {
@@ -95,7 +95,14 @@ void removeIfLanded(Run& run, const Outcome& done) {
                     : unlandedWork(run, now);
         obstacle ? done(obstacle) : run.remove(done);
     };
-    if (run.workspaces().inPlace()) {
+    const bool rewound = std::ranges::any_of(run.checkpoints().list().items(), [](const Json& checkpoint) {
+        return checkpoint["reason"].str().starts_with(rewoundReason);
+    });
+    if (run.workspaces().inPlace() && rewound) {
+        done(refused("run " + run.id() +
+                         " was kept: its checkpoints hold what a rewind took out of your checkout",
+                     "--force gives that up."));
+    } else if (run.workspaces().inPlace()) {
         run.remove(done); // Its work is in the user's own checkout.
     } else if (run.record()["files_removed"].boolean()) {
         decide(std::nullopt, {.tree = run.checkpoints().lastTree()});

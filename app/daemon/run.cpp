@@ -1,6 +1,7 @@
 // What clients can do with a run.
 
 #include "app/daemon/run.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 
@@ -12,13 +13,17 @@ void addWarning(Json& record, const std::string& sentence) {
     }
 }
 
-Execution& Run::execution() {
+void Run::requireRunning() const {
     if (!running()) {
         const bool starting = m_record["state"].str() == "starting";
         throw refused("run " + id() + (starting ? " has not started yet" : " has ended"),
                       starting ? "Try again in a moment."
                                : "`nodgate run --resume " + id() + "` starts it again.");
     }
+}
+
+Execution& Run::execution() {
+    requireRunning();
     return *m_execution;
 }
 
@@ -56,11 +61,13 @@ void Run::checkpointNow() {
 }
 
 void Run::pause(const std::string& by, const std::string& summary, const Outcome& done) {
-    if (execution().paused() || m_stopping) {
+    requireRunning();
+    if (m_paused || m_stopping) {
         done(std::nullopt);
         return;
     }
     // Pause and stop only take power away, so they act even where no receipt can be stored.
+    m_paused = true;
     m_execution->pause();
     refreshState();
     m_journal.add({.kind = "pause", .summary = summary, .by = by},
@@ -68,7 +75,8 @@ void Run::pause(const std::string& by, const std::string& summary, const Outcome
 }
 
 void Run::resume(const std::string& by, const Outcome& done) {
-    if (!execution().paused() || m_stopping) {
+    requireRunning();
+    if (!m_paused || m_stopping) {
         done(std::nullopt);
         return;
     }
@@ -78,12 +86,30 @@ void Run::resume(const std::string& by, const Outcome& done) {
                           done(unstorable("the run stays paused", failure));
                           return;
                       }
-                      if (m_execution && !m_stopping) {
-                          m_execution->resume();
-                          refreshState();
-                      }
+                      m_paused = false;
+                      setFrozen(m_frozen);
+                      refreshState();
                       done(std::nullopt);
                   });
+}
+
+void Run::setFrozen(bool frozen) {
+    m_frozen = frozen;
+    if (running() && !m_stopping) {
+        m_frozen || m_paused ? m_execution->pause() : m_execution->resume();
+    }
+}
+
+void Run::recallSecrets(const runtime::Environment& environment) {
+    const auto isSet = [&environment](const Json& name) { return environment.contains(name.str()); };
+    if (!knowsSecrets() && std::ranges::all_of(m_record["secrets"].items(), isSet)) {
+        std::vector<std::string> values;
+        for (const std::string& name : m_record["secrets"].toStrings()) {
+            values.emplace_back(trimmed(environment.at(name)));
+        }
+        m_journal.setMasker(Masker(values));
+        m_secretsKnown = true;
+    }
 }
 
 void Run::stop(const std::string& by, const std::string& summary) {
@@ -106,7 +132,7 @@ void Run::refreshState() {
         return;
     }
     const char* const active = m_services.approvals.waits(id()) ? "waiting" : "running";
-    const std::string state = m_execution->paused() ? "paused" : active;
+    const std::string state = m_paused ? "paused" : active;
     if (state != m_record["state"].str()) {
         m_record.set("state", state);
         m_services.observer.runChanged(m_record);

@@ -39,6 +39,10 @@ public:
     void restart(Plan plan, const std::string& by, Outcome started);
     void pause(const std::string& by, const std::string& summary, const Outcome& done);
     void resume(const std::string& by, const Outcome& done);
+    /// Keeps the agent still, whatever is paused or resumed meanwhile.
+    void setFrozen(bool frozen);
+    /// Takes the secrets of a run that an earlier daemon started from a client's environment.
+    void recallSecrets(const runtime::Environment& environment);
     void stop(const std::string& by, const std::string& summary = "Stopped");
     /// Deletes a finished run's folder and evidence.
     void remove(const Outcome& done);
@@ -49,7 +53,7 @@ public:
 
     /// Stores `intent`, and only then does `action`. A finished run is reopened for it and sealed
     /// again. Call it in a turn.
-    void amend(Event intent, const std::function<void(const Outcome&)>& action, const Outcome& done);
+    void amend(const Event& intent, const std::function<void(const Outcome&)>& action, const Outcome& done);
 
     ScreenSession& screen();
     /// Ends the screen worker of a finished run that nobody looks at.
@@ -77,7 +81,9 @@ private:
     void seal(Json record, const Failure& diffFailure, const Diff& diff, const loop::Callback& done);
     Diff sealedDiff() const;
     void finish();
+    void requireRunning() const;
     void wakeOutputWaiters();
+    bool knowsSecrets() const { return m_secretsKnown || m_record["secrets"].items().empty(); }
 
     Services& m_services;
     Json m_record;
@@ -91,6 +97,9 @@ private:
     std::shared_ptr<ScreenSession> m_screen;
 
     bool m_listed = false;
+    bool m_secretsKnown = false;
+    bool m_paused = false; ///< By a person or the threat level.
+    bool m_frozen = false; ///< While its files are replaced.
     bool m_stopping = false;
     bool m_finished = false;
     Failure m_startFailure;

@@ -55,6 +55,7 @@ void Run::conclude(const Json& lastMembers) {
         }
         const auto sealed = [this, turn] { finish(); };
         const auto taken = [this, record, sealed](const Failure& failure, const Snapshot& snapshot) mutable {
+            record.set("diff_warnings", snapshot.omissions);
             const bool disposable = record["persistence"].str() == "disposable";
             if (failure || !snapshot.otherWork.empty()) {
                 const std::string kept = disposable ? " The workspace is kept." : "";
@@ -84,7 +85,17 @@ void Run::conclude(const Json& lastMembers) {
 }
 
 void Run::compareAndSeal(const Json& record, const std::string& tree, const loop::Callback& done) {
-    m_workspaces.compare(tree, {}, [this, record, done](const Failure& failure, const Diff& diff) {
+    m_workspaces.compare(tree, {}, [this, record, done](Failure failure, Diff diff) {
+        // A stored tree does not know what its snapshot left out.
+        if (diff.warnings.items().empty()) {
+            diff.warnings = record["diff_warnings"].items();
+        }
+        if (!failure && !diff.patch.empty() && !knowsSecrets()) {
+            failure = refused(
+                "the run's secrets went with an earlier daemon, so they cannot be masked in its patch",
+                "`nodgate diff` still shows it. Landing or resuming, with the secrets set, adds it.");
+            diff.patch.clear();
+        }
         seal(record, failure, diff, done);
     });
 }
@@ -145,7 +156,7 @@ void Run::whenFinished(loop::Callback callback) {
     m_finished ? callback() : m_finishWaiters.push_back(std::move(callback));
 }
 
-void Run::amend(Event intent, const std::function<void(const Outcome&)>& action, const Outcome& done) {
+void Run::amend(const Event& intent, const std::function<void(const Outcome&)>& action, const Outcome& done) {
     const auto act = [this, intent, action](const Outcome& after) {
         m_journal.add(intent, [action, after](const std::string& failure, std::int64_t /*seq*/) {
             failure.empty() ? action(after) : after(unstorable("nothing was changed", failure));

@@ -14,6 +14,10 @@ namespace {
 
 /// The members of the record that each start sets anew.
 Json membersOf(const Plan& plan) {
+    Json secrets = Json::array();
+    for (const BoundSecret& secret : plan.secrets) {
+        secrets.push(secret.env);
+    }
     return Json::object({
         {"name", plan.name},
         {"runtime", plan.runtime->name()},
@@ -26,6 +30,7 @@ Json membersOf(const Plan& plan) {
         {"persistence", plan.disposable ? "disposable" : "resumable"},
         {"policy", plan.policyName},
         {"policy_version", sha256Hex(policy::canonicalText(plan.policy))},
+        {"secrets", secrets},
         {"unattended", plan.unattended},
         {"controls", plan.controls(plan)},
         {"mode", plan.modeName()},
@@ -58,6 +63,26 @@ std::vector<runtime::Cache> cachesOf(const Plan& plan, const Paths& paths, const
     return caches;
 }
 
+/// A listed path shows the user's own files, where nothing is hidden.
+void requireHidingHolds(const Plan& plan, const runtime::Request& request) {
+    if (plan.policy.files.hide.empty() || !plan.runtime->isolated()) {
+        return;
+    }
+    for (const auto* listed : {&request.readable, &request.writable}) {
+        for (const fs::path& path : *listed) {
+            const fs::path real = fs::weakly_canonical(path);
+            for (const runtime::Tree& tree : request.trees) {
+                if (isWithin(tree.repository, real) || isWithin(real, tree.repository)) {
+                    throw cannotStart(
+                        "mounting " + path.string() + " could show what files.hide hides in " +
+                            tree.repository.string(),
+                        "Name a path apart from the repository, or bring files in with --copy.");
+                }
+            }
+        }
+    }
+}
+
 runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run) {
     const Json::Array& workspaces = run.workspaces().all();
     runtime::Request request;
@@ -71,12 +96,25 @@ runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run) {
     request.subdirectory = workspaces.at(0)["subdirectory"].str();
     request.readable = expandAll(plan.policy.files.read, plan.userEnvironment);
     request.writable = expandAll(plan.policy.files.write, plan.userEnvironment);
+    requireHidingHolds(plan, request);
     request.caches = cachesOf(plan, paths, workspaces[0]["repo"].str());
     request.program = plan.program;
     request.mountProgram = plan.profile != nullptr && plan.program.is_absolute();
     request.options = plan.options;
     request.options.setup = plan.setupCommand(request.trees);
     return request;
+}
+
+/// A resumed agent may have its placeholders written down in its home, so they stay the same.
+void keepPlaceholders(Plan& plan, const RunFolder& folder) {
+    constexpr const char* file = "placeholders.json";
+    Json kept = folder.load(file);
+    for (BoundSecret& secret : plan.secrets) {
+        if (!kept.has(secret.env)) {
+            folder.save(file, kept.set(secret.env, secret.placeholder));
+        }
+        secret.placeholder = kept[secret.env].str();
+    }
 }
 
 std::string exposureWarning(const Json& prepared) {
@@ -111,7 +149,8 @@ Run::Run(Services& services, const std::string& id)
 void Run::adopt(Plan plan, Outcome started) {
     m_plan = std::move(plan);
     m_started = std::move(started);
-    m_finished = m_stopping = false;
+    m_finished = m_stopping = m_paused = false;
+    m_secretsKnown = true;
     m_startFailure.reset();
     m_journal.setMasker(m_plan->masker());
     const Json members = supervisor::redacted(membersOf(*m_plan), m_journal.masker());
@@ -129,6 +168,7 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
         .set("landed", Json::array());
     try {
         makePrivateDirectory(m_folder.path());
+        keepPlaceholders(*m_plan, m_folder);
         m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
         if (m_plan->stdio) {
             // On the host it starts where its client did; in a sandbox, in an empty folder.
@@ -202,6 +242,7 @@ void Run::restart(Plan plan, const std::string& by, Outcome started) {
         throw cannotStart("run " + id() + " has not ended", "`nodgate attach " + id() + "` returns to it.");
     }
     requireFiles();
+    keepPlaceholders(plan, m_folder);
     const Json before = m_record;
     plan.threatScore = m_record["threat_score"].integer();
     adopt(std::move(plan), std::move(started));

@@ -38,7 +38,12 @@ Server::Server(const Paths& paths)
       }),
       m_supervisor(paths, *this), m_listener(rpc::listenOnControlSocket(paths)),
       m_incoming(m_listener.get(), loop::Watch::Until::Readable, [this] { accept(); }),
-      m_acceptAgain([this] { m_incoming.setEnabled(true); }) {}
+      m_acceptAgain([this] { m_incoming.setEnabled(true); }), m_leaveTimer([this] {
+          for (const auto& connection : m_connections) {
+              connection->link->flush();
+          }
+          loop::quit();
+      }) {}
 
 void Server::accept() {
     Fd socket(::accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
@@ -84,6 +89,7 @@ void Server::drop(const std::shared_ptr<Connection>& connection) {
         unwatch(*connection, m_supervisor.find(connection->watched.begin()->first));
     }
     std::erase(m_connections, connection);
+    leaveIfAlone();
     m_supervisor.stopIfLive(connection->ownedRun, connection->identity);
 }
 
@@ -161,11 +167,17 @@ void Server::shutDown(const std::string& by, const loop::Callback& done) {
     m_supervisor.shutDown(by, [this, done] {
         ::unlink(m_supervisor.services().paths.socket().c_str());
         done();
-        for (const auto& connection : m_connections) {
-            connection->link->flush();
-        }
-        loop::quit();
+        // Attached clients get a moment to fetch the last of their runs.
+        m_leaving = true;
+        m_leaveTimer.start(1000);
+        leaveIfAlone();
     });
+}
+
+void Server::leaveIfAlone() {
+    if (m_leaving && std::ranges::none_of(m_connections, &Connection::subscribed)) {
+        m_leaveTimer.start(0);
+    }
 }
 
 } // namespace nodgate::server

@@ -27,6 +27,7 @@ private:
     void handle(const std::shared_ptr<Connection>& connection, const rpc::Message& message);
     void drop(const std::shared_ptr<Connection>& connection);
     void caughtUp(Connection& connection);
+    void leaveIfAlone();
     void broadcast(const Json& event);
 
     std::vector<std::shared_ptr<Connection>> m_connections;
@@ -36,6 +37,8 @@ private:
     Fd m_listener;
     loop::Watch m_incoming;
     loop::Timer m_acceptAgain;
+    bool m_leaving = false;
+    loop::Timer m_leaveTimer;
 };
 
 } // namespace nodgate::server

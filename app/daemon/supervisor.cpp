@@ -116,7 +116,13 @@ void Supervisor::stopAll(const std::string& by, const std::function<void(const J
 
 void Supervisor::shutDown(const std::string& by, const loop::Callback& done) {
     m_shuttingDown = true;
-    stopAll(by, [done](const Json& /*stopped*/) { done(); });
+    stopAll(by, [this, done](const Json& /*stopped*/) {
+        // A rewind or a landing that is under way must not be cut in half.
+        const loop::Turns::Turn all(nullptr, [done](void*) { loop::post(done); });
+        for (const auto& run : m_runs) {
+            run->turns().take([all](const loop::Turns::Turn&) {});
+        }
+    });
 }
 
 bool Supervisor::isAgentProcess(pid_t process) const {

@@ -165,6 +165,10 @@ void Workspaces::snapshot(const std::function<void(const Failure&, const Snapsho
         [done](const Failure& failure, Replies& replies) {
             Snapshot snapshot{.tree = failure ? "" : joinedTree(replies)};
             for (const rpc::Message& reply : replies) {
+                for (const Json& omission : reply.head["warnings"].items()) {
+                    snapshot.omissions.push(omission);
+                    snapshot.otherWork.push_back(omission.str());
+                }
                 snapshot.changedFiles += reply.head["changed_files"].integer();
                 std::ranges::move(reply.head["other_work"].toStrings(),
                                   std::back_inserter(snapshot.otherWork));

@@ -22,6 +22,7 @@ struct Snapshot {
     std::string tree;
     std::int64_t changedFiles = 0;
     std::vector<std::string> otherWork; ///< What no snapshot holds, such as stashes.
+    Json omissions = Json::array();     ///< Those of them that are changed files.
 };
 
 /// A run's workspaces, one a repository, through the git worker: the daemon itself never reads what

@@ -116,6 +116,19 @@ std::map<std::string, Oid> AgentRepository::branches() const {
     return found;
 }
 
+std::map<std::string, Oid> AgentRepository::departures() const {
+    std::map<std::string, Oid> found;
+    bool committed = false;
+    for (const std::string& line : split(fileBelow(m_own, "logs/HEAD"), '\n')) {
+        const Oid left = leadingOid(line);
+        if (committed && line.find("\tcheckout: moving from " + left.hex()) != std::string::npos) {
+            found[left.hex()] = left;
+        }
+        committed = line.find("\tcommit") != std::string::npos;
+    }
+    return found;
+}
+
 /// By what follows `prefix` in their names.
 std::map<std::string, Oid> AgentRepository::packedReferences(const std::string& prefix) const {
     constexpr std::size_t nameAt = 2 * Oid::size + 1;

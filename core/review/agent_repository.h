@@ -27,6 +27,8 @@ public:
     Oid reference(const std::string& name) const;
     /// By their short names.
     std::map<std::string, Oid> branches() const;
+    /// The commits that HEAD stood on, by their ids, each time it was checked out to somewhere else.
+    std::map<std::string, Oid> departures() const;
     std::string read(const Oid& id, git_object_t type) { return m_objects.read(id, type); }
 
 private:

@@ -158,11 +158,25 @@ void noteRewind(const Workspace& workspace, const GitFolders& folders, const Sto
 
 std::vector<std::string> findOtherWork(const Workspace& workspace) {
     std::vector<std::string> sentences;
-    if (workspace.mode != Mode::Clone) {
-        return sentences; // Stashes and branches are in the user's repository, and outlive the run.
+    if (workspace.mode == Mode::InPlace) {
+        return sentences;
     }
     try {
-        AgentRepository agent(workspace, {});
+        AgentRepository agent(workspace, GitFolders::of(workspace));
+        if (workspace.mode == Mode::Worktree) {
+            // Its stashes and branches are in the user's repository, and outlive the run. Its reflog does
+            // not.
+            std::map<std::string, Oid> left = agent.departures();
+            std::deque<Oid> tips{agent.head()};
+            for (const auto& branch : left.empty() ? left : agent.branches()) {
+                tips.push_back(branch.second);
+            }
+            dropReached(left, agent, tips);
+            for (const auto& commit : left) {
+                sentences.push_back("The commit " + commit.first + " was left behind on no branch.");
+            }
+            return sentences;
+        }
         if (agent.reference("refs/stash") != Oid()) {
             sentences.emplace_back("The agent's repository holds stashed changes.");
         }

@@ -28,6 +28,42 @@ class ReviewTest : public QObject {
     }
 
 private Q_SLOTS:
+    void fiveAgentsShareARepositoryInFourRuntimes() {
+        const test::Home home(true);
+        const fs::path policy = home.write("policy.yaml", "network: {default: deny}\n");
+        home.write("project/README.md", "my own edit\n");
+        // As the repository's owner, who may be another user than the test's.
+        const auto git = [&home](const std::string& arguments) {
+            return home.run("git " + arguments, {"--runtime", "host"}).out;
+        };
+        const std::string before = git("status --porcelain --branch");
+
+        std::vector<std::string> runs;
+        for (const std::string runtime : {"sandbox", "container", "worktree", "sandbox", "host"}) {
+            std::vector<std::string> options{"--runtime", runtime, "--policy", policy};
+            if (runtime == "container") {
+                options.insert(options.end(), {"--image", test::Podman::image});
+            }
+            const std::string work =
+                runtime == "host" ? "true" : "echo agent" + std::to_string(runs.size()) + " >work";
+            runs.push_back(home.start(work + "; echo ready; read line", options));
+        }
+        for (std::size_t index = 0; index < runs.size(); ++index) {
+            home.awaitOutput(runs[index], "ready");
+            VERIFY_PRESENCE(home.output({"diff", runs[index]}), "+agent" + std::to_string(index), index < 4);
+            QCOMPARE(home.show(runs[index])["policy_version"], home.show(runs[0])["policy_version"]);
+        }
+        home.output({"rewind", runs[3], "1"});
+        COMPARE_TEXT(home.output({"diff", runs[3]}), "");
+        home.output({"land", runs[1], "--branch", "one"});
+        home.output({"land", runs[2], "--branch", "two"});
+        home.output({"stop", "--all"});
+
+        COMPARE_TEXT(git("show one:work two:work"), "agent1\nagent2\n");
+        COMPARE_TEXT(git("status --porcelain --branch"), before);
+        COMPARE_TEXT(readFile(home.repo() / "README.md", 99), "my own edit\n");
+    }
+
     void landingKeepsCommitsAndLeavesTheCheckoutAlone() {
         const test::Home home;
         const std::string run = finished(home, "echo a >a; git add a; git commit -qm 'Add a'; echo b >b");
@@ -128,6 +164,74 @@ private Q_SLOTS:
         QVERIFY(home.lastRun().empty() && fs::is_empty(home.paths().runs()));
     }
 
+    void workThatNoCheckpointHoldsIsNamedAndKept() {
+        const test::Home home;
+        const std::string hidden =
+            finished(home, "echo work >notes", {"--hide", "notes", "--persistence", "disposable"});
+        VERIFY_CONTAINS(home.nodgate({"diff", hidden}).err, "notes");
+        COMPARE_TEXT(fileOf(home, hidden, "notes"), "work\n");
+        QCOMPARE(home.nodgate({"rm", hidden}).status, 1);
+
+        const std::string left =
+            finished(home, "echo a >a; git add a; git commit -qm A; git checkout -q HEAD~1",
+                     {"--runtime", "worktree"});
+        VERIFY_CONTAINS(home.nodgate({"rm", left}).err, "left behind");
+
+        const std::string host = finished(home, "echo a >a", {"--runtime", "host"});
+        VERIFY_CONTAINS(home.nodgate({"rewind", host, "1"}).err, "your own checkout");
+        QCOMPARE(home.nodgate({"rm", host}).status, 1);
+    }
+
+    void aListedPathCannotUndoHiding() {
+        const test::Home home;
+        const fs::path nested = home.path() / "sources/project";
+        test::git(home.path(), {"clone", home.repo(), nested});
+        const test::Outcome outcome =
+            home.run("true", {"--repo", nested, "--hide", "README.md", "--read", nested.parent_path()});
+        QCOMPARE(outcome.status, 125);
+        VERIFY_CONTAINS(outcome.err, "could show what files.hide hides");
+    }
+
+    void aPauseOutlastsARewindAndAFailedSetUpRunsAgain() {
+        const test::Home home;
+        const std::string run = home.start("echo a >a; echo ready; read line");
+        home.awaitOutput(run, "ready");
+        QProcess rewinding;
+        test::start(rewinding, home.command({"rewind", run, "1"}));
+        home.output({"pause", run});
+        QCOMPARE(test::finish(rewinding).status, 0);
+        COMPARE_TEXT(home.state(run), "paused");
+
+        QCOMPARE(
+            home.run("cat ready", {"--setup", "test -e tried && echo yes >ready || ! touch tried"}).status,
+            125);
+        COMPARE_TEXT(home.output({"run", "--resume", home.lastRun()}), "yes\n");
+    }
+
+    void aLaterDaemonSealsNoPatchThatItCannotMask() {
+        test::Home home;
+        const std::string secret = home.environment["ANTHROPIC_API_KEY"] = "made-up-value";
+        const std::string run = home.start("echo ready; sleep 1000");
+        home.awaitOutput(run, "ready");
+        writeFile(fs::path(home.show(run)["workspace"].str()) / "leak", secret);
+        QCOMPARE(
+            test::execute(
+                {.arguments = {"sh", "-c",
+                               "kill -9 " +
+                                   Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump()}})
+                .status,
+            0);
+        test::await([&] { return home.nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
+        const auto bundle = [&] {
+            return verify(home, run) == 0
+                       ? test::execute({.arguments = {"unzip", "-p", home.path() / "run.zip"}}).out
+                       : secret;
+        };
+        VERIFY_LACKS(bundle(), secret);
+        home.output({"land", run});
+        VERIFY_CONTAINS(bundle(), "+" + std::string(secret.size(), '*'));
+    }
+
     void gitWorksWithNoIdentityAndNobodyToPage() {
         const test::Home home;
         for (const char* runtime : {"sandbox", "worktree"}) {
@@ -160,6 +264,14 @@ private Q_SLOTS:
         QCOMPARE(home.events(run, "seal").size(), 2U);
         QCOMPARE(verify(home, run), 0);
         QCOMPARE(home.nodgate({"run", "--resume", run, "--task", "other"}).status, 2);
+    }
+
+    void aResumedRunKeepsItsPlaceholder() {
+        test::Home home;
+        home.environment["ANTHROPIC_API_KEY"] = "made-up-value";
+        const std::string first = home.run("echo $ANTHROPIC_API_KEY").out;
+        VERIFY_CONTAINS(first, "nodgate-placeholder-");
+        QCOMPARE(home.output({"run", "--resume", home.lastRun()}), first);
     }
 
     void aForkStartsFromACheckpointAndOutlivesItsParent() {
