@@ -127,7 +127,8 @@ void Connection::awaitInput() {
 void Connection::submit() {
     m_job = std::make_shared<Job>(Job{.attempt = {m_reader->takeRequest()}, .manner = m_reader->manner()});
     policy::Decision decision = m_services.judge.decide(m_job->attempt);
-    m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings));
+    const bool cleared = isPlainlyAllowed(decision) && m_services.judge.reportsEverySecret();
+    m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings), cleared);
     m_job->subject.secrets = m_services.secrets.namesFor(m_job->request());
     m_used = true;
     m_spent = false;

@@ -22,6 +22,9 @@ public:
     void change(const Settings& settings);
     const policy::Policy& policy() const { return m_policy; }
     const inspect::Known& known() const { return m_known; }
+    bool reportsEverySecret() const {
+        return m_policy.inspect.secretsMode() != policy::InspectMode::Off && m_policy.inspect.exempt.empty();
+    }
 
     policy::Decision decide(const Attempt& attempt);
     /// Why something that was let through on the `earlier` decision may not go on under this policy.

@@ -84,8 +84,10 @@ std::string Subject::hidingHost(std::string_view text) const {
     return realHost == endpoint.host ? std::string(text) : replaced(text, realHost, endpoint.host);
 }
 
-Subject subjectOf(const HttpRequest& request, const Concealer& concealer) {
-    const Url url = concealer.url(request.url);
+Subject subjectOf(const HttpRequest& request, const Concealer& concealer, bool cleared) {
+    // A query may hold a token that is no finding there, such as a download's signature.
+    const bool plain = cleared && request.url.path() == request.url.target;
+    const Url url = plain ? request.url : concealer.url(request.url);
     const Calls calls = callsIn(request);
     return {.method = concealer.text(request.method),
             .url = url.toString(),

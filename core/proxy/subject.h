@@ -22,7 +22,8 @@ struct Subject {
     std::string hidingHost(std::string_view text) const;
 };
 
-Subject subjectOf(const HttpRequest& request, const Concealer& concealer);
+/// `cleared` says that the host and path were scanned and nothing was found, which spares a second scan.
+Subject subjectOf(const HttpRequest& request, const Concealer& concealer, bool cleared);
 
 /// The `request` message of docs/protocol.md, but for its id.
 rpc::Message describeRequest(const Subject& subject, const Attempt& attempt, const policy::Decision& decision,

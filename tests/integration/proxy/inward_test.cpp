@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/http/events.h"
 #include "tests/integration/proxy/agent.h"
 
@@ -116,8 +117,7 @@ private Q_SLOTS:
     void splitsEventsTheSameHoweverTheyArrive() {
         std::mt19937 random(7);
         for (const std::string end : {"\n", "\r\n", "\r"}) {
-            const std::string stream =
-                "data: a" + end + "data:b" + end + end + "id: 1" + end + "data: c" + end + end;
+            const std::string stream = replaced("data: a\ndata:b\n\nid: 1\ndata: c\n\n", "\n", end);
             for (int round = 0; round < 200; ++round) {
                 http::EventSplitter splitter;
                 std::string passed;

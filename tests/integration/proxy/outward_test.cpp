@@ -61,6 +61,16 @@ private Q_SLOTS:
         QCOMPARE(server.connections(), 0U);
     }
 
+    void hidesASecretThatThePolicyLetsPass() {
+        localserver::Server server(echoRequest, overTls);
+        for (const std::string inspect :
+             {"secrets: warn", "secrets: off", "exempt: [{hosts: [api.test], findings: [secret]}]"}) {
+            GateHost gate(settingsFor(server, "  default: allow\ninspect: {" + inspect + "}\n"));
+            COMPARE_TEXT(gate.curl({"https://api.test/" + accessKey}).out, "GET /" + accessKey + " ");
+            VERIFY_LACKS(gate.everything(), accessKey);
+        }
+    }
+
     void stopsThePieceThatCompletesASecret() {
         localserver::Server server(echoRequest, overTls);
         GateHost gate(settingsFor(server));
