@@ -41,8 +41,8 @@ std::string hostObstacle(const Target& target, const std::string& host) {
     if (host == "*" || (host.starts_with("*.") && std::ranges::count(host, '.') < 2)) {
         return "OpenShell refuses so wide a wildcard";
     }
-    if (host.starts_with('*') && target.host != "*" + host) {
-        return "this wildcard stays within one label, and nodgate's \"" + host +
+    if (host.starts_with('*') && target.host != "*" + host && target.host != host) {
+        return "this wildcard stands within a label, and nodgate's \"" + host +
                "\" would match more. Add the hosts by name";
     }
     const policy::Destination destination = policy::classify(host);
@@ -103,6 +103,9 @@ Reach reachOf(const Target& target, const File& file) {
         if (passesThrough(middleware, rule.host)) {
             return denied("its traffic must pass " + middleware.place + ", which nodgate cannot run");
         }
+    }
+    if (rule.host.starts_with("*.") && rule.host == target.host) {
+        rule.host.front() = '?'; // OpenShell's single star is one label.
     }
     Reach reach;
     rule.ports = target.ports;

@@ -49,7 +49,7 @@ Decision decide(const Policy& policy, const Action& action);
 /// What decide() makes of findings in a response from `host`, for one that is scanned as it streams.
 Decision decideOnReceived(const Policy& policy, std::string_view host, const std::vector<Finding>& findings);
 
-/// Whether a canonical host matches "name", "*.suffix" or "*".
+/// Whether a canonical host matches "name", "?.suffix" (one label), "*.suffix" (any depth) or "*".
 bool hostMatches(std::string_view pattern, std::string_view host);
 bool anyHostMatches(const std::vector<std::string>& patterns, std::string_view host);
 /// Whether the host is a known model provider, or listed under `network.providers`.

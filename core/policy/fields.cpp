@@ -78,7 +78,7 @@ std::string hostPattern(const yaml::Node& node) {
         throw node.error(yaml::cited(value) + " holds a port",
                          "Give the host alone; a rule takes ports under `ports`.");
     }
-    const bool wildcard = value.starts_with("*.");
+    const bool wildcard = value.starts_with("*.") || value.starts_with("?.");
     const std::string name = value.substr(wildcard ? 2 : 0);
     const std::string host =
         holdsAny(name, "*") ? "" : located(node, [&name] { return canonicalHost(name); });
@@ -86,7 +86,7 @@ std::string hostPattern(const yaml::Node& node) {
         throw node.error(yaml::cited(value) + " has a wildcard that is not supported",
                          "Use \"*.example.com\" for subdomains, or \"*\" for every host.");
     }
-    return (wildcard ? "*." : "") + host;
+    return value.substr(0, wildcard ? 2 : 0) + host;
 }
 
 std::uint16_t port(const yaml::Node& node) {

@@ -159,6 +159,10 @@ Decision applyDatabaseRules(const Network& network, const DatabaseConnection& co
 }
 
 bool hostMatches(std::string_view pattern, std::string_view host) {
+    if (pattern.starts_with("?.")) {
+        const std::size_t dot = host.find('.');
+        return dot != std::string_view::npos && host.substr(dot) == pattern.substr(1);
+    }
     if (pattern.starts_with("*.")) {
         return host.size() >= pattern.size() && host.ends_with(pattern.substr(1));
     }

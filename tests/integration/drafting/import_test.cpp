@@ -44,7 +44,8 @@ private Q_SLOTS:
               "POST https://rules.test/teams/a/notes", "PUT https://rules.test/v2/item",
               "GET https://rules.test/find?tag=v1.2&tag=stable", "PATCH https://limited.test/repos/a/reviews",
               "DELETE https://scoped.test/api/x", "POST https://one.wide.test/",
-              "POST https://mixed.test/rest", "GET https://talk.test/socket"}) {
+              "GET https://one.label.test/", "POST https://mixed.test/rest",
+              "GET https://talk.test/socket"}) {
             QVERIFY2(test::allows(m_policy, test::requestFor(line)), line);
         }
     }
@@ -100,9 +101,9 @@ private Q_SLOTS:
 
     void whatIsLeftOutIsNamed() {
         for (const char* named :
-             {"landlock", "process", "network_middlewares.censor", "*.label.test", "allowed_ips",
-              "nobody.test", "rules[3]", "unwritable.test", "listen.test", "mcp.test", "/no/such/folder",
-              "/var/log", "A live run does not know the program"}) {
+             {"landlock", "process", "network_middlewares.censor", "part.test", "allowed_ips", "nobody.test",
+              "rules[3]", "unwritable.test", "listen.test", "mcp.test", "/no/such/folder", "/var/log",
+              "A live run does not know the program"}) {
             VERIFY_CONTAINS(m_notes, named);
         }
     }
