@@ -2,6 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/inspect/redact.h"
 
 #include <algorithm>
 #include <array>
@@ -169,6 +170,9 @@ void Relay::propose(Parcel parcel) {
     }
     // A list's diff says all there is to decide; a call must be seen as well.
     shown += parcel.fromClient || shown.empty() ? parcel.text : "";
+    if (parcel.decision.verdict == Verdict::Ask && !parcel.decision.findings.empty()) {
+        inspect::redactText(shown, "message", &m_known);
+    }
     Json request = report(parcel, "request").set("id", ++m_lastId).set("body_size", shown.size());
     // Only a single call has one reply that can be its result.
     if (!parcel.fromClient || parcel.messages.size() != 1 || !parcel.messages.front().wantsResponse()) {
