@@ -4,6 +4,7 @@ nodgate_program(nodgate-daemon
     nodgate::container
     nodgate::host
     nodgate::layout
+    nodgate::inspect
     nodgate::loop
     nodgate::policy
     nodgate::pty

@@ -5,12 +5,19 @@
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/inspect/redact.h"
 #include "core/supervisor/redact.h"
 
 #include <set>
 
 namespace nodgate::server {
 namespace {
+
+/// A task or a command may hold a credential that no policy names, and evidence is made to be shared.
+Json withoutCredentials(const Json& value) {
+    std::string text = value.dump();
+    return inspect::redactText(text, "settings").changed() ? Json::parse(text) : value;
+}
 
 /// The members of the record that each start sets anew.
 Json membersOf(const Plan& plan) {
@@ -19,12 +26,12 @@ Json membersOf(const Plan& plan) {
         secrets.push(secret.env);
     }
     return Json::object({
-        {"name", plan.name},
+        {"name", withoutCredentials(plan.name)},
         {"runtime", plan.runtime->name()},
         {"state", "starting"},
         {"exit_code", nullptr},
         {"agent", plan.profile != nullptr ? plan.profile->name : ""},
-        {"command", Json::strings(plan.command)},
+        {"command", withoutCredentials(Json::strings(plan.command))},
         {"image", plan.options.image},
         {"ports", Json::array()},
         {"persistence", plan.disposable ? "disposable" : "resumable"},
@@ -161,7 +168,8 @@ void Run::adopt(Plan plan, Outcome started) {
 
 void Run::start(Plan plan, const std::string& by, Outcome started) {
     adopt(std::move(plan), std::move(started));
-    m_record.set("task", m_journal.masker().mask(m_plan->task)).set("started_ms", nowMs());
+    m_record.set("task", withoutCredentials(m_journal.masker().mask(m_plan->task)))
+        .set("started_ms", nowMs());
     m_record.set("threat", "normal").set("threat_score", 0);
     m_record.set("forked_from", m_plan->fork["from"].str())
         .set("changed_files", 0)
@@ -229,7 +237,7 @@ Event Run::startEvent(const std::string& by) {
                             "policy", "unattended", "controls"}) {
         detail.set(key, m_record[key]);
     }
-    detail.set("settings", m_plan->settings);
+    detail.set("settings", withoutCredentials(m_plan->settings));
     const std::string command = elided(join(m_record["command"].toStrings(), " "), 200);
     return {.kind = "start",
             .summary = command + " in the " + m_plan->runtime->name() + " runtime",

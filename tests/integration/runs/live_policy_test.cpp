@@ -105,6 +105,16 @@ private Q_SLOTS:
         VERIFY_LACKS(m_home->output({"events", run, "--json"}), token());
     }
 
+    void aCredentialInTheTaskOrCommandStaysOutOfTheEvidence() {
+        QCOMPARE(m_home->run("test $NODGATE_TASK = " + token(), {"--task", token()}).status, 0);
+        m_home->output({"export", m_home->lastRun(), "-o", "../run.zip"});
+        QCOMPARE(m_home->nodgate({"verify", "../run.zip"}).status, 0);
+        const std::string bundle =
+            test::execute({.arguments = {"unzip", "-p", m_home->path() / "run.zip"}}).out;
+        VERIFY_CONTAINS(bundle, "redacted");
+        VERIFY_LACKS(bundle, token());
+    }
+
     void auditModeRecordsWhatItWouldHaveStoppedAndSaysSo() {
         const std::string run = startShell(policy("  default: deny"), {"--audit"});
         post(run, "audited", "a");
