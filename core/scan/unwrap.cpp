@@ -5,6 +5,7 @@
 #include "core/scan/streams.h"
 #include "core/scan/tokens.h"
 
+#include <algorithm>
 #include <array>
 
 namespace nodgate::scan {
@@ -17,6 +18,14 @@ constexpr std::size_t leastWork = 1 << 20;
 constexpr std::size_t mostGuesses = 16;
 
 constexpr std::size_t shortestStream = 16;
+
+/// 30 to 39 are hex for digits, so a long list of numbers reads as shorter and shorter lists. A few
+/// digits are too little to be a secret that is still encoded.
+bool isNumericResidue(std::string_view text) {
+    constexpr std::size_t longest = 64;
+    return text.size() <= longest &&
+           std::ranges::none_of(text, [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; });
+}
 
 class Unwrapper {
 public:
@@ -68,6 +77,9 @@ private:
 
     void descend(const Layer& outer, const Reading& reading, std::size_t depth) {
         if (reading.text().empty()) {
+            return;
+        }
+        if (depth == m_limits.depth && isNumericResidue(reading.text())) {
             return;
         }
         if (depth == m_limits.depth) {

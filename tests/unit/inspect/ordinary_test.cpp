@@ -90,6 +90,14 @@ private Q_SLOTS:
         }
     }
 
+    void aLongListOfNumbers() {
+        std::string numbers;
+        for (int number = 1; number <= 50000; ++number) {
+            numbers += std::to_string(number) + "\n";
+        }
+        passes(post(numbers));
+    }
+
     void ownPlaceholders() {
         const std::string value = fake("nodgate-placeholder-<h32>");
         passes(get("https://a.test/" + value + "?data=" + value,
