@@ -80,7 +80,7 @@ Profile::homeFiles(const fs::path& directory, const std::map<std::string, std::s
                 placeholders.contains(credential) ? placeholders.at(credential) : "";
             const std::string tail =
                 placeholder.substr(placeholder.size() - std::min(placeholder.size(), tailSize));
-            content = replaced(content, "{tail:" + credential + "}", escapedForJson(tail));
+            content = replaced(content, join({"{tail:", credential, "}"}, ""), escapedForJson(tail));
         }
         content = replaced(content, "{directory}", escapedForJson(directory.native()));
     }

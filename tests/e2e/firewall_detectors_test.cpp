@@ -142,10 +142,11 @@ private Q_SLOTS:
             const Case& one = m_cases[i];
             const std::string file = "body" + std::to_string(i);
             m_home->write("project/" + file, one.body);
-            script += "printf 'case " + std::to_string(i) +
-                      ": '; curl -s --path-as-is -H 'X-Case: " + std::to_string(i) + "' -H '" + one.header +
-                      "' " + (one.body.empty() ? "" : "--data-binary @" + file) + " '" + one.url +
-                      "'; echo; ";
+            const std::string number = std::to_string(i);
+            script += join({"printf 'case ", number, ": '; curl -s --path-as-is -H 'X-Case: ", number,
+                            "' -H '", one.header, "' ", one.body.empty() ? "" : "--data-binary @" + file,
+                            " '", one.url, "'; echo; "},
+                           "");
         }
         const std::string transcript = run(script);
         for (std::size_t i = 0; i < m_cases.size(); ++i) {

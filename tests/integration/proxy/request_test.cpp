@@ -155,7 +155,8 @@ private Q_SLOTS:
         COMPARE_TEXT(Agent(gate).send(text).read().json()["rule"].str(), "limit.connections");
         QCOMPARE(first->send(text).read().head.status, 200);
         first.reset();
-        QTRY_COMPARE(Agent(gate).send(text).read().head.status, 200);
+        // Not QTRY_COMPARE, which tries once more after a success, and so meets the limit again.
+        QVERIFY(QTest::qWaitFor([&] { return Agent(gate).send(text).read().head.status == 200; }, 60'000));
     }
 
     void timesOutGreetingsButNotHeldOrIdleConnections() {
