@@ -1,5 +1,6 @@
 #include "core/scan/unwrap.h"
 
+#include "core/base/text.h"
 #include "core/scan/blocks.h"
 #include "core/scan/reading.h"
 #include "core/scan/streams.h"
@@ -19,12 +20,14 @@ constexpr std::size_t mostGuesses = 16;
 
 constexpr std::size_t shortestStream = 16;
 
-/// 30 to 39 are hex for digits, so a long list of numbers reads as shorter and shorter lists. A few
-/// digits are too little to be a secret that is still encoded.
-bool isNumericResidue(std::string_view text) {
-    constexpr std::size_t longest = 64;
-    return text.size() <= longest &&
-           std::ranges::none_of(text, [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; });
+/// A long list of numbers decodes, by chance, to lines such as "3333" and "@D@D@D", and those decode
+/// again without end. A line that only repeats a few bytes has no room for a secret.
+bool onlyRepeats(std::string_view text) {
+    constexpr std::size_t period = 12; // A multiple of 1, 2, 3, 4 and 6.
+    return std::ranges::all_of(split(text, '\n'), [](std::string_view line) {
+        line.remove_suffix(line.ends_with('\xFF') ? 1 : 0);
+        return line.size() <= period || line.starts_with(line.substr(period));
+    });
 }
 
 class Unwrapper {
@@ -79,7 +82,7 @@ private:
         if (reading.text().empty()) {
             return;
         }
-        if (depth == m_limits.depth && isNumericResidue(reading.text())) {
+        if (depth == m_limits.depth && onlyRepeats(reading.text())) {
             return;
         }
         if (depth == m_limits.depth) {
