@@ -7,6 +7,11 @@ set(CMAKE_C_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-fstack-protector-strong -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_link_options(-Wl,-z,relro,-z,now,--as-needed)
 
+# The scanners count bits in every window of a text. Hyperscan needs a CPU of about that age anyway.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(NODGATE_SCANNER_OPTIONS -mpopcnt)
+endif()
+
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_C_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
