@@ -38,7 +38,6 @@ Json Workspace::toJson() const {
                          {"fork_tree", forkTree},
                          {"worktree", worktree.string()},
                          {"hide", Json::strings(hide)},
-                         {"readable", Json::strings(readable)},
                          {"warnings", Json::strings(warnings)}});
 }
 
@@ -59,7 +58,6 @@ Workspace Workspace::fromJson(const Json& json) {
             .forkTree = json["fork_tree"].str(),
             .worktree = json["worktree"].str(),
             .hide = json["hide"].toStrings(),
-            .readable = json["readable"].toStrings(),
             .warnings = json["warnings"].toStrings()};
 }
 

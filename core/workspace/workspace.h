@@ -34,7 +34,6 @@ struct Workspace {
     /// its detached HEAD and its index. Removal must delete it; nothing else was made there.
     fs::path worktree;
     std::vector<std::string> hide;
-    std::vector<std::string> readable; ///< Host folders that a sandbox must mount read-only.
     std::vector<std::string> warnings;
 
     Json toJson() const;

@@ -23,7 +23,6 @@ private Q_SLOTS:
         COMPARE_TEXT(project.root().filename(), "my prøject");
         COMPARE_TEXT(project.workspace["repo"].str(), project.repo());
         COMPARE_TEXT(project.workspace["base"].str(), log.substr(0, 40));
-        COMPARE_TEXT(project.workspace["readable"].dump(), "[]");
         COMPARE_TEXT(project.warnings(), "[]");
 
         fs::remove_all(project.repo());
