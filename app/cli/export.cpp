@@ -1,20 +1,46 @@
 #include "app/cli/session.h"
 #include "core/base/files.h"
+#include "core/inspect/inspect.h"
+#include "core/terminal/plain_text.h"
+
+#include <set>
 
 namespace nodgate::cli {
 namespace {
+
+/// The transcript and the patch are evidence as they stand, so a credential in them can only be named.
+void warnOfCredentials(rpc::Client& daemon, const std::string& run) {
+    std::set<std::string> found;
+    const auto scan = [&found](std::string_view text, const char* where) {
+        for (const Finding& finding : inspect::scanText(text, where)) {
+            if (finding.kind == "secret") {
+                found.insert(finding.where + " holds " + finding.detail);
+            }
+        }
+    };
+    terminal::PlainText plain;
+    readOutput(daemon, run, false,
+               [&](std::string_view bytes) { scan(plain.feed(bytes), "transcript.cast"); });
+    if (daemon.call("run.get", about(run)).head["diff_error"].str().empty()) {
+        scan(daemon.call("run.diff", about(run)).body, "changes.patch");
+    }
+    for (const std::string& sentence : found) {
+        tell("warning: " + sentence + ". Revoke it before you share the bundle.");
+    }
+}
 
 int exportRun(const Arguments& arguments) {
     if (arguments.value("output").empty()) {
         throw badInput("export needs a file to write", "Usage: nodgate export RUN -o FILE.zip");
     }
     const fs::path out = fs::absolute(arguments.value("output"));
-    if (!connect()
-             .call("run.export", about(arguments.operands[0]).set("path", out.string()))
+    rpc::Client daemon = connect();
+    if (!daemon.call("run.export", about(arguments.operands[0]).set("path", out.string()))
              .head["sealed"]
              .boolean()) {
         tell("the run has not ended, so the bundle is not sealed; `nodgate verify` gives 3 for it.");
     }
+    warnOfCredentials(daemon, arguments.operands[0]);
     return 0;
 }
 

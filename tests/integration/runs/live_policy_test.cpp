@@ -115,6 +115,15 @@ private Q_SLOTS:
         VERIFY_LACKS(bundle, token());
     }
 
+    void exportNamesACredentialThatTheAgentPrinted() {
+        m_home->run("cat " + m_home->write("token", token()).string() + " | tee copy", {"--runtime", "host"});
+        const test::Outcome outcome = m_home->nodgate({"export", m_home->lastRun(), "-o", "../run.zip"});
+        QCOMPARE(outcome.status, 0);
+        VERIFY_CONTAINS(outcome.err, "transcript.cast holds");
+        VERIFY_CONTAINS(outcome.err, "changes.patch holds");
+        VERIFY_LACKS(outcome.err, token());
+    }
+
     void auditModeRecordsWhatItWouldHaveStoppedAndSaysSo() {
         const std::string run = startShell(policy("  default: deny"), {"--audit"});
         post(run, "audited", "a");
