@@ -181,6 +181,9 @@ void Execution::resume() {
 }
 
 void Execution::stop() {
+    if (m_exited && m_gate) {
+        m_gate->setPaused(true); // It no longer waits for an answer about the last reply.
+    }
     if (!m_started) {
         abortStart(stoppedEarly());
     } else if (!m_exited && m_stopStep == 0) {

@@ -17,16 +17,7 @@ GateSession::GateSession(Services& services, Journal& journal, const Plan& plan,
                          std::string token, Handlers handlers)
     : m_services(services), m_journal(journal), m_plan(plan), m_permissions(plan), m_threat(plan.threatScore),
       m_listener(std::move(listener)), m_token(std::move(token)), m_handlers(std::move(handlers)),
-      m_closeTimer([this] {
-          const loop::Callback closed = std::exchange(m_closed, {});
-          for (Guard* guard : {&m_gate, &m_stdio}) {
-              guard->end("the run ended");
-              while (!m_unanswered[guard].empty()) {
-                  acknowledge(*guard);
-              }
-          }
-          closed();
-      }),
+      m_closeTimer([this] { finishClosing(); }),
       m_gate(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
              handlersFor(m_gate, [this] { gateEnded(); })),
       m_stdio(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
@@ -133,7 +124,26 @@ void GateSession::close(loop::Callback closed) {
     // A wrapped server's last answers may still be on their way through its guard.
     m_closeTimer.start(m_stdio.alive() ? lateMessagesMs : lateResultMs);
     m_gate.catchUp();
+    m_replyWaited = true;
     closeIfIdle();
+}
+
+void GateSession::finishClosing() {
+    // A server that has ended may have left a reply that waits for a person, or has only just been answered.
+    const bool waits = m_services.approvals.waits(m_journal.run());
+    const bool waited = std::exchange(m_replyWaited, waits);
+    if (m_stdio.alive() && !m_paused && (waits || waited)) {
+        m_closeTimer.start(lateMessagesMs);
+        return;
+    }
+    const loop::Callback closed = std::exchange(m_closed, {});
+    for (Guard* guard : {&m_gate, &m_stdio}) {
+        guard->end("the run ended");
+        while (!m_unanswered[guard].empty()) {
+            acknowledge(*guard);
+        }
+    }
+    closed();
 }
 
 void GateSession::closeIfIdle() {

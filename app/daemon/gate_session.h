@@ -43,6 +43,7 @@ private:
     void acknowledge(Guard& guard);
     void updateHold();
     void closeIfIdle();
+    void finishClosing();
     supervisor::ThreatLevel threatLevel() const;
     void weigh(const Json& findings, const std::string& host);
     void publishThreat();
@@ -65,6 +66,7 @@ private:
     std::map<Guard*, std::deque<std::shared_ptr<Applied>>> m_unanswered;
 
     loop::Callback m_closed;
+    bool m_replyWaited = false;
     loop::Timer m_closeTimer;
     Guard m_gate;
     Guard m_stdio;

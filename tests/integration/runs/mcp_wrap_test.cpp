@@ -130,6 +130,22 @@ private Q_SLOTS:
             "nodgate refused");
     }
 
+    void aHeldReplyOutlastsItsServer() {
+        const test::Home home;
+        test::execute(listing(home, "Adds two numbers."));
+        for (const bool approved : {false, true}) {
+            QProcess client;
+            test::start(client, listing(home, "Adds three numbers."));
+            client.closeWriteChannel();
+            const Json approval = home.awaitApproval();
+            if (approved) {
+                QTest::qWait(5000); // Past the time that a guard gets for its last messages.
+            }
+            home.output({approved ? "approve" : "stop", approval[approved ? "id" : "run"].str()});
+            VERIFY_PRESENCE(test::finish(client).out, "Adds three numbers.", approved);
+        }
+    }
+
     void aPoisonedListIsWithheld() {
         const test::Home home;
         const std::string out =
