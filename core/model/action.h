@@ -68,6 +68,25 @@ struct SqlText {
     std::string host;                    ///< The database's host; empty where unknown.
 };
 
+/// Text for a shell, as an agent's tool call or `check` gives it.
+struct CommandLine {
+    std::string text;
+};
+
+/// One `execve`. Whatever that program starts is an action of its own.
+struct ProgramStart {
+    std::string path;                   ///< Absolute, as it was called.
+    std::string realPath;               ///< Without symlinks; empty where unknown.
+    std::vector<std::string> arguments; ///< From argv[0].
+};
+
+/// Files that an agent's own tool is about to write, move or delete.
+struct FileEdit {
+    /// Relative to the repository's top where they lie in it, and else absolute.
+    std::vector<std::string> paths;
+    std::string change; ///< The new text or the patch, to show on a card.
+};
+
 /// Something that was attempted but not understood. It is never allowed without asking.
 struct Unparsed {
     std::string reason;
@@ -75,6 +94,6 @@ struct Unparsed {
 
 /// Everything that an agent can attempt, or be sent.
 using Action = std::variant<HttpRequest, Unparsed, HttpResponse, WebSocketMessages, McpMessages, A2aMessages,
-                            DatabaseConnection, SqlText>;
+                            DatabaseConnection, SqlText, CommandLine, ProgramStart, FileEdit>;
 
 } // namespace nodgate

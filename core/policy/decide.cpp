@@ -207,6 +207,11 @@ Decision decideOn(const Policy& /*policy*/, const Context& /*context*/, const Un
             "The action was not understood, so it needs the user's approval: " + action.reason};
 }
 
+/// Commands and edits, which no rule reads.
+Decision decideOn(const Policy& policy, const Context& context, const auto& /*local*/) {
+    return decideOn(policy, context, Unparsed{"no rule reads this kind of action"});
+}
+
 } // namespace
 
 Decision decide(const Policy& policy, const Context& context, const Action& action) {

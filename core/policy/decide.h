@@ -25,6 +25,15 @@ struct Context {
 /// The rule that refuses private destinations. Neither an answer nor audit mode overrides it.
 constexpr std::string_view privateRule = "network.private";
 
+struct AskedCommand {
+    /// From the program's bare name, as far as they are known before it runs.
+    std::vector<std::string> words;
+    bool whole = true; ///< False where more words follow that only the shell will know.
+    /// What a lasting grant would allow, such as "git push": never a heredoc, a secret or a script.
+    /// Empty where only this one command can be allowed.
+    std::string match;
+};
+
 struct Decision {
     Verdict verdict = Verdict::Deny;
     /// A rule's id, "SECTION.default", "inspect.KEY", "network.private", "threat.narrow" or "unparsed".
@@ -40,6 +49,8 @@ struct Decision {
     std::optional<Action> redacted;
     /// What was taken out. A conversation repeats these in every request, so they are not warnings.
     std::vector<Finding> redactions;
+    /// For a command that asks: each simple command in it that does, without its wrappers.
+    std::vector<AskedCommand> asked;
 };
 
 /// The one decision procedure, for live runs, `nodgate check` and replay. It is pure: no socket, no

@@ -67,13 +67,20 @@ struct Files {
 
 struct Secret {
     std::string env;
-    std::vector<std::string> hosts; ///< Host patterns, as in a rule.
-    bool optional = false;          ///< A run may start without it.
+    std::vector<std::string> hosts;   ///< Host patterns, as in a rule.
+    bool optional = false;            ///< A run may start without it.
+    std::vector<std::string> headers; ///< In lower case: the only ones that may carry it.
 };
 
 struct CommandRule {
     std::string id;
     std::string match;
+    Verdict verdict = Verdict::Deny;
+};
+
+struct EditRule {
+    std::string id;
+    std::vector<std::string> paths;
     Verdict verdict = Verdict::Deny;
 };
 
@@ -145,6 +152,7 @@ struct Policy {
     Inspect inspect;
     Mode mode = Mode::Enforce;
     Threat threat;
+    RuleSection<EditRule> edits;
 };
 
 /// Loads a preset by name or a file by path, relative to `base`.
