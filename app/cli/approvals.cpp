@@ -19,6 +19,16 @@ void printApproval(const Json& approval) {
         {"  rule", approval["rule"].str() + ": " + approval["reason"].str()},
         {"  waiting",
          approval["count"].dump() + " request(s), denied in " + std::to_string(secondsLeft) + " s"}};
+    for (const auto& [label, key] : {std::pair{"  program", "program"}, {"  folder", "cwd"}}) {
+        if (approval.has(key)) {
+            rows.push_back({label, approval[key].str()});
+        }
+    }
+    for (const auto& [label, key] : {std::pair{"  path", "paths"}, {"  also", "also"}}) {
+        for (const Json& item : approval[key].items()) {
+            rows.push_back({label, item.str()});
+        }
+    }
     for (const Json& finding : approval["findings"].items()) {
         rows.push_back({"  finding", finding["id"].str() + " in " + finding["where"].str() + ": " +
                                          finding["detail"].str()});

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t mostUnstoredReceipts = 4096;
 constexpr std::size_t longestSummary = 300;
+constexpr std::size_t longestCommand = 4096 - 3; // An ellipsis may follow.
 
 std::string refusalReason(const supervisor::Answer& answer) {
     if (answer.by == "timeout") {
@@ -21,7 +22,7 @@ std::string refusalReason(const supervisor::Answer& answer) {
 
 /// A worker cannot write a receipt of nodgate's own kinds, such as a seal.
 std::string kindOf(const Json& message) {
-    for (const char* kind : {"response", "websocket", "mcp", "a2a", "sql"}) {
+    for (const char* kind : {"response", "websocket", "mcp", "a2a", "sql", "command", "edit"}) {
         if (message["kind"].str() == kind) {
             return kind;
         }
@@ -31,13 +32,14 @@ std::string kindOf(const Json& message) {
 
 bool getsResult(const Json& request) {
     const std::string kind = kindOf(request);
-    return !request.has("parent") && (kind == "http" || kind == "mcp" || kind == "a2a");
+    return !request.has("parent") && !request.has("via") &&
+           (kind == "http" || kind == "mcp" || kind == "a2a");
 }
 
 void copyPresent(Json& to, const Json& from, std::initializer_list<const char*> keys) {
     for (const char* key : keys) {
         if (const Json& value = from[key];
-            value.isNumber() || !value.str().empty() || !value.items().empty()) {
+            value.isNumber() || value.boolean() || !value.str().empty() || !value.items().empty()) {
             to.set(key, value);
         }
     }
@@ -124,6 +126,8 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
                       {"body", revealed(body, Layout::KeepLines)},
                       {"body_size", message["body_size"].integer()},
                       {"body_truncated", std::cmp_less(body.size(), message["body_size"].integer())}});
+    Json facts = Json::object();
+    copyPresent(facts, message, {"via", "cwd", "paths", "program", "matches", "also"});
     const std::int64_t now = nowMs();
     supervisor::Question question{
         .run = m_journal.run(),
@@ -137,6 +141,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
         .digest = message["digest"].str(),
         .request = supervisor::redacted(shown, masker),
         .findings = message["findings"].items(),
+        .facts = supervisor::redacted(facts, masker),
         .createdMs = now,
         .expiresMs = now + std::int64_t{1000} * m_terms.policy.approvalTimeoutSeconds,
         .settle =
@@ -162,7 +167,12 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
     const Request& request = m_requests.at(number);
     Json detail = Json::object({{"request", number}});
     copyPresent(detail, request.message,
-                {"method", "url", "digest", "body_size", "secrets", "findings", "redacted", "operations"});
+                {"method", "url", "digest", "body_size", "secrets", "findings", "redacted", "operations",
+                 "via", "cwd", "paths", "program", "covered"});
+    if (request.message["kind"].str() == "command") {
+        const Json& text = request.message[request.message.has("command") ? "command" : "summary"];
+        detail.set("command", elided(m_journal.masker().mask(text.str()), longestCommand));
+    }
     if (const auto parent = m_numbers.find(request.message["parent"].integer(-1));
         request.message.has("parent")) {
         detail.set("parent", parent != m_numbers.end() ? parent->second : 0);

@@ -15,6 +15,9 @@ std::string newApprovalId() {
 /// An answer about a host says nothing about a secret on its way there, so findings count too.
 std::pair<std::string, std::string> likeness(const Question& question) {
     Json parts = Json::array({question.kind, question.host, question.rule});
+    if (question.kind == "command" || question.kind == "edit") {
+        parts.push(question.digest).push(question.summary);
+    }
     for (const Json& finding : question.findings.items()) {
         parts.push(finding["id"]);
     }
@@ -22,6 +25,9 @@ std::pair<std::string, std::string> likeness(const Question& question) {
 }
 
 std::string grantText(const Question& shown) {
+    if (shown.kind == "command" || shown.kind == "edit") {
+        return "Exactly this " + shown.kind + ", until this run ends or its policy changes";
+    }
     const char* const what = shown.kind == "sql"    ? "Statements"
                              : shown.kind == "http" ? "Requests"
                                                     : "Messages";
@@ -147,7 +153,7 @@ Json ApprovalQueue::toJson() const {
     Json list = Json::array();
     for (const Approval& approval : m_approvals) {
         const Question& shown = approval.questions.front();
-        list.push(Json::object({
+        Json entry = Json::object({
             {"id", approval.id},
             {"run", shown.run},
             {"run_name", shown.runName},
@@ -162,7 +168,11 @@ Json ApprovalQueue::toJson() const {
             {"grant", grantText(shown)},
             {"created_ms", shown.createdMs},
             {"expires_ms", shown.expiresMs},
-        }));
+        });
+        for (const auto& [name, value] : shown.facts.members()) {
+            entry.set(name, value);
+        }
+        list.push(std::move(entry));
     }
     return list;
 }

@@ -31,6 +31,7 @@ struct Question {
     std::string digest;
     Json request;
     Json findings = Json::array();
+    Json facts = Json::object(); ///< Further members of its approval, such as `cwd` and `paths`.
     std::int64_t createdMs = 0;
     std::int64_t expiresMs = 0;
     /// Called exactly once, unless the question is withdrawn.
