@@ -157,6 +157,7 @@ Json Relay::report(const Parcel& parcel, std::string_view type) const {
          {"host", m_name},
          {"verdict", verdictName(parcel.decision.verdict)},
          {"rule", parcel.decision.rule},
+         {"also_asking", Json::strings(parcel.decision.alsoAsking)},
          {"reason", parcel.decision.reason},
          {"findings", findings},
          {"operations", operations},

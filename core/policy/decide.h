@@ -51,6 +51,8 @@ struct Decision {
     std::vector<Finding> redactions;
     /// For a command that asks: each simple command in it that does, without its wrappers.
     std::vector<AskedCommand> asked;
+    /// Further rules that ask, so that a grant for `rule` does not answer them unseen.
+    std::vector<std::string> alsoAsking;
 };
 
 /// The one decision procedure, for live runs, `nodgate check` and replay. It is pure: no socket, no

@@ -68,6 +68,14 @@ void addFindings(std::vector<Finding>& all, std::vector<Finding> more) {
 } // namespace
 
 void combine(Decision& decision, Decision other) {
+    if (decision.verdict == Verdict::Ask && other.verdict == Verdict::Ask) {
+        other.alsoAsking.push_back(other.rule);
+    }
+    for (std::string& rule : other.alsoAsking) {
+        if (rule != decision.rule && !contains(decision.alsoAsking, rule)) {
+            decision.alsoAsking.push_back(std::move(rule));
+        }
+    }
     // The private rule must stay visible, since it alone cannot be overruled.
     if (other.verdict > decision.verdict || other.rule == privateRule) {
         decision.verdict = other.verdict;

@@ -111,6 +111,7 @@ rpc::Message describeRequest(const Subject& subject, const Attempt& attempt, con
         message.head.set("operations", std::move(named));
     }
     if (decision.verdict == Verdict::Ask) {
+        message.head.set("also_asking", Json::strings(decision.alsoAsking));
         message.head.set("headers", request != nullptr ? concealer.headers(request->headers) : Json::array());
         message.body = request != nullptr ? concealer.body(*request) : concealer.payload(matter.text);
     }
