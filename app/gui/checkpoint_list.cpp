@@ -10,7 +10,7 @@ CheckpointList::CheckpointList(Connection& connection, Notice& notice)
 
 void CheckpointList::setRun(const std::string& run) {
     m_run = run;
-    ++m_generation;
+    m_read.forget();
     setCheckpoints({}, {});
 }
 
@@ -20,19 +20,10 @@ void CheckpointList::refresh() {
     }
     m_loading = true;
     Q_EMIT changed();
-    const int generation = ++m_generation;
-    m_connection.call(
+    m_read(
         "run.checkpoints", Json::object({{"run", m_run}}),
-        [this, generation](const Json& result, std::string&) {
-            if (generation == m_generation) {
-                setCheckpoints(result["checkpoints"].items(), {});
-            }
-        },
-        [this, generation](const Error& error) {
-            if (generation == m_generation) {
-                setCheckpoints({}, shown(error));
-            }
-        });
+        [this](const Json& result, std::string&) { setCheckpoints(result["checkpoints"].items(), {}); },
+        [this](const Error& error) { setCheckpoints({}, shown(error)); });
 }
 
 void CheckpointList::rewindRun(const std::string& run, const std::string& checkpoint) {

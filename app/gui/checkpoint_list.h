@@ -43,7 +43,7 @@ private:
     QString m_error;
     bool m_loading = false;
     bool m_rewinding = false;
-    int m_generation = 0; ///< Only the newest request's reply counts.
+    LatestCall m_read{m_connection};
 };
 
 } // namespace nodgate::gui

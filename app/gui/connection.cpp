@@ -129,4 +129,17 @@ void Connection::drop(const Error& reason) {
     Q_EMIT lost();
 }
 
+void LatestCall::operator()(std::string_view method, Json params, Connection::OnResult onResult,
+                            Connection::OnError onError) {
+    forget();
+    m_id = m_connection->m_socket != nullptr ? m_connection->m_lastId + 1 : 0;
+    m_connection->call(method, std::move(params), std::move(onResult), std::move(onError));
+}
+
+void LatestCall::forget() {
+    if (m_connection) {
+        m_connection->m_pending.erase(std::exchange(m_id, 0));
+    }
+}
+
 } // namespace nodgate::gui

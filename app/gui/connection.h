@@ -6,6 +6,7 @@
 #include "core/rpc/message.h"
 
 #include <QLocalSocket>
+#include <QPointer>
 #include <QTimer>
 
 #include <functional>
@@ -51,6 +52,8 @@ Q_SIGNALS:
     void callFailed(const QString& text);
 
 private:
+    friend class LatestCall;
+
     struct Pending {
         OnResult onResult;
         OnError onError;
@@ -71,6 +74,24 @@ private:
     QTimer m_retry;
     bool m_online = false;
     QString m_problem;
+};
+
+/// Calls of which only the newest is answered: making one forgets the one before.
+class LatestCall {
+public:
+    explicit LatestCall(Connection& connection) : m_connection(&connection) {}
+    LatestCall(const LatestCall&) = delete;
+    LatestCall& operator=(const LatestCall&) = delete;
+    ~LatestCall() { forget(); }
+
+    void operator()(std::string_view method, Json params, Connection::OnResult onResult,
+                    Connection::OnError onError = {});
+    /// Neither callback will run. The daemon still does the work.
+    void forget();
+
+private:
+    QPointer<Connection> m_connection;
+    std::int64_t m_id = 0;
 };
 
 } // namespace nodgate::gui

@@ -24,6 +24,7 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
         throw refused("cannot load the window",
                       "Install the QML modules named above; `installers/quickstart.sh build` does that.");
     }
+    m_workbench->commands()->attach(m_window);
     m_window->setIcon(applicationIcon());
     m_workbench->connection()->open();
     m_window->show();

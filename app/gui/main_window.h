@@ -20,6 +20,7 @@ public:
     ~MainWindow();
 
     QQuickWindow& window() const { return *m_window; }
+    Workbench& workbench() const { return *m_workbench; }
 
 private:
     std::unique_ptr<Workbench> m_workbench;

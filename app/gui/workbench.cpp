@@ -5,8 +5,9 @@
 namespace nodgate::gui {
 
 Workbench::Workbench(const Paths& paths, const fs::path& daemon)
-    : m_connection(paths, daemon), m_run(m_connection, m_notice, m_runs), m_queue(m_connection),
-      m_form(m_connection), m_machine(m_connection) {
+    : m_connection(paths, daemon), m_settings(paths.config / "window.json"),
+      m_run(m_connection, m_notice, m_runs), m_queue(m_connection), m_form(m_connection),
+      m_machine(m_connection) {
     connect(&m_connection, &Connection::opened, this, &Workbench::subscribe);
     connect(&m_connection, &Connection::opened, &m_notice, &Notice::dismiss);
     connect(&m_connection, &Connection::lost, this, [this] { m_queue.setApprovals({}); });

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "app/gui/approval_queue.h"
+#include "app/gui/commands.h"
 #include "app/gui/current_run.h"
 #include "app/gui/machine.h"
 #include "app/gui/run_form.h"
+#include "app/gui/settings.h"
 
 namespace nodgate::gui {
 
@@ -13,6 +15,8 @@ class Workbench : public QObject {
     QML_ELEMENT
     QML_UNCREATABLE("The window is given its workbench")
     Q_PROPERTY(nodgate::gui::Connection* connection READ connection CONSTANT)
+    Q_PROPERTY(nodgate::gui::Commands* commands READ commands CONSTANT)
+    Q_PROPERTY(nodgate::gui::WindowSettings* settings READ settings CONSTANT)
     Q_PROPERTY(nodgate::gui::Notice* notice READ notice CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* runs READ runs CONSTANT)
     Q_PROPERTY(nodgate::gui::CurrentRun* run READ run CONSTANT)
@@ -24,12 +28,16 @@ class Workbench : public QObject {
     Q_PROPERTY(bool starting READ starting NOTIFY startingChanged)
 
 public:
-    enum Page { HomePage, FormPage, RunPage };
+    enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage };
     Q_ENUM(Page)
 
     Workbench(const Paths& paths, const fs::path& daemon);
 
     Connection* connection() { return &m_connection; }
+    Commands* commands() { return &m_commands; }
+    WindowSettings* settings() { return &m_settings; }
+    /// Every run that the daemon has, whatever the search shows.
+    const RunList& runList() const { return m_runs; }
     Notice* notice() { return &m_notice; }
     RowModel* runs() { return &m_runs; }
     CurrentRun* run() { return &m_run; }
@@ -44,6 +52,7 @@ public:
     /// The size that new runs start with, so that their first screen needs no redrawing.
     void setTerminalSize(int rows, int cols);
 
+    Q_INVOKABLE void showPage(int page) { setPage(static_cast<Page>(page)); }
     Q_INVOKABLE void showHome() { setPage(HomePage); }
     Q_INVOKABLE void showForm();
     Q_INVOKABLE void closeForm() { setPage(m_run.id().empty() ? HomePage : RunPage); }
@@ -71,6 +80,8 @@ private:
     void setStarting(bool starting);
 
     Connection m_connection;
+    Commands m_commands;
+    WindowSettings m_settings;
     Notice m_notice;
     RunList m_runs;
     CurrentRun m_run;

@@ -11,6 +11,7 @@ FormStep {
 
     title: qsTr("Task")
     onVisibleChanged: task.focus = visible
+    Component.onCompleted: task.focus = true
 
     RowLayout {
         spacing: 8

@@ -26,20 +26,35 @@ Item {
         anchors.fill: parent
         anchors.topMargin: banner.visible ? banner.y + banner.height : 0
 
-        HomePage {
-            anchors.fill: parent
+        LazyPage {
             visible: centre.app.page === Workbench.HomePage
             app: centre.app
+            file: "shell/HomePage.qml"
         }
-        NewRunSheet {
-            anchors.fill: parent
+        LazyPage {
             visible: centre.app.page === Workbench.FormPage
             app: centre.app
+            file: "runs/NewRunSheet.qml"
         }
         RunPage {
             anchors.fill: parent
             visible: centre.app.page === Workbench.RunPage
             app: centre.app
+        }
+        LazyPage {
+            visible: centre.app.page === Workbench.GridPage
+            app: centre.app
+            file: "terminal/GridPage.qml"
+        }
+        LazyPage {
+            visible: centre.app.page === Workbench.PolicyPage
+            app: centre.app
+            file: "policy/PolicyPage.qml"
+        }
+        LazyPage {
+            visible: centre.app.page === Workbench.EvidencePage
+            app: centre.app
+            file: "evidence/EvidencePage.qml"
         }
     }
     Callout {

@@ -22,6 +22,7 @@ QtObject {
     readonly property color primaryText: "#ffffff"
     readonly property color hover: tint(text, 0.06)
     readonly property color selection: tint(accent, 0.14)
+    readonly property color shadow: Qt.rgba(0, 0, 0, dark ? 0.2 : 0.045)
     readonly property color clear: "transparent"
     // Agents pick their colours for a dark screen, so the terminal is dark in both themes.
     readonly property color terminal: "#0b0d11"

@@ -19,6 +19,7 @@ public:
     ~Driver();
 
     QQuickWindow& window() const { return m_main->window(); }
+    gui::Workbench& workbench() const { return m_main->workbench(); }
 
     /// The visible items of this name.
     QList<QQuickItem*> all(const QString& name, QQuickItem* within = nullptr) const;

@@ -1,38 +1,13 @@
 // Not a test, though it is run as one: the `screenshots` target draws every view with it.
 
 #include "tests/gui/api.h"
-#include "tests/gui/driver.h"
+#include "tests/gui/camera.h"
 #include "tests/gui/tool_call.h"
 
 using namespace nodgate;
 
 class Pictures : public QObject {
     Q_OBJECT
-
-    const fs::path m_folder = fs::path(NODGATE_BUILD_DIR) / "screenshots";
-
-    static void save(const test::Driver& ui, const fs::path& file) {
-        ui.pointAt("logo");
-        QTest::qWait(700); // After a resize the agent redraws and Allow arms.
-        fs::create_directories(file.parent_path());
-        QVERIFY(ui.picture().save(QString::fromStdString(file)));
-    }
-
-    /// In both themes and at the smallest size.
-    void saveView(const test::Driver& ui, const std::string& name) const {
-        save(ui, m_folder / (name + "-dark.png"));
-        ui.click("switchTheme");
-        ui.resize(1024, 700);
-        save(ui, m_folder / (name + "-light-small.png"));
-        ui.click("switchTheme");
-        ui.resize(1440, 900);
-    }
-
-    static void useDarkTheme(const test::Driver& ui) {
-        if (ui.window().color().lightness() > 127) {
-            ui.click("switchTheme");
-        }
-    }
 
     static void startOtherRuns(const test::Home& home) {
         home.run("echo 'Run make.' >>README.md", {"--task", "Document the build"});
@@ -44,45 +19,45 @@ private Q_SLOTS:
     void everyView() {
         const test::Home home;
         const test::Driver ui(home);
-        useDarkTheme(ui);
+        test::useDarkTheme(ui);
         ui.item("checks");
-        saveView(ui, "home");
+        test::saveView(ui, "home");
         ui.click("newRun");
         ui.item("runtime:host");
-        saveView(ui, "form");
+        test::saveView(ui, "form");
         ui.click("cancelRun");
 
         startOtherRuns(home);
         ui.click("startDemo");
         ui.waitForText("terminalView", "/v1/releases");
         ui.resize(1440, 700);
-        save(ui, fs::path(NODGATE_SOURCE_DIR) / "docs/images/window.png");
+        test::savePicture(ui, fs::path(NODGATE_SOURCE_DIR) / "docs/images/window.png");
         ui.resize(1440, 900);
-        saveView(ui, "terminal");
+        test::saveView(ui, "terminal");
 
         ui.click("allow");
         ui.click("activityTab");
         ui.waitForText("card", "paste.demo.test");
         ui.click("denyWithNote");
         ui.type("Keep the source here");
-        saveView(ui, "activity");
+        test::saveView(ui, "activity");
         ui.click("sendNote");
         ui.waitForText("activity", "Sealed");
         ui.click("changesTab");
         ui.item("file:greet.sh");
-        saveView(ui, "changes");
+        test::saveView(ui, "changes");
         ui.click("receiptsTab");
         ui.click("receipt:3");
         ui.click("exportRun");
-        save(ui, m_folder / "export-dark.png");
+        test::savePicture(ui, test::pictureFolder() / "export-dark.png");
         ui.saveAs(home.path() / "demo.zip");
         ui.waitForText("notice", "Exported");
-        saveView(ui, "receipts");
+        test::saveView(ui, "receipts");
         ui.click("dismissNotice");
         ui.click("run:Check the licences");
         home.output({"daemon", "stop"});
         ui.item("connectionBanner");
-        saveView(ui, "offline");
+        test::saveView(ui, "offline");
     }
 
     void reviewing() {
@@ -96,19 +71,19 @@ private Q_SLOTS:
                  {"--task", "Tidy the build", "--hide", ".env", "--repo", home.repo(), "--repo",
                   home.path() / "library", "--publish", "3000"});
         const test::Driver ui(home);
-        useDarkTheme(ui);
+        test::useDarkTheme(ui);
         ui.click("changesTab");
         ui.click("choose");
-        saveView(ui, "review");
+        test::saveView(ui, "review");
         ui.resize(1920, 900);
-        save(ui, m_folder / "review-wide.png");
+        test::savePicture(ui, test::pictureFolder() / "review-wide.png");
         ui.resize(1440, 900);
         ui.click("land");
         ui.click("squash");
         ui.fill("branchInput", "two words");
         ui.click("confirmLand");
         ui.item("landError");
-        saveView(ui, "land");
+        test::saveView(ui, "land");
         ui.click("checkpointsTab");
         ui.click("checkpoint:1/rewind");
         ui.click("noticeAction");
@@ -116,7 +91,7 @@ private Q_SLOTS:
         ui.click("removeRun");
         ui.click("confirmRemove");
         ui.item("forceRemove");
-        saveView(ui, "checkpoints");
+        test::saveView(ui, "checkpoints");
         ui.click("dismissNotice");
         ui.click("newRun");
         ui.click("agent:");
@@ -125,7 +100,7 @@ private Q_SLOTS:
         ui.click("option:write");
         ui.click("startRun");
         ui.item("exposed");
-        saveView(ui, "options");
+        test::saveView(ui, "options");
     }
 
     void findings() {
@@ -133,10 +108,10 @@ private Q_SLOTS:
         const test::ToolCall call(home);
         home.awaitApproval();
         const test::Driver ui(home);
-        useDarkTheme(ui);
+        test::useDarkTheme(ui);
         ui.click("activityTab");
         ui.item("findings");
-        saveView(ui, "findings");
+        test::saveView(ui, "findings");
         ui.click("deny");
     }
 
@@ -145,18 +120,18 @@ private Q_SLOTS:
         const test::MockModel model;
         const test::Api api(home, model);
         const test::Driver ui(home);
-        useDarkTheme(ui);
+        test::useDarkTheme(ui);
         ui.click("newRun");
         ui.fill("taskInput", "run: curl -sS https://api.test/release -d v=1");
         ui.click("preset:");
         ui.fill("policyInput", home.write("misspelt.yaml", "version: 1\nnetwrok: {}\n"));
         ui.click("startRun");
         ui.item("formError");
-        saveView(ui, "form-error");
+        test::saveView(ui, "form-error");
         ui.fill("policyInput", api.policy);
         ui.click("startRun");
         ui.item("card");
-        saveView(ui, "agent");
+        test::saveView(ui, "agent");
     }
 };
 
