@@ -1,4 +1,5 @@
 #include "core/bundle/verify.h"
+#include "app/cli/bundle_frames.h"
 #include "app/cli/verb.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
@@ -25,13 +26,21 @@ receipts::PublicKey expectedSigner(const std::string& textOrFile) {
 Json verificationAsJson(const Verification& result, bool signerChecked) {
     const bool broken = result.status == Verification::Status::Broken;
     const char* whole = result.status == Verification::Status::Sealed ? "sealed" : "unsealed";
+    Json files = Json::array();
+    for (const Verification::File& file : result.files) {
+        files.push(Json::object({{"name", file.name},
+                                 {"bytes", file.bytes},
+                                 {"problem", file.problem.empty() ? Json() : Json(file.problem)}}));
+    }
     return Json::object({{"status", broken ? "broken" : whole},
                          {"problem", broken ? Json(result.problem) : Json()},
                          {"run", broken ? Json() : Json(result.run)},
                          {"receipts", broken ? Json() : Json(result.receipts)},
                          {"signer", result.signer.empty() ? Json() : Json(result.signer)},
                          {"signer_checked", signerChecked},
-                         {"gaps", Json::strings(result.gaps)}});
+                         {"gaps", Json::strings(result.gaps)},
+                         {"files", files},
+                         {"sound_receipts", result.soundReceipts}});
 }
 
 void printWholeBundle(const Verification& result, bool signerChecked) {
@@ -53,8 +62,12 @@ int verifyFile(const Arguments& arguments) {
     const std::string& file = arguments.operands[0];
     const auto signer =
         arguments.has("key") ? std::optional(expectedSigner(arguments.value("key"))) : std::nullopt;
-    const Verification result = bundle::verifyBundle(file, signer);
-    if (arguments.has("json")) {
+    BundleFrames frames;
+    const Verification result =
+        bundle::verifyBundle(file, signer, arguments.has("frames") ? frames.reader() : nullptr);
+    if (arguments.has("frames")) {
+        frames.finish(verificationAsJson(result, signer.has_value()).set("record", result.record));
+    } else if (arguments.has("json")) {
         print(verificationAsJson(result, signer.has_value()).dump() + "\n");
     } else if (result.status == Verification::Status::Broken) {
         throw refused(revealed(file + " does not verify: " + result.problem),
@@ -70,7 +83,8 @@ const bool verifyVerb =
          "FILE.zip",
          "Check a bundle of evidence: 0 sealed and whole, 1 broken, 3 whole but not sealed",
          {{"key", "KEY", "Require this signer: a public key, or a file that holds one"},
-          {"json", nullptr, "Print the result as JSON"}},
+          {"json", nullptr, "Print the result as JSON"},
+          {"frames", nullptr, "Print the content and the result as frames, for the window"}},
          verifyFile});
 
 } // namespace

@@ -13,6 +13,8 @@ public:
     void feed(std::string_view bytes);
     /// Returns the seal's detail, or null where the chain has no seal.
     Json finish() const;
+    /// How many receipts have held so far.
+    std::int64_t sound() const { return m_head.seq; }
 
 private:
     void checkLine(std::string_view line);

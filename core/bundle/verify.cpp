@@ -57,75 +57,137 @@ bool isFixedName(const std::string& name) {
            name == reportName;
 }
 
-/// Anyone can sign a manifest, so even a signed one may not list a name such as ../x.
-void checkNames(const ZipReader& zip, const Json& files) {
-    for (const char* name : {receiptsName, transcriptName, receipts::patchName, reportName}) {
-        if (!files.has(name)) {
-            throw refused(std::string("the manifest does not list ") + name);
+/// Checks every file against a manifest whose signature holds. A broken file does not end the
+/// check, so that the result tells which parts can still be relied on.
+class ContentCheck {
+public:
+    ContentCheck(const ZipReader& zip, const Manifest& manifest, const Reader& reader, Verification& result)
+        : m_zip(zip), m_manifest(manifest), m_listed(manifest.content["files"]), m_reader(reader),
+          m_result(result) {
+        for (const auto& entry : zip.entries()) {
+            m_total += static_cast<double>(entry.second.size);
         }
     }
-    for (const auto& [name, digest] : files.members()) {
-        entryNamed(zip, name);
-        if (!isFixedName(name) && name != receipts::policyName(digest["sha256"].str())) {
-            throw refused(name + " is neither a bundle's file nor a policy named by its digest");
+
+    void run() {
+        requireBundleNames();
+        m_result.record = m_manifest.content["run"];
+        for (const auto& [name, entry] : m_zip.entries()) {
+            if (name == policyFolder && entry.size == 0) {
+                m_zip.read(entry, [](std::string_view) {});
+            } else if (name != manifestName && !m_listed.has(name)) {
+                note({name, entry.size, name + " is in the zip but not in the manifest"});
+            }
+        }
+        for (const auto& member : m_listed.members()) {
+            if (member.first != receiptsName) {
+                check(member.first, [&] { checkFile(member.first); });
+            }
+        }
+        Json seal;
+        check(receiptsName, [&] { seal = checkReceipts(); });
+        if (m_result.problem.empty()) {
+            m_result.run = m_result.record["id"].str();
+            m_result.receipts = m_result.soundReceipts;
+            m_result.gaps = gapsOf(seal);
+            m_result.status = seal.isNull() ? Verification::Status::Unsealed : Verification::Status::Sealed;
         }
     }
-    for (const auto& [name, entry] : zip.entries()) {
-        if (name == policyFolder && entry.size == 0) {
-            zip.read(entry, [](std::string_view) {});
-        } else if (name != manifestName && !files.has(name)) {
-            throw refused(name + " is in the zip but not in the manifest");
+
+private:
+    /// Anyone can sign a manifest, so even a signed one may not list a name such as ../x.
+    void requireBundleNames() const {
+        for (const char* name : {receiptsName, transcriptName, receipts::patchName, reportName}) {
+            if (!m_listed.has(name)) {
+                throw refused(std::string("the manifest does not list ") + name);
+            }
+        }
+        if (m_listed.members().size() > maxEntries) {
+            throw refused("the manifest lists more files than a bundle may hold");
+        }
+        for (const auto& [name, digest] : m_listed.members()) {
+            if (!isFixedName(name) && name != receipts::policyName(digest["sha256"].str())) {
+                throw refused(elided(name, 200) +
+                              " is neither a bundle's file nor a policy named by its digest");
+            }
         }
     }
-}
 
-void checkDigest(const std::string& name, const receipts::FileDigest& actual, const Json& expected) {
-    if (actual.json() != expected) {
-        throw refused(name + " was changed: it does not match its digest in the manifest");
+    void note(Verification::File file) {
+        if (m_result.problem.empty()) {
+            m_result.problem = file.problem;
+        }
+        m_result.files.push_back(std::move(file));
     }
-}
 
-void checkFile(const ZipReader& zip, const std::string& name, const Json& expected) {
-    const ZipReader::Entry& entry = entryNamed(zip, name);
-    if (Json(entry.size) != expected["bytes"]) {
-        throw refused(name + " was changed: it does not match its size in the manifest");
+    void check(const std::string& name, const std::function<void()>& work) {
+        Verification::File file{name, static_cast<std::uint64_t>(m_listed[name]["bytes"].integer())};
+        try {
+            work();
+        } catch (const Error& error) {
+            if (error.kind() != Error::Kind::Refused) {
+                throw;
+            }
+            file.problem = describe(error);
+        }
+        note(std::move(file));
     }
-    receipts::FileDigest digest;
-    zip.read(entry, [&digest](std::string_view bytes) { digest.add(bytes); });
-    checkDigest(name, digest, expected);
-}
 
-/// The chain is checked before the file's digest, since it can tell which line is wrong.
-Json checkReceipts(const ZipReader& zip, const Manifest& manifest) {
-    ChainCheck chain(manifest.key, manifest.content);
-    receipts::FileDigest digest;
-    zip.read(entryNamed(zip, receiptsName), [&](std::string_view bytes) {
-        chain.feed(bytes);
-        digest.add(bytes);
-    });
-    Json seal = chain.finish();
-    checkDigest(receiptsName, digest, manifest.content["files"][receiptsName]);
-    return seal;
-}
+    receipts::FileDigest read(const std::string& name, const Sink& sink) {
+        receipts::FileDigest digest;
+        m_zip.read(entryNamed(m_zip, name), [&](std::string_view bytes) {
+            m_read += static_cast<double>(bytes.size());
+            if (m_reader) {
+                m_reader(name, bytes, m_read / m_total);
+            }
+            digest.add(bytes);
+            sink(bytes);
+        });
+        return digest;
+    }
 
-void checkContent(const ZipReader& zip, const Manifest& manifest, Verification& result) {
-    const Json& files = manifest.content["files"];
-    checkNames(zip, files);
-    for (const auto& [name, expected] : files.members()) {
-        if (name != receiptsName) {
-            checkFile(zip, name, expected);
+    void requireDigest(const std::string& name, const receipts::FileDigest& actual) const {
+        if (actual.json() != m_listed[name]) {
+            throw refused(name + " was changed: it does not match its digest in the manifest");
         }
     }
-    const Json seal = checkReceipts(zip, manifest);
-    result.run = manifest.content["run"]["id"].str();
-    result.receipts = manifest.content["chain"]["receipts"].integer();
-    result.gaps = gapsOf(seal);
-    result.status = seal.isNull() ? Verification::Status::Unsealed : Verification::Status::Sealed;
-}
+
+    void checkFile(const std::string& name) {
+        if (Json(entryNamed(m_zip, name).size) != m_listed[name]["bytes"]) {
+            throw refused(name + " was changed: it does not match its size in the manifest");
+        }
+        requireDigest(name, read(name, [](std::string_view) {}));
+    }
+
+    /// The chain is checked before the file's digest, since it can tell which line is wrong.
+    Json checkReceipts() {
+        ChainCheck chain(m_manifest.key, m_manifest.content);
+        try {
+            const receipts::FileDigest digest =
+                read(receiptsName, [&chain](std::string_view bytes) { chain.feed(bytes); });
+            m_result.soundReceipts = chain.sound();
+            Json seal = chain.finish();
+            requireDigest(receiptsName, digest);
+            return seal;
+        } catch (const Error&) {
+            m_result.soundReceipts = chain.sound();
+            throw;
+        }
+    }
+
+    const ZipReader& m_zip;
+    const Manifest& m_manifest;
+    const Json& m_listed;
+    const Reader& m_reader;
+    Verification& m_result;
+    double m_total = 0;
+    double m_read = 0;
+};
 
 } // namespace
 
-Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer) {
+Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer,
+                          const Reader& reader) {
     Verification result;
     try {
         const ZipReader zip(file);
@@ -134,7 +196,7 @@ Verification verifyBundle(const fs::path& file, const std::optional<receipts::Pu
         if (signer && *signer != manifest.key) {
             throw refused("it is signed by another key: " + result.signer + ", not " + signer->text());
         }
-        checkContent(zip, manifest, result);
+        ContentCheck(zip, manifest, reader, result).run();
     } catch (const Error& error) {
         if (error.kind() != Error::Kind::Refused) {
             throw;
