@@ -37,6 +37,8 @@ public:
     void finish(const std::optional<Error>& failure, Json result = Json::object()) const {
         failure ? fail(*failure) : reply(std::move(result));
     }
+    /// Whether its client has gone. Any thread may ask.
+    bool abandoned() const { return m_connection.expired(); }
     /// A copy that keeps `resource` alive, in place of any before, for as long as it or its copies live.
     Call holding(std::shared_ptr<void> resource) const {
         Call copy = *this;

@@ -4,6 +4,7 @@
 #include "core/bundle/export.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace nodgate::server {
 namespace {
@@ -49,20 +50,41 @@ void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cu
     call.reply(Json::object({{"cursor", cursor}, {"ended", bytes.empty() && run.finished()}}), bytes);
 }
 
-/// Compressing a large run takes seconds, which other runs must not wait for.
+/// The bytes that each export under way has packed, by its path.
+std::map<std::string, std::shared_ptr<std::atomic<std::size_t>>> exportsUnderWay;
+
+void reportExport(const Invocation& in) {
+    const auto found = exportsUnderWay.find(in.params["path"].str());
+    in.call.reply(Json::object({{"bytes", found != exportsUnderWay.end() ? found->second->load() : 0}}));
+}
+
+/// Compressing a large run takes seconds, which other runs must not wait for. It ends, and leaves
+/// no file, where its client goes.
 void writeBundle(const Call& call, Supervisor& supervisor, const Json& record, const std::string& patch,
                  const fs::path& out) {
-    loop::inBackground([call, &key = supervisor.key(), database = supervisor.services().paths.database(),
-                        record, patch, out]() -> loop::Callback {
+    const auto packed = exportsUnderWay[out] = std::make_shared<std::atomic<std::size_t>>();
+    loop::inBackground([call, packed, &key = supervisor.key(),
+                        database = supervisor.services().paths.database(), record, patch,
+                        out]() -> loop::Callback {
         try {
             store::Store store(database);
-            const bundle::Exported exported = bundle::exportBundle(store, key, record, patch, out);
+            const bundle::Exported exported =
+                bundle::exportBundle(store, key, record, patch, out, [&](std::size_t bytes) {
+                    *packed += bytes;
+                    if (call.abandoned()) {
+                        throw refused("the export was cancelled");
+                    }
+                });
             return [call, exported, out] {
+                exportsUnderWay.erase(out);
                 call.reply(Json::object(
                     {{"path", out.string()}, {"sealed", exported.sealed}, {"receipts", exported.receipts}}));
             };
         } catch (const std::exception& error) {
-            return [call, failure = asError(error)] { call.fail(failure); };
+            return [call, out, failure = asError(error)] {
+                exportsUnderWay.erase(out);
+                call.fail(failure);
+            };
         }
     });
 }
@@ -103,6 +125,7 @@ MethodTable evidenceMethods() {
                         in.params["since_ms"].integer(), in.params["follow"].boolean());
          }},
         {"run.export", exportRun},
+        {"export.progress", reportExport},
     };
 }
 

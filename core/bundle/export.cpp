@@ -16,9 +16,10 @@ constexpr int receiptsPerRead = 256;
 /// Lives within one snapshot of the store.
 class Exporter {
 public:
-    Exporter(store::Store& store, const receipts::SigningKey& key, const Json& record, ZipWriter& zip)
-        : m_store(store), m_key(key), m_zip(zip), m_run(record["id"].str()), m_head(readHead()),
-          m_record(m_head.sealed ? store.run(m_run) : record) {
+    Exporter(store::Store& store, const receipts::SigningKey& key, const Json& record, ZipWriter& zip,
+             const Progress& progress)
+        : m_store(store), m_key(key), m_zip(zip), m_progress(progress), m_run(record["id"].str()),
+          m_head(readHead()), m_record(m_head.sealed ? store.run(m_run) : record) {
         if (receipts::taskDigest(m_record) != m_head.task) {
             throw refused("the record of run " + m_run + " has another task than its receipts");
         }
@@ -81,6 +82,9 @@ private:
         produce([&](std::string_view bytes) {
             digest.add(bytes);
             m_zip.write(bytes);
+            if (m_progress) {
+                m_progress(bytes.size());
+            }
         });
         m_files.set(name, digest.json());
     }
@@ -112,6 +116,7 @@ private:
     store::Store& m_store;
     const receipts::SigningKey& m_key;
     ZipWriter& m_zip;
+    const Progress& m_progress;
     std::string m_run;
     receipts::Head m_head;
     Json m_record;
@@ -121,10 +126,10 @@ private:
 } // namespace
 
 Exported exportBundle(store::Store& store, const receipts::SigningKey& key, const Json& runRecord,
-                      std::string_view livePatch, const fs::path& out) {
+                      std::string_view livePatch, const fs::path& out, const Progress& progress) {
     ZipWriter zip(out);
     Exported exported{};
-    store.snapshot([&] { exported = Exporter(store, key, runRecord, zip).write(livePatch); });
+    store.snapshot([&] { exported = Exporter(store, key, runRecord, zip, progress).write(livePatch); });
     zip.commit();
     return exported;
 }
