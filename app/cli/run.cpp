@@ -23,7 +23,7 @@ Json startParams(const Arguments& arguments) {
         params.set("quiet", true);
     }
     for (const char* name : {"runtime", "policy", "agent", "name", "image", "remote", "cpus", "memory",
-                             "setup", "persistence", "resume", "fork"}) {
+                             "setup", "persistence", "resume", "fork", "message"}) {
         if (arguments.has(name)) {
             params.set(name, arguments.value(name));
         }
@@ -113,6 +113,7 @@ const bool runVerb =
           {"memory", "SIZE", "Limit a container's memory, like 4g"},
           {"persistence", "KIND", "resumable (the default), or disposable: its files go when it ends"},
           {"resume", "RUN", "Start an ended run again, with its files and settings"},
+          {"message", "TEXT", "With --resume: what to tell the agent next"},
           {"fork", "RUN[@CHECKPOINT]", "Start a new run from another's files and settings"},
           {"remote", "TARGET", "For the remote runtime, which this version lacks"}},
          startRun});

@@ -27,7 +27,7 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
     if (merged["wrapped"].boolean()) {
         throw cannotStart("run " + earlier.id() + " is a wrapped MCP server", "Its client starts it again.");
     }
-    merged.set("policy", earlier.record()["policy"]).set("audit", false);
+    merged.set("policy", earlier.record()["policy"]).set("audit", false).set("message", "");
     if (params.has("fork")) {
         merged.set("name", "");
     }
@@ -44,9 +44,19 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
                params.has("resume") && !params.has("setup") &&
                    earlier.record()["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart));
     const bool samePolicy = params["policy"].str().empty();
-    return Plan::from(merged, services.paths,
-                      samePolicy ? std::optional(storedPolicy(services.store, earlier.record()))
-                                 : std::nullopt);
+    // The agent gets a message in its task's place. The run keeps its task, and the name made from it.
+    const std::string task = merged["task"].str();
+    if (!params["message"].str().empty()) {
+        merged.set("task", params["message"]);
+        merged.set("name", merged["name"].str().empty() ? earlier.record()["name"] : merged["name"]);
+    }
+    Plan plan =
+        Plan::from(merged, services.paths,
+                   samePolicy ? std::optional(storedPolicy(services.store, earlier.record())) : std::nullopt);
+    if (!params["message"].str().empty()) {
+        plan.settings.set("task", task);
+    }
+    return plan;
 }
 
 /// What made the workspace, and the task that every receipt binds, cannot change afterwards.
@@ -113,6 +123,8 @@ void startRun(const Invocation& in) {
     in.requirePerson();
     if (!in.params["resume"].str().empty()) {
         resumeEnded(in);
+    } else if (!in.params["message"].str().empty()) {
+        throw badInput("--message is for a run that is resumed", "Give a new run its --task.");
     } else if (!in.params["fork"].str().empty()) {
         forkRun(in);
     } else {
