@@ -47,7 +47,8 @@ void Checkpoints::add(const std::string& reason, const Snapshot& snapshot, bool 
             {.kind = "checkpoint",
              .summary = "Checkpoint " + id + ": " + std::to_string(snapshot.changedFiles) + " files changed",
              .by = "nodgate",
-             .detail = Json::object({{"checkpoint", id}, {"tree", snapshot.tree}})});
+             .detail =
+                 Json::object({{"checkpoint", id}, {"tree", snapshot.tree}, {"paths", snapshot.touched}})});
     }
 }
 
@@ -67,7 +68,8 @@ void Checkpoints::take(const std::string& reason, bool receipt, const Taken& don
                 failure = error;
             }
             done(failure, snapshot);
-        });
+        },
+        receipt ? lastTree() : "");
 }
 
 void Checkpoints::noticeActivity() {

@@ -119,6 +119,12 @@ void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const 
     for (const char* key : {"exit_code", "tree", "diff_error", "diff_warnings"}) {
         detail.set(key, record[key]);
     }
+    constexpr std::size_t mostNamed = 20;
+    Json paths = Json::array();
+    for (std::size_t at = 0; at < std::min(diff.files.items().size(), mostNamed); ++at) {
+        paths.push(diff.files.items()[at]["path"]);
+    }
+    detail.set("paths", supervisor::redacted(paths, m_journal.masker()));
     m_journal.seal(record, diff.patch, detail,
                    [this, record, done](const std::string& failure, std::int64_t /*seq*/) {
                        m_record = record;

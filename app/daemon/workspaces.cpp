@@ -159,15 +159,23 @@ void Workspaces::compare(const std::string& tree, const std::string& only, const
     });
 }
 
-void Workspaces::snapshot(const std::function<void(const Failure&, const Snapshot&)>& done) {
+void Workspaces::snapshot(const std::function<void(const Failure&, const Snapshot&)>& done,
+                          const std::string& since) {
     each(
-        "checkpoint", [](std::size_t) { return Json::object(); }, {},
+        "checkpoint",
+        [&since](std::size_t index) {
+            return Json::object({{"since", treePart(since, index)}});
+        },
+        {},
         [done](const Failure& failure, Replies& replies) {
             Snapshot snapshot{.tree = failure ? "" : joinedTree(replies)};
             for (const rpc::Message& reply : replies) {
                 for (const Json& omission : reply.head["warnings"].items()) {
                     snapshot.omissions.push(omission);
                     snapshot.otherWork.push_back(omission.str());
+                }
+                for (const Json& path : reply.head["touched"].items()) {
+                    snapshot.touched.push(path);
                 }
                 snapshot.changedFiles += reply.head["changed_files"].integer();
                 std::ranges::move(reply.head["other_work"].toStrings(),

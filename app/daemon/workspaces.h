@@ -23,6 +23,7 @@ struct Snapshot {
     std::int64_t changedFiles = 0;
     std::vector<std::string> otherWork; ///< What no snapshot holds, such as stashes.
     Json omissions = Json::array();     ///< Those of them that are changed files.
+    Json touched = Json::array();       ///< The first few paths that differ from the tree `since`.
 };
 
 /// A run's workspaces, one a repository, through the git worker: the daemon itself never reads what
@@ -51,7 +52,8 @@ public:
     /// Compares `tree`, or with none the live files. With several repositories each path begins with
     /// its repository's name, unless `only` names one.
     void compare(const std::string& tree, const std::string& only, const Compared& done);
-    void snapshot(const std::function<void(const Failure&, const Snapshot&)>& done);
+    void snapshot(const std::function<void(const Failure&, const Snapshot&)>& done,
+                  const std::string& since = {});
     void restore(const std::string& tree, const Answered& done);
     void remove(bool keepStores, const Outcome& done);
 

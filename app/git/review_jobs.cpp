@@ -39,9 +39,12 @@ rpc::Message diffJob(const Json& job, const Confine& confine) {
 }
 
 rpc::Message checkpointJob(const Json& job, const Confine& confine) {
-    const Checkpoint taken = checkpoint(Workspace::fromJson(job["workspace"]), confine);
+    constexpr std::size_t mostNamed = 20;
+    Checkpoint taken = checkpoint(Workspace::fromJson(job["workspace"]), job["since"].str(), confine);
+    taken.touched.resize(std::min(taken.touched.size(), mostNamed));
     return {Json::object({{"tree", taken.tree},
                           {"changed_files", taken.changedFiles},
+                          {"touched", Json::strings(taken.touched)},
                           {"other_work", Json::strings(taken.otherWork)},
                           {"warnings", Json::strings(taken.warnings)}})};
 }

@@ -41,9 +41,9 @@ Error conflictWith(const std::string& onto, std::vector<std::string> paths) {
     paths.resize(std::min<std::size_t>(count, 20));
     const std::string more =
         count > paths.size() ? " and " + std::to_string(count - paths.size()) + " more" : "";
-    return refused(
-        "the work conflicts with " + onto + " in " + revealed(join(paths, ", ")) + more,
-        "Nothing was changed. Land without --onto and merge the branch with git, or choose other files.");
+    return refused("the work conflicts with " + onto + " in " + revealed(join(paths, ", ")) + more,
+                   "Nothing was changed. Land where the run started and merge the branch with git, or choose "
+                   "other files.");
 }
 
 } // namespace

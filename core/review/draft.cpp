@@ -137,7 +137,7 @@ void Draft::publish(const std::vector<Oid>& commits, const std::string& branch) 
 }
 
 void requireFreeBranch(const Source& user, const std::string& branch) {
-    const char* remedy = "Choose another name with --branch.";
+    const char* remedy = "Choose another name for the branch.";
     const std::string shown = '"' + elided(revealed(branch), 120) + '"';
     const auto isControl = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
     int valid = 0;

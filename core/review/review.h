@@ -44,6 +44,7 @@ struct Checkpoint {
     std::size_t changedFiles = 0;
     std::vector<std::string> otherWork; ///< Sentences that name what no snapshot holds.
     std::vector<std::string> warnings;
+    std::vector<std::string> touched; ///< The paths that differ from the tree `since`.
 };
 
 struct Restored {
@@ -77,7 +78,8 @@ struct RemoveRequest {
 };
 
 Changes diff(const Workspace& workspace, const DiffRequest& request, const Confine& confine);
-Checkpoint checkpoint(const Workspace& workspace, const Confine& confine);
+/// `since` is a stored tree, or empty.
+Checkpoint checkpoint(const Workspace& workspace, const std::string& since, const Confine& confine);
 Restored restore(const Workspace& workspace, const std::string& tree, const Confine& confine);
 Landed land(const Workspace& workspace, const LandRequest& request, const Confine& confine);
 void remove(const RemoveRequest& request, const Confine& confine);

@@ -4,6 +4,7 @@
 #include "core/review/durability.h"
 #include "core/review/patch.h"
 #include "core/review/saved_commits.h"
+#include "core/review/trees.h"
 
 namespace nodgate::review {
 namespace {
@@ -63,7 +64,7 @@ Changes diff(const Workspace& workspace, const DiffRequest& request, const Confi
     return changes;
 }
 
-Checkpoint checkpoint(const Workspace& workspace, const Confine& confine) {
+Checkpoint checkpoint(const Workspace& workspace, const std::string& since, const Confine& confine) {
     if (workspace.store.empty()) {
         confine({});
         return {};
@@ -75,7 +76,10 @@ Checkpoint checkpoint(const Workspace& workspace, const Confine& confine) {
     const Store store(workspace.store);
     Snapshot snapshot = recordWork(workspace, folders, store);
     return {snapshot.tree.hex(), keepForGood(workspace, store, snapshot.tree), findOtherWork(workspace),
-            std::move(snapshot.warnings)};
+            std::move(snapshot.warnings),
+            since.empty()
+                ? std::vector<std::string>()
+                : pathsOf(differences(readerOf(store.objects()), Oid::fromHex(since), snapshot.tree))};
 }
 
 } // namespace nodgate::review
