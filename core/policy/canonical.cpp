@@ -124,7 +124,7 @@ std::string secretLines(const std::vector<Secret>& secrets) {
     std::string lines;
     for (const Secret& secret : secrets) {
         lines += "  - {env: " + written(secret.env) + flowEntry("hosts", secret.hosts) +
-                 (secret.optional ? ", optional: true}\n" : "}\n");
+                 flowEntry("headers", secret.headers) + (secret.optional ? ", optional: true}\n" : "}\n");
     }
     return lines;
 }

@@ -108,11 +108,21 @@ void applyFiles(const yaml::Node& node, const Origin& origin, Files& files) {
     addItems(node["hide"], field::hidePattern, files.hide);
 }
 
+std::string secretHeader(const yaml::Node& node) {
+    std::string name = toLower(field::text(node));
+    if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") != std::string::npos) {
+        // The text is not repeated: it may hold the secret itself.
+        throw node.error("not the name of a header", "Give the name alone, such as x-api-key.");
+    }
+    return name;
+}
+
 Secret readSecret(const yaml::Node& node) {
-    node.allowKeys({"env", "hosts", "optional"});
+    node.allowKeys({"env", "hosts", "headers", "optional"});
     Secret secret;
     secret.env = field::variableName(node["env"]);
     secret.hosts = requiredItems(node["hosts"], field::hostPattern);
+    secret.headers = narrowingItems(node["headers"], secretHeader);
     secret.optional = node["optional"] && node["optional"].boolean();
     return secret;
 }
