@@ -6,5 +6,6 @@ nodgate_program(nodgate
     nodgate::model
     nodgate::policy
     nodgate::rpc
+    nodgate::templates
     nodgate::terminal
 )

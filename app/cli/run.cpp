@@ -1,6 +1,7 @@
 #include "app/cli/attachment.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/templates/templates.h"
 
 #include <cstdio>
 #include <unistd.h>
@@ -37,6 +38,16 @@ Json startParams(const Arguments& arguments) {
             paths.push(path.starts_with('~') ? path : fs::absolute(path).string());
         }
         params.set(name, paths);
+    }
+    if (arguments.has("template")) {
+        const Json saved = Templates(Paths::fromEnvironment()).named(arguments.value("template"));
+        for (const auto& [key, value] : saved.members()) {
+            // One agent's arguments are not another's.
+            if (isUnset(params[key]) && (key != "command" || !arguments.has("agent"))) {
+                params.set(key, value);
+            }
+        }
+        params.set("headless", piped || params["unattended"].boolean());
     }
     return withTerminalSize(params);
 }
@@ -93,6 +104,7 @@ const bool runVerb =
          {{"agent", "PROFILE", "The agent to start: claude. COMMAND then gives further arguments"},
           {"task", "TEXT", "What the agent is to do"},
           {"name", "NAME", "A name to use in place of the run's id"},
+          {"template", "NAME", "Settings saved in the window; other options replace its own"},
           {"runtime", "NAME", "sandbox (the default), container, worktree or host"},
           {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
           {"detach", nullptr, "Print the run's id and return", 'd'},

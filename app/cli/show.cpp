@@ -4,8 +4,20 @@
 namespace nodgate::cli {
 namespace {
 
+void addUsage(rpc::Client& daemon, Json& run) {
+    try {
+        if (run["exit_code"].isNull()) {
+            run.set("usage", daemon.call("run.usage").head["runs"][run["id"].str()]);
+        }
+    } catch (const Error&) { // An older daemon is still running, and the rest is worth showing.
+        run.set("usage", nullptr);
+    }
+}
+
 int showRun(const Arguments& arguments) {
-    const Json run = connect().call("run.get", about(arguments.operands[0])).head;
+    rpc::Client daemon = connect();
+    Json run = daemon.call("run.get", about(arguments.operands[0])).head;
+    addUsage(daemon, run);
     if (arguments.has("json")) {
         print(run.dump() + "\n");
         return 0;
@@ -21,6 +33,11 @@ int showRun(const Arguments& arguments) {
         if (!value.isNull() && !text.empty()) {
             rows.push_back({key, text});
         }
+    }
+    if (const Json& usage = run["usage"]; usage.isObject()) {
+        rows.push_back({"usage", usage["cpu_ms"].dump() + " ms of CPU, " +
+                                     std::to_string(usage["memory"].integer() >> 20) + " MiB, " +
+                                     usage["processes"].dump() + " processes"});
     }
     for (const Json& repo : run["repos"].items()) {
         rows.push_back({"repo", repo["name"].str() + ": " + repo["repo"].str() + ", worked on in " +

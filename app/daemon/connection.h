@@ -17,8 +17,9 @@ struct Connection {
     };
 
     pid_t pid = 0;
-    std::string identity; ///< How receipts name it; empty until it has said hello.
-    std::string ownedRun; ///< A run that is stopped when this client goes.
+    std::string identity;    ///< How receipts name it; empty until it has said hello.
+    std::string ownedRun;    ///< A run that is stopped when this client goes.
+    std::string startingRun; ///< The run that it last asked to start.
     bool subscribed = false;
     std::map<std::string, Frames> watched;
     std::optional<loop::Link> link;
@@ -44,6 +45,11 @@ public:
         Call copy = *this;
         copy.m_held = std::move(resource);
         return copy;
+    }
+    void noteStarting(const std::string& run) const {
+        if (const auto connection = m_connection.lock()) {
+            connection->startingRun = run;
+        }
     }
     /// Runs `work`, and answers with the error where it throws.
     void attempt(const loop::Callback& work) const {

@@ -30,6 +30,7 @@ public:
     bool running() const { return m_started && !m_exited; }
     bool paused() const { return m_frozen.has_value(); }
     bool owns(pid_t process) const;
+    std::optional<pid_t> root() const { return m_helper->root(); }
     /// [{host, inside}], once the run has started.
     const Json& publishedPorts() const { return m_ports; }
 

@@ -26,6 +26,11 @@ Job::Job(const std::string& program, const runtime::Environment& environment, st
     m_deadline.start(600'000);
 }
 
+void Job::abandon(const Error& failure) {
+    rpc::Message none;
+    finish(failure, none);
+}
+
 void Job::finish(const std::optional<Error>& failure, rpc::Message& reply) {
     m_deadline.stop();
     if (const Done done = std::exchange(m_done, {})) {

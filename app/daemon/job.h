@@ -12,6 +12,8 @@ public:
 
     Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
         Json members, Done done);
+    /// Calls back with this failure now.
+    void abandon(const Error& failure);
 
 private:
     void finish(const std::optional<Error>& failure, rpc::Message& reply);

@@ -32,6 +32,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(reviewMethods());
         table.merge(startMethods());
         table.merge(terminalMethods());
+        table.merge(usageMethods());
         return table;
     }();
     const auto found = all.find(method);

@@ -35,5 +35,6 @@ MethodTable firewallMethods();
 MethodTable reviewMethods();
 MethodTable startMethods();
 MethodTable terminalMethods();
+MethodTable usageMethods();
 
 } // namespace nodgate::server

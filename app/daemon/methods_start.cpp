@@ -12,6 +12,7 @@ namespace {
 
 Run& startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Call& call) {
     Run& run = supervisor.add();
+    call.noteStarting(run.id());
     run.start(std::move(plan), by,
               [call, &run](const Failure& failure) { call.finish(failure, run.record()); });
     return run;
@@ -77,6 +78,7 @@ void resumeEnded(const Invocation& in) {
                supervisor.requireOpen();
                Plan plan = planAfter(run, params, supervisor.services());
                plan.requireSameHiding(run.workspaces().all());
+               call.noteStarting(run.id());
                run.restart(std::move(plan), by,
                            // A start that fails needs the next turn for its seal.
                            [call = call.holding({}), &run](const Failure& failure) {

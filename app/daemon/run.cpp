@@ -124,6 +124,9 @@ void Run::stop(const std::string& by, const std::string& summary) {
     }
     if (m_execution) {
         m_execution->stop();
+    } else if (!m_listed && !m_startFailure && m_plan && m_plan->runtime->workspaceMode() == "clone") {
+        // Half a clone lies in the run's own folder, unlike half a worktree.
+        m_workspaces.abandon(cannotStart("the run was stopped before its agent started"));
     }
 }
 

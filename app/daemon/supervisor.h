@@ -20,6 +20,7 @@ public:
     /// By id, by name, or by a prefix of one id. Throws where none or several match.
     Run& find(const std::string& wanted);
     Json records() const;
+    const std::vector<std::unique_ptr<Run>>& runs() const { return m_runs; }
     void stopIfLive(const std::string& id, const std::string& by);
     /// Calls back with the records of the runs that it stopped, once each is sealed.
     void stopAll(const std::string& by, const std::function<void(const Json&)>& done);

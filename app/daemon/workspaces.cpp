@@ -62,6 +62,13 @@ void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
     oneLess();
 }
 
+void Workspaces::abandon(const Error& failure) {
+    // The last callback may add a job that cleans up.
+    for (std::size_t left = m_jobs.size(); left > 0; --left) {
+        m_jobs.front()->abandon(failure);
+    }
+}
+
 void Workspaces::each(const std::string& type, const std::function<Json(std::size_t)>& membersFor,
                       const runtime::Environment& environment, const Answered& done) {
     Json::Array jobs;

@@ -56,6 +56,8 @@ public:
                   const std::string& since = {});
     void restore(const std::string& tree, const Answered& done);
     void remove(bool keepStores, const Outcome& done);
+    /// Kills the workers of the jobs under way, which then fail.
+    void abandon(const Error& failure);
 
     /// Gives each workspace the job whose members `membersFor` returns; null leaves one out.
     void each(const std::string& type, const std::function<Json(std::size_t)>& membersFor,

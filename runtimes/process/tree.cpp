@@ -3,6 +3,7 @@
 #include "core/base/fd.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "runtimes/process/usage.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -19,11 +20,13 @@ struct ProcessInfo {
     pid_t pid;
     pid_t parent;
     char state;
+    std::int64_t ticks = 0;
+    std::int64_t pages = 0;
 };
 
 std::optional<ProcessInfo> inspectProcess(pid_t pid) {
     const Fd file(::open(("/proc/" + std::to_string(pid) + "/stat").c_str(), O_RDONLY | O_CLOEXEC));
-    std::string line(256, '\0');
+    std::string line(512, '\0');
     line.resize(std::max<ssize_t>(0, ::read(file.get(), line.data(), line.size())));
     // "PID (NAME) STATE PARENT ...", where the process chooses NAME.
     const auto nameEnd = line.rfind(") ");
@@ -31,12 +34,15 @@ std::optional<ProcessInfo> inspectProcess(pid_t pid) {
         return std::nullopt;
     }
     const auto fields = split(std::string_view(line).substr(nameEnd + 2), ' ');
-    const auto parent = fields.size() > 2 ? parseInteger(fields[1]) : std::nullopt;
-    return parent ? std::optional(ProcessInfo{pid, static_cast<pid_t>(*parent), fields[0][0]}) : std::nullopt;
+    if (fields.size() < 23) {
+        return std::nullopt;
+    }
+    const auto number = [&fields](std::size_t at) { return parseInteger(fields[at]).value_or(0); };
+    return ProcessInfo{pid, static_cast<pid_t>(number(1)), fields[0][0],
+                       number(11) + number(12) + number(13) + number(14), number(21)};
 }
 
-/// Parents come before their children.
-std::vector<ProcessInfo> descendantsOf(pid_t root) {
+std::multimap<pid_t, ProcessInfo> processesByParent() {
     std::multimap<pid_t, ProcessInfo> byParent;
     for (const auto& entry : fs::directory_iterator("/proc")) {
         const auto pid = parseInteger(entry.path().filename().native());
@@ -44,6 +50,11 @@ std::vector<ProcessInfo> descendantsOf(pid_t root) {
             byParent.emplace(info->parent, *info);
         }
     }
+    return byParent;
+}
+
+/// Parents come before their children. They are taken out of `byParent`.
+std::vector<ProcessInfo> takeDescendants(std::multimap<pid_t, ProcessInfo>& byParent, pid_t root) {
     std::vector<ProcessInfo> found;
     const auto addChildren = [&](pid_t parent) {
         while (const auto child = byParent.extract(parent)) {
@@ -55,6 +66,11 @@ std::vector<ProcessInfo> descendantsOf(pid_t root) {
         addChildren(found[next].pid);
     }
     return found;
+}
+
+std::vector<ProcessInfo> descendantsOf(pid_t root) {
+    auto byParent = processesByParent();
+    return takeDescendants(byParent, root);
 }
 
 /// A signal is only queued. A shell that is woken by it, and finds its job stopped already, would
@@ -91,6 +107,24 @@ std::vector<ProcessInfo> sweep(pid_t root, int signal) {
 }
 
 } // namespace
+
+std::map<pid_t, TreeUsage> measureTrees(const std::vector<pid_t>& roots) {
+    auto byParent = processesByParent();
+    std::map<pid_t, TreeUsage> trees;
+    for (const pid_t root : roots) {
+        std::vector<ProcessInfo> all = takeDescendants(byParent, root);
+        if (const auto own = inspectProcess(root)) {
+            all.push_back(*own);
+        }
+        TreeUsage& tree = trees[root];
+        for (const ProcessInfo& process : all) {
+            tree.cpuMs += process.ticks * 1000 / ::sysconf(_SC_CLK_TCK);
+            tree.memory += process.pages * ::sysconf(_SC_PAGESIZE);
+            ++tree.processes;
+        }
+    }
+    return trees;
+}
 
 bool isDescendant(pid_t process, pid_t root) {
     for (auto info = inspectProcess(process); info; info = inspectProcess(info->parent)) {

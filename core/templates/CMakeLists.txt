@@ -1,0 +1,1 @@
+nodgate_library(templates PUBLIC nodgate::base)
