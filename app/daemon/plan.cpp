@@ -1,6 +1,5 @@
 #include "app/daemon/plan.h"
 
-#include "app/daemon/program.h"
 #include "app/daemon/runtimes.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
@@ -62,39 +61,6 @@ void requireCredential(const Plan& plan) {
     }
 }
 
-void chooseAgent(Plan& plan, const Json& params) {
-    plan.profile = &agents::profileNamed(params["agent"].str());
-    plan.program = locateAgent(*plan.profile, plan.userEnvironment);
-    plan.command = plan.profile->commandFor({.task = plan.task,
-                                             .extra = params["command"].toStrings(),
-                                             .resumed = !params["resume"].str().empty(),
-                                             .headless = params["headless"].boolean(),
-                                             .isolated = plan.runtime->isolated()});
-    requireCredential(plan);
-}
-
-/// A command runs as typed. Where it is a known agent, that agent's first start is still prepared.
-void chooseCommand(Plan& plan, const Json& params) {
-    plan.command = params["command"].toStrings();
-    if (plan.command.empty() || plan.command.front().empty()) {
-        throw badInput("there is nothing to run",
-                       "Name an agent (--agent claude), or give a command after --.");
-    }
-    const std::string& word = plan.command.front();
-    if (!plan.runtime->usesHostPrograms()) {
-        plan.program = word;
-        return;
-    }
-    for (const agents::Profile& profile : agents::allProfiles()) {
-        if (profile.program == fs::path(word).filename()) {
-            plan.profile = &profile;
-        }
-    }
-    plan.program = plan.profile != nullptr && word == plan.profile->program
-                       ? locateAgent(*plan.profile, plan.userEnvironment)
-                       : locateCommand(word, plan.userEnvironment);
-}
-
 std::string defaultName(const Plan& plan) {
     const std::string_view task = trimmed(plan.task);
     return task.empty() ? fs::path(plan.command.front()).filename().string()
@@ -130,7 +96,10 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     plan.warnings = policy::warnings(plan.policy);
     plan.runtime->requireUsable(plan.userEnvironment);
     plan.bindSecrets(plan.userEnvironment);
-    params["agent"].str().empty() ? chooseCommand(plan, params) : chooseAgent(plan, params);
+    planAgent(plan, params, paths);
+    if (!params["agent"].str().empty()) {
+        requireCredential(plan);
+    }
     planWorkspaces(plan, params, paths);
     plantCanaries(plan);
     if (plan.name.empty()) {

@@ -30,9 +30,12 @@ struct Source {
 struct Plan : Permissions {
     std::string name;
     std::string task;
-    const agents::Profile* profile = nullptr;
+    std::shared_ptr<const agents::Profile> profile;
     std::vector<std::string> command;
     fs::path program;
+    std::vector<fs::path> toolchain;              ///< As in runtime::Request.
+    std::map<std::string, std::string> mounts;    ///< The same.
+    std::map<std::string, std::string> userFiles; ///< The user's settings, by path below the agent's home.
 
     const runtime::Runtime* runtime = nullptr;
     runtime::Options options;
@@ -68,6 +71,8 @@ struct Plan : Permissions {
     void requireSameHiding(const Json::Array& workspaces) const;
 };
 
+/// Fills in the plan's profile, program and command, and what they need.
+void planAgent(Plan& plan, const Json& params, const Paths& paths);
 /// Fills in the plan's repositories and options, from `params` and the user's repositories.yaml.
 void planWorkspaces(Plan& plan, const Json& params, const Paths& paths);
 

@@ -107,6 +107,8 @@ runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run) {
     request.caches = cachesOf(plan, paths, workspaces[0]["repo"].str());
     request.program = plan.program;
     request.mountProgram = plan.profile != nullptr && plan.program.is_absolute();
+    request.toolchain = plan.toolchain;
+    request.mounts = plan.mounts;
     request.options = plan.options;
     request.options.setup = plan.setupCommand(request.trees);
     return request;

@@ -101,7 +101,8 @@ Json catalog(const runtime::Environment& environment) {
                                    [&] { each->requireUsable(environment); }));
     }
     Json profiles = Json::array();
-    for (const agents::Profile& profile : agents::allProfiles()) {
+    for (const std::string& name : agents::profileNames()) {
+        const agents::Profile profile = agents::profileNamed(name);
         profiles.push(catalogEntry(profile.name, profile.title, profile.description,
                                    [&] { locateAgent(profile, environment); }));
     }
@@ -119,7 +120,8 @@ Json doctor(const Paths& paths, const runtime::Environment& environment) {
     }
     checks.push_back(workersCheck());
     checks.push_back(spaceCheck(paths));
-    for (const agents::Profile& profile : agents::allProfiles()) {
+    for (const std::string& name : agents::profileNames()) {
+        const agents::Profile profile = agents::profileNamed(name);
         checks.push_back(agentCheck(profile, environment));
     }
     Json list = Json::array();

@@ -7,7 +7,28 @@
 
 namespace nodgate::agents {
 
-/// How to start one coding agent. Its quirks are data, in resources/agents/.
+/// Requests that an agent makes of its own accord.
+struct Destination {
+    std::string host;
+    std::vector<std::string> methods; ///< Empty for all.
+    std::vector<std::string> paths;   ///< The same.
+};
+
+/// A settings file of the user's, in TOML or else JSON with comments. A key is a dotted path of patterns.
+struct SettingsFile {
+    std::string path;
+    std::vector<std::string> only; ///< Top-level keys; empty for all.
+    std::vector<std::string> drop; ///< Keys that would not work in a sandbox.
+};
+
+/// What is brought from the user's home into the run's. Every path lies below the home.
+struct UserFiles {
+    std::vector<std::string> copy;
+    std::vector<SettingsFile> settings;
+    std::map<std::string, std::string> moved; ///< A folder, and the variable that puts it elsewhere.
+};
+
+/// How to start one coding agent. Its quirks are data, in resources/agents/ or the user's own files.
 struct Profile {
     struct Start {
         std::string task;
@@ -15,9 +36,11 @@ struct Profile {
         bool resumed = false;
         bool headless = false;
         bool isolated = false;
+        bool newTask = false; ///< A resumed agent has not seen `task` yet.
     };
 
     std::string name;
+    fs::path file; ///< Empty for a built-in one.
     std::string title;
     std::string description;
 
@@ -25,16 +48,25 @@ struct Profile {
     std::string install;             ///< The remedy where the program is missing.
     std::vector<std::string> search; ///< Folders to try after PATH.
     std::vector<std::string> native; ///< Better programs, relative to the folder of the one found.
+    int node = 0;                    ///< The oldest major version of Node.js that runs it.
 
     std::vector<std::string> credentials; ///< Variables, of which an isolated run needs one.
     std::string login;                    ///< The remedy where there is none.
 
-    std::vector<std::string> isolatedArguments;
+    std::vector<std::string> interactiveArguments;
     std::vector<std::string> headlessArguments;
+    std::vector<std::string> isolatedArguments;
     std::vector<std::string> resumeArguments;
-    std::vector<std::string> taskArguments; ///< "{task}" stands for the task.
+    std::vector<std::string> taskArguments;         ///< "{task}" stands for the task.
+    std::vector<std::string> headlessTaskArguments; ///< Empty where they are the same.
     std::map<std::string, std::string> environment;
-    std::map<std::string, std::string> home;
+
+    std::vector<Destination> allowed;
+    std::vector<Destination> refused;
+
+    std::map<std::string, std::string> home;   ///< Content, by path below the home.
+    std::map<std::string, std::string> mounts; ///< Content, by absolute path; read-only.
+    UserFiles user;
 
     std::vector<std::string> commandFor(const Start& start) const;
     /// The files for a new home. In them, "{directory}" stands for where the agent starts and
@@ -44,8 +76,14 @@ struct Profile {
     homeFiles(const fs::path& directory, const std::map<std::string, std::string>& placeholders) const;
 };
 
-const std::vector<Profile>& allProfiles();
-/// Letter case does not matter. Throws a bad-input Error that lists the profiles.
-const Profile& profileNamed(std::string_view name);
+// `folder` holds the user's own profiles, which are read at each call. One with a built-in's name replaces
+// it.
+
+std::vector<std::string> profileNames(const fs::path& folder = {});
+/// Letter case does not matter. Throws a bad-input Error that lists the profiles, or names file, line and
+/// key.
+Profile profileNamed(std::string_view name, const fs::path& folder = {});
+/// The same for a name or a file's path, relative to `base`.
+Profile loadProfile(std::string_view nameOrPath, const fs::path& base, const fs::path& folder);
 
 } // namespace nodgate::agents

@@ -6,6 +6,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <set>
+
 namespace nodgate::runtime {
 namespace {
 
@@ -32,6 +35,25 @@ void refuseNestedCaches(const std::vector<Cache>& caches) {
             }
         }
     }
+}
+
+/// With its folder mounted, not even a container's root can move a file aside or add one beside it.
+std::vector<Bind> generatedBinds(const Request& request) {
+    const fs::path folder = request.directory / "mounts";
+    fs::remove_all(folder);
+    std::set<fs::path> targets;
+    for (const auto& [name, content] : request.mounts) {
+        const fs::path path = name;
+        fs::create_directories(folder / path.parent_path().relative_path());
+        writeFile(folder / path.relative_path(), content, 0644);
+        targets.insert(path.parent_path().parent_path() == "/" ? path : path.parent_path());
+    }
+    std::vector<Bind> binds;
+    binds.reserve(targets.size());
+    for (const fs::path& target : targets) {
+        binds.push_back({folder / target.relative_path(), target});
+    }
+    return binds;
 }
 
 } // namespace
@@ -128,6 +150,7 @@ std::vector<Bind> supportBinds(const Request& request, const Launch& launch, Acc
         writeFile(folder / name, content, 0644);
         binds.push_back({folder / name, "/etc/" + name});
     }
+    std::ranges::copy(generatedBinds(request), std::back_inserter(binds));
     return binds;
 }
 

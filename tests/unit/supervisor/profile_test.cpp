@@ -15,7 +15,7 @@ private Q_SLOTS:
     }
 
     void permissionsAreSkippedOnlyUnderIsolation() {
-        const agents::Profile& claude = agents::profileNamed("claude");
+        const agents::Profile claude = agents::profileNamed("claude");
         VERIFY_CONTAINS(join(claude.commandFor({.isolated = true}), " "), "skip-permissions");
         VERIFY_LACKS(join(claude.commandFor({.headless = true}), " "), "skip-permissions");
     }
