@@ -66,9 +66,16 @@ std::string BundleFrames::textOfCast(std::string_view bytes) {
     return text;
 }
 
-void BundleFrames::finish(Json result) {
+void BundleFrames::finish(const bundle::Verification& result, Json outcome) {
+    Json files = Json::array();
+    for (const bundle::Verification::File& file : result.files) {
+        files.push(Json::object({{"name", file.name},
+                                 {"bytes", file.bytes},
+                                 {"problem", file.problem.empty() ? Json() : Json(file.problem)}}));
+    }
     printFrame(Json::object({{"type", "content"}, {"name", bundle::transcriptName}}), m_plain.finish());
-    printFrame(result.set("type", "result"));
+    outcome.set("type", "result").set("record", result.record).set("files", files);
+    printFrame(outcome.set("sound_receipts", result.soundReceipts));
 }
 
 } // namespace nodgate::cli

@@ -12,7 +12,8 @@ namespace nodgate::cli {
 class BundleFrames {
 public:
     bundle::Reader reader();
-    void finish(Json result);
+    /// `outcome` is what `--json` prints.
+    void finish(const bundle::Verification& result, Json outcome);
 
 private:
     void take(const std::string& name, std::string_view bytes, double share);

@@ -26,21 +26,13 @@ receipts::PublicKey expectedSigner(const std::string& textOrFile) {
 Json verificationAsJson(const Verification& result, bool signerChecked) {
     const bool broken = result.status == Verification::Status::Broken;
     const char* whole = result.status == Verification::Status::Sealed ? "sealed" : "unsealed";
-    Json files = Json::array();
-    for (const Verification::File& file : result.files) {
-        files.push(Json::object({{"name", file.name},
-                                 {"bytes", file.bytes},
-                                 {"problem", file.problem.empty() ? Json() : Json(file.problem)}}));
-    }
     return Json::object({{"status", broken ? "broken" : whole},
                          {"problem", broken ? Json(result.problem) : Json()},
                          {"run", broken ? Json() : Json(result.run)},
                          {"receipts", broken ? Json() : Json(result.receipts)},
                          {"signer", result.signer.empty() ? Json() : Json(result.signer)},
                          {"signer_checked", signerChecked},
-                         {"gaps", Json::strings(result.gaps)},
-                         {"files", files},
-                         {"sound_receipts", result.soundReceipts}});
+                         {"gaps", Json::strings(result.gaps)}});
 }
 
 void printWholeBundle(const Verification& result, bool signerChecked) {
@@ -66,7 +58,7 @@ int verifyFile(const Arguments& arguments) {
     const Verification result =
         bundle::verifyBundle(file, signer, arguments.has("frames") ? frames.reader() : nullptr);
     if (arguments.has("frames")) {
-        frames.finish(verificationAsJson(result, signer.has_value()).set("record", result.record));
+        frames.finish(result, verificationAsJson(result, signer.has_value()));
     } else if (arguments.has("json")) {
         print(verificationAsJson(result, signer.has_value()).dump() + "\n");
     } else if (result.status == Verification::Status::Broken) {

@@ -72,13 +72,6 @@ public:
     void run() {
         requireBundleNames();
         m_result.record = m_manifest.content["run"];
-        for (const auto& [name, entry] : m_zip.entries()) {
-            if (name == policyFolder && entry.size == 0) {
-                m_zip.read(entry, [](std::string_view) {});
-            } else if (name != manifestName && !m_listed.has(name)) {
-                note({name, entry.size, name + " is in the zip but not in the manifest"});
-            }
-        }
         for (const auto& member : m_listed.members()) {
             if (member.first != receiptsName) {
                 check(member.first, [&] { checkFile(member.first); });
@@ -86,6 +79,13 @@ public:
         }
         Json seal;
         check(receiptsName, [&] { seal = checkReceipts(); });
+        for (const auto& [name, entry] : m_zip.entries()) {
+            if (name == policyFolder && entry.size == 0) {
+                m_zip.read(entry, [](std::string_view) {});
+            } else if (name != manifestName && !m_listed.has(name)) {
+                note({name, entry.size, name + " is in the zip but not in the manifest"});
+            }
+        }
         if (m_result.problem.empty()) {
             m_result.run = m_result.record["id"].str();
             m_result.receipts = m_result.soundReceipts;
