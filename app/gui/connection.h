@@ -30,6 +30,11 @@ public:
     Connection(Paths paths, fs::path daemon);
     ~Connection() override;
 
+    const Paths& paths() const { return m_paths; }
+    /// The `nodgate` program.
+    fs::path commandLine() const {
+        return m_daemon.empty() ? siblingProgram("nodgate") : m_daemon.parent_path() / "nodgate";
+    }
     bool online() const { return m_online; }
     /// Why there is no connection; empty while there is one, or one is being made.
     QString problem() const { return m_problem; }
