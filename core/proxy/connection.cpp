@@ -1,6 +1,7 @@
 #include "core/proxy/connection.h"
 
 #include "core/proxy/database_relay.h"
+#include "core/proxy/hook_relay.h"
 #include "core/proxy/socket_relay.h"
 
 namespace nodgate::proxy {
@@ -56,6 +57,11 @@ void Connection::read() {
             m_phase = Phase::HandedOver;
             m_relay = std::make_shared<DatabaseRelay>(
                 m_services, m_stream, m_tunnel ? std::optional(m_tunnel->endpoint) : std::nullopt);
+            return;
+        }
+        if (!m_used && !m_tunnel && !m_reader->started() && HookRelay::recognises(m_stream->input())) {
+            m_phase = Phase::HandedOver;
+            m_relay = std::make_shared<HookRelay>(m_services, m_stream);
             return;
         }
         if (m_phase == Phase::OpeningTunnel || m_stream->lost()) {
@@ -127,6 +133,7 @@ void Connection::awaitInput() {
 void Connection::submit() {
     m_job = std::make_shared<Job>(Job{.attempt = {m_reader->takeRequest()}, .manner = m_reader->manner()});
     policy::Decision decision = m_services.judge.decide(m_job->attempt);
+    applyHookApproval(m_services, m_job->request(), decision);
     const bool cleared = isPlainlyAllowed(decision) && m_services.judge.reportsEverySecret();
     m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings), cleared);
     m_job->subject.secrets = m_services.secrets.namesFor(m_job->request());

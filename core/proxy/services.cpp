@@ -9,6 +9,7 @@ Services::Services(Settings settings)
                                           : tls::Authority(settings.caCert, settings.caKey)),
       trust(std::move(settings.trust)), lookups(loop, std::move(settings.resolver)) {
     connectors.emplace_back(trust);
+    hookFormat = std::move(settings.hookFormat);
 }
 
 void Services::change(const Settings& settings) {
@@ -20,6 +21,7 @@ void Services::change(const Settings& settings) {
     secrets = std::move(checked);
     masker = secrets.masker();
     judge.change(settings);
+    approvedCalls.clear();
     ++generation;
 }
 

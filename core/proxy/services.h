@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/hooks/approved_calls.h"
 #include "core/proxy/daemon_link.h"
 #include "core/proxy/lookups.h"
 #include "core/proxy/pool.h"
@@ -40,6 +41,8 @@ struct Services {
     std::shared_ptr<Pool> pool = std::make_shared<Pool>(loop);
     std::shared_ptr<DaemonLink> daemon = std::make_shared<DaemonLink>(loop, masker, judge.known());
     std::size_t bufferedBytes = 0;
+    Json hookFormat;
+    hooks::ApprovedCalls approvedCalls;
     /// Where each open database connection leads, by the key that cancels its statement.
     std::map<std::string, Destination> cancelKeys;
 };

@@ -14,6 +14,7 @@ Settings Settings::fromJson(const Json& configure) {
         settings.secrets.push_back({secret["env"].str(), secret["placeholder"].str(), secret["value"].str(),
                                     secret["hosts"].toStrings()});
     }
+    settings.hookFormat = configure["hooks"];
     for (const Json& canary : configure["canaries"].items()) {
         settings.canaries.push_back({canary["name"].str(), canary["value"].str()});
     }

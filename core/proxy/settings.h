@@ -47,6 +47,7 @@ struct Settings {
     std::string token;  ///< The proxy password; empty for none.
     std::string caCert; ///< With caKey, the authority of the gate that this one replaces.
     std::string caKey;
+    Json hookFormat; ///< As in core/hooks/tool_call.h; null where the agent has no hooks.
     Limits limits;
     Resolver resolver = resolveWithSystem;
 

@@ -2,9 +2,11 @@
 // can reach it, starts the agent on the daemon's word, and ends with everything the agent started.
 //
 // nodgate-helper [SOCKET]. Without SOCKET it inherits its terminal and its link to the daemon.
+// nodgate-helper hook FILE is what an agent runs before each of its tool calls.
 
 #include "core/rpc/channel.h"
 #include "runtimes/helper/agent.h"
+#include "runtimes/helper/hook.h"
 #include "runtimes/helper/relay.h"
 
 #include <arpa/inet.h>
@@ -121,6 +123,9 @@ int serve(rpc::Channel& daemon) {
 
 int main(int argc, char** argv) {
     using namespace nodgate;
+    if (argc == 3 && std::string_view(argv[1]) == "hook") {
+        return helper::runHook(argv[2]);
+    }
     rpc::Channel daemon{argc > 1 ? helper::connectToSocket(argv[1]) : Fd(rpc::inheritedChannel)};
     if (daemon.fd() < 0) {
         std::perror("cannot reach the daemon from inside the container");

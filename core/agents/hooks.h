@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/json.h"
+
+#include <map>
+#include <optional>
+
+namespace nodgate::yaml {
+class Node;
+} // namespace nodgate::yaml
+
+namespace nodgate::agents {
+
+/// What makes an agent call the hook program, in one kind of run.
+struct HookSetup {
+    /// By absolute path for an isolated run, and else by a name in a folder of the run's own.
+    std::map<std::string, std::string> files;
+    std::vector<std::string> arguments; ///< They go first.
+    std::map<std::string, std::string> environment;
+    std::vector<std::string> offWith; ///< Options of the agent's that would switch the hooks off.
+    bool asRoot = false;              ///< The agent heeds only files that belong to uid 0.
+};
+
+/// A profile's `hooks` section: docs/hooks.md.
+struct Hooks {
+    Json format; ///< For core/hooks/tool_call.h.
+    std::optional<HookSetup> isolated;
+    std::optional<HookSetup> host;
+};
+
+Hooks readHooks(const yaml::Node& section);
+
+} // namespace nodgate::agents

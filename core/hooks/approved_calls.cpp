@@ -1,0 +1,51 @@
+#include "core/hooks/approved_calls.h"
+
+#include "core/base/digest.h"
+
+#include <algorithm>
+
+namespace nodgate::hooks {
+namespace {
+
+Json withSortedKeys(const Json& value) {
+    if (value.isArray()) {
+        Json::Array items;
+        std::ranges::transform(value.items(), std::back_inserter(items), withSortedKeys);
+        return items;
+    }
+    Json::Object members;
+    for (const auto& [key, member] : value.members()) {
+        members.emplace_back(key, withSortedKeys(member));
+    }
+    std::ranges::sort(members, {}, &Json::Member::first);
+    return value.isObject() ? Json(members) : value;
+}
+
+std::string callDigest(const Json& message, const std::string& grounds) {
+    const Json& params = message["params"];
+    const Json arguments =
+        params["arguments"].isNull() ? Json::object() : withSortedKeys(params["arguments"]);
+    return sha256Hex(Json::array({message["method"], params["name"], arguments, grounds}).dump());
+}
+
+} // namespace
+
+void ApprovedCalls::add(const Json& message, const std::string& grounds, Time now) {
+    m_calls.emplace_back(callDigest(message, grounds), now + lifetime);
+    if (m_calls.size() > mostCalls) {
+        m_calls.pop_front();
+    }
+}
+
+bool ApprovedCalls::take(const Json& message, const std::string& grounds, Time now) {
+    std::erase_if(m_calls, [now](const auto& call) { return call.second < now; });
+    const auto found =
+        std::ranges::find(m_calls, callDigest(message, grounds), &std::pair<std::string, Time>::first);
+    if (found == m_calls.end()) {
+        return false;
+    }
+    m_calls.erase(found);
+    return true;
+}
+
+} // namespace nodgate::hooks
