@@ -24,6 +24,7 @@ declare -A groups=(
         qml6-module-qtqml qml6-module-qtqml-models
         qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-controls
         qml6-module-qtquick-layouts qml6-module-qtquick-templates
+        fonts-noto-color-emoji fonts-wqy-microhei
         qml6-module-qtquick-window"
     [test]="passwd podman runc uidmap
         postgresql python3-pip

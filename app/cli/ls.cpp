@@ -10,9 +10,10 @@ int listRuns(const Arguments& arguments) {
         print(runs.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{{"ID", "STATE", "EXIT", "RUNTIME", "STARTED (UTC)", "NAME"}};
+    std::vector<std::vector<std::string>> rows{
+        {"ID", "STATE", "ACTIVITY", "EXIT", "RUNTIME", "STARTED (UTC)", "NAME"}};
     for (const Json& run : runs.items()) {
-        rows.push_back({run["id"].str(), run["state"].str(),
+        rows.push_back({run["id"].str(), run["state"].str(), run["activity"].str(),
                         run["exit_code"].isNull() ? "" : run["exit_code"].dump(), run["runtime"].str(),
                         formatTime(run["started_ms"].integer()).substr(0, 16), run["name"].str()});
     }

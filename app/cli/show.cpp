@@ -24,7 +24,7 @@ int showRun(const Arguments& arguments) {
     }
     std::vector<std::vector<std::string>> rows;
     for (const char* key :
-         {"id", "name", "state", "exit_code", "error", "task", "command", "image", "persistence",
+         {"id", "name", "state", "activity", "exit_code", "error", "task", "command", "image", "persistence",
           "forked_from", "runtime", "policy", "policy_version", "mode", "threat", "sealed"}) {
         const Json& value = run[key];
         const std::string text = value.isArray()    ? join(value.toStrings(), " ")

@@ -8,6 +8,8 @@
 
 namespace nodgate::server {
 
+class ScreenReplay;
+
 /// One client of the daemon.
 struct Connection {
     enum class Frames {
@@ -23,6 +25,7 @@ struct Connection {
     bool subscribed = false;
     std::map<std::string, Frames> watched;
     std::optional<loop::Link> link;
+    std::shared_ptr<ScreenReplay> replay;
 };
 
 /// One request. It may be copied and answered later, even after its client has gone.

@@ -10,9 +10,8 @@ constexpr int quietMs = 10;
 
 } // namespace
 
-Console::Console(Services& services, Journal& journal, runtime::TerminalSize size, bool echo,
-                 Handlers handlers)
-    : m_journal(journal), m_handlers(std::move(handlers)), m_size(size), m_pty(size, echo),
+Console::Console(Services& services, Journal& journal, const Plan& plan, Handlers handlers)
+    : m_journal(journal), m_handlers(std::move(handlers)), m_size(plan.size), m_pty(plan.size, plan.echo),
       m_masker(journal.masker()),
       m_readable(m_pty.masterFd(), loop::Watch::Until::Readable, [this] { readSome(); }),
       m_writable(
@@ -34,6 +33,10 @@ Console::Console(Services& services, Journal& journal, runtime::TerminalSize siz
         .restarted = m_lifetime.bind([this] {
             m_journal.add(
                 {.kind = "worker", .summary = "The screen failed and was restarted", .by = "nodgate"});
+        }),
+        .activitySignals = (plan.profile != nullptr ? plan.profile->activity : agents::Activity()).toJson(),
+        .activity = m_lifetime.bind([this](const std::string& activity) {
+            m_journal.hooks().update(Json::object({{"activity", activity}}));
         })};
     m_screen = std::make_shared<ScreenSession>(services, journal.run(), std::move(source));
     storeSize();

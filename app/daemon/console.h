@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/daemon/journal.h"
+#include "app/daemon/plan.h"
 #include "app/daemon/screen_session.h"
 
 namespace nodgate::server {
@@ -16,7 +17,7 @@ public:
         std::function<void(const std::string& cause)> unrecordable;
     };
 
-    Console(Services& services, Journal& journal, runtime::TerminalSize size, bool echo, Handlers handlers);
+    Console(Services& services, Journal& journal, const Plan& plan, Handlers handlers);
 
     runtime::Pty& pty() { return m_pty; }
     const std::shared_ptr<ScreenSession>& screen() const { return m_screen; }

@@ -19,7 +19,7 @@ Error stoppedEarly() {
 Execution::Execution(Services& services, Journal& journal, const Plan& plan, const runtime::Request& request,
                      Handlers handlers)
     : m_services(services), m_journal(journal), m_plan(plan), m_handlers(std::move(handlers)),
-      m_console(services, journal, plan.size, plan.echo, {m_handlers.outputStored, m_handlers.mustStop}),
+      m_console(services, journal, plan, {m_handlers.outputStored, m_handlers.mustStop}),
       m_launch(plan.runtime->prepare(request)), m_setup(request.options.setup), m_startDeadline([this] {
           abortStart(cannotStart("the run did not start within " +
                                      std::to_string(m_launch.startLimitSeconds) + " seconds",

@@ -1,6 +1,7 @@
 // Watching a run's terminal, and typing in it.
 
 #include "app/daemon/methods.h"
+#include "app/daemon/screen_replay.h"
 
 namespace nodgate::server {
 namespace {
@@ -23,6 +24,19 @@ void resizeTerminal(const Invocation& in) {
         run.execution().console().resize(sizeFromJson(in.params));
     }
     in.call.reply();
+}
+
+/// A client has one replay at a time, which no other client sees.
+void seekTerminal(const Invocation& in) {
+    const Run& run = in.run();
+    if (!in.params["ms"].isInt() || in.params["ms"].integer() < 0) {
+        throw badInput("`ms` is not a time", "Give whole milliseconds since the run's start.");
+    }
+    std::shared_ptr<ScreenReplay>& replay = in.connection.replay;
+    if (!replay || !replay->serves(run.id())) {
+        replay = std::make_shared<ScreenReplay>(in.supervisor.services().store, run.id());
+    }
+    replay->seek(in.params["ms"].integer(), in.params["text"].boolean(), in.call);
 }
 
 } // namespace
@@ -52,6 +66,12 @@ MethodTable terminalMethods() {
          }},
         {"terminal.resize", resizeTerminal},
         {"terminal.text", sendScreenText},
+        {"terminal.seek", seekTerminal},
+        {"terminal.endReplay",
+         [](In in) {
+             in.connection.replay.reset();
+             in.call.reply();
+         }},
     };
 }
 

@@ -15,7 +15,7 @@ constexpr const char* sealedFilesFile = "files.json";
 } // namespace
 
 Run::Run(Services& services, const std::string& id, Json record) : Run(services, id) {
-    m_record = std::move(record);
+    m_record = std::move(record.set("activity", ""));
     m_listed = true;
     m_finished = m_record["sealed"].boolean();
     if (m_finished) {
@@ -35,6 +35,7 @@ Run::Run(Services& services, const std::string& id, Json record) : Run(services,
 void Run::end(int status, const Failure& failure) {
     const int code = failure ? static_cast<int>(Error::Kind::CannotStart) : status;
     m_startFailure = failure;
+    m_record.set("activity", "");
     m_journal.add(
         {.kind = failure ? "failed" : "exit",
          .summary = failure ? failure->what() : "The agent exited with status " + std::to_string(code),

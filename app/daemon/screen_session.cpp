@@ -1,12 +1,10 @@
 #include "app/daemon/screen_session.h"
 
-#include "core/base/text.h"
+#include "app/daemon/screen_replay.h"
 
 namespace nodgate::server {
 namespace {
 
-constexpr std::size_t screenBacklog = std::size_t{512} << 10;
-constexpr int stalledScreenMs = 30'000;
 constexpr int mostScreenRestarts = 5;
 
 Json sizeToJson(runtime::TerminalSize size) {
@@ -35,6 +33,10 @@ void ScreenSession::startWorker() {
         loop::Link::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
                              .closed = [this] { restart(); },
                              .drained = [this] { drained(); }});
+    if (m_source.activity) {
+        send("signals", Json::object({{"signals", m_source.activitySignals}}));
+        m_source.activity({});
+    }
 }
 
 /// The new worker starts blank: what ended the old one is in the transcript, and would do so again.
@@ -48,6 +50,8 @@ void ScreenSession::restart() {
         resize(m_size);
         askForViews();
         m_source.restarted();
+    } else if (m_source.activity) {
+        m_source.activity({});
     }
     drained();
 }
@@ -64,6 +68,9 @@ void ScreenSession::handle(const rpc::Message& message) {
         m_services.observer.frameDrawn(m_run, message.body, message.head["full"].boolean());
     } else if (type == "write" && m_source.write) {
         m_source.write(message.body);
+    } else if (type == "activity" && m_source.activity) {
+        const std::string& activity = message.head["activity"].str();
+        m_source.activity(activity == "working" || activity == "waiting" ? activity : "");
     } else if (type == "text") {
         if (const auto reader = m_readers.extract(message.head["id"].integer())) {
             reader.mapped()(message.body);
@@ -82,19 +89,15 @@ void ScreenSession::drained() {
 
 void ScreenSession::replayMore() {
     const std::vector<store::Chunk> chunks = m_services.store.chunks(m_run, *m_replayed, screenBacklog);
-    for (const store::Chunk& chunk : chunks) {
-        if (chunk.kind == 'o') {
-            send("output", Json::object({{"replay", true}}), chunk.data);
-        } else {
-            const std::vector<std::string> size = split(chunk.data, 'x');
-            send("resize", Json::object({{"rows", parseInteger(size.back()).value_or(0)},
-                                         {"cols", parseInteger(size.front()).value_or(0)}}));
-        }
-        m_replayed = chunk.id;
+    sendChunks(*m_worker, chunks);
+    if (congested()) {
+        m_stalled.startUnlessRunning(stalledScreenMs);
     }
     if (chunks.empty()) {
         m_replayed.reset();
         askForViews();
+    } else {
+        m_replayed = chunks.back().id;
     }
 }
 

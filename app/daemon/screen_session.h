@@ -15,6 +15,9 @@ public:
         std::function<void(std::string_view)> write;
         loop::Callback drained;
         loop::Callback restarted;
+        /// What the agent's activity is read from, and who hears of a change.
+        Json activitySignals;
+        std::function<void(const std::string&)> activity;
     };
     using TextReader = std::function<void(const std::optional<std::string>& text)>;
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/emulator/activity.h"
 #include "core/emulator/frame_pacer.h"
 #include "core/emulator/frame_source.h"
 #include "core/rpc/channel.h"
+
+#include <map>
 
 namespace nodgate {
 
@@ -21,12 +24,18 @@ private:
     void sendToAgent(const std::string& bytes);
     void sendFrameIfDue();
     void sendFrame();
+    void sendActivityIfDue();
+    void sendMoment(const Json& request);
 
     rpc::Channel m_channel;
     terminal::Emulator m_emulator;
     terminal::FrameSource m_frames{m_emulator};
     terminal::FramePacer m_pacer;
     bool m_watched = false;
+    std::optional<terminal::ActivityReader> m_activityReader;
+    terminal::FramePacer m_activityPacer{std::chrono::milliseconds(100)};
+    std::string m_activity;
+    std::map<std::int64_t, terminal::Emulator::Snapshot> m_snapshots;
 };
 
 } // namespace nodgate

@@ -1,2 +1,2 @@
-nodgate_library(agents PUBLIC nodgate::base PRIVATE nodgate::yaml)
+nodgate_library(agents PUBLIC nodgate::base PRIVATE nodgate::yaml PkgConfig::RE2)
 nodgate_embed(nodgate_agents agents agents/*.yaml)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/agents/activity.h"
 #include "core/base/files.h"
 
 #include <map>
@@ -67,6 +68,7 @@ struct Profile {
     std::map<std::string, std::string> home;   ///< Content, by path below the home.
     std::map<std::string, std::string> mounts; ///< Content, by absolute path; read-only.
     UserFiles user;
+    Activity activity;
 
     std::vector<std::string> commandFor(const Start& start) const;
     /// The files for a new home. In them, "{directory}" stands for where the agent starts and

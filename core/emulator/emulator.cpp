@@ -50,6 +50,15 @@ std::string titleFrom(std::string_view bytes) {
     return title;
 }
 
+/// Programs put file names into links as they are, though OSC 8 asks for ASCII.
+Link linkFrom(std::string_view bytes) {
+    std::string target;
+    for (const char byte : bytes) {
+        target += byte > ' ' && byte <= '~' ? std::string(1, byte) : '%' + toUpper(toHex({&byte, 1}));
+    }
+    return Link(target);
+}
+
 std::string colorReport(std::string_view number, std::uint32_t rgb) {
     std::string out = "\x1B]" + std::string(number) + ";rgb";
     for (const int shift : {16, 8, 0}) {
@@ -59,6 +68,12 @@ std::string colorReport(std::string_view number, std::uint32_t rgb) {
 }
 
 } // namespace
+
+Emulator::Snapshot Emulator::snapshot() const {
+    Snapshot snapshot;
+    snapshot.m_copy.reset(new Emulator(*this));
+    return snapshot;
+}
 
 std::string Emulator::write(std::string_view bytes) {
     parse(bytes);
@@ -169,7 +184,28 @@ void Emulator::onOsc(std::string_view content) {
         m_machine.reply(colorReport("10", defaultForeground));
     } else if (content == "11;?") {
         m_machine.reply(colorReport("11", defaultBackground));
+    } else if (content.starts_with("8;")) {
+        const std::size_t end = content.find(';', 2);
+        m_machine.setLink(end == std::string_view::npos ? Link() : linkFrom(content.substr(end + 1)));
+    } else if (content == "7501;?") {
+        m_machine.reply("\x1B]7501;?\x1B\\");
+    } else if (content.starts_with("7501;")) {
+        onStatus(content.substr(5));
     }
+}
+
+/// A report with an id is about one of the program's tasks, not about the program.
+void Emulator::onStatus(std::string_view report) {
+    std::string status = m_status;
+    for (const std::string& pair : split(report, ':')) {
+        if (pair.starts_with("id=")) {
+            return;
+        }
+        if (pair.starts_with("state=")) {
+            status = pair == "state=clear" ? "" : titleFrom(pair.substr(6));
+        }
+    }
+    m_status = status;
 }
 
 void Emulator::setPrivateMode(int number, bool on) {
@@ -240,7 +276,9 @@ void Emulator::hardReset() {
     m_machine.pen() = {};
     m_machine.control("\033c\x1B[?1006l");
     saveCursor(true);
+    m_machine.setLink({});
     m_state = {};
+    m_status.clear();
     m_synchronizing = false;
 }
 

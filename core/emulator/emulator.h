@@ -14,6 +14,18 @@ namespace nodgate::terminal {
 /// few and small numbers: it overflows on many parameters and loops for ever on a stray repeat.
 class Emulator : private EscapeParser {
 public:
+    /// An emulator as it once was.
+    class Snapshot {
+        friend class Emulator;
+        std::shared_ptr<const Emulator> m_copy;
+    };
+
+    Emulator() = default;
+
+    Snapshot snapshot() const;
+    /// Only for the emulator that the snapshot was taken of.
+    void restore(const Snapshot& snapshot) { *this = *snapshot.m_copy; }
+
     /// Takes the agent's output, and returns the answers to its queries.
     std::string write(std::string_view bytes);
     /// Returns the bytes that a key, text, paste, mouse or focus event sends to the agent; none for
@@ -25,12 +37,17 @@ public:
     State state() const;
     const std::vector<Line>& rows() const { return m_machine.grid().lines(); }
     const Scrollback& scrollback() const { return m_machine.scrollback(); }
+    /// The state that the program last reported with OSC 7501, such as "working" or "idle".
+    const std::string& status() const { return m_status; }
 
     /// Whether the agent has asked that the screen not be shown until it has finished drawing.
     bool synchronizing() const { return m_synchronizing; }
     void stopSynchronizing() { m_synchronizing = false; }
 
 private:
+    Emulator(const Emulator&) = default;
+    Emulator& operator=(const Emulator&) = default;
+
     void onText(std::string_view text) override;
     void onControl(char control) override;
     void onEscape(char intermediate, char command) override;
@@ -38,6 +55,7 @@ private:
     void onOsc(std::string_view content) override;
 
     void onPlainCsi(const Csi& csi);
+    void onStatus(std::string_view report);
     void forward(const Csi& csi);
     void setPrivateMode(int number, bool on);
     void reportPrivateMode(const Csi& csi);
@@ -50,6 +68,7 @@ private:
     Machine m_machine{m_state.rows, m_state.cols};
     Style m_savedPen;
     std::string m_lastCharacter;
+    std::string m_status;
     bool m_synchronizing = false;
 };
 

@@ -12,14 +12,16 @@ class FramePacer {
 public:
     using Time = std::chrono::steady_clock::time_point;
 
-    static constexpr std::chrono::milliseconds interval{16};
     /// An agent that never ends its synchronized output cannot freeze the picture for longer.
     static constexpr std::chrono::milliseconds longestHold{200};
+
+    explicit FramePacer(std::chrono::milliseconds interval = std::chrono::milliseconds(16))
+        : m_interval(interval) {}
 
     void changed(Time now) { m_changed = m_changed.value_or(now); }
     void sent(Time now) {
         m_changed.reset();
-        m_earliest = now + interval;
+        m_earliest = now + m_interval;
     }
 
     /// When the next frame is due; nothing while there is no change to send.
@@ -31,6 +33,7 @@ public:
     }
 
 private:
+    std::chrono::milliseconds m_interval;
     std::optional<Time> m_changed;
     Time m_earliest;
 };

@@ -53,15 +53,11 @@ void Grid::put(Position at, const Cell& cell) {
     }
 }
 
-void Grid::combine(Position at, char32_t mark) {
-    if (!contains(at) || at.col == 0 || at.col > m_lines[at.row].size()) {
-        return;
+std::optional<Position> Grid::before(Position at) const {
+    if (!contains({at.row, at.col - 1}) || at.col > m_lines[at.row].size()) {
+        return std::nullopt;
     }
-    auto& cells = m_lines[at.row].cells;
-    auto& chars = cells[at.col - (cells[at.col - 1].width == 0 ? 2 : 1)].chars;
-    if (const auto unused = std::ranges::find(chars, U'\0'); unused != chars.end()) {
-        *unused = mark;
-    }
+    return Position{at.row, at.col - (m_lines[at.row].cells[at.col - 1].width == 0 ? 2 : 1)};
 }
 
 void Grid::markWrapped(int row) {

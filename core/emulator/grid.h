@@ -3,6 +3,8 @@
 #include "core/terminal/line.h"
 #include "core/terminal/scrollback.h"
 
+#include <optional>
+
 namespace nodgate::terminal {
 
 struct Position {
@@ -22,8 +24,8 @@ public:
     int cols() const { return m_cols; }
 
     void put(Position at, const Cell& cell);
-    /// Adds a combining mark to the character before `at`.
-    void combine(Position at, char32_t mark);
+    /// Where the character that ends at the left edge of `at` begins, if there is one.
+    std::optional<Position> before(Position at) const;
     /// Notes that the text of `row` goes on in the next, provided that it reaches the edge.
     void markWrapped(int row);
     void erase(int row, int beginCol, int endCol, Color background);

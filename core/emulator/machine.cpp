@@ -1,6 +1,7 @@
 #include "core/emulator/machine.h"
 
 #include "core/base/text.h"
+#include "core/emulator/clusters.h"
 
 #include <vterm.h>
 
@@ -9,26 +10,34 @@
 namespace nodgate::terminal {
 
 struct Machine::Callbacks {
-    /// libvterm keeps every mark that follows a character, and scans them all for each new one.
-    static constexpr std::size_t mostMarks = 256;
-
     static Machine& machine(void* user) { return *static_cast<Machine*>(user); }
+
+    static void* allocate(std::size_t size, void* user) {
+        Heap& heap = *static_cast<Heap*>(user);
+        const auto unused = std::ranges::find(heap.used, false);
+        if (unused == heap.used.end() || size > Heap::blockBytes) {
+            std::abort(); // libvterm does not check for null.
+        }
+        *unused = true;
+        return (heap.blocks.at(unused - heap.used.begin()) = {}).data();
+    }
+
+    static void release(void* block, void* user) {
+        Heap& heap = *static_cast<Heap*>(user);
+        for (std::size_t index = 0; index < Heap::blockCount; ++index) {
+            heap.used[index] = heap.used[index] && heap.blocks[index].data() != block;
+        }
+    }
+
+    static inline VTermAllocatorFunctions allocator{allocate, release};
 
     static int putGlyph(VTermGlyphInfo* glyph, VTermPos at, void* user) {
         Machine& self = machine(user);
-        Cell cell{.style = self.m_pen, .width = static_cast<std::uint8_t>(std::clamp(glyph->width, 0, 2))};
-        std::size_t count = 0;
-        for (; glyph->chars[count] != 0; ++count) {
-            if (count < cell.chars.size()) {
-                cell.chars[count] = glyph->chars[count];
-            }
-        }
-        self.m_tooManyMarks = count > mostMarks;
+        const Cell cell{.chars = {self.m_meant != 0 ? self.m_meant : glyph->chars[0]},
+                        .style = self.m_pen,
+                        .width = static_cast<std::uint8_t>(glyph->width == 2 ? 2 : 1),
+                        .link = self.m_link};
         Grid& grid = self.shown();
-        if (cell.width == 0) {
-            grid.combine({at.row, at.col}, cell.chars[0]);
-            return 1;
-        }
         if (at.col == 0 && vterm_state_get_lineinfo(vterm_obtain_state(self.m_vterm), at.row)->continuation) {
             grid.markWrapped(at.row - 1);
         }
@@ -84,7 +93,8 @@ struct Machine::Callbacks {
 
 // libvterm leaves it to its caller to enlarge its table of rows, so it starts with the most.
 Machine::Machine(int rows, int cols)
-    : m_vterm(vterm_new(maxRows, cols)), m_main(rows, cols), m_alternate(rows, cols) {
+    : m_vterm(vterm_new_with_allocator(maxRows, cols, &Callbacks::allocator, &m_heap)), m_main(rows, cols),
+      m_alternate(rows, cols) {
     vterm_set_utf8(m_vterm, 1);
     vterm_output_set_callback(m_vterm, Callbacks::output, this);
     VTermState* state = vterm_obtain_state(m_vterm);
@@ -93,25 +103,49 @@ Machine::Machine(int rows, int cols)
     vterm_set_size(m_vterm, rows, cols);
 }
 
-Machine::~Machine() {
-    vterm_free(m_vterm);
+void Machine::print(std::string_view text) {
+    while (!text.empty()) {
+        std::size_t size = 0;
+        while (size < text.size() && static_cast<unsigned char>(text[size]) < 0x80) {
+            ++size;
+        }
+        if (size > 0) {
+            vterm_input_write(m_vterm, text.data(), size);
+        } else {
+            const CodePoint point = decodeUtf8(text);
+            printCharacter(point.value);
+            size = point.length;
+        }
+        m_inText = true;
+        text.remove_prefix(size);
+    }
 }
 
-void Machine::print(std::string_view text) {
-    constexpr std::size_t sliceBytes = 4096;
-    while (!text.empty()) {
-        std::string_view slice = text.substr(0, sliceBytes);
-        slice.remove_suffix(incompleteUtf8Tail(slice));
-        vterm_input_write(m_vterm, slice.data(), slice.size());
-        text.remove_prefix(slice.size());
-        if (m_tooManyMarks) {
-            control("\uFFFD"); // Another character makes libvterm forget the marks.
+/// libvterm's widths are years old and it knows no emoji of several characters, so beyond ASCII
+/// it sees only stand-ins of the right width.
+void Machine::printCharacter(char32_t character) {
+    const std::optional<Position> last =
+        grid().before({cursor().row, m_wrapPending ? grid().cols() : cursor().col});
+    const int width = columnsOf(character);
+    if (last && (width == 0 || (m_inText && joins(grid().lines()[last->row].cells[last->col], character)))) {
+        Cell cell = grid().lines()[last->row].cells[last->col];
+        if (!m_wrapPending && widens(cell, character)) {
+            control(" ");
+            cell.width = 2;
         }
+        if (const auto unused = std::ranges::find(cell.chars, U'\0'); unused != cell.chars.end()) {
+            *unused = character;
+        }
+        shown().put(*last, cell);
+    } else if (width > 0) {
+        m_meant = character;
+        control(width == 2 ? "\u4E00" : "\u00E9");
+        m_meant = 0;
     }
 }
 
 void Machine::control(std::string_view bytes) {
-    m_wrapPending = false;
+    m_wrapPending = m_inText = false;
     vterm_input_write(m_vterm, bytes.data(), bytes.size());
 }
 

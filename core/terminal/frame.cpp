@@ -71,7 +71,7 @@ std::string encodeFrame(const Frame& frame) {
 }
 
 Frame decodeFrame(std::string_view bytes) {
-    if (wire::takeNumber(bytes, UINT32_MAX) != frameVersion) {
+    if (const auto version = wire::takeNumber(bytes, UINT32_MAX); version == 0 || version > frameVersion) {
         throw badInput("the terminal frame comes from another version of nodgate",
                        "Run `nodgate daemon stop`, then try again.");
     }

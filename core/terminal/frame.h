@@ -5,7 +5,8 @@
 
 namespace nodgate::terminal {
 
-constexpr int frameVersion = 1;
+/// Version 1 had no links, and is still read.
+constexpr int frameVersion = 2;
 constexpr std::size_t maxTitleBytes = 256;
 
 /// The window's default colours as 0xRRGGBB, which is also what an agent is told when it asks.

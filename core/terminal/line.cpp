@@ -13,6 +13,10 @@ constexpr char styleTag = 1;
 constexpr char wideTag = 2;
 constexpr char markTag = 3;
 constexpr char wrapTag = 4;
+constexpr char linkTag = 5;
+
+/// Otherwise a long link in every cell would make a screen of gigabytes.
+constexpr std::size_t mostLinkBytesInLine = 8192;
 
 void putStyle(std::string& out, const Style& style) {
     out += styleTag;
@@ -52,8 +56,17 @@ char32_t takeCharacter(std::string_view& in) {
     return point.value;
 }
 
-Cell takeCell(std::string_view& in, const Style& style) {
-    Cell cell{.style = style};
+Link takeLink(std::string_view& in) {
+    const std::string_view target = wire::takeBytes(in);
+    Link link(target);
+    if (link.target() != target) {
+        throw wire::malformed("a link is not short, visible text");
+    }
+    return link;
+}
+
+Cell takeCell(std::string_view& in, const Style& style, const Link& link) {
+    Cell cell{.style = style, .link = link};
     cell.width = takeTag(in, wideTag) ? 2 : 1;
     cell.chars[0] = takeCharacter(in);
     for (std::size_t i = 1; i < cell.chars.size() && takeTag(in, markTag); ++i) {
@@ -63,6 +76,13 @@ Cell takeCell(std::string_view& in, const Style& style) {
 }
 
 } // namespace
+
+Link::Link(std::string_view target) {
+    const auto visible = [](char byte) { return byte > ' ' && byte <= '~'; };
+    if (!target.empty() && target.size() <= maxBytes && std::ranges::all_of(target, visible)) {
+        m_target = std::make_shared<const std::string>(target);
+    }
+}
 
 void Cell::appendTo(std::string& text) const {
     for (std::size_t i = 0; width > 0 && i < chars.size() && chars[i] != 0; ++i) {
@@ -98,6 +118,8 @@ std::string encodeLine(const Line& line) {
         out += wrapTag;
     }
     Style style;
+    Link link;
+    std::size_t linkBytes = 0;
     for (const Cell& cell : line.cells) {
         if (cell.width == 0) {
             continue;
@@ -105,6 +127,12 @@ std::string encodeLine(const Line& line) {
         if (cell.style != style) {
             style = cell.style;
             putStyle(out, style);
+        }
+        if (cell.link != link && linkBytes <= mostLinkBytesInLine) {
+            link = cell.link;
+            linkBytes += link.target().size();
+            out += linkTag;
+            wire::putBytes(out, linkBytes <= mostLinkBytesInLine ? link.target() : "");
         }
         if (cell.width == 2) {
             out += wideTag;
@@ -123,11 +151,15 @@ Line decodeLine(std::string_view bytes, int cols) {
     line.cells.reserve(std::min<std::size_t>(bytes.size(), cols));
     line.wraps = takeTag(bytes, wrapTag);
     Style style;
+    Link link;
     while (!bytes.empty()) {
         if (takeTag(bytes, styleTag)) {
             style = takeStyle(bytes);
         }
-        line.cells.push_back(takeCell(bytes, style));
+        if (takeTag(bytes, linkTag)) {
+            link = takeLink(bytes);
+        }
+        line.cells.push_back(takeCell(bytes, style, link));
         if (line.cells.back().width == 2) {
             line.cells.push_back({.style = style, .width = 0});
         }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,12 +48,31 @@ struct Style {
     bool operator==(const Style&) const = default;
 };
 
+/// Where a cell's text leads, as the agent named it with OSC 8.
+class Link {
+public:
+    static constexpr std::size_t maxBytes = 2048;
+
+    Link() = default;
+    /// Leads nowhere unless `target` is short and all visible ASCII.
+    explicit Link(std::string_view target);
+
+    std::string_view target() const { return m_target ? std::string_view(*m_target) : std::string_view(); }
+    bool operator==(const Link& other) const {
+        return m_target == other.m_target || target() == other.target();
+    }
+
+private:
+    std::shared_ptr<const std::string> m_target;
+};
+
 struct Cell {
-    /// A character and the marks that combine with it; unused places are 0.
-    std::array<char32_t, 6> chars{U' '};
+    /// A character and those that combine with it; unused places are 0. The longest emoji has ten.
+    std::array<char32_t, 10> chars{U' '};
     Style style;
     /// 2 for a wide character, whose right half is the next cell, of width 0.
     std::uint8_t width = 1;
+    Link link;
 
     bool isSpace() const { return width == 1 && chars[0] == U' ' && chars[1] == 0; }
     bool isAscii() const { return width == 1 && chars[0] < 0x7F && chars[1] == 0; }

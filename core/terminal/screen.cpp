@@ -22,6 +22,7 @@ bool Screen::apply(std::string_view frameBytes) {
     }
     m_state = std::move(frame.state);
     m_started = true;
+    m_replaced = frame.full;
     return true;
 }
 

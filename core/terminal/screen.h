@@ -14,6 +14,8 @@ public:
 
     /// Whether any frame has been applied.
     bool started() const { return m_started; }
+    /// Whether the last frame was a full one, after which any line may differ.
+    bool replaced() const { return m_replaced; }
     const State& state() const { return m_state; }
 
     /// The scrollback runs from firstLine() up to topLine(), and the screen from there to endLine().
@@ -38,6 +40,7 @@ private:
     Scrollback m_scrollback;
     std::vector<std::string> m_rows = std::vector<std::string>(m_state.rows);
     bool m_started = false;
+    bool m_replaced = false;
 };
 
 /// Each row and a line feed, without trailing spaces and trailing empty rows.

@@ -26,3 +26,6 @@ home:
       "privacy": {"usageStatisticsEnabled": false},
       "security": {"auth": {"selectedType": "gemini-api-key"}}
     }
+
+activity:
+  title: {working: '^[✦⏲]', waiting: '^[◇✋]'}

@@ -25,3 +25,6 @@ arguments:
 environment:
   OPENCODE_DISABLE_AUTOUPDATE: "1"
   OPENCODE_DISABLE_MODELS_FETCH: "1"
+
+activity:
+  screen: {working: 'esc +(again to )?interrupt', waiting: 'ctrl\+p +commands'}

@@ -57,6 +57,43 @@ private Q_SLOTS:
         COMPARE_TEXT(shown("e\033[m\u0301x"), "e\u0301x\n");
     }
 
+    void keepsAnEmojiInOneWideCell() {
+        for (const std::string emoji : {"👨‍👩‍👧‍👦", "👍🏽", "☝🏽", "❤️", "1️⃣", "🇯🇵", "🫠",
+                                        "🏳️‍🌈", "👩🏻‍❤️‍💋‍👨🏿"}) {
+            Emulator emulator;
+            for (const char byte : emoji + emoji + "x") {
+                emulator.write({&byte, 1});
+            }
+            COMPARE_TEXT(emulator.rows()[0].text(0, 1), emoji);
+            COMPARE_TEXT(emulator.rows()[0].text(4), "x");
+        }
+        COMPARE_TEXT(shown("❤\033[2Gx"), "❤x\n");
+        COMPARE_TEXT(shown("\033[80G❤️x"), std::string(79, ' ') + "❤️\nx\n");
+    }
+
+    void keepsLinksWithTheirText() {
+        Emulator emulator;
+        emulator.write("\033]8;id=1;https://a.test/é;1\033\\a\033[mb\033]8;;\ac");
+        emulator.write("\033]8;;" + std::string(Link::maxBytes + 1, 'x') + "\ad");
+        const Line line = decodeLine(encodeLine(emulator.rows()[0]));
+        COMPARE_TEXT(line.cells[1].link.target(), "https://a.test/%C3%A9;1");
+        QCOMPARE(line.cells[2].link, Link());
+        QCOMPARE(line.cells[3].link, Link());
+        for (int col = 0; col < 70; ++col) {
+            emulator.write("\033]8;;" + std::to_string(col) + std::string(2000, 'x') + "\a.");
+        }
+        QVERIFY(encodeLine(emulator.rows()[0]).size() < 9000);
+    }
+
+    void readsTheProgramsOwnStatus() {
+        Emulator emulator;
+        COMPARE_TEXT(emulator.write("\033]7501;?\a"), "\033]7501;?\033\\");
+        emulator.write("\033]7501;state=working:app=x\a\033]7501;state=done:id=task\a");
+        COMPARE_TEXT(emulator.status(), "working");
+        emulator.write("\033]7501;state=clear\a");
+        COMPARE_TEXT(emulator.status(), "");
+    }
+
     void readsRenditions() {
         const Style style = styleAfter("\033[1;2;3;4:3;38;2;1;2;3;48;5;200m");
         QCOMPARE(style.attributes, Style::Bold | Style::Dim | Style::Italic | Style::CurlyUnderline);
@@ -125,7 +162,7 @@ private Q_SLOTS:
         for (int i = 0; i < 300; ++i) {
             marks += "\u0301\033[m";
         }
-        VERIFY_CONTAINS(shown(marks), "\uFFFD");
+        QCOMPARE(shown(marks).size(), std::size_t{1 + 9 * 2 + 1});
 
         Emulator emulator;
         emulator.write("\033[20;24r\033[24;80H\0337");

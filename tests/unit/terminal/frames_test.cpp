@@ -43,6 +43,29 @@ private Q_SLOTS:
         }
     }
 
+    void areTheSameAgainAfterASnapshotIsRestored() {
+        std::mt19937 random(5);
+        Emulator emulator;
+        const auto play = [&emulator](std::mt19937 from) {
+            for (int piece = 0; piece < 80; ++piece) {
+                emulator.write(test::randomOutput(from));
+                if (from() % 40 == 0) {
+                    emulator.resize(static_cast<int>(from() % 12), static_cast<int>(from() % 30));
+                }
+            }
+            emulator.write("\033[3");
+            return FrameSource(emulator).next()->bytes;
+        };
+        for (int round = 0; round < 100; ++round) {
+            const Emulator::Snapshot snapshot = emulator.snapshot();
+            const std::mt19937 seed(random());
+            const std::string first = play(seed);
+            play(std::mt19937(random()));
+            emulator.restore(snapshot);
+            QVERIFY(play(seed) == first);
+        }
+    }
+
     void carryOnlyWhatChanged() {
         Emulator emulator;
         FrameSource source(emulator);
@@ -88,11 +111,12 @@ private Q_SLOTS:
         for (const char* line : {"\033[2J", "\u009B", "\xE2\x80\xAE", "\xFF", "\x02", "\x03x", "a\n"}) {
             VERIFY_CONTAINS(errorFor({.full = true, .rows = {{0, line}}}), "no printable character");
         }
+        VERIFY_CONTAINS(errorFor({.rows = {{0, "\005\001\033x"}}}), "link");
         VERIFY_CONTAINS(errorFor({.state = {.title = "\a"}}), "title");
         VERIFY_CONTAINS(errorFor({.state = {.cols = 2}, .rows = {{0, "abc"}}}), "wider");
         VERIFY_CONTAINS(errorFor({.rows = {{24, ""}}}), "too large");
         VERIFY_CONTAINS(errorFor({.state = {.cursorCol = 80}}), "too large");
-        VERIFY_CONTAINS(test::errorOf([] { Screen().apply("\x02"); }), "another version");
+        VERIFY_CONTAINS(test::errorOf([] { Screen().apply("\x03"); }), "another version");
     }
 
     void leaveTheScreenWholeWhenDamaged() {

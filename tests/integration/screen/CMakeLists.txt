@@ -1,0 +1,1 @@
+nodgate_tests(screen nodgate::terminal nodgate::test_harness)
