@@ -1,6 +1,7 @@
 nodgate_program(nodgate
     nodgate::bundle
     nodgate::drafting
+    nodgate::grants
     nodgate::layout
     nodgate::inspect
     nodgate::model

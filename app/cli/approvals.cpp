@@ -37,10 +37,38 @@ void printApproval(const Json& approval) {
         rows.push_back(
             {"  body", request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});
     }
+    for (const Json& offer : approval["scopes"].items()) {
+        const std::string& scope = offer["scope"].str();
+        rows.push_back({"  --for " + (scope == "time" ? "DURATION" : scope), offer["words"].str()});
+        for (const std::string& line : split(offer["rule"].str(), '\n')) {
+            rows.push_back({"", "  " + line});
+        }
+    }
+    if (!approval["scope_limit"].str().empty()) {
+        rows.push_back({"  no longer", approval["scope_limit"].str()});
+    }
     printTable(rows);
 }
 
+int listAnswers(const Arguments& arguments) {
+    const Json answers = connect().call("approval.history").head["answers"];
+    if (arguments.has("json")) {
+        print(answers.dump() + "\n");
+        return 0;
+    }
+    std::vector<std::vector<std::string>> rows{{"TIME", "RUN", "ANSWER", "FOR", "BY", "SUMMARY"}};
+    for (const Json& answer : answers.items()) {
+        rows.push_back({answer["time"].str(), answer["run"].str(), answer["verdict"].str(),
+                        answer["scope"].str(), answer["by"].str(), answer["summary"].str()});
+    }
+    answers.items().empty() ? print("Nothing has been answered.\n") : printTable(rows);
+    return 0;
+}
+
 int listApprovals(const Arguments& arguments) {
+    if (arguments.has("history")) {
+        return listAnswers(arguments);
+    }
     const Json approvals = connect().call("approval.list").head["approvals"];
     if (arguments.has("json")) {
         print(approvals.dump() + "\n");
@@ -53,7 +81,11 @@ int listApprovals(const Arguments& arguments) {
 }
 
 const bool approvalsVerb =
-    add({"approvals", "", "List what waits for your answer", {jsonOption}, listApprovals});
+    add({"approvals",
+         "",
+         "List what waits for your answer",
+         {jsonOption, {"history", nullptr, "List the latest answers of all runs instead"}},
+         listApprovals});
 
 } // namespace
 } // namespace nodgate::cli

@@ -45,6 +45,16 @@ void copyPresent(Json& to, const Json& from, std::initializer_list<const char*> 
     }
 }
 
+/// A grant is stored and shown, so no secret may become part of one.
+grants::Claim claimFor(Json request, const policy::Policy& policy, const Masker& masker) {
+    request.set("kind", kindOf(request));
+    const grants::Claim claim = grants::claimOf(request, policy);
+    const Json named = Json::array({claim.forRun.toJson(), claim.lasting.toJson()});
+    return supervisor::redacted(named, masker) == named
+               ? claim
+               : grants::claimOf(supervisor::redacted(request, masker), policy, true);
+}
+
 } // namespace
 
 Arbiter::Arbiter(Services& services, Journal& journal, Terms terms, Handlers handlers)
@@ -102,10 +112,8 @@ void Arbiter::begin(rpc::Message& message) {
         head["rule"].str() != policy::privateRule) {
         conclude(number, Verdict::Allow, "audit", Json::object({{"would", verdictName(verdict)}}), {});
     } else if (verdict != Verdict::Ask) {
-        conclude(number, verdict, "policy", {}, head["reason"].str());
-    } else if (m_terms.unattended) {
-        conclude(number, Verdict::Deny, "unattended", {},
-                 "The request needs approval, and the run is unattended.");
+        conclude(number, verdict, verdict == Verdict::Allow && head.has("covered") ? "cover" : "policy", {},
+                 head["reason"].str());
     } else {
         ask(number, message.body);
     }
@@ -127,7 +135,8 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
                       {"body_size", message["body_size"].integer()},
                       {"body_truncated", std::cmp_less(body.size(), message["body_size"].integer())}});
     Json facts = Json::object();
-    copyPresent(facts, message, {"via", "cwd", "paths", "program", "matches", "also"});
+    copyPresent(facts, message,
+                {"via", "cwd", "paths", "program", "matches", "also", "script", "operations"});
     const std::int64_t now = nowMs();
     supervisor::Question question{
         .run = m_journal.run(),
@@ -142,12 +151,21 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
         .request = supervisor::redacted(shown, masker),
         .findings = message["findings"].items(),
         .facts = supervisor::redacted(facts, masker),
+        .claim = claimFor(message, m_terms.policy, masker),
         .createdMs = now,
         .expiresMs = now + std::int64_t{1000} * m_terms.policy.approvalTimeoutSeconds,
         .settle =
             m_lifetime.bind([this, number](const supervisor::Answer& answer) { settle(number, answer); })};
-    if (const auto grant = m_services.approvals.grantFor(question)) {
-        conclude(number, Verdict::Allow, "grant", Json::object({{"approval", *grant}}), {});
+    if (const auto ids = m_services.approvals.useGrants(question, now); !ids.empty()) {
+        conclude(number, Verdict::Allow, "grant",
+                 Json::object({{"approval", m_services.grants.find(ids.front())->approval},
+                               {"grants", Json::strings(ids)}}),
+                 {});
+        return;
+    }
+    if (m_terms.unattended) {
+        conclude(number, Verdict::Deny, "unattended", {},
+                 "The request needs approval, and the run is unattended.");
         return;
     }
     request.stage = Request::Stage::Asking;
@@ -156,11 +174,13 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
 }
 
 void Arbiter::settle(std::int64_t number, const supervisor::Answer& answer) {
-    conclude(number, answer.verdict, answer.by,
-             Json::object({{"approval", answer.approval},
-                           {"scope", answer.forRun ? "run" : "once"},
-                           {"note", answer.note}}),
-             refusalReason(answer));
+    Json detail = Json::object(
+        {{"approval", answer.approval}, {"scope", grants::scopeName(answer.scope)}, {"note", answer.note}});
+    if (!answer.grants.empty()) {
+        detail.set("grants", Json::strings(answer.grants));
+    }
+    m_requests.at(number).shown = answer.shown;
+    conclude(number, answer.verdict, answer.by, detail, refusalReason(answer));
 }
 
 Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::string& by) const {
@@ -168,7 +188,7 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
     Json detail = Json::object({{"request", number}});
     copyPresent(detail, request.message,
                 {"method", "url", "digest", "body_size", "secrets", "findings", "redacted", "operations",
-                 "via", "cwd", "paths", "program", "covered"});
+                 "via", "cwd", "paths", "program", "covered", "script", "also"});
     if (request.message["kind"].str() == "command") {
         const Json& text = request.message[request.message.has("command") ? "command" : "summary"];
         detail.set("command", elided(m_journal.masker().mask(text.str()), longestCommand));
@@ -199,6 +219,8 @@ void Arbiter::conclude(std::int64_t number, Verdict verdict, const std::string& 
     Json reply = Json::object({{"id", request.workerId},
                                {"allow", verdict == Verdict::Allow},
                                {"audit", extra.has("would")},
+                               {"request", number},
+                               {"shown", request.shown},
                                {"rule", event.rule},
                                {"reason", reason},
                                {"note", m_journal.masker().mask(extra["note"].str())}});
@@ -243,7 +265,7 @@ void Arbiter::recordResult(std::int64_t number, const Json& result) {
 
 void Arbiter::abandon(std::int64_t number, const std::string& by, const std::string& why) {
     const Request& request = m_requests.at(number);
-    if (request.stage == Request::Stage::Allowing) {
+    if (request.stage == Request::Stage::Allowing && !request.message.has("via")) {
         recordResult(number, Json::object({{"status", 0}, {"error", "No whole reply: " + why}}));
         return;
     }

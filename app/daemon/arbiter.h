@@ -49,6 +49,7 @@ private:
         Json message;
         std::string summary;
         Stage stage = Stage::Denying;
+        bool shown = false;           ///< A person saw it on the card that they answered.
         std::int64_t decisionSeq = 0; ///< Set once its allow is on disk.
     };
 

@@ -22,6 +22,7 @@ GateSession::GateSession(Services& services, Journal& journal, const Plan& plan,
              handlersFor(m_gate, [this] { gateEnded(); })),
       m_stdio(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
               handlersFor(m_stdio, [this] { closeIfIdle(); })) {
+    enrol();
     startGate();
     if (plan.stdio) {
         // The worker alone holds these, so that both sides see the end of input when it goes.

@@ -39,6 +39,8 @@ private:
     void startGate();
     void gateEnded();
     void handle(Guard& guard, const Json& message);
+    /// Tells the approval queue which grants apply, and ends those for this run.
+    void enrol();
     void pushPolicy(Applied done);
     void acknowledge(Guard& guard);
     void updateHold();

@@ -21,12 +21,20 @@ Json GateSession::policyMessage() const {
                          {"narrowed", threatLevel() >= ThreatLevel::Narrow}});
 }
 
+void GateSession::enrol() {
+    grants::Standing standing{.run = m_journal.run(), .narrowed = threatLevel() >= ThreatLevel::Narrow};
+    for (const Source& source : m_plan.sources) {
+        standing.repos.push_back(grants::repositoryOf(source.folder));
+    }
+    m_services.approvals.enrol(std::move(standing));
+}
+
 /// Requests are held until every worker has answered. By then each has withdrawn those that it
 /// judged otherwise under the old policy, so no old verdict is given out under the new.
 void GateSession::pushPolicy(Applied done) {
     ++m_changes;
     updateHold();
-    m_services.approvals.forget(m_journal.run());
+    enrol();
     const auto change =
         std::make_shared<Applied>([this, done = std::move(done)](const std::optional<Error>& failure) {
             --m_changes;

@@ -19,7 +19,7 @@ void Invocation::inTurn(const Task& task) const {
 
 void Invocation::requirePerson() const {
     if (supervisor.isAgentProcess(connection.pid)) {
-        throw refused("a run cannot answer approvals, or start, land or remove runs",
+        throw refused("a run cannot answer approvals, see or revoke grants, or start, land or remove runs",
                       "Do that from outside the run.");
     }
 }
@@ -27,6 +27,7 @@ void Invocation::requirePerson() const {
 void dispatch(const std::string& method, const Invocation& invocation) {
     static const MethodTable all = [] {
         MethodTable table = controlMethods();
+        table.merge(approvalMethods());
         table.merge(evidenceMethods());
         table.merge(firewallMethods());
         table.merge(reviewMethods());

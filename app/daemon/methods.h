@@ -29,6 +29,7 @@ using MethodTable = std::map<std::string_view, Method>;
 /// Runs one of the methods of docs/protocol.md.
 void dispatch(const std::string& method, const Invocation& invocation);
 
+MethodTable approvalMethods();
 MethodTable controlMethods();
 MethodTable evidenceMethods();
 MethodTable firewallMethods();

@@ -1,12 +1,10 @@
-// Steering and answering runs.
+// Steering runs.
 
 #include "app/daemon/methods.h"
 #include "app/daemon/runtimes.h"
 
 namespace nodgate::server {
 namespace {
-
-constexpr std::size_t longestNote = 4000;
 
 Outcome replyWithRun(const Call& call, const Run& run) {
     return [call, &run](const Failure& failure) { call.finish(failure, run.record()); };
@@ -26,33 +24,6 @@ void examineMachine(const Invocation& in) {
         } catch (const std::exception& error) {
             return [call, failure = asError(error)] { call.fail(failure); };
         }
-    });
-}
-
-void answerApproval(const Invocation& in) {
-    in.requirePerson();
-    const std::optional<Verdict> verdict = parseVerdict(in.params["verdict"].str());
-    const std::string& scope = in.params["scope"].str();
-    if (!verdict || verdict == Verdict::Ask) {
-        throw badInput("an answer is allow or deny");
-    }
-    if (!scope.empty() && scope != "once" && scope != "run") {
-        throw badInput("this version cannot allow for \"" + scope + "\"", "Use once or run.");
-    }
-    if (in.params["note"].str().size() > longestNote) {
-        throw badInput("the note is longer than the limit of " + std::to_string(longestNote) + " bytes",
-                       "Shorten it.");
-    }
-    Services& services = in.supervisor.services();
-    const std::size_t released = services.approvals.answer(in.params["approval"].str(),
-                                                           {.verdict = *verdict,
-                                                            .by = in.connection.identity,
-                                                            .note = in.params["note"].str(),
-                                                            .forRun = scope == "run"},
-                                                           in.params["digest"].str());
-    services.ledger.flush([call = in.call, released](const std::string& failure, std::int64_t /*seq*/) {
-        failure.empty() ? call.reply(Json::object({{"released", released}}))
-                        : call.fail(unstorable("the request was denied", failure));
     });
 }
 
@@ -90,11 +61,6 @@ MethodTable controlMethods() {
                  call.reply(Json::object({{"runs", runs}}));
              });
          }},
-        {"approval.list",
-         [](In in) {
-             in.call.reply(Json::object({{"approvals", in.supervisor.services().approvals.toJson()}}));
-         }},
-        {"approval.answer", answerApproval},
         {"daemon.stop",
          [](In in) { in.server.shutDown(in.connection.identity, [call = in.call] { call.reply(); }); }},
     };

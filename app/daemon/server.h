@@ -20,6 +20,7 @@ public:
     void runRemoved(const std::string& run) override;
     void receiptAdded(const std::string& run, std::int64_t seq) override;
     void approvalsChanged() override;
+    void grantsChanged() override { broadcast(Json::object({{"event", "grants.changed"}})); }
     void frameDrawn(const std::string& run, std::string_view frame, bool full) override;
 
 private:

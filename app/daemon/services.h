@@ -15,6 +15,7 @@ public:
     virtual void runRemoved(const std::string& run) = 0;
     virtual void receiptAdded(const std::string& run, std::int64_t seq) = 0;
     virtual void approvalsChanged() = 0;
+    virtual void grantsChanged() = 0;
     virtual void frameDrawn(const std::string& run, std::string_view frame, bool full) = 0;
 };
 
@@ -24,6 +25,7 @@ struct Services {
     store::Store& store; ///< For reading; the ledger writes.
     receipts::Ledger& ledger;
     supervisor::ApprovalQueue& approvals;
+    grants::Book& grants;
     Observer& observer;
 };
 

@@ -7,17 +7,26 @@
 #include <algorithm>
 
 namespace nodgate::server {
+namespace {
+
+// Each use of a grant changes its count, which is worth neither an event nor a disk sync of its own.
+constexpr int grantsEventMs = 100;
+constexpr int grantsSaveMs = 5000;
+
+} // namespace
 
 Supervisor::Supervisor(Paths paths, Observer& observer)
     : m_paths(std::move(paths)), m_key(receipts::SigningKey::loadOrCreate(m_paths.signingKey())),
       m_store(m_paths.database()), m_ledger(m_paths.database(), m_key, loop::post),
-      m_approvals([this] { m_approvalsChanged.startUnlessRunning(0); }),
-      m_services{m_paths, m_store, m_ledger, m_approvals, observer},
+      m_grants(m_paths.data / "grants.json", [this] { m_grantsChanged.startUnlessRunning(grantsEventMs); }),
+      m_approvals(m_grants, [this] { m_approvalsChanged.startUnlessRunning(0); }),
+      m_services{m_paths, m_store, m_ledger, m_approvals, m_grants, observer},
       m_approvalsChanged([this] { approvalsChanged(); }), m_expiry([this] {
           m_approvals.expire(nowMs());
           approvalsChanged();
       }) {
     makePrivateDirectory(m_paths.runs());
+    m_grantsChanged.start(0);
     for (const Json& record : m_store.runs()) {
         m_runs.push_back(std::make_unique<Run>(m_services, record["id"].str(), record));
     }
@@ -32,6 +41,22 @@ void Supervisor::approvalsChanged() {
         run->refreshState();
     }
     m_services.observer.approvalsChanged();
+}
+
+void Supervisor::grantsChanged() {
+    m_grants.expire(nowMs());
+    const auto next = m_grants.nextExpiry();
+    next ? m_grantsExpire.start(*next - nowMs()) : m_grantsExpire.stop();
+    m_grantsUnsaved.startUnlessRunning(grantsSaveMs);
+    m_services.observer.grantsChanged();
+}
+
+void Supervisor::saveGrants() {
+    try {
+        m_grants.save();
+    } catch (const Error& error) {
+        loop::log("cannot store the grants: " + describe(error));
+    }
 }
 
 void Supervisor::requireOpen() const {
@@ -101,6 +126,7 @@ void Supervisor::stopAll(const std::string& by, const std::function<void(const J
             done(progress->stopped);
         }
     };
+    m_approvals.denyAll(by, "Every run is being stopped.");
     for (const auto& run : m_runs) {
         if (!run->finished()) {
             ++progress->left;
@@ -117,6 +143,7 @@ void Supervisor::stopAll(const std::string& by, const std::function<void(const J
 void Supervisor::shutDown(const std::string& by, const loop::Callback& done) {
     m_shuttingDown = true;
     stopAll(by, [this, done](const Json& /*stopped*/) {
+        saveGrants();
         // A rewind or a landing that is under way must not be cut in half.
         const loop::Turns::Turn all(nullptr, [done](void*) { loop::post(done); });
         for (const auto& run : m_runs) {

@@ -30,15 +30,21 @@ public:
 
 private:
     void approvalsChanged();
+    void grantsChanged();
+    void saveGrants();
 
     Paths m_paths;
     receipts::SigningKey m_key;
     store::Store m_store;
     receipts::Ledger m_ledger;
+    grants::Book m_grants;
     supervisor::ApprovalQueue m_approvals;
     Services m_services;
     loop::Timer m_approvalsChanged;
     loop::Timer m_expiry;
+    loop::Timer m_grantsChanged{[this] { grantsChanged(); }};
+    loop::Timer m_grantsExpire{[this] { grantsChanged(); }};
+    loop::Timer m_grantsUnsaved{[this] { saveGrants(); }};
     bool m_shuttingDown = false;
     std::vector<std::unique_ptr<Run>> m_runs;
 };

@@ -144,6 +144,8 @@ Json Relay::report(const Parcel& parcel, std::string_view type) const {
         names.push_back(nameOf(message));
         if (message.kind == mcp::Message::Kind::ToolCall && names.back().ends_with(message.name())) {
             operations.push(Json::object({{"kind", "tool"}, {"server", m_name}, {"name", message.name()}}));
+        } else if (message.kind == mcp::Message::Kind::ToolCall) {
+            operations.push(Json::object({{"kind", "tool"}, {"opaque", true}}));
         }
     }
     Json findings = Json::array();

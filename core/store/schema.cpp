@@ -18,6 +18,11 @@ CREATE INDEX resizes_of_run ON chunks (run, id) WHERE kind = 'r';
 CREATE TABLE files (run TEXT NOT NULL, name TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (run, name));
 )sql";
 
+// The receipts of answered approvals. The key is the same for all, so they lie in the order of their rows.
+constexpr const char* toVersion2 = R"sql(
+CREATE INDEX answers ON receipts (seq > 0) WHERE instr(line, '"scope":"');
+)sql";
+
 std::size_t acceptedVersion(Database& database, std::size_t newest) {
     const std::int64_t owner = database.number("PRAGMA application_id");
     const std::int64_t version = database.number("PRAGMA user_version");
@@ -43,7 +48,7 @@ std::size_t acceptedVersion(Database& database, std::size_t newest) {
 } // namespace
 
 std::span<const char* const> migrations() {
-    static constexpr std::array scripts{toVersion1};
+    static constexpr std::array scripts{toVersion1, toVersion2};
     return scripts;
 }
 

@@ -86,6 +86,15 @@ StoredReceipt Store::lastReceipt(const std::string& run) {
     return rows.next() ? StoredReceipt{rows.integer(0), rows.bytes(1)} : StoredReceipt{};
 }
 
+void Store::answers(std::int64_t position,
+                    const std::function<bool(std::int64_t, const std::string&)>& take) {
+    auto rows = m_connection->query("SELECT rowid, line FROM receipts INDEXED BY answers WHERE (seq > 0) = 1 "
+                                    "AND instr(line, '\"scope\":\"') AND rowid < ? ORDER BY rowid DESC",
+                                    position);
+    while (rows.next() && take(rows.integer(0), rows.bytes(1))) {
+    }
+}
+
 void Store::addChunk(const std::string& run, const Chunk& chunk) {
     m_connection->run("INSERT INTO chunks (run, ms, kind, data) VALUES (?, ?, ?, ?)", run, chunk.ms,
                       std::string(1, chunk.kind), Blob{chunk.data});

@@ -48,6 +48,10 @@ public:
     /// `seq` is 0 where the run has none.
     StoredReceipt lastReceipt(const std::string& run);
 
+    /// Gives `take` the receipts of all runs that name a `scope`, newest first from the one before
+    /// `position`, until it returns false.
+    void answers(std::int64_t position, const std::function<bool(std::int64_t, const std::string&)>& take);
+
     void addChunk(const std::string& run, const Chunk& chunk);
     /// In order, from the one after `afterId`, until they hold `maxBytes` or more.
     std::vector<Chunk> chunks(const std::string& run, std::int64_t afterId, std::size_t maxBytes);

@@ -1,1 +1,1 @@
-nodgate_library(supervisor PUBLIC nodgate::model PRIVATE nodgate::yaml)
+nodgate_library(supervisor PUBLIC nodgate::grants nodgate::model PRIVATE nodgate::yaml)

@@ -12,35 +12,69 @@ std::string newApprovalId() {
     return "a" + randomHex(5);
 }
 
-/// An answer about a host says nothing about a secret on its way there, so findings count too.
-std::pair<std::string, std::string> likeness(const Question& question) {
-    Json parts = Json::array({question.kind, question.host, question.rule});
-    if (question.kind == "command" || question.kind == "edit") {
-        parts.push(question.digest).push(question.summary);
-    }
-    for (const Json& finding : question.findings.items()) {
-        parts.push(finding["id"]);
-    }
-    return {question.run, parts.dump()};
-}
-
-std::string grantText(const Question& shown) {
-    if (shown.kind == "command" || shown.kind == "edit") {
-        return "Exactly this " + shown.kind + ", until this run ends or its policy changes";
-    }
-    const char* const what = shown.kind == "sql"    ? "Statements"
-                             : shown.kind == "http" ? "Requests"
-                                                    : "Messages";
-    return what + (" for " + shown.host) + " that " + shown.rule + " asks about" +
-           (shown.findings.items().empty() ? "" : ", with the same findings") +
-           ", until this run ends or its policy changes";
+bool areAlike(const Question& one, const Question& other) {
+    const bool local = one.kind == "command" || one.kind == "edit";
+    return one.run == other.run && one.kind == other.kind && one.host == other.host &&
+           !one.claim.forRun.permits.empty() && one.claim.forRun == other.claim.forRun &&
+           (!local || (one.digest == other.digest && one.summary == other.summary));
 }
 
 } // namespace
 
-std::optional<std::string> ApprovalQueue::grantFor(const Question& question) const {
-    const auto found = m_grants.find(likeness(question));
-    return found != m_grants.end() ? std::optional(found->second) : std::nullopt;
+void ApprovalQueue::enrol(grants::Standing standing) {
+    forget(standing.run);
+    const std::string run = standing.run;
+    m_standings[run] = std::move(standing);
+}
+
+grants::Standing ApprovalQueue::standingOf(const std::string& run) const {
+    const auto found = m_standings.find(run);
+    return found != m_standings.end() ? found->second : grants::Standing{run};
+}
+
+std::vector<std::string> ApprovalQueue::runsUnder(const grants::Grant& grant, std::int64_t nowMs) const {
+    std::vector<std::string> runs;
+    for (const auto& [run, standing] : m_standings) {
+        if (grant.appliesTo(standing, nowMs)) {
+            runs.push_back(run);
+        }
+    }
+    return runs;
+}
+
+std::vector<std::string> ApprovalQueue::useGrants(const Question& question, std::int64_t nowMs) {
+    auto ids = m_book.covering(question.claim.needs, standingOf(question.run), nowMs);
+    m_book.countUse(ids);
+    return ids;
+}
+
+std::string ApprovalQueue::limitOf(const Question& question) const {
+    return standingOf(question.run).narrowed ? "the run's threat level is raised" : question.claim.limit;
+}
+
+std::optional<grants::Grant> ApprovalQueue::draft(const Question& question, grants::Scope scope) const {
+    const bool forRun = scope == grants::Scope::Run;
+    const grants::Terms& terms = forRun ? question.claim.forRun : question.claim.lasting;
+    if (terms.permits.empty() || (!forRun && !limitOf(question).empty())) {
+        return std::nullopt;
+    }
+    return grants::Grant{.scope = scope,
+                         .terms = terms,
+                         .run = question.run,
+                         .runName = question.runName,
+                         .repos = standingOf(question.run).repos};
+}
+
+grants::Grant ApprovalQueue::offer(const std::string& approval, grants::Scope scope,
+                                   std::string_view digest) const {
+    const Question& shown = shownBy(approval, digest);
+    std::optional<grants::Grant> grant = draft(shown, scope);
+    if (!grant) {
+        throw refused("approval " + approval + " cannot be given for that long: " + limitOf(shown),
+                      draft(shown, grants::Scope::Run) ? "Allow it once, or for the run." : "Allow it once.");
+    }
+    grant->approval = approval;
+    return *std::move(grant);
 }
 
 void ApprovalQueue::ask(Question question) {
@@ -48,7 +82,7 @@ void ApprovalQueue::ask(Question question) {
     Approval* shared = nullptr;
     for (Approval& approval : m_approvals) {
         ofRun += approval.questions.front().run == question.run ? 1 : 0;
-        shared = likeness(approval.questions.front()) == likeness(question) ? &approval : shared;
+        shared = areAlike(approval.questions.front(), question) ? &approval : shared;
     }
     if (shared == nullptr && ofRun >= mostApprovalsOfARun) {
         question.settle(
@@ -87,7 +121,7 @@ ApprovalQueue::take(const std::function<bool(const Approval&, const Question&)>&
     return taken;
 }
 
-std::size_t ApprovalQueue::answer(const std::string& approval, Answer answer, std::string_view digest) {
+const Question& ApprovalQueue::shownBy(const std::string& approval, std::string_view digest) const {
     const auto found = std::ranges::find(m_approvals, approval, &Approval::id);
     if (found == m_approvals.end()) {
         throw refused("no approval \"" + approval + "\" is waiting; it may have been answered or timed out",
@@ -98,19 +132,37 @@ std::size_t ApprovalQueue::answer(const std::string& approval, Answer answer, st
         throw refused("approval " + approval + " is for another request than the one you saw",
                       "Read it again.");
     }
+    return shown;
+}
+
+std::size_t ApprovalQueue::answer(const std::string& approval, Answer answer, std::string_view digest,
+                                  std::int64_t nowMs) {
+    const std::int64_t shownId = shownBy(approval, digest).id;
+    const std::string shownDigest = shownBy(approval, digest).digest;
     const bool allowed = answer.verdict == Verdict::Allow;
-    answer.forRun = answer.forRun && allowed;
+    answer.scope = allowed ? answer.scope : grants::Scope::Once;
     answer.approval = approval;
-    if (answer.forRun) {
-        m_grants[likeness(shown)] = approval;
-    }
-    const auto taken = take([&, shownId = shown.id](const Approval& each, const Question& question) {
-        return each.id == approval && (!allowed || answer.forRun || question.id == shownId);
+    const bool lasts = answer.scope != grants::Scope::Once;
+    const auto taken = take([&](const Approval& each, const Question& question) {
+        return (each.id == approval && (!allowed || question.id == shownId)) ||
+               (lasts && !m_book.covering(question.claim.needs, standingOf(question.run), nowMs).empty());
     });
-    for (const auto& entry : taken) {
-        entry.second.settle(answer);
+    for (const auto& [id, question] : taken) {
+        Answer own =
+            id == approval ? answer : Answer{.verdict = Verdict::Allow, .by = "grant", .approval = id};
+        own.shown = id == approval && question.digest == shownDigest;
+        if (lasts) {
+            own.grants = useGrants(question, nowMs);
+        }
+        question.settle(own);
     }
     return taken.size();
+}
+
+void ApprovalQueue::denyAll(const std::string& by, const std::string& note) {
+    for (const auto& [approval, question] : take([](const Approval&, const Question&) { return true; })) {
+        question.settle({.by = by, .note = note, .approval = approval});
+    }
 }
 
 void ApprovalQueue::withdraw(const std::string& run, std::int64_t question) {
@@ -125,7 +177,8 @@ void ApprovalQueue::expire(std::int64_t nowMs) {
 }
 
 void ApprovalQueue::forget(const std::string& run) {
-    std::erase_if(m_grants, [&](const auto& grant) { return grant.first.first == run; });
+    m_book.endRun(run);
+    m_standings.erase(run);
     for (Approval& approval : m_approvals) {
         if (approval.questions.front().run == run) {
             approval.id = newApprovalId();
@@ -153,6 +206,14 @@ Json ApprovalQueue::toJson() const {
     Json list = Json::array();
     for (const Approval& approval : m_approvals) {
         const Question& shown = approval.questions.front();
+        Json scopes = Json::array();
+        for (const auto scope : {grants::Scope::Run, grants::Scope::Repo, grants::Scope::Time}) {
+            if (const auto grant = draft(shown, scope)) {
+                scopes.push(Json::object({{"scope", grants::scopeName(scope)},
+                                          {"rule", grant->terms.rule()},
+                                          {"words", grant->words()}}));
+            }
+        }
         Json entry = Json::object({
             {"id", approval.id},
             {"run", shown.run},
@@ -165,7 +226,9 @@ Json ApprovalQueue::toJson() const {
             {"digest", shown.digest},
             {"request", shown.request},
             {"count", approval.questions.size()},
-            {"grant", grantText(shown)},
+            {"grant", scopes.items().empty() ? "" : scopes.items().front()["words"].str()},
+            {"scopes", scopes},
+            {"scope_limit", limitOf(shown)},
             {"created_ms", shown.createdMs},
             {"expires_ms", shown.expiresMs},
         });

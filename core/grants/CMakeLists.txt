@@ -1,0 +1,1 @@
+nodgate_library(grants PUBLIC nodgate::model PRIVATE nodgate::policy)

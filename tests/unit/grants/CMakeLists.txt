@@ -1,0 +1,1 @@
+nodgate_tests(grants nodgate::grants nodgate::operations nodgate::policy)
