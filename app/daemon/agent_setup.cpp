@@ -1,5 +1,6 @@
 #include "app/daemon/agent_setup.h"
 
+#include "app/daemon/hook_setup.h"
 #include "core/base/text.h"
 #include "runtimes/layout/home.h"
 
@@ -106,9 +107,11 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     for (const BoundSecret& secret : plan.secrets) {
         environment[secret.env] = secret.placeholder;
     }
+    std::vector<std::string> command = plan.command;
+    setUpHooks(plan, launch, gate, environment, command);
     return Json::object({{"type", "launch"},
                          {"program", launch.program.string()},
-                         {"arguments", withPlaceholders(plan, plan.command)},
+                         {"arguments", withPlaceholders(plan, command)},
                          {"environment", withPlaceholders(plan, runtime::environmentList(environment))},
                          {"cwd", launch.workingDirectory.string()},
                          {"landlock", launch.landlock},

@@ -61,6 +61,9 @@ Json GateSession::configuration() const {
 
 void GateSession::startGate() {
     Json settings = configuration().set("token", m_token);
+    if (m_plan.hooks != nullptr) {
+        settings.set("hooks", Json(m_plan.profile->hooks.format).set("agent", m_plan.profile->name));
+    }
     for (const auto& [key, value] : m_authority.members()) {
         settings.set(key, value);
     }

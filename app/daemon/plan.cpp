@@ -1,5 +1,6 @@
 #include "app/daemon/plan.h"
 
+#include "app/daemon/hook_setup.h"
 #include "app/daemon/runtimes.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
@@ -101,6 +102,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
         requireCredential(plan);
     }
     planWorkspaces(plan, params, paths);
+    planHooks(plan);
     plantCanaries(plan);
     if (plan.name.empty()) {
         plan.name = defaultName(plan);

@@ -31,6 +31,7 @@ struct Plan : Permissions {
     std::string name;
     std::string task;
     std::shared_ptr<const agents::Profile> profile;
+    const agents::HookSetup* hooks = nullptr; ///< The profile's, where they can work in this run.
     std::vector<std::string> command;
     fs::path program;
     std::vector<fs::path> toolchain;              ///< As in runtime::Request.

@@ -1,6 +1,6 @@
 #include "core/agents/hooks.h"
 
-#include "core/yaml/yaml.h"
+#include "core/agents/sections.h"
 
 namespace nodgate::agents {
 namespace {
@@ -72,17 +72,19 @@ std::optional<HookSetup> hookSetup(const yaml::Node& node, bool isolated) {
     return setup;
 }
 
-} // namespace
-
-Hooks readHooks(const yaml::Node& section) {
-    if (!section) {
-        return {};
-    }
+void readHooks(const yaml::Node& section, Profile& profile) {
     section.allowKeys({"input", "shell", "edit", "mcp", "pass", "replies", "isolated", "host"});
-    if (!section["isolated"] && !section["host"]) {
+    if (section.entries().empty()) {
+        profile.hooks = {};
+    } else if (section["isolated"] || section["host"]) {
+        profile.hooks = {hookFormat(section), hookSetup(section["isolated"], true),
+                         hookSetup(section["host"], false)};
+    } else {
         throw section.error("nothing makes the agent call the hook", "Add `isolated`, `host` or both.");
     }
-    return {hookFormat(section), hookSetup(section["isolated"], true), hookSetup(section["host"], false)};
 }
 
+const Section hooksSection{"hooks", readHooks};
+
+} // namespace
 } // namespace nodgate::agents

@@ -5,10 +5,6 @@
 #include <map>
 #include <optional>
 
-namespace nodgate::yaml {
-class Node;
-} // namespace nodgate::yaml
-
 namespace nodgate::agents {
 
 /// What makes an agent call the hook program, in one kind of run.
@@ -27,7 +23,5 @@ struct Hooks {
     std::optional<HookSetup> isolated;
     std::optional<HookSetup> host;
 };
-
-Hooks readHooks(const yaml::Node& section);
 
 } // namespace nodgate::agents

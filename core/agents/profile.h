@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/agents/activity.h"
+#include "core/agents/hooks.h"
 #include "core/base/files.h"
 
 #include <map>
@@ -68,6 +69,7 @@ struct Profile {
     std::map<std::string, std::string> home;   ///< Content, by path below the home.
     std::map<std::string, std::string> mounts; ///< Content, by absolute path; read-only.
     UserFiles user;
+    Hooks hooks;
     Activity activity;
 
     std::vector<std::string> commandFor(const Start& start) const;

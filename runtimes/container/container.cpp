@@ -9,6 +9,8 @@
 #include "runtimes/runtime/limits.h"
 #include "runtimes/runtime/ports.h"
 
+#include <unistd.h>
+
 namespace nodgate::runtime {
 namespace {
 
@@ -74,6 +76,7 @@ void Container::configure(Options& options, const fs::path& source, const Enviro
         settled.whyUnlimited = noCgroup(engine);
         warnOfUnenforcedLimits(options, warnings);
     }
+    settled.canBeRoot = engine.isPodman() || settled.rootIsUser || ::getuid() == 0;
 }
 
 std::vector<Check> Container::probe(const Environment& userEnvironment) const {

@@ -68,7 +68,7 @@ Words inheritedLimits() {
 
 /// Whichever account inside is the user outside, so that the files it makes are the user's.
 Account accountIn(const Engine& engine, const Options& options) {
-    if (options.settled.rootIsUser) {
+    if (options.settled.rootIsUser || options.asRoot) {
         return {0, 0};
     }
     return engine.isPodman() && ::getuid() == 0 ? Account::ordinary() : Account{::getuid(), ::getgid()};
@@ -79,7 +79,8 @@ Words accountOptions(const Engine& engine, Account account) {
     if (!engine.isPodman()) {
         words.emplace_back("--userns=host");
     } else if (::getuid() != 0) {
-        words.emplace_back("--userns=keep-id");
+        // Rootless podman's own namespace has the user as its root.
+        words.emplace_back(account.user == 0 ? "--userns=host" : "--userns=keep-id");
     } else {
         append(words, rootMapping("--uidmap=", account.user, ::getuid()));
         append(words, rootMapping("--gidmap=", account.group, ::getgid()));

@@ -58,13 +58,15 @@ struct Options {
     double cpus = 0;
     std::int64_t memoryBytes = 0;
     std::vector<Port> ports;
-    std::string setup; ///< A shell command that runs inside, before the agent.
+    std::string setup;   ///< A shell command that runs inside, before the agent.
+    bool asRoot = false; ///< An isolated agent sees itself as uid 0. It has no capabilities all the same.
 
     /// What configure() found out, for controls() and prepare().
     struct Settled {
         std::string imageId;
         Environment variables;     ///< The image's and the repository's.
         bool rootIsUser = false;   ///< The engine maps a container's root to the user.
+        bool canBeRoot = true;     ///< Whether `asRoot` can be honoured.
         bool limitsCpus = false;   ///< Whether `cpus` can be enforced.
         bool limitsMemory = false; ///< The same for `memoryBytes`.
         std::string whyUnlimited;  ///< The reason where one cannot.

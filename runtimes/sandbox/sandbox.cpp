@@ -59,7 +59,8 @@ std::vector<Control> Sandbox::controls(const Options& options, const Environment
     return isolatedControls(options);
 }
 
-std::vector<std::string> Sandbox::isolation(const Environment& userEnvironment, int filterDescriptor) {
+std::vector<std::string> Sandbox::isolation(const Environment& userEnvironment, int filterDescriptor,
+                                            bool asRoot) {
     // --unshare-all only tries for a user namespace; naming it makes it a must.
     return {findOnPath("bwrap", valueOf(userEnvironment, "PATH")),
             "--unshare-all",
@@ -71,9 +72,9 @@ std::vector<std::string> Sandbox::isolation(const Environment& userEnvironment, 
             "--hostname",
             hostNameInside,
             "--uid",
-            std::to_string(Account::ordinary().user),
+            std::to_string(asRoot ? 0 : Account::ordinary().user),
             "--gid",
-            std::to_string(Account::ordinary().group),
+            std::to_string(asRoot ? 0 : Account::ordinary().group),
             "--seccomp",
             std::to_string(filterDescriptor)};
 }
@@ -84,7 +85,7 @@ Launch Sandbox::prepare(const Request& request) const {
     launch.environment["PATH"] = path.empty() ? systemPath : path + ":" + systemPath;
     launch.programRemedy = "Check that it and its interpreter are executable. A sandbox holds /usr and the "
                            "repository's committed files; list other folders under files.read in the policy.";
-    launch.helperCommand = isolation(request.userEnvironment, 4);
+    launch.helperCommand = isolation(request.userEnvironment, 4, request.options.asRoot);
     launch.descriptors.push_back(confine::agentFilter());
 
     Mounts mounts;
@@ -96,7 +97,8 @@ Launch Sandbox::prepare(const Request& request) const {
         mounts.bind({bind.source, mounts.shows(bind.target) ? bind.source : bind.target, bind.writable});
     }
     launch.program = addProgram(mounts, request);
-    for (const Bind& bind : supportBinds(request, launch, Account::ordinary())) {
+    const Account account = request.options.asRoot ? Account{0, 0} : Account::ordinary();
+    for (const Bind& bind : supportBinds(request, launch, account)) {
         mounts.bind(bind);
     }
     for (const char* file : systemRootFiles) {

@@ -20,7 +20,8 @@ public:
 
 private:
     /// bwrap with every namespace, and the filter on `filterDescriptor`; mounts are still to be added.
-    static std::vector<std::string> isolation(const Environment& userEnvironment, int filterDescriptor);
+    static std::vector<std::string> isolation(const Environment& userEnvironment, int filterDescriptor,
+                                              bool asRoot = false);
 };
 
 } // namespace nodgate::runtime
