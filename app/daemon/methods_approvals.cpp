@@ -83,12 +83,11 @@ void answerApproval(const Invocation& in) {
 }
 
 /// Requests that one answer settled have receipts in a row, and make one entry.
-void listAnswers(const Invocation& in) {
-    in.requirePerson();
+Json answersOf(Supervisor& supervisor, const Json& params) {
     const std::int64_t limit =
-        std::clamp<std::int64_t>(in.params["limit"].integer(usualAnswers), 1, mostAnswers);
+        std::clamp<std::int64_t>(params["limit"].integer(usualAnswers), 1, mostAnswers);
     std::map<std::string, Json> names;
-    const Json runs = in.supervisor.records();
+    const Json runs = supervisor.records();
     for (const Json& run : runs.items()) {
         names[run["id"].str()] = run["name"];
     }
@@ -117,9 +116,18 @@ void listAnswers(const Invocation& in) {
         }
         return true;
     };
-    in.supervisor.services().store.answers(
-        in.params["before"].integer(std::numeric_limits<std::int64_t>::max()), take);
-    in.call.reply(Json::object({{"answers", std::move(answers)}, {"next", next}}));
+    supervisor.services().store.answers(params["before"].integer(std::numeric_limits<std::int64_t>::max()),
+                                        take);
+    return Json::object({{"answers", std::move(answers)}, {"next", next}});
+}
+
+void listAnswers(const Invocation& in) {
+    in.requirePerson();
+    // An answer that a client has heard of may still be on its way to the disk.
+    in.supervisor.services().ledger.flush(
+        [&supervisor = in.supervisor, call = in.call, params = in.params](const std::string&, std::int64_t) {
+            call.attempt([&] { call.reply(answersOf(supervisor, params)); });
+        });
 }
 
 void listGrants(const Invocation& in) {
