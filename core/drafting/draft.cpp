@@ -42,6 +42,10 @@ bool isWritable(policy::NetworkRule rule) {
     return readsBack({.network = {.rules = {std::move(rule)}}});
 }
 
+bool isWritable(const policy::EditRule& rule) {
+    return readsBack({.edits = {.rules = {rule}}});
+}
+
 bool isWritable(const policy::ToolRule& rule) {
     return readsBack({.tools = {.rules = {rule}}});
 }

@@ -16,5 +16,6 @@ struct Draft {
 /// Whether a policy file can hold the rule exactly as it is.
 bool isWritable(policy::NetworkRule rule);
 bool isWritable(const policy::ToolRule& rule);
+bool isWritable(const policy::EditRule& rule);
 
 } // namespace nodgate::drafting

@@ -50,7 +50,10 @@ Recorded recordedIn(const Json& receipt) {
                       .url = urlIn(detail["url"].str()),
                       .findings = findingsIn(detail["findings"]),
                       .redactions = findingsIn(detail["redacted"]),
-                      .operations = detail["operations"].items()};
+                      .operations = detail["operations"].items(),
+                      .command = detail["command"].str(),
+                      .started = detail["via"].str() == "exec",
+                      .paths = detail["paths"].toStrings()};
     recorded.host = recorded.url ? recorded.url->endpoint.host : detail["host"].str();
     return recorded;
 }
@@ -80,7 +83,7 @@ void History::add(const Json& receipt) {
         }
         return;
     }
-    if (!operations::isListed("http response websocket mcp a2a sql finding", receipt["kind"].str())) {
+    if (!operations::isListed("http response websocket mcp a2a sql finding command edit", receipt["kind"].str())) {
         return;
     }
     if (m_asking.erase(request) > 0) {

@@ -28,7 +28,11 @@ struct Recorded {
     std::vector<Finding> redactions;
     Json::Array operations;
     std::int64_t parent = 0; ///< The `seq` of the request that it is within.
+    std::string command;
+    bool started = false;           ///< The command is one start of a program, and not a line for a shell.
+    std::vector<std::string> paths; ///< Of an edit.
 
+    bool isLocal() const { return kind == "command" || kind == "edit"; }
     /// Some of its operations could not be named.
     bool isOpaque() const;
     /// It came to the agent.

@@ -142,8 +142,8 @@ Draft importOpenShell(std::string_view text, const std::string& file, const Moun
     }
     if (!draft.policy.network.rules.empty()) {
         draft.note(
-            "binaries: carried over as `programs`, which `nodgate check` applies to an action that gives "
-            "a `program`. A live run does not know the program, so there a rule covers every program.");
+            "binaries: carried over as `programs`, which match the program that sends a request. "
+            "`nodgate check` applies them only to an action that gives a `program`.");
     }
     draft.policy = policy::parse(policy::canonicalText(draft.policy), "the imported policy");
     return draft;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/operations/describe.h"
+#include "core/shell/shell.h"
 
 #include <algorithm>
 
@@ -109,11 +110,31 @@ Action toolCall(const Json& operation) {
     return McpMessages{operation["server"].str(), {call}, McpMessages::Sender::Client};
 }
 
+Rebuilt rebuildLocal(const Recorded& recorded) {
+    if (recorded.kind == "edit") {
+        return recorded.paths.empty() ? Rebuilt{.gap = "its paths are not recorded"}
+                                      : Rebuilt{{FileEdit{recorded.paths}}};
+    }
+    if (recorded.command.empty() || recorded.command.ends_with("…")) {
+        return {.gap = "its command is not recorded in full"};
+    }
+    const shell::Script script = shell::read(recorded.command).script;
+    if (!recorded.started || script.size() != 1 || script[0].words.empty()) {
+        return {{CommandLine{recorded.command}}};
+    }
+    ProgramStart start{script[0].words[0].text};
+    std::ranges::transform(script[0].words, std::back_inserter(start.arguments), &shell::Word::text);
+    return {{std::move(start)}};
+}
+
 } // namespace
 
 Rebuilt rebuild(const Recorded& recorded) {
     if (recorded.isReceived() || recorded.kind == "finding") {
         return {};
+    }
+    if (recorded.isLocal()) {
+        return rebuildLocal(recorded);
     }
     if (recorded.kind == "sql") {
         return rebuildSql(recorded);

@@ -68,6 +68,9 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
         judgement.weigh(recorded.redactions, policy::Way::Sent);
     }
     const policy::Decision decision = judgement.finish();
+    if (recorded.isLocal()) {
+        return {decision.verdict, decision.rule};
+    }
     if (restsOnContent(recorded) && decision.verdict < recorded.verdict) {
         return {recorded.verdict, recorded.rule,
                 "the old verdict rests on what is not recorded, and is kept"};

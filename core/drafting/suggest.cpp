@@ -1,6 +1,7 @@
 #include "core/drafting/suggest.h"
 
 #include "core/drafting/needs.h"
+#include "core/drafting/rebuild.h"
 #include "core/drafting/replay.h"
 #include "core/policy/decide.h"
 #include "core/policy/matching.h"
@@ -79,6 +80,32 @@ void keepFinerDenials(const policy::Policy& old, const Destinations& used, polic
     }
 }
 
+/// The old command and edit rules stay. What only their default held back gets a rule that allows it.
+void allowLocal(const Recorded& recorded, policy::Policy& next) {
+    if (!recorded.isLocal()) {
+        return;
+    }
+    policy::Policy asking{.commands = next.commands};
+    asking.commands.fallback = std::min(next.commands.fallback.value_or(Verdict::Allow), Verdict::Ask);
+    for (const Action& action : recorded.kind == "command" ? rebuild(recorded).actions : std::vector<Action>()) {
+        const policy::Decision decision = policy::decide(asking, action);
+        for (const policy::AskedCommand& asked : decision.asked) {
+            if (decision.rule == "commands.default" && !asked.match.empty() &&
+                std::ranges::count(next.commands.rules, asked.match, &policy::CommandRule::match) == 0) {
+                next.commands.rules.push_back({.match = asked.match, .verdict = Verdict::Allow});
+            }
+        }
+    }
+    for (const std::string& path : recorded.paths) {
+        const policy::Decision decision = policy::decide(next, FileEdit{{path}});
+        const policy::EditRule rule{.paths = {path}, .verdict = Verdict::Allow};
+        if (decision.rule == "edits.default" && decision.verdict != Verdict::Allow &&
+            path.find('*') == std::string::npos && isWritable(rule)) {
+            next.edits.rules.push_back(rule);
+        }
+    }
+}
+
 /// Names what the draft would still stop, so that nothing is left out in silence.
 void noteMisses(const std::vector<const Recorded*>& needed, const policy::Policy& old, Draft& draft) {
     constexpr std::size_t mostNamed = 20;
@@ -113,6 +140,12 @@ Draft suggest(const History& history, const policy::Policy& old) {
         if (suspect.contains(recorded.parent) || (recorded.audited && !recorded.findings.empty())) {
             suspect.insert(recorded.seq);
         }
+        if (recorded.isLocal()) {
+            if (recorded.passed && recorded.verdict != Verdict::Allow) {
+                needed.push_back(&recorded);
+            }
+            continue;
+        }
         if (!recorded.passed || suspect.contains(recorded.seq)) {
             needs.refuse(recorded);
             continue;
@@ -123,6 +156,9 @@ Draft suggest(const History& history, const policy::Policy& old) {
     }
     Draft draft{settingsFor(old, used)};
     needs.writeTo(draft);
+    for (const Recorded* recorded : needed) {
+        allowLocal(*recorded, draft.policy);
+    }
     if (old.mode == policy::Mode::Enforce) {
         keepFinerDenials(old, used, draft.policy);
     }

@@ -1,2 +1,2 @@
-nodgate_library(mcp PUBLIC nodgate::inspect PRIVATE nodgate::injection nodgate::scan)
+nodgate_library(mcp PUBLIC nodgate::inspect nodgate::shell PRIVATE nodgate::injection nodgate::scan)
 nodgate_patterns(nodgate_mcp tools)

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/mcp/places.h"
-#include "core/mcp/shell.h"
 #include "core/scan/decode.h"
 
 #include <fnmatch.h>
@@ -39,11 +38,11 @@ std::string programName(std::string_view word) {
     return isOneOf(unversioned, interpreters) ? unversioned : name;
 }
 
-/// How many words come before the program that does the work: assignments, keywords, sudo and its like.
+/// How many words come before the program that does the work: assignments, sudo and its like.
 std::size_t wrapperLength(Words words) {
     constexpr std::string_view wrappers =
         "sudo doas env nohup timeout time nice ionice setsid stdbuf xargs exec "
-        "command builtin busybox watch if then else elif do while until !";
+        "command builtin busybox watch";
     std::string wrapper;
     for (std::size_t at = 0; at < words.size(); ++at) {
         const std::string& text = words[at].text;
@@ -109,7 +108,9 @@ public:
         std::string printed;
         for (const shell::Command& command : script) {
             form += command.piped ? "| " : &command == script.data() ? opening : "\n ";
-            printed = read(command, command.input.empty() && command.piped ? printed : command.input);
+            const shell::Redirect* input = command.input();
+            const bool given = input != nullptr && input->sign.starts_with("<<");
+            printed = read(command, given ? input->target.text : command.piped ? printed : "");
         }
     }
 
@@ -144,6 +145,10 @@ private:
             write(word.text, word.substituted);
         }
         for (const shell::Redirect& redirect : command.redirects) {
+            if (redirect.sign.starts_with("<<")) {
+                write(redirect.sign == "<<" ? "" : redirect.target.text, redirect.target.substituted);
+                continue;
+            }
             write(redirect.sign);
             write(redirect.target.text, redirect.target.substituted);
             checkPath(located(redirect.target.text), redirect.sign[0] == '>' ? Access::Write : Access::Read,
@@ -249,15 +254,15 @@ void reportTooComplex(Report& report) {
 }
 
 void checkCommand(std::string_view text, Report& report, std::size_t depth) {
-    const std::optional<shell::Script> script = text.size() > maxCommandBytes || depth > maxCommandDepth
-                                                    ? std::nullopt
-                                                    : shell::parse(scan::foldUnicode(text));
-    if (!script) {
+    const shell::Reading reading = text.size() > maxCommandBytes || depth > maxCommandDepth
+                                       ? shell::Reading{.overLimit = true}
+                                       : shell::read(scan::foldUnicode(text));
+    if (reading.overLimit) {
         return reportTooComplex(report);
     }
     Report own{.where = report.where};
     CommandReader reader(own, depth);
-    reader.read(*script, "\n ");
+    reader.read(reading.script, "\n ");
     const RuleMatches matches(reader.form + '\n');
     for (const scan::Pattern* rule : matches.of("command")) {
         own.add(*rule);

@@ -40,17 +40,6 @@ std::vector<const scan::Pattern*> RuleMatches::of(std::string_view kind) const {
     return found;
 }
 
-bool isOneOf(std::string_view word, std::string_view words) {
-    for (std::size_t at = 0; at < words.size();) {
-        const std::size_t end = std::min(words.find(' ', at), words.size());
-        if (words.substr(at, end - at) == word) {
-            return true;
-        }
-        at = end + 1;
-    }
-    return false;
-}
-
 std::string nameWords(std::string_view name) {
     std::string words = " ";
     unsigned char last = ' ';

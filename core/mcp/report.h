@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/scan/matcher.h"
+#include "core/shell/shell.h"
 
 namespace nodgate::mcp {
 
@@ -31,8 +32,7 @@ private:
     std::vector<const scan::Pattern*> m_matches;
 };
 
-/// Whether `word` is one of the `words`, which are parted by single spaces.
-bool isOneOf(std::string_view word, std::string_view words);
+using shell::isOneOf;
 /// A name such as "readFile" or "read-file" as " read file ".
 std::string nameWords(std::string_view name);
 

@@ -76,6 +76,10 @@ std::string conditions(const CommandRule& rule) {
     return "match: " + written(rule.match);
 }
 
+std::string conditions(const EditRule& rule) {
+    return "paths: " + written(rule.paths);
+}
+
 std::string conditions(const ToolRule& rule) {
     return (rule.server.empty() ? "" : "server: " + written(rule.server) + ", ") +
            "tool: " + written(rule.tool) + flowEntry("arguments", rule.arguments);
@@ -154,6 +158,7 @@ std::string canonicalText(const Policy& policy) {
     out += policy.mode == Mode::Audit ? "mode: audit\n" : "";
     out += blockEntry("network", networkLines(policy.network));
     out += blockEntry("commands", ruleLines(policy.commands));
+    out += blockEntry("edits", ruleLines(policy.edits));
     out += blockEntry("tools", ruleLines(policy.tools));
     out += blockEntry("sql", ruleLines(policy.sql));
     out += blockEntry("files", fileLines(policy.files));

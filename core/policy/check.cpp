@@ -113,6 +113,28 @@ A2aMessages readA2a(const Json& action) {
     return {cardAlone ? Json::Array() : listMember(action, "messages"), action["card"]};
 }
 
+std::vector<std::string> textsMember(const Json& action, const std::string& key) {
+    const Json::Array& items = listMember(action, key);
+    if (items.empty() || !std::ranges::all_of(items, &Json::isString)) {
+        throw badInput("\"" + key + "\" is not a list of strings", "Give at least one, each in quotes.");
+    }
+    return action[key].toStrings();
+}
+
+/// `argv` is one start of a program, as the gate sees it at execve.
+std::vector<Action> readCommand(const Json& action) {
+    std::vector<Action> actions;
+    if (action.has("command") || !action.has("argv")) {
+        actions.emplace_back(CommandLine{textMember(action, "command")});
+    }
+    if (action.has("argv")) {
+        const std::vector<std::string> arguments = textsMember(action, "argv");
+        const std::string path = optionalText(action, "program");
+        actions.emplace_back(ProgramStart{path.empty() ? arguments[0] : path, "", arguments});
+    }
+    return actions;
+}
+
 Json parseLine(std::string_view line) {
     if (line.size() > longestActionLine) {
         throw badInput("the line is longer than " + std::to_string(longestActionLine) + " bytes",
@@ -145,8 +167,14 @@ std::vector<Action> readActions(const Json& action) {
     if (kind == "sql") {
         return {SqlText{textMember(action, "statement")}};
     }
+    if (kind == "command") {
+        return readCommand(action);
+    }
+    if (kind == "edit") {
+        return {FileEdit{textsMember(action, "paths")}};
+    }
     throw badInput("this version does not decide the kind " + yaml::cited(kind),
-                   "It decides http, http_response, websocket, mcp, a2a and sql.");
+                   "It decides http, http_response, websocket, mcp, a2a, sql, command and edit.");
 }
 
 } // namespace

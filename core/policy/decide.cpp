@@ -207,9 +207,16 @@ Decision decideOn(const Policy& /*policy*/, const Context& /*context*/, const Un
             "The action was not understood, so it needs the user's approval: " + action.reason};
 }
 
-/// Commands and edits, which no rule reads.
-Decision decideOn(const Policy& policy, const Context& context, const auto& /*local*/) {
-    return decideOn(policy, context, Unparsed{"no rule reads this kind of action"});
+Decision decideOn(const Policy& policy, const Context& context, const CommandLine& line) {
+    return applyCommandRules(policy.commands, context, line);
+}
+
+Decision decideOn(const Policy& policy, const Context& context, const ProgramStart& start) {
+    return applyCommandRules(policy.commands, context, start);
+}
+
+Decision decideOn(const Policy& policy, const Context& /*context*/, const FileEdit& edit) {
+    return applyEditRules(policy.edits, edit);
 }
 
 } // namespace

@@ -244,6 +244,16 @@ std::string hidePattern(const yaml::Node& node) {
     return value;
 }
 
+std::string editPattern(const yaml::Node& node) {
+    const std::string value = text(node);
+    if (value.starts_with('~') || value.starts_with('$') || ("/" + value + "/").find("/../") != std::string::npos ||
+        withoutFinalSlash(value) == ".") {
+        throw node.error(yaml::cited(value) + " can match no file",
+                         "Write it relative to the repository, such as \"src/**\", or begin it with /.");
+    }
+    return value == "/" ? "/**" : withoutFinalSlash(value);
+}
+
 std::string filePath(const yaml::Node& node, const fs::path& folder) {
     const std::string value = text(node);
     if (value == "~" || value.starts_with("~/")) {

@@ -26,6 +26,8 @@ std::string graphqlName(const yaml::Node& node);
 std::int64_t byteCount(const yaml::Node& node);
 Endpoint proxyUrl(const yaml::Node& node);
 std::string hidePattern(const yaml::Node& node);
+/// Relative to the repository, or absolute.
+std::string editPattern(const yaml::Node& node);
 /// An absolute path, or one that begins with "~/".
 std::string filePath(const yaml::Node& node, const fs::path& folder);
 /// An absolute path: "~/" is expanded.

@@ -1,6 +1,7 @@
 #include "core/base/resource.h"
 #include "core/base/text.h"
 #include "core/policy/fields.h"
+#include "core/policy/presets.h"
 #include "core/policy/schema.h"
 
 #include <unistd.h>
@@ -15,6 +16,7 @@ namespace nodgate::policy {
 namespace {
 
 constexpr std::size_t longestChain = 16;
+constexpr std::size_t mostPolicies = 64;
 
 /// A policy's text before it is parsed.
 struct Source {
@@ -54,7 +56,7 @@ Source findSource(std::string_view presetOrPath, const fs::path& base) {
     if (presetOrPath.empty() ||
         (presetOrPath.find_first_of("/.") == std::string_view::npos && ::access(file.c_str(), F_OK) != 0)) {
         throw badInput("there is no preset or file " + yaml::cited(presetOrPath),
-                       yaml::suggestion(presetOrPath, presetNames()) + " Or give a file's path.");
+                       yaml::suggestion(presetOrPath, allPresetNames()) + " Or give a file's path.");
     }
     return fileSource(readFile(file, yaml::maxBytes), file);
 }
@@ -81,21 +83,32 @@ Source findParent(const yaml::Node& extends, const fs::path& folder, const std::
     return parent;
 }
 
-Policy readChain(const Source& source, const std::string& idPrefix, std::vector<std::string> chain) {
+/// Lays what `source` extends over `policy`, and then the source itself. What is in `applied` is left out.
+void applyChain(const Source& source, std::vector<std::string> chain, std::vector<std::string>& applied,
+                Policy& policy) {
     const yaml::Node root = yaml::Node::parse(source.text, source.name);
     checkOutline(root);
+    const std::string idPrefix = chain.empty() ? "" : fs::path(source.name).filename().string() + ":";
     chain.push_back(source.identity);
-    Policy policy;
-    if (const yaml::Node extends = root["extends"]) {
-        const Source parent = findParent(extends, source.folder, chain);
-        policy = readChain(parent, fs::path(parent.name).filename().string() + ":", std::move(chain));
+    const yaml::Node extends = root["extends"];
+    for (const yaml::Node& item : extends && !extends.isList() ? std::vector{extends} : extends.items()) {
+        const Source parent = findParent(item, source.folder, chain);
+        if (applied.size() >= mostPolicies) {
+            throw item.error("more than " + std::to_string(mostPolicies) + " policies are extended",
+                             "Merge some of them.");
+        }
+        if (std::ranges::find(applied, parent.identity) == applied.end()) {
+            applyChain(parent, chain, applied, policy);
+        }
     }
     applySections(root, {source.folder, idPrefix}, policy);
-    return policy;
+    applied.push_back(source.identity);
 }
 
 Policy readEffective(const Source& source) {
-    Policy policy = readChain(source, "", {});
+    Policy policy;
+    std::vector<std::string> applied;
+    applyChain(source, {}, applied, policy);
     // Gates and bundles get the canonical form, so it must be readable too.
     if (canonicalText(policy).size() > yaml::maxBytes) {
         throw badInput(source.name + ": the effective policy is larger than the limit of " +
@@ -116,6 +129,12 @@ Policy parse(std::string_view text, const fs::path& file) {
 }
 
 std::vector<std::string> presetNames() {
+    std::vector<std::string> names = allPresetNames();
+    std::erase_if(names, [](const std::string& name) { return presetText(name).find("\n  default: ") == name.npos; });
+    return names;
+}
+
+std::vector<std::string> allPresetNames() {
     std::vector<std::string> names;
     for (const Resource& preset : resources::policies()) {
         names.emplace_back(preset.name);
@@ -123,13 +142,18 @@ std::vector<std::string> presetNames() {
     return names;
 }
 
-std::string presetDescription(std::string_view name) {
+std::string_view presetText(std::string_view name) {
     const Resource* preset = findPreset(name);
     if (preset == nullptr) {
-        throw badInput("there is no preset " + yaml::cited(name), yaml::suggestion(name, presetNames()));
+        throw badInput("there is no preset " + yaml::cited(name), yaml::suggestion(name, allPresetNames()));
     }
+    return preset->text;
+}
+
+std::string presetDescription(std::string_view name) {
     // A preset's first line is a comment that describes it.
-    return std::string(trimmed(preset->text.substr(1, preset->text.find('\n'))));
+    const std::string_view text = presetText(name);
+    return std::string(trimmed(text.substr(1, text.find('\n'))));
 }
 
 } // namespace nodgate::policy

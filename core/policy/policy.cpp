@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/shell/shell.h"
 
 #include <unistd.h>
 
@@ -25,27 +26,19 @@ void forEachRuleId(auto& policy, const auto& visit) {
     for (auto& limit : policy.network.limits) {
         visit(limit.id);
     }
+    each(policy.edits);
 }
 
 } // namespace
 
-std::vector<std::string> unenforcedSections(const Policy& policy) {
-    std::vector<std::string> names;
-    if (policy.commands.isSet()) {
-        names.emplace_back("commands");
-    }
-    return names;
-}
-
 std::vector<std::string> warnings(const Policy& policy) {
     std::vector<std::string> all;
-    if (const auto sections = unenforcedSections(policy); !sections.empty()) {
-        all.push_back("this version reads but does not enforce: " + join(sections, ", ") +
-                      ". Those sections do not restrict a run.");
-    }
-    if (std::ranges::any_of(policy.network.rules, [](const auto& rule) { return !rule.programs.empty(); })) {
-        all.emplace_back("`programs` is not enforced in a live run, which cannot tell what program sends a "
-                         "request. There such a rule covers every program.");
+    for (const CommandRule& rule : policy.commands.rules) {
+        if (std::ranges::any_of(split(rule.match, ' '),
+                                [](const std::string& word) { return shell::isOneOf(word, "| || && ; > >> <"); })) {
+            all.push_back(rule.id + ": `match` names one program and its words, so a pipe, chain or redirect "
+                                    "in it matches nothing. Give each program a rule.");
+        }
     }
     if (policy.mode == Mode::Audit) {
         all.emplace_back(

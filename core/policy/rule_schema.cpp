@@ -68,6 +68,11 @@ void readConditions(const yaml::Node& node, CommandRule& rule) {
     rule.match = field::text(node["match"]);
 }
 
+void readConditions(const yaml::Node& node, EditRule& rule) {
+    node.allowKeys({"paths", "verdict"});
+    rule.paths = requiredItems(node["paths"], field::editPattern);
+}
+
 void readConditions(const yaml::Node& node, ToolRule& rule) {
     node.allowKeys({"server", "tool", "arguments", "verdict"});
     rule.server = node["server"] ? field::text(node["server"]) : "";

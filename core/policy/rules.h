@@ -15,6 +15,11 @@ NetworkDecision applyNetworkRules(const Network& network, const HttpRequest& req
 Decision applyDatabaseRules(const Network& network, const DatabaseConnection& connection);
 Decision applyToolRules(const RuleSection<ToolRule>& tools, const std::string& server,
                         const std::string& tool, const Json& arguments);
+Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,
+                           const CommandLine& line);
+Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,
+                           const ProgramStart& start);
+Decision applyEditRules(const RuleSection<EditRule>& edits, const FileEdit& edit);
 Decision applySqlRules(const RuleSection<SqlRule>& sql, std::string_view text);
 
 /// The decision of `rule`, or of the section's default where it is null. `subject` reads "this …".

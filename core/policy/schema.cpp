@@ -195,13 +195,14 @@ void checkOutline(const yaml::Node& root) {
         throw version.error("version " + yaml::cited(version.string()) + " is not supported",
                             "Write `version: 1`, or use a newer nodgate.");
     }
-    root.allowKeys({"version", "extends", "network", "commands", "tools", "sql", "files", "secrets",
+    root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "files", "secrets",
                     "inspect", "approvals", "mode", "threat"});
 }
 
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy) {
     applyNetwork(root["network"], origin, policy.network);
     applyRuleSection(root["commands"], origin, policy.commands);
+    applyRuleSection(root["edits"], origin, policy.edits);
     applyRuleSection(root["tools"], origin, policy.tools);
     applyRuleSection(root["sql"], origin, policy.sql);
     applyFiles(root["files"], origin, policy.files);

@@ -19,6 +19,7 @@ void applySections(const yaml::Node& root, const Origin& origin, Policy& policy)
 /// Reads all of a rule but its verdict.
 void readConditions(const yaml::Node& node, NetworkRule& rule);
 void readConditions(const yaml::Node& node, CommandRule& rule);
+void readConditions(const yaml::Node& node, EditRule& rule);
 void readConditions(const yaml::Node& node, ToolRule& rule);
 void readConditions(const yaml::Node& node, SqlRule& rule);
 

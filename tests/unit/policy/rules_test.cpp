@@ -25,7 +25,6 @@ private Q_SLOTS:
         const policy::Policy sent = policy::fromJson(policy::toJson(parsed(test::firewallPolicy)));
         COMPARE_TEXT(policy::canonicalText(sent), test::firewallPolicy);
         COMPARE_TEXT(sent.network.limits.at(1).id, "network.limits[1]");
-        VERIFY_CONTAINS(join(policy::warnings(sent), "\n"), "`programs` is not enforced in a live run");
         VERIFY_CONTAINS(join(policy::warnings(sent), "\n"), "mode is audit");
         QCOMPARE(parsed("network: {limits: [{bytes_sent: 2 MiB}]}").network.limits.at(0).bytesSent, 2 << 20);
         const policy::Threat off = parsed("threat: OFF").threat;

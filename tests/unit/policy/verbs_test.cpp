@@ -37,7 +37,7 @@ private Q_SLOTS:
     void policyCheckWarnsOfWhatDoesNotHold() {
         const auto outcome = test::execute(command({"policy", "check", "full.yaml"}));
         QCOMPARE(outcome.status, 0);
-        VERIFY_CONTAINS(outcome.err, "does not enforce: commands.");
+        VERIFY_LACKS(outcome.err, "commands");
         VERIFY_CONTAINS(outcome.err, "certs/company-ca.pem");
         COMPARE_TEXT(test::execute(command({"policy", "check", "strict"})).err, "");
     }
@@ -114,7 +114,8 @@ private Q_SLOTS:
                  {"[]", "not a JSON object"},
                  {start, "malformed JSON"},
                  {"{}", "\"kind\" is missing"},
-                 {json("{'kind':'command','command':'ls'}"), "does not decide the kind \"command\""},
+                 {json("{'kind':'spell','command':'ls'}"), "does not decide the kind \"spell\""},
+                 {json("{'kind':'command','argv':[1]}"), "is not a list of strings"},
                  {json("{'kind':'sql'}"), "\"statement\" is missing"},
                  {json("{'kind':'mcp','messages':{}}"), "not a list"},
                  {json("{'kind':'a2a','messages':[],'card':'x'}"), "not an object"},

@@ -1,0 +1,224 @@
+#include "core/inspect/inspect.h"
+#include "core/policy/command_match.h"
+#include "core/policy/judgement.h"
+#include "core/policy/matching.h"
+#include "core/policy/rules.h"
+#include "core/shell/programs.h"
+
+namespace nodgate::policy {
+namespace {
+
+using shell::Invocation;
+
+/// What the rules say about one invocation.
+struct CommandRuling {
+    const CommandRule* rule = nullptr; ///< The strictest that covers it.
+    std::string doubt;
+    std::vector<const CommandRule*> asking;
+};
+
+CommandRuling ruleOnInvocation(const RuleSection<CommandRule>& commands, const Invocation& invocation) {
+    CommandRuling result{.doubt = invocation.doubt};
+    const CommandRule* perhaps = nullptr;
+    for (const CommandRule& rule : commands.rules) {
+        if (rule.verdict == Verdict::Allow) {
+            result.rule = !result.rule && permits(rule.match, invocation) ? &rule : result.rule;
+        } else if (const Firing firing = restricts(rule.match, invocation); firing == Firing::Perhaps) {
+            keepStrictest(perhaps, rule);
+        } else if (firing == Firing::Yes) {
+            // Of two that ask, the narrower names the question, so that a grant for the wider is no answer.
+            const bool narrower = result.rule && result.rule->verdict == Verdict::Ask &&
+                                  rule.match.size() > result.rule->match.size();
+            result.rule = narrower ? &rule : result.rule;
+            keepStrictest(result.rule, rule);
+            result.asking.push_back(&rule);
+        }
+    }
+    if (perhaps && result.doubt.empty() && (!result.rule || perhaps->verdict > result.rule->verdict)) {
+        result.doubt = "a word that is known only at run time, where " + perhaps->id + " could apply";
+    }
+    return result;
+}
+
+/// What a lasting grant would allow.
+std::string grantable(const Invocation& invocation, const CommandRule* rule, const Context& context) {
+    std::string match = matchFor(invocation);
+    // A rule that says more than the subcommand, such as `git push --force`, is the better description.
+    if (rule && !match.empty()) {
+        const std::vector<std::string> words = matchWords(rule->match);
+        if (words.size() - (words.back() == "*" ? 1 : 0) > matchWords(match).size()) {
+            match = rule->match;
+        }
+    }
+    return match.empty() || inspect::scanText(match, "command", {context.known}).empty() ? match : "";
+}
+
+AskedCommand askedAbout(const Invocation& invocation, std::string match) {
+    AskedCommand asked{.match = std::move(match)};
+    for (const shell::Value& word : invocation.words) {
+        asked.whole = asked.words.empty() ? invocation.doubt.empty() : word.certain();
+        if (!asked.whole) {
+            asked.whole = asked.words.empty();
+            break;
+        }
+        asked.words.push_back(asked.words.empty() ? invocation.name : word.text);
+    }
+    return asked;
+}
+
+class CommandJudge {
+public:
+    CommandJudge(const RuleSection<CommandRule>& commands, const Context& context)
+        : m_context(context), m_fallback(commands.fallback.value_or(Verdict::Allow)) {}
+
+    /// With `byDefault`, the section's default applies where no rule does.
+    void add(const Invocation& invocation, const CommandRuling& ruled, bool byDefault) {
+        if (ruled.rule ? byDefault || ruled.rule->verdict != Verdict::Allow : byDefault) {
+            const std::string subject = invocation.name.empty()
+                                            ? "this change of a variable or file"
+                                            : "this use of \"" + revealed(elided(invocation.name, 64)) + "\"";
+            weigh(ruling(ruled.rule, "commands", m_fallback, subject), invocation, ruled);
+        }
+        if (!ruled.doubt.empty()) {
+            const bool denied = m_fallback == Verdict::Deny;
+            weigh({denied ? Verdict::Deny : Verdict::Ask, "unparsed",
+                   "The command holds " + ruled.doubt +
+                       (denied ? ", so it is denied. Write it out plainly." : ", so it needs the user's approval.")},
+                  invocation, ruled);
+        }
+    }
+
+    Decision finish() {
+        if (!m_decision) {
+            return {Verdict::Allow, m_fallback == Verdict::Allow ? "commands.default" : "commands.inert",
+                    "It does nothing by itself that needs a rule."};
+        }
+        if (m_decision->verdict == Verdict::Ask) {
+            for (const auto& [invocation, ruled] : m_asking) {
+                for (const CommandRule* rule : ruled.asking) {
+                    combine(*m_decision, {Verdict::Ask, rule->id});
+                }
+                if (!ruled.rule && ruled.doubt.empty()) {
+                    combine(*m_decision, {Verdict::Ask, "commands.default"});
+                }
+                const bool lasting = ruled.doubt.empty() && m_asking.size() <= mostMatches;
+                m_decision->asked.push_back(
+                    askedAbout(*invocation, lasting ? grantable(*invocation, ruled.rule, m_context) : ""));
+            }
+        }
+        return std::move(*m_decision);
+    }
+
+private:
+    static constexpr std::size_t mostMatches = 64;
+
+    void weigh(Decision decision, const Invocation& invocation, const CommandRuling& ruled) {
+        if (decision.verdict == Verdict::Ask && (m_asking.empty() || m_asking.back().first != &invocation)) {
+            m_asking.emplace_back(&invocation, ruled);
+        }
+        // A question must say that something was not understood. A denial is better told by its rule.
+        const auto rank = [](const Decision& it) {
+            const int unparsed = it.verdict == Verdict::Ask ? 3 : 1;
+            return std::pair{it.verdict, it.rule == "unparsed" ? unparsed : it.rule == "commands.default" ? 0 : 2};
+        };
+        if (!m_decision || rank(decision) > rank(*m_decision)) {
+            m_decision = std::move(decision);
+        }
+    }
+
+    const Context& m_context;
+    Verdict m_fallback;
+    std::optional<Decision> m_decision;
+    std::vector<std::pair<const Invocation*, CommandRuling>> m_asking;
+};
+
+/// Whether an interpreter was started for an installed script's "#!" line, and so is that program.
+bool isInstalledScript(const std::vector<Invocation>& names) {
+    if (names[0].runs != 1 || names.size() < 2 || names[1].words.empty()) {
+        return false;
+    }
+    const fs::path script = names[1].words[0].text;
+    return script.is_absolute() && shell::isOneOf(script.parent_path().filename().string(), "bin .bin");
+}
+
+bool coversPath(const EditRule& rule, const std::string& path) {
+    const bool allows = rule.verdict == Verdict::Allow;
+    const std::string read = allows ? path : toLower(path);
+    return std::ranges::any_of(rule.paths, [&](const std::string& written) {
+        const std::string pattern = allows ? written : toLower(written);
+        const bool outside = path.starts_with('/') || path.starts_with("../");
+        if (pattern.starts_with('/')) {
+            return path.starts_with('/') && globMatches(pattern + "/**", read);
+        }
+        // As in .gitignore, a pattern with no slash matches at any depth, and a folder covers its content.
+        const bool anywhere = pattern.find('/') == std::string::npos || pattern.starts_with("**/");
+        return (!outside || (anywhere && !allows)) &&
+               globMatches((anywhere ? "/**/" : "/") + pattern + "/**", "/" + read);
+    });
+}
+
+} // namespace
+
+Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,
+                           const CommandLine& line) {
+    const std::vector<Invocation> invocations = shell::invocationsOf(line.text);
+    CommandJudge judge(commands, context);
+    for (const Invocation& invocation : invocations) {
+        judge.add(invocation, ruleOnInvocation(commands, invocation), !invocation.incidental);
+    }
+    return judge.finish();
+}
+
+Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,
+                           const ProgramStart& start) {
+    std::vector<Invocation> names = shell::invocationsOf(start.path, start.realPath, start.arguments);
+    const bool installed = isInstalledScript(names);
+    if (installed) {
+        names[1].path = std::exchange(names[1].words[0], shell::Value::literal(names[1].name)).text;
+        names[1].plain = true;
+    }
+    // These are names of one thing, so the strictest ruling on any of them is the only one.
+    std::size_t chosen = installed ? 1 : 0;
+    CommandRuling strictest;
+    const auto weight = [](const CommandRuling& it) {
+        const int ruled = it.rule ? 1 + 2 * static_cast<int>(it.rule->verdict) : 0;
+        return std::max(ruled, it.doubt.empty() ? 0 : 4);
+    };
+    for (std::size_t at = 0; at < names.size(); ++at) {
+        CommandRuling ruled = ruleOnInvocation(commands, names[at]);
+        const bool counts = at <= (installed ? 1 : 0) || weight(ruled) > 1;
+        if (counts && weight(ruled) > weight(strictest)) {
+            strictest = std::move(ruled);
+            chosen = at;
+        }
+    }
+    names[chosen].plain = names[0].plain;
+    if (chosen > 0 && !names[chosen].words.empty() && strictest.rule) {
+        names[chosen].words[0] = shell::Value::literal(names[chosen].name);
+    }
+    CommandJudge judge(commands, context);
+    judge.add(names[chosen], strictest, !names[0].incidental);
+    return judge.finish();
+}
+
+Decision applyEditRules(const RuleSection<EditRule>& edits, const FileEdit& edit) {
+    const Verdict fallback = edits.fallback.value_or(Verdict::Allow);
+    if (edit.paths.empty() || contains(edit.paths, "")) {
+        return {std::max(fallback, Verdict::Ask), "unparsed", "The edit names no file, so no rule can allow it."};
+    }
+    std::optional<Decision> decision;
+    for (const std::string& given : edit.paths) {
+        const std::string path = fs::path(given).lexically_normal().string();
+        const EditRule* strictest = nullptr;
+        for (const EditRule& rule : edits.rules) {
+            if (coversPath(rule, path)) {
+                keepStrictest(strictest, rule);
+            }
+        }
+        Decision own = ruling(strictest, "edits", fallback, "this edit of " + revealed(elided(path, 200)));
+        decision ? combine(*decision, std::move(own)) : void(decision = std::move(own));
+    }
+    return std::move(*decision);
+}
+
+} // namespace nodgate::policy

@@ -1,0 +1,1 @@
+nodgate_library(shell PRIVATE nodgate::base nodgate::scan)

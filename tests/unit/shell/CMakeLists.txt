@@ -1,0 +1,2 @@
+nodgate_tests(shell nodgate::policy)
+target_compile_definitions(test_shell PRIVATE CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases.txt")
