@@ -83,8 +83,8 @@ private Q_SLOTS:
         const std::vector<bool> pushed = pushes(lines);
         for (std::size_t i = 0; i < lines.size(); ++i) {
             const Verdict verdict = policy::decide(m_rules, CommandLine{lines[i]}).verdict;
-            // A failed test before && keeps bash from what a rule must still see.
-            const bool skips = lines[i].find("[[") != std::string::npos || lines[i].find("() {") != std::string::npos;
+            // After a failed test bash skips what a rule must still see, and what echo prints can be in doubt.
+            const bool skips = lines[i].find("[[") != std::string::npos || lines[i].find("| bash") != std::string::npos;
             QVERIFY2(pushed[i] ? verdict != Verdict::Allow && (skips || verdict == Verdict::Deny)
                                : skips || verdict == Verdict::Allow,
                      lines[i].c_str());
