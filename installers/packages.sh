@@ -17,7 +17,7 @@ fi
 declare -A groups=(
     [build]="bubblewrap ca-certificates ccache cmake curl fonts-dejavu-core g++ git mold ninja-build pkg-config xz-utils
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
-        libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+        libtomlplusplus-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
         libpg-query-dev libprotobuf-c-dev
         $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev python3-mnemonic
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland

@@ -34,6 +34,10 @@ int showRun(const Arguments& arguments) {
             rows.push_back({key, text});
         }
     }
+    if (const Json& tokens = run["tokens"]; tokens.isObject()) {
+        rows.push_back({"tokens", tokens["input"].dump() + " in (" + tokens["cached"].dump() + " cached), " +
+                                      tokens["output"].dump() + " out"});
+    }
     if (const Json& usage = run["usage"]; usage.isObject()) {
         rows.push_back({"usage", usage["cpu_ms"].dump() + " ms of CPU, " +
                                      std::to_string(usage["memory"].integer() >> 20) + " MiB, " +

@@ -2,6 +2,7 @@ nodgate_program(nodgate-daemon
     nodgate::agents
     nodgate::bundle
     nodgate::container
+    nodgate::dotfiles
     nodgate::host
     nodgate::layout
     nodgate::inspect
@@ -11,4 +12,5 @@ nodgate_program(nodgate-daemon
     nodgate::receipts
     nodgate::sandbox
     nodgate::supervisor
+    nodgate::usage
 )

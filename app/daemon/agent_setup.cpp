@@ -2,6 +2,7 @@
 
 #include "app/daemon/hook_setup.h"
 #include "core/base/text.h"
+#include "core/dotfiles/dotfiles.h"
 #include "runtimes/layout/home.h"
 
 #include <algorithm>
@@ -53,7 +54,11 @@ void seedHome(const Plan& plan, const runtime::Launch& launch) {
     for (const BoundSecret& secret : plan.secrets) {
         placeholders[secret.env] = secret.placeholder;
     }
+    std::map<std::string, std::string> files = plan.userFiles;
     for (const auto& [name, content] : plan.profile->homeFiles(launch.workingDirectory, placeholders)) {
+        files[name] = files.contains(name) ? dotfiles::merged(name, files[name], content) : content;
+    }
+    for (const auto& [name, content] : files) {
         runtime::addFileToHome(launch.freshHome, name, content);
     }
 }

@@ -253,7 +253,10 @@ void Arbiter::recordResult(std::int64_t number, const Json& result) {
     if (request.decisionSeq != 0) {
         detail.set("decision", request.decisionSeq);
     }
-    copyPresent(detail, result, {"status", "bytes", "ms", "address", "error"});
+    copyPresent(detail, result, {"status", "bytes", "ms", "address", "error", "tokens"});
+    if (result.has("tokens")) {
+        m_journal.hooks().addTokens(result["tokens"]);
+    }
     const std::string& error = result["error"].str();
     const std::string& rule = result["rule"].str();
     const std::string status = result["status"].integer() != 0 ? result["status"].dump() + ", " : "";

@@ -19,6 +19,7 @@ public:
         std::function<void(const std::string& by, const std::string& summary)> pause;
         /// Since the run first started.
         std::function<std::int64_t()> elapsedMs;
+        std::function<void(const Json& tokens)> addTokens;
     };
 
     Journal(Services& services, std::string run, Hooks hooks)

@@ -38,7 +38,10 @@ MethodTable controlMethods() {
              in.call.reply(Json::object({{"runs", in.supervisor.records()},
                                          {"approvals", in.supervisor.services().approvals.toJson()}}));
          }},
-        {"catalog", [](In in) { in.call.reply(catalog(environmentFromJson(in.params["env"]))); }},
+        {"catalog",
+         [](In in) {
+             in.call.reply(catalog(in.supervisor.services().paths, environmentFromJson(in.params["env"])));
+         }},
         {"doctor", examineMachine},
         {"run.list",
          [](In in) {

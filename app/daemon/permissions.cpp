@@ -21,6 +21,7 @@ void Permissions::load(const Json& params, const runtime::Environment& environme
     policyName = params["policy"].str().empty() ? "balanced" : params["policy"].str();
     policy = inForce ? std::move(*inForce)
                      : policy::load(expandHome(policyName, environment).string(), params["cwd"].str());
+    fromPreset = buildsOnPreset(expandHome(policyName, environment), params["cwd"].str());
     if (params["audit"].boolean()) {
         policy.mode = policy::Mode::Audit;
     }
@@ -53,6 +54,9 @@ void Permissions::bindSecrets(const runtime::Environment& environment) {
 
 std::vector<std::string> Permissions::succeed(const Permissions& before) {
     std::vector<std::string> kept;
+    for (const AgentHosts& hosts : before.admitted) {
+        std::ranges::move(admit(hosts), std::back_inserter(kept));
+    }
     const policy::Files& files = before.policy.files;
     const auto adds = [](const std::vector<std::string>& now, const std::vector<std::string>& then) {
         return std::ranges::any_of(

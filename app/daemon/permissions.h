@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/agents/profile.h"
 #include "core/base/masker.h"
 #include "core/policy/policy.h"
 #include "core/store/store.h"
@@ -14,24 +15,39 @@ struct BoundSecret {
     std::vector<std::string> hosts;
 };
 
+/// What an agent or its login brings to a policy.
+struct AgentHosts {
+    std::string owner;                        ///< Names the rules.
+    std::vector<agents::Destination> allowed; ///< They count as a model's provider.
+    std::vector<agents::Destination> refused;
+};
+
 /// A policy, with the files and secrets that it names read in. It lives in memory alone.
 struct Permissions {
     std::string policyName;
     policy::Policy policy;
     std::string trust; ///< The policy's extra roots, as PEM.
     std::vector<BoundSecret> secrets;
+    bool fromPreset = false;
+    std::vector<AgentHosts> admitted;
 
     /// Takes `policy`, `audit` and `cwd` from `params`. `inForce` stands in for the policy named there.
     void load(const Json& params, const runtime::Environment& environment,
               std::optional<policy::Policy> inForce = {});
     /// Gives each of the policy's secrets its value from the environment, and a new placeholder.
     void bindSecrets(const runtime::Environment& environment);
+    /// Lays rules under the policy, whose own denials still win. A policy that extends no preset is
+    /// never widened; the sentences then say what to add to it.
+    std::vector<std::string> admit(const AgentHosts& hosts);
     /// For a live run: keeps what cannot change once the agent has started, and says what that is.
     std::vector<std::string> succeed(const Permissions& before);
 
     Masker masker() const;
     const char* modeName() const { return policy.mode == policy::Mode::Audit ? "audit" : "enforce"; }
 };
+
+/// Whether `name`, relative to `base`, is a preset or extends one. False where it cannot be read.
+bool buildsOnPreset(const std::string& name, const fs::path& base);
 
 /// The policy that a run's record names.
 policy::Policy storedPolicy(store::Store& store, const Json& record);

@@ -1,21 +1,41 @@
 // The part of a plan that says what runs.
 
+#include "app/daemon/installation.h"
 #include "app/daemon/plan.h"
 #include "app/daemon/program.h"
 #include "core/base/error.h"
+#include "core/dotfiles/dotfiles.h"
+
+#include <algorithm>
 
 namespace nodgate::server {
 namespace {
+
+void locate(Plan& plan, const agents::Profile& profile) {
+    Installation found = locateAgent(profile, plan.userEnvironment);
+    plan.program = std::move(found.program);
+    plan.toolchain = std::move(found.toolchain);
+}
 
 void chooseAgent(Plan& plan, const Json& params, const Paths& paths) {
     plan.profile = std::make_shared<agents::Profile>(
         agents::loadProfile(expandHome(params["agent"].str(), plan.userEnvironment).string(),
                             params["cwd"].str(), paths.config / "agents"));
-    plan.program = locateAgent(*plan.profile, plan.userEnvironment);
+    if (!plan.profile->file.empty() && params["agent"].str() != plan.profile->name) {
+        plan.settings.set("agent", plan.profile->file.string()); // It may be resumed from another folder.
+    }
+    locate(plan, *plan.profile);
+    // With no task, an unattended agent can still be sent one. One with no terminal cannot.
+    const bool instructed = !plan.task.empty() || !params["command"].items().empty();
+    if (!instructed && params["headless"].boolean() && params["quiet"].boolean() &&
+        !plan.profile->taskArguments.empty()) {
+        throw badInput("with no terminal to type in, " + plan.profile->title + " needs a task",
+                       "Add --task TEXT, or --detach.");
+    }
     plan.command = plan.profile->commandFor({.task = plan.task,
                                              .extra = params["command"].toStrings(),
                                              .resumed = !params["resume"].str().empty(),
-                                             .headless = params["headless"].boolean(),
+                                             .headless = params["headless"].boolean() && instructed,
                                              .isolated = plan.runtime->isolated(),
                                              .newTask = !params["message"].str().empty()});
 }
@@ -38,17 +58,35 @@ void chooseCommand(Plan& plan, const Json& params) {
             plan.profile = std::make_shared<agents::Profile>(std::move(profile));
         }
     }
-    plan.program = plan.profile != nullptr && word == plan.profile->program
-                       ? locateAgent(*plan.profile, plan.userEnvironment)
-                       : locateCommand(word, plan.userEnvironment);
+    if (plan.profile && (word == plan.profile->program || word.starts_with('/'))) {
+        agents::Profile typed = *plan.profile;
+        typed.program = word;
+        locate(plan, typed);
+    } else {
+        plan.program = locateCommand(word, plan.userEnvironment);
+    }
+}
+
+void bringUserFiles(Plan& plan) {
+    std::vector<std::string> secrets(plan.secrets.size());
+    std::ranges::transform(plan.secrets, secrets.begin(), &BoundSecret::value);
+    dotfiles::Gathered gathered = dotfiles::gather(plan.profile->user, plan.userEnvironment, secrets);
+    plan.userFiles = std::move(gathered.files);
+    std::ranges::move(gathered.warnings, std::back_inserter(plan.warnings));
 }
 
 } // namespace
 
 void planAgent(Plan& plan, const Json& params, const Paths& paths) {
     params["agent"].str().empty() ? chooseCommand(plan, params) : chooseAgent(plan, params, paths);
-    if (plan.profile && plan.runtime->isolated()) {
+    if (!plan.profile) {
+        return;
+    }
+    std::ranges::move(plan.admit({plan.profile->name, plan.profile->allowed, plan.profile->refused}),
+                      std::back_inserter(plan.warnings));
+    if (plan.runtime->isolated()) {
         plan.mounts = plan.profile->mounts;
+        bringUserFiles(plan);
     }
 }
 

@@ -10,25 +10,6 @@ fs::path expandHome(const std::string& path, const runtime::Environment& environ
                                                  : path;
 }
 
-fs::path locateAgent(const agents::Profile& profile, const runtime::Environment& environment) {
-    std::string path = runtime::valueOf(environment, "PATH");
-    for (const std::string& folder : profile.search) {
-        path += ":" + expandHome(folder, environment).string();
-    }
-    fs::path found = runtime::findOnPath(profile.program, path);
-    if (found.empty()) {
-        throw cannotStart(profile.title + " is not installed: there is no `" + profile.program + "` on PATH",
-                          profile.install);
-    }
-    for (const std::string& relative : profile.native) {
-        if (const fs::path native = fs::canonical(found).parent_path() / relative;
-            fs::is_regular_file(native)) {
-            return fs::canonical(native);
-        }
-    }
-    return found;
-}
-
 fs::path locateCommand(const std::string& word, const runtime::Environment& environment) {
     if (word.find('/') == std::string::npos) {
         fs::path found = runtime::findOnPath(word, runtime::valueOf(environment, "PATH") + ":/usr/bin:/bin");

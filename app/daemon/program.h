@@ -1,15 +1,11 @@
 #pragma once
 
-#include "core/agents/profile.h"
 #include "runtimes/process/child.h"
 
 namespace nodgate::server {
 
 /// Puts the user's home in place of a leading "~".
 fs::path expandHome(const std::string& path, const runtime::Environment& environment);
-
-/// Where the agent's program is installed. Throws, with how to install it, where it is not.
-fs::path locateAgent(const agents::Profile& profile, const runtime::Environment& environment);
 
 /// The program that a command's first word names: absolute, or relative to the workspace.
 fs::path locateCommand(const std::string& word, const runtime::Environment& environment);

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/inspect/redact.h"
 #include "core/supervisor/redact.h"
+#include "core/usage/meter.h"
 
 #include <set>
 
@@ -152,7 +153,13 @@ Run::Run(Services& services, const std::string& id)
                              pause(by, summary, [](const Failure&) {});
                          }
                      },
-                 .elapsedMs = [this] { return nowMs() - m_record["started_ms"].integer(); }}),
+                 .elapsedMs = [this] { return nowMs() - m_record["started_ms"].integer(); },
+                 .addTokens =
+                     [this](const Json& tokens) {
+                         usage::Tokens sum = usage::Tokens::fromJson(m_record["tokens"]);
+                         sum += usage::Tokens::fromJson(tokens);
+                         update(Json::object({{"tokens", sum.toJson()}}));
+                     }}),
       m_workspaces(m_folder), m_checkpoints(m_folder, m_workspaces, m_journal, [this] { checkpointNow(); }) {}
 
 void Run::adopt(Plan plan, Outcome started) {

@@ -1,6 +1,6 @@
 #include "app/daemon/runtimes.h"
 
-#include "app/daemon/program.h"
+#include "app/daemon/installation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/policy/policy.h"
@@ -60,16 +60,25 @@ runtime::Check spaceCheck(const Paths& paths) {
                 ": with no room for a receipt, every request is denied."};
 }
 
-runtime::Check agentCheck(const agents::Profile& profile, const runtime::Environment& environment) {
-    runtime::Check check{.name = "agent." + profile.name, .title = profile.title, .required = false};
-    try {
-        check.detail = locateAgent(profile, environment);
-        check.ok = true;
-    } catch (const Error& error) {
-        check.detail = error.what();
-        check.remedy = error.remedy();
+/// One profile as it stands on this machine. A broken file is one more kind of problem.
+struct AgentReport {
+    agents::Profile profile;
+    fs::path program;
+    std::optional<Error> problem;
+};
+
+std::vector<AgentReport> agentReports(const Paths& paths, const runtime::Environment& environment) {
+    std::vector<AgentReport> reports;
+    for (const std::string& name : agents::profileNames(paths.config / "agents")) {
+        AgentReport& report = reports.emplace_back(AgentReport{{.name = name, .title = name}});
+        try {
+            report.profile = agents::profileNamed(name, paths.config / "agents");
+            report.program = locateAgent(report.profile, environment).program;
+        } catch (const std::exception& error) {
+            report.problem = asError(error);
+        }
     }
-    return check;
+    return reports;
 }
 
 } // namespace
@@ -94,17 +103,21 @@ runtime::Environment environmentFromJson(const Json& variables) {
     return environment;
 }
 
-Json catalog(const runtime::Environment& environment) {
+Json catalog(const Paths& paths, const runtime::Environment& environment) {
     Json runtimes = Json::array();
     for (const runtime::Runtime* each : allRuntimes()) {
         runtimes.push(catalogEntry(each->name(), each->title(), each->description(),
                                    [&] { each->requireUsable(environment); }));
     }
     Json profiles = Json::array();
-    for (const std::string& name : agents::profileNames()) {
-        const agents::Profile profile = agents::profileNamed(name);
-        profiles.push(catalogEntry(profile.name, profile.title, profile.description,
-                                   [&] { locateAgent(profile, environment); }));
+    for (const auto& [profile, program, problem] : agentReports(paths, environment)) {
+        profiles.push(Json::object({{"name", profile.name},
+                                    {"title", profile.title},
+                                    {"description", profile.description},
+                                    {"available", !problem},
+                                    {"problem", problem ? describe(*problem) : ""},
+                                    {"program", program.string()},
+                                    {"file", profile.file.string()}}));
     }
     Json presets = Json::array();
     for (const std::string& name : policy::presetNames()) {
@@ -120,9 +133,10 @@ Json doctor(const Paths& paths, const runtime::Environment& environment) {
     }
     checks.push_back(workersCheck());
     checks.push_back(spaceCheck(paths));
-    for (const std::string& name : agents::profileNames()) {
-        const agents::Profile profile = agents::profileNamed(name);
-        checks.push_back(agentCheck(profile, environment));
+    for (const auto& [profile, program, problem] : agentReports(paths, environment)) {
+        checks.push_back({"agent." + profile.name, profile.title, !problem,
+                          problem ? problem->what() : program.string(), problem ? problem->remedy() : "",
+                          false});
     }
     Json list = Json::array();
     for (const runtime::Check& check : checks) {

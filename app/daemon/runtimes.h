@@ -9,7 +9,7 @@ const runtime::Runtime& runtimeNamed(const std::string& name);
 
 runtime::Environment environmentFromJson(const Json& variables);
 /// The results of the methods `catalog` and `doctor`.
-Json catalog(const runtime::Environment& environment);
+Json catalog(const Paths& paths, const runtime::Environment& environment);
 Json doctor(const Paths& paths, const runtime::Environment& environment);
 
 } // namespace nodgate::server

@@ -47,10 +47,11 @@ struct Profile {
     std::string description;
 
     std::string program;
-    std::string install;             ///< The remedy where the program is missing.
-    std::vector<std::string> search; ///< Folders to try after PATH.
-    std::vector<std::string> native; ///< Better programs, relative to the folder of the one found.
-    int node = 0;                    ///< The oldest major version of Node.js that runs it.
+    std::string install;                 ///< The remedy where the program is missing.
+    std::vector<std::string> search;     ///< Folders to try after PATH.
+    std::vector<std::string> native;     ///< Better programs, relative to the folder of the one found.
+    std::vector<std::string> companions; ///< What it needs in a sandbox, relative to its own folder.
+    int node = 0;                        ///< The oldest major version of Node.js that runs it.
 
     std::vector<std::string> credentials; ///< Variables, of which an isolated run needs one.
     std::string login;                    ///< The remedy where there is none.

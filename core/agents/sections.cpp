@@ -54,7 +54,12 @@ void readDestinations(const yaml::Node& node, std::vector<Destination>& destinat
         if (item.isMap()) {
             item.allowKeys({"host", "methods", "paths"});
             destination.methods = item["methods"].strings();
-            destination.paths = item["paths"].strings();
+            for (const yaml::Node& path : item["paths"].items()) {
+                if (!path.string().starts_with('/')) {
+                    throw path.error("a path must begin with /", "Write a pattern such as /v1/**.");
+                }
+                destination.paths.push_back(path.string());
+            }
         }
         const yaml::Node host = item.isMap() ? item["host"] : item;
         destination.host = toLower(trimmed(host.string()));
@@ -112,6 +117,7 @@ const Section basicSections[] = {
     {"install", readSentence<&Profile::install>},
     {"search", readMoreWords<&Profile::search>},
     {"native", readMoreWords<&Profile::native>},
+    {"companions", readMoreWords<&Profile::companions>},
     {"node", [](const yaml::Node& node, Profile& to) { to.node = static_cast<int>(node.integer(0, 999)); }},
     {"arguments", readArguments},
     {"environment", readEnvironment},

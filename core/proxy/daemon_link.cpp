@@ -50,6 +50,9 @@ void DaemonLink::report(std::int64_t id, const Result& result) {
     if (!result.rule.empty()) {
         head.set("rule", result.rule);
     }
+    if (result.tokens.any()) {
+        head.set("tokens", result.tokens.toJson());
+    }
     send(head);
 }
 

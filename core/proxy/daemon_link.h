@@ -4,6 +4,7 @@
 #include "core/proxy/failure.h"
 #include "core/proxy/stream.h"
 #include "core/rpc/message.h"
+#include "core/usage/meter.h"
 
 #include <functional>
 #include <map>
@@ -18,6 +19,7 @@ struct Result {
     std::string address;
     std::string error;
     std::string rule;
+    usage::Tokens tokens;
 };
 
 /// The gate's side of docs/protocol.md. The messages of one turn of the loop leave in one write. It

@@ -270,6 +270,7 @@ void Exchange::abandon() {
 }
 
 void Exchange::report() {
+    m_result.tokens = m_screen ? m_screen->tokens() : usage::Tokens();
     m_result.address = m_upstream.address;
     m_result.ms = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - m_began).count();
     m_services.daemon->report(m_job->subject.parent, m_result);

@@ -40,6 +40,9 @@ ReplyScreen::ReplyScreen(Services& services, const Url& url, Talk talk, http::He
     if (!head.hasBody) {
         return;
     }
+    if (policy::isProvider(services.judge.policy().network, url.endpoint.host)) {
+        m_meter.emplace();
+    }
     const std::string type = join(http::listedIn(head.headers, "Content-Type"), ",");
     const bool events = type.find("text/event-stream") != std::string::npos;
     if (const auto codecs =
@@ -81,6 +84,9 @@ void ReplyScreen::feed(std::string_view bytes, bool last) {
 
 void ReplyScreen::decode(std::string_view bytes, std::size_t layer) {
     if (layer == m_decoders.size()) {
+        if (m_meter) {
+            m_meter->feed(bytes);
+        }
         if (m_mode == Mode::Events) {
             m_events.feed(bytes);
         } else if (m_mode != Mode::Unread) {

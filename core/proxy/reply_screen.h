@@ -29,6 +29,8 @@ public:
     /// Text that has passed and was not judged yet, for a reply that ends early.
     std::optional<Attempt> unjudged();
     bool isEventStream() const { return m_mode == Mode::Events; }
+    /// What a model's provider has reported so far.
+    usage::Tokens tokens() const { return m_meter ? m_meter->tokens() : usage::Tokens(); }
     /// Whether any of these is the first of its name in this reply.
     bool isNews(const std::vector<Finding>& findings);
 
@@ -57,6 +59,7 @@ private:
     std::string m_text;    ///< Decoded, and not yet judged.
     std::string m_problem; ///< Why the rest cannot be read.
     http::EventSplitter m_events;
+    std::optional<usage::Meter> m_meter;
     bool m_begun = false;
     bool m_ended = false;
     bool m_finished = false;

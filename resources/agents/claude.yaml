@@ -3,7 +3,7 @@ title: Claude Code
 description: Anthropic's coding agent
 program: claude
 install: "Install it: `npm install -g @anthropic-ai/claude-code`."
-search: [~/.local/bin, ~/.claude/local, ~/.npm-global/bin]
+search: [~/.claude/local]
 # Where npm ran no install script, `claude` is a stub and the real program lies in another package.
 native:
   - ../../claude-code-linux-x64/claude
@@ -27,12 +27,26 @@ environment:
   DISABLE_AUTOUPDATER: "1"
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
 
+hosts:
+  allow: [api.anthropic.com]
+  # Updates and telemetry, should a repository's settings switch them on again.
+  refuse: [downloads.claude.ai, statsig.anthropic.com, http-intake.logs.us5.datadoghq.com]
+
+user:
+  moved: {.claude: CLAUDE_CONFIG_DIR, .claude.json: CLAUDE_CONFIG_DIR/.claude.json}
+  copy: [.claude/CLAUDE.md, .claude/rules, .claude/commands, .claude/agents, .claude/skills,
+         .claude/output-styles, .claude/keybindings.json]
+  settings:
+    .claude.json: {only: [mcpServers, theme, editorMode]}
+    .claude/settings.json:
+      drop: [hooks, statusLine, fileSuggestion, sandbox, enabledPlugins, extraKnownMarketplaces, forceLogin*,
+             "*Helper", awsAuthRefresh, awsCredentialExport, env.CLAUDE_CODE_USE_*, env.*TELEMETRY*]
+
 # Answers the questions of a first start, since a sandbox's home is new each time.
 home:
   .claude.json: |
     {
       "hasCompletedOnboarding": true,
-      "theme": "dark",
       "bypassPermissionsModeAccepted": true,
       "customApiKeyResponses": {"approved": ["{tail:ANTHROPIC_API_KEY}"], "rejected": []},
       "projects": {"{directory}": {"hasTrustDialogAccepted": true}}

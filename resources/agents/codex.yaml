@@ -3,6 +3,13 @@ title: Codex
 description: OpenAI's coding agent
 program: codex
 install: "Install it: `npm install -g @openai/codex`."
+# npm's `codex` is a script that starts one of these.
+native:
+  - ../../codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex
+  - ../../codex-linux-arm64/vendor/aarch64-unknown-linux-musl/bin/codex
+  - ../node_modules/@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin/codex
+  - ../node_modules/@openai/codex-linux-arm64/vendor/aarch64-unknown-linux-musl/bin/codex
+companions: [codex-code-mode-host, ../codex-package.json, ../codex-path, ../codex-resources]
 node: 16
 
 credentials: [CODEX_API_KEY, OPENAI_API_KEY]
@@ -15,6 +22,24 @@ arguments:
   isolated: [--dangerously-bypass-approvals-and-sandbox]
   resume: [resume, --last]
   task: [--, "{task}"]
+
+hosts:
+  allow: [api.openai.com]
+  # Telemetry, updates, tips and the catalogue of plugins.
+  refuse:
+    - ab.chatgpt.com
+    - {host: chatgpt.com, paths: ["/backend-api/plugins/**", "/backend-api/codex/analytics-events/**"]}
+    - {host: api.github.com, paths: ["/repos/openai/codex/releases/latest", "/repos/openai/plugins/**"]}
+    - {host: github.com, paths: ["/openai/plugins.git/**"]}
+    - {host: raw.githubusercontent.com, paths: ["/openai/codex/main/announcement_tip.toml"]}
+
+user:
+  moved: {.codex: CODEX_HOME}
+  copy: [.codex/AGENTS.md, .codex/AGENTS.override.md, .codex/prompts, .codex/skills, .codex/agents, .agents/skills]
+  settings:
+    .codex/config.toml:
+      drop: [projects, hooks, notify, otel, plugins, marketplaces, sandbox_*, forced_*, "*_credentials_store",
+             log_dir, sqlite_home]
 
 home:
   .codex/config.toml: |

@@ -19,6 +19,16 @@ environment:
   # Otherwise it starts itself a second time.
   GEMINI_CLI_NO_RELAUNCH: "true"
 
+hosts:
+  allow: [generativelanguage.googleapis.com]
+  refuse: [{host: play.googleapis.com, paths: [/log]}]
+
+user:
+  moved: {.gemini: GEMINI_CLI_HOME/.gemini}
+  copy: [.gemini/GEMINI.md, .gemini/commands, .gemini/skills, .gemini/agents, .agents/skills]
+  settings:
+    .gemini/settings.json: {drop: [hooks, ide, telemetry, security.auth, tools.sandbox*, context.includeDirectories]}
+
 home:
   .gemini/settings.json: |
     {

@@ -114,12 +114,18 @@ std::vector<Bind> bindsFor(const Request& request, Launch& launch, Account accou
     std::vector<Bind> binds = ownBinds(request, launch);
     std::ranges::copy(listedBinds(request), std::back_inserter(binds));
     if (request.mountProgram && request.program.is_absolute()) {
-        launch.program = fs::canonical(request.program);
-        const auto shows = [&launch](const Bind& bind) {
-            return bind.source == bind.target && isWithin(launch.program, bind.target);
-        };
-        if (std::ranges::none_of(binds, shows)) {
-            binds.push_back(programBind(launch.program, request));
+        const fs::path real = fs::canonical(request.program);
+        launch.program = besideImage(real);
+        std::vector<Bind> needed = toolchainBinds(request, true);
+        const Bind program = programBind(real, request);
+        needed.push_back({program.source, besideImage(program.target)});
+        for (const Bind& each : needed) {
+            const auto shows = [&each](const Bind& bind) {
+                return isWithin(each.source, bind.source) && isWithin(each.target, bind.target);
+            };
+            if (std::ranges::none_of(binds, shows)) {
+                binds.push_back(each);
+            }
         }
     }
     std::ranges::copy(supportBinds(request, launch, account), std::back_inserter(binds));
@@ -180,6 +186,9 @@ Launch Container::prepare(const Request& request) const {
     launch.helperCommand = engine.command(words);
     // Only the agent gets these: none reaches the engine or the helper.
     addImageVariables(launch.environment, request.options);
+    if (!request.toolchain.empty()) {
+        launch.environment["PATH"] += std::string(":") + toolsInside; // The image's own Node.js comes first.
+    }
     return launch;
 }
 

@@ -46,8 +46,8 @@ void addFileToHome(const fs::path& home, const fs::path& relative, std::string_v
     if (!folder) {
         return;
     }
-    const Fd file(
-        ::openat(folder.get(), relative.filename().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    const Fd file(::openat(folder.get(), relative.filename().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                           content.starts_with("#!") ? 0700 : 0600));
     if (file) {
         writeAll(file.get(), content);
     } else if (errno != EEXIST && errno != EACCES) {

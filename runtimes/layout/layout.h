@@ -10,6 +10,7 @@ namespace nodgate::runtime {
 constexpr const char* agentHome = "/home/agent";
 constexpr const char* helperInside = "/nodgate/helper";
 constexpr const char* trustInside = "/nodgate/trust/ca.pem";
+constexpr const char* toolsInside = "/nodgate/tools";
 constexpr const char* hostNameInside = "sandbox";
 constexpr const char* systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 /// Some programs read the system's roots whatever the environment says.
@@ -43,6 +44,10 @@ std::vector<Bind> listedBinds(const Request& request);
 /// A program and nothing that lies beside it. An npm package needs its dependencies, so there it is
 /// the whole node_modules.
 Bind programBind(const fs::path& realProgram, const Request& request);
+/// The request's toolchain, and `toolsInside` with a link to each program of it. A path may repeat.
+std::vector<Bind> toolchainBinds(const Request& request, bool inImage);
+/// Where a path of the host appears in a container, whose /usr is the image's own.
+fs::path besideImage(const fs::path& hostPath);
 /// The helper, the trust file's folder, and the files of /etc that name the account and the host.
 std::vector<Bind> supportBinds(const Request& request, const Launch& launch, Account account);
 

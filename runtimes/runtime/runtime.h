@@ -90,7 +90,7 @@ struct Request {
     fs::path program;
     /// Without usesHostPrograms(): whether `program` is the host's, and must be brought in.
     bool mountProgram = false;
-    /// The host's programs that `program` needs, such as its interpreter. They come first on PATH.
+    /// The host's files that `program` needs, such as its interpreter. The programs among them are on PATH.
     std::vector<fs::path> toolchain;
     /// Content by absolute path, which an isolated agent can read and cannot change. A file's folder
     /// is replaced whole, unless that lies directly under /.

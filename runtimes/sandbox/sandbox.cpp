@@ -33,6 +33,11 @@ fs::path addProgram(Mounts& mounts, const Request& request) {
     if (!mounts.shows(real)) {
         mounts.bind(programBind(real, request));
     }
+    for (const Bind& bind : toolchainBinds(request, false)) {
+        if (!mounts.shows(bind.target)) {
+            mounts.bind(bind);
+        }
+    }
     const fs::path interpreter = interpreterOf(real, valueOf(request.userEnvironment, "PATH"));
     if (!interpreter.empty() && !mounts.shows(interpreter) && fs::exists(interpreter)) {
         mounts.bind({checkedMountSource(interpreter, request, false), interpreter});
@@ -83,6 +88,9 @@ Launch Sandbox::prepare(const Request& request) const {
     Launch launch = isolatedLaunch(request, "/bin/bash");
     const std::string path = valueOf(request.userEnvironment, "PATH");
     launch.environment["PATH"] = path.empty() ? systemPath : path + ":" + systemPath;
+    if (!request.toolchain.empty()) {
+        launch.environment["PATH"].insert(0, toolsInside + std::string(":"));
+    }
     launch.programRemedy = "Check that it and its interpreter are executable. A sandbox holds /usr and the "
                            "repository's committed files; list other folders under files.read in the policy.";
     launch.helperCommand = isolation(request.userEnvironment, 4, request.options.asRoot);
