@@ -10,7 +10,7 @@ class FirewallTest : public QObject {
 private Q_SLOTS:
     void aFindingShowsOnItsCardAndRaisesTheThreat() {
         const test::Home home;
-        const test::ToolCall call(home);
+        const test::WrappedCall call(home);
         const Json approval = home.awaitApproval();
         const Json& finding = approval["findings"].items().at(0);
         const test::Driver ui(home);

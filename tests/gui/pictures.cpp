@@ -105,7 +105,7 @@ private Q_SLOTS:
 
     void findings() {
         const test::Home home;
-        const test::ToolCall call(home);
+        const test::WrappedCall call(home);
         home.awaitApproval();
         const test::Driver ui(home);
         test::useDarkTheme(ui);

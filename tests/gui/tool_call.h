@@ -6,9 +6,9 @@ namespace nodgate::test {
 
 /// An MCP client that calls the tool `post` through `nodgate mcp wrap`, with a made-up token in its
 /// arguments, under a policy that asks about secrets. The server writes what it hears to `heard`.
-class ToolCall {
+class WrappedCall {
 public:
-    explicit ToolCall(const Home& home) : heard(home.write("heard", "")) {
+    explicit WrappedCall(const Home& home) : heard(home.write("heard", "")) {
         const fs::path policy =
             home.write("tools.yaml", "tools: {default: allow}\ninspect: {secrets: ask}\n");
         Command wrap = home.command(
@@ -22,9 +22,9 @@ public:
         start(m_client, wrap);
         m_client.waitForBytesWritten();
     }
-    ToolCall(const ToolCall&) = delete;
-    ToolCall& operator=(const ToolCall&) = delete;
-    ~ToolCall() { finish(m_client); }
+    WrappedCall(const WrappedCall&) = delete;
+    WrappedCall& operator=(const WrappedCall&) = delete;
+    ~WrappedCall() { finish(m_client); }
 
     const fs::path heard;
 
