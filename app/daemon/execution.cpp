@@ -39,7 +39,7 @@ Execution::Execution(Services& services, Journal& journal, const Plan& plan, con
         m_launch.stdio = std::move(plan.stdio->serverEnd);
     }
     m_helper.emplace(
-        m_launch, m_console.pty(), std::move(listeners),
+        m_launch, m_console.pty(), std::move(listeners), plan.runtime->isolated(),
         HelperProcess::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
                                 .ended = [this](int status) { helperEnded(status); }});
     m_startDeadline.start(m_launch.startLimitSeconds * 1000);
@@ -74,8 +74,8 @@ void Execution::openGate(std::int64_t port) {
                                            m_started ? m_handlers.mustStop(error.what()) : abortStart(error);
                                        }};
     try {
-        m_gate.emplace(m_services, m_journal, m_plan, m_helper->link().takeAttached(), token,
-                       std::move(handlers));
+        m_gate.emplace(m_services, m_journal, m_plan, m_helper->link().takeAttached(),
+                       m_helper->takeGateDoor(), token, std::move(handlers));
     } catch (const std::exception& error) {
         abortStart(asError(error));
     }

@@ -13,11 +13,11 @@ constexpr int lateMessagesMs = 2000;
 
 } // namespace
 
-GateSession::GateSession(Services& services, Journal& journal, const Plan& plan, Fd listener,
+GateSession::GateSession(Services& services, Journal& journal, const Plan& plan, Fd listener, Fd helperDoor,
                          std::string token, Handlers handlers)
     : m_services(services), m_journal(journal), m_plan(plan), m_permissions(plan), m_threat(plan.threatScore),
-      m_listener(std::move(listener)), m_token(std::move(token)), m_handlers(std::move(handlers)),
-      m_closeTimer([this] { finishClosing(); }),
+      m_listener(std::move(listener)), m_helperDoor(std::move(helperDoor)), m_token(std::move(token)),
+      m_handlers(std::move(handlers)), m_closeTimer([this] { finishClosing(); }),
       m_gate(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
              handlersFor(m_gate, [this] { gateEnded(); })),
       m_stdio(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
@@ -68,7 +68,7 @@ void GateSession::startGate() {
         settings.set(key, value);
     }
     m_gate.start("nodgate-gate", loop::only(m_plan.userEnvironment, {"SSL_CERT_FILE", "SSL_CERT_DIR"}),
-                 {m_listener.get()});
+                 {m_listener.get(), m_helperDoor.get()});
     m_gate.send("configure", settings);
 }
 

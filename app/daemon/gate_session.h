@@ -18,8 +18,8 @@ public:
     };
     using Applied = std::function<void(const std::optional<Error>& failure)>;
 
-    GateSession(Services& services, Journal& journal, const Plan& plan, Fd listener, std::string token,
-                Handlers handlers);
+    GateSession(Services& services, Journal& journal, const Plan& plan, Fd listener, Fd helperDoor,
+                std::string token, Handlers handlers);
     ~GateSession();
 
     /// While paused, new requests get no verdict.
@@ -56,6 +56,7 @@ private:
     Permissions m_permissions;
     supervisor::Threat m_threat;
     Fd m_listener;
+    Fd m_helperDoor;
     std::string m_token;
     Handlers m_handlers;
     Json m_authority; ///< Kept so that a restarted gate signs with the CA that the agent trusts.

@@ -40,9 +40,9 @@ bool stillLives(const Fd& process) {
 } // namespace
 
 HelperProcess::HelperProcess(runtime::Launch& launch, runtime::Pty& terminal,
-                             std::vector<runtime::Listener> listeners, Handlers handlers)
+                             std::vector<runtime::Listener> listeners, bool gatesCommands, Handlers handlers)
     : m_launch(launch), m_terminal(terminal), m_listeners(std::move(listeners)),
-      m_handlers(std::move(handlers)), m_patience([this] { killCommand(); }) {
+      m_gatesCommands(gatesCommands), m_handlers(std::move(handlers)), m_patience([this] { killCommand(); }) {
     m_launch.socket.empty() ? startInheriting() : startConnecting();
     m_commandEnded.emplace(m_command->endedFd(), loop::Watch::Until::Readable, [this] { commandEnded(); });
 }
@@ -107,10 +107,13 @@ void HelperProcess::handOver(Fd socket, bool withTerminal) {
     if (const Fd stdio = std::move(m_launch.stdio)) {
         channel.send(Json::object({{"type", "stdio"}}), {}, stdio.get());
     }
+    auto [ours, theirs] = socketPair();
+    channel.send(Json::object({{"type", "door"}}), {}, theirs.get());
+    m_gateDoor = std::move(ours);
     if (!m_launch.seccomp.empty()) {
         channel.send(Json::object({{"type", "filter"}}), m_launch.seccomp);
     }
-    channel.send(Json::object({{"type", "listen"}}));
+    channel.send(Json::object({{"type", "listen"}, {"commands", m_gatesCommands}}));
     m_terminal.closeSlave();
     m_link.emplace(std::move(socket), loop::Link::Handlers{.message = m_handlers.message, .closed = [] {}});
 }

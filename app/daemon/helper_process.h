@@ -16,11 +16,14 @@ public:
         std::function<void(int status)> ended;
     };
 
+    /// With `gatesCommands`, the helper holds each start of a program for the gate.
     HelperProcess(runtime::Launch& launch, runtime::Pty& terminal, std::vector<runtime::Listener> listeners,
-                  Handlers handlers);
+                  bool gatesCommands, Handlers handlers);
     ~HelperProcess();
 
     loop::Link& link() { return *m_link; }
+    /// The socket through which a gate reaches the helper.
+    Fd takeGateDoor() { return std::move(m_gateDoor); }
     /// The process whose descendants are the run's; nothing while there is none.
     std::optional<pid_t> root() const;
     /// Ends the helper and all that it started.
@@ -40,6 +43,8 @@ private:
     runtime::Launch& m_launch;
     runtime::Pty& m_terminal;
     std::vector<runtime::Listener> m_listeners;
+    bool m_gatesCommands;
+    Fd m_gateDoor;
     Handlers m_handlers;
     runtime::ErrorCapture m_errors;
 

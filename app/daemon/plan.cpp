@@ -1,5 +1,6 @@
 #include "app/daemon/plan.h"
 
+#include "app/daemon/commands_control.h"
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/runtimes.h"
 #include "core/base/digest.h"
@@ -125,7 +126,7 @@ Json Plan::controls(const Permissions& permissions) const {
         inspection.level = Off;
         inspection.detail = "The policy's inspect.secrets lets secrets through.";
     }
-    all.push_back({"commands", "Commands", Off, "The commands that the agent runs are not gated."});
+    all.push_back(commandsControl(*this, permissions.policy));
     all.push_back(inspection);
     Json list = Json::array();
     for (const runtime::Control& control : all) {

@@ -14,6 +14,7 @@ using namespace nodgate;
 namespace {
 
 constexpr int inheritedListener = 4;
+constexpr int inheritedDoor = 5;
 
 /// Each of the agent's connections takes two descriptors, and the usual soft limit is 1024.
 void raiseDescriptorLimit() {
@@ -31,6 +32,7 @@ bool isListening(int socket) {
 }
 
 [[noreturn]] void serve(rpc::Channel& daemon) {
+    Fd door(::fcntl(inheritedDoor, F_GETFD) >= 0 ? inheritedDoor : -1);
     const auto configure = daemon.receive();
     if (!configure) {
         std::exit(0);
@@ -42,6 +44,7 @@ bool isListening(int socket) {
     proxy::Gate gate(proxy::Settings::fromJson(configure->head));
     gate::keepResolverSettings();
     confine::confineWorker(gate::neededAccess());
+    gate.reachHelper(std::move(door));
     gate.serve(Fd(::fcntl(daemon.fd(), F_DUPFD_CLOEXEC, 0)), Fd(inheritedListener));
     std::_Exit(0); // A destructor would wait for name lookups, which cannot be interrupted.
 }

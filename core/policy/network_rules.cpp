@@ -3,6 +3,7 @@
 #include "core/policy/matching.h"
 #include "core/policy/operation_rules.h"
 #include "core/policy/path_readings.h"
+#include "core/policy/programs.h"
 
 namespace nodgate::policy {
 namespace {
@@ -26,10 +27,15 @@ bool coversProgram(const NetworkRule& rule, const std::string& program) {
     if (rule.programs.empty() || program.empty()) {
         return true;
     }
-    const fs::path path = fs::path(program).lexically_normal();
-    return std::ranges::any_of(rule.programs, [&path](const std::string& pattern) {
-        return globMatches(pattern,
-                           (pattern.find('/') == std::string::npos ? path.filename() : path).string());
+    if (program == unknownProgram) {
+        return rule.verdict != Verdict::Allow;
+    }
+    return std::ranges::any_of(split(program, programSeparator), [&rule](const std::string& name) {
+        const fs::path path = fs::path(name).lexically_normal();
+        return !name.empty() && std::ranges::any_of(rule.programs, [&path](const std::string& pattern) {
+            return globMatches(pattern,
+                               (pattern.find('/') == std::string::npos ? path.filename() : path).string());
+        });
     });
 }
 

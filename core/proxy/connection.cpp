@@ -14,7 +14,7 @@ constexpr std::string_view probe = "H";
 } // namespace
 
 Connection::Connection(Services& services, Fd socket, std::function<void(const Connection&)> onClosed)
-    : m_services(services), m_onClosed(std::move(onClosed)),
+    : m_services(services), m_onClosed(std::move(onClosed)), m_lookup(socket.get()),
       m_stream(Stream::adopt(services.loop, std::move(socket))) {
     m_reader.emplace(m_services, m_tunnel);
 }
@@ -53,10 +53,15 @@ void Connection::read() {
         if (m_phase == Phase::OpeningTunnel) {
             enterTunnel();
         }
+        if (!m_stream->input().empty() && !m_reader->started() &&
+            m_lookup.pending(m_services, [this] { shared_from_this()->onStreamChange(); })) {
+            return;
+        }
         if (speaksPostgres()) {
             m_phase = Phase::HandedOver;
             m_relay = std::make_shared<DatabaseRelay>(
-                m_services, m_stream, m_tunnel ? std::optional(m_tunnel->endpoint) : std::nullopt);
+                m_services, m_stream, m_tunnel ? std::optional(m_tunnel->endpoint) : std::nullopt,
+                m_lookup.sender());
             return;
         }
         if (!m_used && !m_tunnel && !m_reader->started() && HookRelay::recognises(m_stream->input())) {
@@ -132,11 +137,13 @@ void Connection::awaitInput() {
 
 void Connection::submit() {
     m_job = std::make_shared<Job>(Job{.attempt = {m_reader->takeRequest()}, .manner = m_reader->manner()});
+    std::get<HttpRequest>(m_job->attempt.action).program = m_lookup.sender().names();
     policy::Decision decision = m_services.judge.decide(m_job->attempt);
     applyHookApproval(m_services, m_job->request(), decision);
     const bool cleared = isPlainlyAllowed(decision) && m_services.judge.reportsEverySecret();
     m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings), cleared);
     m_job->subject.secrets = m_services.secrets.namesFor(m_job->request());
+    m_job->subject.sender = m_lookup.sender();
     m_used = true;
     m_spent = false;
     m_overBudget = decision.verdict == Verdict::Allow ? spend() : std::nullopt;

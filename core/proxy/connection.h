@@ -44,6 +44,7 @@ private:
 
     Services& m_services;
     std::function<void(const Connection&)> m_onClosed;
+    SenderLookup m_lookup;
     std::shared_ptr<Stream> m_stream;
     Phase m_phase = Phase::Reading;
     std::optional<Tunnel> m_tunnel;

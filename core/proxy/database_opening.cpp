@@ -79,7 +79,7 @@ void DatabaseRelay::open(std::string_view packet) {
     const Endpoint target = chooseTarget();
     m_phase = Phase::Opening;
     m_client->clearDeadline();
-    m_connection = {DatabaseConnection{target}};
+    m_connection = {DatabaseConnection{target, m_sender.names()}};
     policy::Decision decision = m_services.judge.decide(m_connection);
 
     const Url shown =
@@ -87,7 +87,8 @@ void DatabaseRelay::open(std::string_view packet) {
     m_subject = {.method = "CONNECT",
                  .url = "postgres://" + shown.endpoint.toString() + shown.target,
                  .endpoint = shown.endpoint,
-                 .realHost = target.host};
+                 .realHost = target.host,
+                 .sender = m_sender};
     m_receipted = true;
     m_hearing.emplace(m_services, m_subject, m_connection, std::move(decision), [this](Ruling ruling) {
         m_hearing.reset();

@@ -9,8 +9,9 @@ constexpr std::size_t longestRead = 64 << 10;
 } // namespace
 
 DatabaseRelay::DatabaseRelay(Services& services, std::shared_ptr<Stream> client,
-                             std::optional<Endpoint> tunnel)
-    : Relay(services, std::move(client)), m_tunnel(std::move(tunnel)), m_reservation(services) {
+                             std::optional<Endpoint> tunnel, Sender sender)
+    : Relay(services, std::move(client)), m_tunnel(std::move(tunnel)), m_sender(std::move(sender)),
+      m_reservation(services) {
     m_client->setDeadline(services.limits.greetingTime);
 }
 

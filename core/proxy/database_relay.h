@@ -11,7 +11,8 @@ namespace nodgate::proxy {
 class DatabaseRelay final : public Relay {
 public:
     /// `tunnel` is where the client's CONNECT led; the password was checked there.
-    DatabaseRelay(Services& services, std::shared_ptr<Stream> client, std::optional<Endpoint> tunnel);
+    DatabaseRelay(Services& services, std::shared_ptr<Stream> client, std::optional<Endpoint> tunnel,
+                  Sender sender);
 
     /// Whether a connection's first bytes are PostgreSQL's. No HTTP or TLS begins so.
     static bool recognises(std::string_view start) { return start.starts_with('\0'); }
@@ -38,6 +39,7 @@ private:
     std::string takeFromServer(postgres::Message message);
 
     std::optional<Endpoint> m_tunnel;
+    Sender m_sender;
     Phase m_phase = Phase::Greeting;
     postgres::Startup m_startup;
     Attempt m_connection;

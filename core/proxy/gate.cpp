@@ -1,6 +1,7 @@
 #include "core/proxy/gate.h"
 
 #include "core/proxy/connection.h"
+#include "core/proxy/exec_gate.h"
 
 #include <sys/socket.h>
 
@@ -9,6 +10,11 @@ namespace nodgate::proxy {
 class Gate::Server {
 public:
     explicit Server(Settings settings) : m_services(std::move(settings)) {}
+
+    void reachHelper(Fd door) {
+        m_services.helper->start(std::move(door),
+                                 [this](const rpc::Message& message) { m_starts.handle(message); });
+    }
 
     void serve(Fd daemon, Fd listener) {
         setNonBlocking(listener.get());
@@ -30,6 +36,7 @@ private:
 
     void change(const Settings& settings) {
         m_services.change(settings);
+        m_services.clearances = {};
         // A copy, since a connection that is cut may leave.
         for (const auto& entry : decltype(m_connections)(m_connections)) {
             entry.second->onPolicy();
@@ -75,6 +82,7 @@ private:
     }
 
     Services m_services;
+    ExecGate m_starts{m_services};
     Descriptor m_listener{m_services.loop.get_executor()};
     Timer m_rest{m_services.loop.get_executor()};
     std::unordered_map<const Connection*, std::shared_ptr<Connection>> m_connections;
@@ -83,6 +91,10 @@ private:
 Gate::Gate(Settings settings) : m_server(std::make_unique<Server>(std::move(settings))) {}
 
 Gate::~Gate() = default;
+
+void Gate::reachHelper(Fd door) {
+    m_server->reachHelper(std::move(door));
+}
 
 void Gate::serve(Fd daemon, Fd listener) {
     m_server->serve(std::move(daemon), std::move(listener));

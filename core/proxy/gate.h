@@ -15,6 +15,8 @@ public:
     explicit Gate(Settings settings);
     ~Gate();
 
+    /// Links up with the run's helper through the `door`. Without it, no command or sender is known.
+    void reachHelper(Fd door);
     /// Says `ready` to the daemon, then serves the listening socket until the daemon's closes.
     void serve(Fd daemon, Fd listener);
 

@@ -18,7 +18,13 @@ Hearing::~Hearing() {
 void Hearing::submit() {
     const Concealer concealer = m_services.concealer(m_decision.findings);
     rpc::Message message = describeRequest(m_subject, m_attempt, m_decision, concealer);
-    if (const std::string diffs = showDrifts(); !diffs.empty()) {
+    const auto* request = std::get_if<HttpRequest>(&m_attempt.action);
+    if (const Clearance* cover = request != nullptr ? m_services.clearances.covering(m_subject.sender.lineage,
+                                                                                     m_decision, *request)
+                                                    : nullptr) {
+        message.head.set("verdict", "allow").set("covered", cover->name).set("headers", nullptr);
+        message.body.clear();
+    } else if (const std::string diffs = showDrifts(); !diffs.empty()) {
         // A call of the changed tool stays in view below them.
         const bool isCall = m_subject.parent == 0;
         message.body =

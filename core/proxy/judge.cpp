@@ -43,6 +43,13 @@ policy::Decision Judge::decide(const Attempt& attempt) {
     return decideIn({&m_known, &m_memory, m_narrowed}, attempt);
 }
 
+policy::Decision Judge::decideByRules(const Attempt& attempt) {
+    const auto fallback = std::exchange(m_policy.commands.fallback, Verdict::Allow);
+    policy::Decision decision = decide(attempt);
+    m_policy.commands.fallback = fallback;
+    return decision;
+}
+
 std::optional<Failure> Judge::revoked(const Attempt& attempt, const policy::Decision& earlier) const {
     const policy::Decision now = decideIn({&m_known, nullptr, m_narrowed}, attempt);
     const bool answered = now.verdict == Verdict::Ask && earlier.verdict == Verdict::Ask;

@@ -27,6 +27,8 @@ public:
     }
 
     policy::Decision decide(const Attempt& attempt);
+    /// As if `commands.default` were allow.
+    policy::Decision decideByRules(const Attempt& attempt);
     /// Why something that was let through on the `earlier` decision may not go on under this policy.
     std::optional<Failure> revoked(const Attempt& attempt, const policy::Decision& earlier) const;
     /// Counts the cost, unless it is past a limit.

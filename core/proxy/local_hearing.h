@@ -9,6 +9,9 @@ struct LocalAction {
     Action action;   ///< A CommandLine, a ProgramStart, a FileEdit, or McpMessages with one tool call.
     std::string via; ///< "hook" or "exec".
     std::string cwd; ///< As the agent sees it; empty where unknown.
+    Lineage lineage; ///< Of the process that starts a program.
+    /// Where set, `commands.default` does not apply, and this stands in its place on the receipt.
+    std::string sparedAs;
 };
 
 /// Decides a local action and puts it to the daemon, which stores its receipt and answers an ask.
@@ -25,7 +28,10 @@ public:
     ~LocalHearing() override;
 
 private:
+    void decide();
+    void findOutlets();
     void submit();
+    void clear(const Json& verdict);
     void onVerdict(const Json& verdict) override;
     void onPolicy() override;
 
@@ -33,6 +39,11 @@ private:
     LocalAction m_local;
     Attempt m_attempt;
     policy::Decision m_decision;
+    std::string m_covered;                      ///< The name of the clearance that lets it through.
+    std::vector<std::vector<Outlet>> m_outlets; ///< For each command that asks.
+    HelperLink::Inquiry m_inquiry;
+    std::uint64_t m_generation = 0; ///< Of the policy that decided.
+    std::string m_summary;
     OnRuling m_onRuling;
     std::int64_t m_id = 0;
 };

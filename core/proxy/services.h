@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/hooks/approved_calls.h"
+#include "core/proxy/clearances.h"
 #include "core/proxy/daemon_link.h"
+#include "core/proxy/helper_link.h"
 #include "core/proxy/lookups.h"
 #include "core/proxy/pool.h"
 #include "core/proxy/secrets.h"
@@ -40,6 +42,9 @@ struct Services {
     Lookups lookups;
     std::shared_ptr<Pool> pool = std::make_shared<Pool>(loop);
     std::shared_ptr<DaemonLink> daemon = std::make_shared<DaemonLink>(loop, masker, judge.known());
+    std::shared_ptr<HelperLink> helper = std::make_shared<HelperLink>(loop);
+    bool watchesStarts = false; ///< The helper holds each program at its start.
+    Clearances clearances;
     std::size_t bufferedBytes = 0;
     Json hookFormat;
     hooks::ApprovedCalls approvedCalls;

@@ -64,8 +64,10 @@ std::optional<http::SocketMessage> SocketRelay::read(Lane& lane) {
 
 void SocketRelay::judge(Lane& lane, http::SocketMessage message) {
     lane.opcode = message.opcode;
-    WebSocketMessages action{
-        .url = m_handshake->request().url, .fromServer = &lane == &m_inward, .admitted = true};
+    WebSocketMessages action{.url = m_handshake->request().url,
+                             .fromServer = &lane == &m_inward,
+                             .admitted = true,
+                             .program = m_handshake->request().program};
     action.payloads.push_back(std::move(message.payload));
     lane.attempt = {std::move(action)};
     policy::Decision decision = m_services.judge.decide(lane.attempt);

@@ -72,6 +72,10 @@ Json describeCommon(const char* type, const Subject& subject, const Attempt& att
                               {"redacted", listed(decision.redactions)},
                               {"url", subject.url},
                               {"host", subject.endpoint.toString()}});
+    if (!subject.sender.program.empty()) {
+        head.set("program", concealer.text(subject.sender.program));
+        head.set("script", concealer.text(subject.sender.script));
+    }
     if (subject.parent != 0) {
         head.set("parent", subject.parent);
     }

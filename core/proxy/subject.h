@@ -3,6 +3,7 @@
 #include "core/proxy/calls.h"
 #include "core/proxy/concealer.h"
 #include "core/proxy/judge.h"
+#include "core/proxy/sender.h"
 #include "core/rpc/message.h"
 
 namespace nodgate::proxy {
@@ -17,6 +18,7 @@ struct Subject {
     Talk talk = Talk::Plain;
     std::string calls; ///< The names of its MCP or A2A calls.
     std::vector<std::string> secrets;
+    Sender sender;
 
     /// A message that may name the host.
     std::string hidingHost(std::string_view text) const;

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdio>
 
 namespace nodgate::helper {
 namespace {
@@ -35,7 +36,7 @@ void confineFiles(const Json& rules) {
     confine::restrictFiles(access);
 }
 
-[[noreturn]] void becomeAgent(const Json& launch, const Fd& stdio) {
+[[noreturn]] void becomeAgent(const Json& launch, const Fd& stdio, const Watch& watch, Fd& outcome) {
     // A job of its own, so that Ctrl-C reaches the agent and not what holds the sandbox up.
     if (::setpgid(0, 0) != 0 || ::tcsetpgrp(STDIN_FILENO, ::getpid()) != 0) {
         throw systemError("cannot give the agent its terminal");
@@ -47,6 +48,7 @@ void confineFiles(const Json& rules) {
     if (stdio && (::dup2(stdio.get(), STDIN_FILENO) < 0 || ::dup2(stdio.get(), STDOUT_FILENO) < 0)) {
         throw systemError("cannot connect the server to its client");
     }
+    watch.exposeChild(outcome);
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -57,6 +59,15 @@ void confineFiles(const Json& rules) {
     ::execvp(program.c_str(), runtime::execArray(launch["arguments"].toStrings()).data());
     environ = nullptr;
     throw cannotStart(systemError("cannot run " + program).what(), launch["remedy"].str());
+}
+
+void reportFailure(Fd outcome, const std::exception& error) {
+    try {
+        rpc::Channel(std::move(outcome)).send(rpc::errorToJson(error));
+    } catch (const Error&) {
+        // The gate held its start, and so nobody listens any more.
+        ::dprintf(STDERR_FILENO, "nodgate: %s\n", error.what());
+    }
 }
 
 /// Collects every child that has changed state; returns the agent's shell status once it has ended.
@@ -86,23 +97,24 @@ void takeTerminal() {
     }
 }
 
-pid_t startAgent(const Json& launch, Fd stdio) {
+pid_t startAgent(const Json& launch, Fd stdio, Watch& watch) {
     auto [ours, theirs] = socketPair();
-    const pid_t agent = ::fork();
+    const pid_t agent = watch.forkFirst(launch["setup"].boolean());
     if (agent < 0) {
         throw systemError("cannot start the agent");
     }
     if (agent == 0) {
         try {
-            becomeAgent(launch, stdio);
+            becomeAgent(launch, stdio, watch, theirs);
         } catch (const std::exception& error) {
-            rpc::Channel(std::move(theirs)).send(rpc::errorToJson(error));
+            reportFailure(std::move(theirs), error);
         }
-        ::_exit(127);
+        ::_exit(126);
     }
     theirs.reset();
     stdio.reset();
-    if (const auto failure = rpc::Channel(std::move(ours)).receive()) {
+    if (const auto failure =
+            watch.awaitFirst(ours) ? rpc::Channel(std::move(ours)).receive() : std::nullopt) {
         throw rpc::errorFromJson(failure->head);
     }
     return agent;

@@ -2,6 +2,7 @@
 
 #include "core/base/fd.h"
 #include "core/base/json.h"
+#include "runtimes/helper/watch.h"
 
 #include <sys/types.h>
 
@@ -14,8 +15,9 @@ void takeTerminal();
 
 /// Starts the agent as the terminal's foreground job. Throws where any step before its first
 /// instruction fails, so an agent never runs with less confinement than was asked for.
-/// `stdio`, where set, becomes its standard input and output.
-pid_t startAgent(const Json& launch, Fd stdio);
+/// `stdio`, where set, becomes its standard input and output. An agent whose own start the gate
+/// holds counts as started.
+pid_t startAgent(const Json& launch, Fd stdio, Watch& watch);
 
 /// Reaps orphans until the agent ends, and returns its shell status; nothing where the daemon's
 /// socket closes first.

@@ -47,20 +47,30 @@ void loadFilter(const std::string& compiled) {
     }
 }
 
-/// Takes what the daemon hands over, up to its `listen`.
-std::vector<Published> takeHandover(rpc::Channel& daemon, Fd& stdio) {
+struct Handover {
     std::vector<Published> ports;
+    Fd stdio;
+    Fd door;
+    bool gatesCommands = false;
+};
+
+/// Takes what the daemon hands over, up to its `listen`.
+Handover takeHandover(rpc::Channel& daemon) {
+    Handover given;
     while (const auto message = daemon.receive()) {
         const std::string& type = message->head["type"].str();
         Fd attached = daemon.takeAttached();
         if (type == "listen") {
-            return ports;
+            given.gatesCommands = message->head["commands"].boolean();
+            return given;
         }
         if (type == "publish") {
-            ports.push_back(
+            given.ports.push_back(
                 {std::move(attached), static_cast<std::uint16_t>(message->head["port"].integer())});
         } else if (type == "stdio") {
-            stdio = std::move(attached);
+            given.stdio = std::move(attached);
+        } else if (type == "door") {
+            given.door = std::move(attached);
         } else if (type == "filter") {
             loadFilter(message->body);
         } else if (::dup2(attached.get(), STDIN_FILENO) < 0 || ::dup2(attached.get(), STDOUT_FILENO) < 0) {
@@ -88,10 +98,10 @@ void offerListener(rpc::Channel& daemon, const std::vector<Published>& ports) {
 }
 
 /// The set-up command, where there is one, and then the agent.
-int runLaunches(rpc::Channel& daemon, Fd stdio) {
+int runLaunches(rpc::Channel& daemon, Fd stdio, Watch& watch) {
     while (const auto launch = daemon.receive()) {
-        const pid_t process =
-            startAgent(launch->head, launch->head["setup"].boolean() ? Fd() : std::exchange(stdio, {}));
+        const pid_t process = startAgent(
+            launch->head, launch->head["setup"].boolean() ? Fd() : std::exchange(stdio, {}), watch);
         daemon.send(Json::object({{"type", "started"}}));
         const std::optional<int> status = superviseAgent(process, daemon.fd());
         if (!status || !launch->head["setup"].boolean()) {
@@ -108,12 +118,12 @@ int serve(rpc::Channel& daemon) {
         ::fcntl(daemon.fd(), F_SETFD, FD_CLOEXEC) != 0) {
         throw systemError("cannot set up the run's first process");
     }
-    Fd stdio;
-    std::vector<Published> ports = takeHandover(daemon, stdio);
-    offerListener(daemon, ports);
+    Handover given = takeHandover(daemon);
+    offerListener(daemon, given.ports);
     takeTerminal();
-    startRelay(std::move(ports), daemon.fd());
-    const int status = runLaunches(daemon, std::move(stdio));
+    startRelay(std::move(given.ports), daemon.fd());
+    Watch& watch = Watch::start(std::move(given.door), given.gatesCommands);
+    const int status = runLaunches(daemon, std::move(given.stdio), watch);
     killAll();
     return status;
 }

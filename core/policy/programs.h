@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/policy/policy.h"
+
+namespace nodgate::policy {
+
+/// What a live run gives as an action's program where it cannot tell. It meets every rule that asks or
+/// denies, and none with `programs` that allows. An empty one, as in `check`, meets them all.
+constexpr std::string_view unknownProgram = "?";
+/// Stands between several names of one program, such as an interpreter and its script.
+constexpr char programSeparator = '\0';
+
+inline bool namesPrograms(const Network& network) {
+    for (const NetworkRule& rule : network.rules) {
+        if (!rule.programs.empty()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace nodgate::policy

@@ -1,0 +1,72 @@
+#include "core/proxy/sender.h"
+
+#include "core/proxy/services.h"
+
+#include <netinet/in.h>
+
+#include <array>
+#include <cstdio>
+
+namespace nodgate::proxy {
+namespace {
+
+/// One end of the socket, as /proc/net/tcp writes it.
+std::string tableAddress(int socket, decltype(&::getsockname) read) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    read(socket, reinterpret_cast<sockaddr*>(&address), &size);
+    std::array<char, 16> text{};
+    std::snprintf(text.data(), text.size(), "%08X:%04X", address.sin_addr.s_addr, ntohs(address.sin_port));
+    return text.data();
+}
+
+} // namespace
+
+std::string Sender::names() const {
+    if (program.empty()) {
+        return std::string(policy::unknownProgram);
+    }
+    return program + policy::programSeparator + script + policy::programSeparator + called;
+}
+
+bool SenderLookup::pending(Services& services, const std::function<void()>& onFound) {
+    if (m_answered || m_inquiry) {
+        return !m_answered;
+    }
+    // Where no start is watched, a pass finds its process only when that connects.
+    const bool awaited = !services.watchesStarts && services.clearances.awaitsSender();
+    if (!awaited && !services.clearances.hasSenders() &&
+        !policy::namesPrograms(services.judge.policy().network)) {
+        return false;
+    }
+    m_inquiry = services.helper->inquire(Json::object({{"type", "owner"},
+                                                       {"from", tableAddress(m_socket, ::getpeername)},
+                                                       {"to", tableAddress(m_socket, ::getsockname)},
+                                                       {"watched", services.clearances.senders()},
+                                                       {"commands", awaited}}),
+                                         [this, &services, onFound](const Json& answer) {
+                                             take(services, answer);
+                                             onFound();
+                                         });
+    return true;
+}
+
+void SenderLookup::take(Services& services, const Json& answer) {
+    m_answered = true;
+    m_sender = {answer["program"].str(), answer["script"].str(), answer["called"].str(),
+                lineageFromJson(answer["lineage"])};
+    services.clearances.forget(lineageFromJson(answer["ended"]));
+    // From the eldest down, since the approved command may have started the sender.
+    const Json::Array& commands = answer["commands"].items();
+    for (std::size_t index = std::min(commands.size(), m_sender.lineage.size()); index-- > 0;) {
+        const Lineage lineage(m_sender.lineage.begin() + static_cast<std::ptrdiff_t>(index),
+                              m_sender.lineage.end());
+        const std::vector<std::string> words = commands[index].toStrings();
+        if (!words.empty() && services.clearances.above(lineage) == nullptr) {
+            services.clearances.redeem(lineage,
+                                       services.judge.decide({ProgramStart{words.front(), {}, words}}));
+        }
+    }
+}
+
+} // namespace nodgate::proxy

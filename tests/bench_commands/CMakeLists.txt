@@ -1,0 +1,1 @@
+nodgate_program(nodgate-bench-commands nodgate::process)

@@ -1,0 +1,124 @@
+#include "tests/integration/commands/fixture.h"
+
+using namespace nodgate;
+using namespace nodgate::test;
+
+/// Real git, pip and npm against local servers that stand in for the usual hosts, under `balanced`.
+class SessionTest : public QObject {
+    Q_OBJECT
+
+    std::optional<Home> m_home;
+    std::optional<localserver::Server> m_server;
+
+    fs::path hosted(const std::string& name = "app") const {
+        return m_home->path() / "hosted/team" / (name + ".git");
+    }
+
+    void serveGit(const localserver::Request& request, localserver::Responder& responder) const {
+        const std::vector<std::string> target = split(request.target + "?", '?');
+        const std::string out = execute({.arguments = {"git", "http-backend"},
+                                         .input = request.body,
+                                         .environment = {{"GIT_PROJECT_ROOT", m_home->path() / "hosted"},
+                                                         {"GIT_HTTP_EXPORT_ALL", "1"},
+                                                         {"REMOTE_USER", "user"},
+                                                         {"REQUEST_METHOD", request.method},
+                                                         {"PATH_INFO", target[0]},
+                                                         {"QUERY_STRING", target[1]},
+                                                         {"CONTENT_TYPE", request.header("Content-Type")}}})
+                                    .out;
+        const std::size_t type = out.find("Content-Type: ") + 14;
+        responder.reply(200, out.substr(out.find("\r\n\r\n") + 4),
+                        {{"Content-Type", out.substr(type, out.find('\r', type) - type)}});
+    }
+
+    void answer(const localserver::Request& request, localserver::Responder& responder) const {
+        if (request.header("Host") == "github.com") {
+            serveGit(request, responder);
+        } else if (request.target == "/simple/tiny/") {
+            responder.reply(200,
+                            "<a href=\"https://files.pythonhosted.org/tiny-1.0-py3-none-any.whl\">tiny</a>",
+                            {{"Content-Type", "text/html"}});
+        } else if (request.target.ends_with(".whl")) {
+            responder.reply(200, readFile(m_home->path() / "wheel/tiny.whl", 1 << 20));
+        } else {
+            responder.reply(request.method == "PUT" ? 200 : 404, "{}");
+        }
+    }
+
+    std::string start(const std::string& script, const std::string& network = {}) const {
+        const localserver::Server* server = &*m_server;
+        return m_home->start("set -e; git clone -q https://github.com/team/app.git; cd app\n" + script,
+                             {"--policy", m_home->policy({{"github.com", server},
+                                                          {"pypi.org", server},
+                                                          {"files.pythonhosted.org", server},
+                                                          {"registry.npmjs.org", server}},
+                                                         "extends: balanced", network)});
+    }
+
+private Q_SLOTS:
+    void init() {
+        m_home.emplace(false);
+        m_home->environment["PATH"] = "/usr/bin:/bin";
+        for (const char* name : {"app", "other"}) {
+            git(m_home->repo(), {"clone", "--bare", ".", hosted(name)});
+        }
+        m_server.emplace([this](const auto& request, auto& responder) { answer(request, responder); },
+                         localserver::Options{.tlsHosts = {"github.com", "pypi.org", "files.pythonhosted.org",
+                                                           "registry.npmjs.org"}});
+    }
+
+    void cleanup() {
+        m_server.reset();
+        m_home.reset();
+    }
+
+    void cloneInstallEditTestCommitAndPushRaiseOneCard() {
+        m_home->write("wheel/tiny.py", "answer = 42\n");
+        m_home->write("wheel/tiny-1.0.dist-info/METADATA",
+                      "Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n");
+        m_home->write("wheel/tiny-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n");
+        m_home->write("wheel/tiny-1.0.dist-info/RECORD", "");
+        QCOMPARE(execute({.arguments = {"zip", "-r", "tiny.whl", "."}, .directory = m_home->path() / "wheel"})
+                     .status,
+                 0);
+        const std::string run =
+            start("pip install -q --target /tmp/packages tiny\n"
+                  "echo 'import tiny; assert tiny.answer == 42' >check.py\n"
+                  "PYTHONPATH=/tmp/packages python3 check.py\n"
+                  "git status -s && git diff && git add check.py\n"
+                  "git -c user.name=Test -c user.email=test@example.com commit -qm 'Check the answer'\n"
+                  "git push -q");
+        const std::vector<Json> cards = approveAll(*m_home, run);
+        QVERIFY2(m_home->nodgate({"wait", run}).status == 0, m_home->output({"transcript", run}).c_str());
+        COMPARE_TEXT(summaries(cards), "git push -q\n");
+        VERIFY_CONTAINS(cards[0]["also"].dump(), "https://github.com/team/app.git");
+        VERIFY_CONTAINS(git(hosted(), {"log", "-1"}), "Check the answer");
+        VERIFY_CONTAINS(m_home->events(run, "http").back()["detail"]["covered"].str(), "git push -q");
+    }
+
+    void aPushThatGoesElsewhereThanItsCardSaidAsksAgain() {
+        const std::string run =
+            start("git config url.https://github.com/team/other.insteadOf https://github.com/team/app\n"
+                  "git -C . push -q origin HEAD:refs/heads/copy");
+        VERIFY_CONTAINS(summaries(approveAll(*m_home, run)),
+                        "POST https://github.com/team/other.git/git-receive-pack");
+    }
+
+    void npmPublishRaisesOneCardAndRulesKnowNpmAndGit() {
+        const std::string run = start(
+            "echo '{\"name\": \"tiny\", \"version\": \"1.0.0\"}' >package.json\n"
+            "echo //registry.npmjs.org/:_authToken=none >~/.npmrc; npm publish\n"
+            "npm view tiny || git ls-remote https://github.com/team/other.git",
+            "  rules:\n    - {host: registry.npmjs.org, methods: [GET], paths: [/tiny], programs: [npm], "
+            "verdict: deny}\n"
+            "    - {host: github.com, paths: [/team/other.git/**], programs: [/usr/bin/git], verdict: deny}");
+        COMPARE_TEXT(summaries(approveAll(*m_home, run)), "npm publish\n");
+        const std::string requests = decisions(*m_home, run, "http");
+        VERIFY_CONTAINS(requests, "allow PUT https://registry.npmjs.org/tiny\n");
+        VERIFY_CONTAINS(requests, "deny GET https://registry.npmjs.org/tiny\n");
+        VERIFY_CONTAINS(requests, "deny GET https://github.com/team/other.git/");
+    }
+};
+
+NODGATE_TEST(SessionTest, "session")
+#include "session_test.moc"

@@ -1,0 +1,163 @@
+#include "tests/integration/commands/fixture.h"
+
+#include <csignal>
+#include <fstream>
+
+using namespace nodgate;
+using namespace nodgate::test;
+
+class StartsTest : public QObject {
+    Q_OBJECT
+
+    static constexpr const char* askTouch = "{rules: [{match: touch, verdict: ask}]}";
+
+    static pid_t gateOf(const Home& home) {
+        const std::string daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump();
+        for (const auto& entry : fs::directory_iterator("/proc")) {
+            std::string line;
+            std::getline(std::ifstream(entry.path() / "stat"), line);
+            if (const auto fields = split(line, ' ');
+                fields.size() > 3 && fields[1] == "(nodgate-gate)" && fields[3] == daemon) {
+                return std::stoi(fields[0]);
+            }
+        }
+        throw refused("the run has no gate");
+    }
+
+private Q_SLOTS:
+    void initTestCase_data() { addRuntimeRows({"sandbox", "container"}); }
+
+    void rulesReadTheProgramAndNotItsText() {
+        const Home home;
+        const std::string run = home.start(
+            "git status -s && git diff; /usr/bin/printf 'git commit\\n'; PATH=/none:/nor:$PATH env true\n"
+            "git -C . commit --allow-empty -m x; echo status $?; env git push; echo status $?",
+            underCommands(home,
+                          "{rules: [{match: git push, verdict: ask}, {match: git commit, verdict: deny}]}"));
+        const Json card = home.awaitApproval();
+        COMPARE_TEXT(card["kind"].str() + " " + card["via"].str(), "command exec");
+        COMPARE_TEXT(home.state(run), "waiting");
+        home.output({"deny", card["id"].str(), "--note", "Not on a Friday."});
+        COMPARE_TEXT(summaries(approveAll(home, run)), "");
+        COMPARE_TEXT(
+            decisions(home, run),
+            "allow git status -s\nallow git diff\nallow printf 'git commit\\n'\nallow env true\nallow true\n"
+            "deny git -C . commit --allow-empty -m x\nallow env git push\nask git push\ndeny git push\n");
+        const std::vector<std::string> parts =
+            split(replaced(home.output({"transcript", run}), "status 126", "|"), '|');
+        QCOMPARE(parts.size(), 3U);
+        VERIFY_CONTAINS(parts[0], "nodgate denied this (commands.rules[1])");
+        VERIFY_CONTAINS(parts[1], "Not on a Friday.");
+    }
+
+    void everyWayToStartAProgramIsGated() {
+        const fs::path probe = program("nodgate").parent_path().parent_path() / "test-bin/exec-probe";
+        const std::string bytes = readFile(probe, 64 << 20);
+        const Home home;
+        commitFile(home, "probe", bytes);
+        const auto each = [](const std::string& before, const std::string& after) {
+            std::string text;
+            for (const char* way : {"spawn", "thread", "descriptor", "folder", "proc", "undumpable"}) {
+                text.append(before).append(way).append(after);
+            }
+            return text;
+        };
+        const std::string unreadable = "unmapped EFAULT\nhuge E2BIG\n";
+        const std::string script = "./probe 2>/dev/null; ls spawn thread 2>/dev/null";
+        COMPARE_TEXT(
+            replaced(home.run(script + " | cat", underCommands(home, "{default: allow}")).out, "\r", ""),
+            each("", " ok\n") + unreadable + "spawn\nthread\n");
+        VERIFY_CONTAINS(decisions(home, home.lastRun()), each("allow touch ", "\n"));
+        COMPARE_TEXT(
+            replaced(home.run(script, underCommands(home, "{rules: [{match: touch, verdict: deny}]}")).out,
+                     "\r", ""),
+            each("", " EACCES\n") + unreadable);
+        VERIFY_CONTAINS(decisions(home, home.lastRun()), each("deny touch ", "\n"));
+        VERIFY_CONTAINS(decisions(home, home.lastRun(), "rejected"), "past the limit of 2 MiB");
+    }
+
+    void aWaitingCommandHoldsNoOtherAndOutlastsSignals() {
+        const Home home;
+        commitFile(home, "waiter", "#!/usr/bin/perl\n$SIG{CHLD} = sub {}; exec 'touch', 'made';\n");
+        const std::string run =
+            home.start("./waiter & read go; kill -CHLD $!; /usr/bin/printf 'oth%s\\n' er; wait; ls made",
+                       underCommands(home, askTouch));
+        const Json card = home.awaitApproval();
+        home.output({"send", run, "go"});
+        home.awaitOutput(run, "other");
+        home.output({"pause", run});
+        home.output({"resume", run});
+        home.output({"approve", card["id"].str()});
+        QCOMPARE(home.nodgate({"wait", run}).status, 0);
+        COMPARE_TEXT(
+            decisions(home, run),
+            "allow waiter\nask touch made\nallow printf 'oth%s\\n' er\nallow touch made\nallow ls made\n");
+    }
+
+    void aProcessThatDiesWithdrawsItsCard() {
+        const Home home;
+        const std::string run =
+            home.start("touch made & read go; kill $!; read go", underCommands(home, askTouch));
+        home.awaitApproval();
+        home.output({"send", run, "go"});
+        await([&] { return home.approvals().items().empty(); }, "the card's withdrawal");
+        COMPARE_TEXT(home.state(run), "running");
+    }
+
+    void aNewGateOrPolicyDecidesAgain() {
+        const Home home;
+        const std::string run = home.start("touch made", underCommands(home, askTouch));
+        const Json first = home.awaitApproval();
+        ::kill(gateOf(home), SIGKILL);
+        await([&] { return home.awaitApproval()["id"] != first["id"]; }, "the new gate's card");
+        home.output({"policy", "set", run, underCommands(home, "{default: deny}").back()});
+        QCOMPARE(home.nodgate({"wait", run}).status, 126);
+        VERIFY_LACKS(decisions(home, run), "allow");
+    }
+
+    void theDefaultSparesWhatTheUserStartedAndRulesDoNot() {
+        const Home home;
+        commitFile(home, "agent", "#!/usr/bin/env sh\nread word <ready; echo $word; ls\n");
+        std::vector<std::string> arguments = underCommands(home, "{default: deny}");
+        arguments.insert(arguments.begin(), "run");
+        arguments.insert(arguments.end(), {"--setup", "basename prepared >ready", "--", "./agent"});
+        const Outcome outcome = home.nodgate(arguments);
+        QCOMPARE(outcome.status, 126);
+        VERIFY_CONTAINS(outcome.out, "prepared");
+        COMPARE_TEXT(decisions(home, home.lastRun()),
+                     "allow sh -c 'basename prepared >ready'\nallow basename prepared\ndeny ls\n");
+
+        const std::string run =
+            home.start("exit 7", underCommands(home, "{rules: [{match: sh, verdict: ask}]}"));
+        QCOMPARE(approveAll(home, run).size(), 1U);
+        QCOMPARE(home.nodgate({"wait", run}).status, 7);
+        QCOMPARE(home.run("exit 7", underCommands(home, "{rules: [{match: sh, verdict: deny}]}")).status,
+                 126);
+    }
+
+    void whatAnApprovedCommandStartsMeetsOnlyRules() {
+        const Home home;
+        commitFile(home, "build", "#!/bin/sh\nmkdir out; touch out/$1; rm -r out\n");
+        const std::string run =
+            home.start("./build one; ls out",
+                       underCommands(home, "{default: ask, rules: [{match: rm, verdict: deny}]}"));
+        const std::vector<Json> cards = approveAll(home, run);
+        COMPARE_TEXT(summaries(cards), "build one\nls out\n");
+        VERIFY_CONTAINS(cards[0]["also"].dump(), "programs that it starts");
+        VERIFY_CONTAINS(decisions(home, run), "allow mkdir out\nallow touch out/one\ndeny rm -r out\n");
+        VERIFY_CONTAINS(home.events(run, "command").at(2)["detail"]["covered"].str(), ": build one");
+    }
+
+    void auditModeRecordsAndSecretsStayOut() {
+        const Home home;
+        std::vector<std::string> options = underCommands(home, "{default: deny}");
+        options.emplace_back("--audit");
+        QCOMPARE(home.run("p=ghp_; basename ${p}R4nd0mT0k3nV4lu3F0rT3st1ngOnly0aBcDe", options).status, 0);
+        const Json receipt = home.events(home.lastRun(), "command").at(0);
+        COMPARE_TEXT(receipt["detail"]["would"].str(), "deny");
+        VERIFY_LACKS(receipt["detail"].dump() + receipt["summary"].str(), "R4nd0mT0k3n");
+    }
+};
+
+NODGATE_TEST(StartsTest, "starts")
+#include "starts_test.moc"
