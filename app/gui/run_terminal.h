@@ -1,54 +1,22 @@
 #pragma once
 
-#include "app/gui/workbench.h"
-
-#include <QColor>
-#include <QFont>
-#include <QQuickItem>
-
-namespace nodgate {
-class TerminalView;
-} // namespace nodgate
+#include "app/gui/live_terminal.h"
 
 namespace nodgate::gui {
 
-/// A TerminalView joined to the current run. It asks for frames only while it can be seen.
-class RunTerminal : public QQuickItem {
+/// The current run's own terminal: it sets the size of the agent's, and shows the replay.
+class RunTerminal : public nodgate::gui::LiveTerminal {
     Q_OBJECT
     QML_ELEMENT
-    Q_PROPERTY(nodgate::gui::Workbench* app MEMBER m_app REQUIRED)
-    Q_PROPERTY(QFont font MEMBER m_font NOTIFY styleChanged)
-    Q_PROPERTY(QColor foreground MEMBER m_foreground NOTIFY styleChanged)
-    Q_PROPERTY(QColor background MEMBER m_background NOTIFY styleChanged)
-    Q_PROPERTY(qreal scrollPosition READ scrollPosition WRITE setScrollPosition NOTIFY scrolled)
-    Q_PROPERTY(qreal scrollSize READ scrollSize NOTIFY scrolled)
 
 public:
-    explicit RunTerminal(QQuickItem* parent = nullptr);
-
-    qreal scrollPosition() const;
-    void setScrollPosition(qreal position);
-    qreal scrollSize() const;
-
-Q_SIGNALS:
-    void styleChanged();
-    void scrolled();
+    explicit RunTerminal(QQuickItem* parent = nullptr) : LiveTerminal(parent) {}
 
 private:
     void componentComplete() override;
-    void geometryChange(const QRectF& now, const QRectF& before) override;
-    void watch();
-    void showFrame(const Json& head, const std::string& body);
-    void sendInput(const QByteArray& input);
-    void sendSize(int rows, int cols);
-
-    TerminalView* m_view;
-    Workbench* m_app = nullptr;
-    QFont m_font;
-    QColor m_foreground;
-    QColor m_background;
-    std::string m_shown;   ///< The run whose screen the view holds.
-    std::string m_watched; ///< The run whose frames the daemon sends.
+    void follow() override;
+    bool showsPresent() const override { return !m_app->terminals()->replay()->active(); }
+    void reportSize();
 };
 
 } // namespace nodgate::gui

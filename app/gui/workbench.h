@@ -6,6 +6,7 @@
 #include "app/gui/machine.h"
 #include "app/gui/run_form.h"
 #include "app/gui/settings.h"
+#include "app/gui/terminals.h"
 
 namespace nodgate::gui {
 
@@ -26,6 +27,7 @@ class Workbench : public QObject {
     Q_PROPERTY(int page READ page NOTIFY pageChanged)
     Q_PROPERTY(bool anyLive READ anyLive NOTIFY runsChanged)
     Q_PROPERTY(bool starting READ starting NOTIFY startingChanged)
+    Q_PROPERTY(nodgate::gui::Terminals* terminals READ terminals CONSTANT)
 
 public:
     enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage };
@@ -44,6 +46,7 @@ public:
     ApprovalQueue* queue() { return &m_queue; }
     RunForm* form() { return &m_form; }
     Machine* machine() { return &m_machine; }
+    Terminals* terminals() { return &m_terminals; }
     int page() const { return m_page; }
     bool anyLive() const { return m_runs.anyLive(); }
     /// Whether the demo, a resumed run or a fork is being started.
@@ -92,6 +95,7 @@ private:
     bool m_starting = false;
     int m_rows = 24;
     int m_cols = 80;
+    Terminals m_terminals{*this};
 };
 
 } // namespace nodgate::gui

@@ -72,7 +72,9 @@ bool yieldsToWindow(const QKeyEvent& event) {
         key == Qt::Key_Tab || key == Qt::Key_Backtab || key == Qt::Key_PageUp || key == Qt::Key_PageDown;
     const bool noControlCode = (key >= Qt::Key_0 && key <= Qt::Key_9) || key == Qt::Key_Comma ||
                                key == Qt::Key_Plus || key == Qt::Key_Minus || key == Qt::Key_Equal;
-    return event.modifiers().testFlag(Qt::ControlModifier) && (switches || noControlCode);
+    const bool shift = event.modifiers().testFlag(Qt::ShiftModifier);
+    return key == Qt::Key_F6 ||
+           (event.modifiers().testFlag(Qt::ControlModifier) && (switches || noControlCode || shift));
 }
 
 Json withModifiers(Json input, Qt::KeyboardModifiers modifiers) {

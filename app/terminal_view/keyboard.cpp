@@ -45,6 +45,12 @@ std::function<void()> TerminalView::commandFor(const QKeyEvent& event) {
     if ((key == Qt::Key_Tab || key == Qt::Key_Backtab) && (control || both)) {
         return [this, control] { nextItemInFocusChain(control)->forceActiveFocus(Qt::TabFocusReason); };
     }
+    if (key == Qt::Key_Equal && control) { // Ctrl++ without its Shift.
+        return [this] { Q_EMIT zoomRequested(1); };
+    }
+    if (key == Qt::Key_Menu || (key == Qt::Key_F10 && shift)) {
+        return [this] { Q_EMIT menuRequested(boundingRect().center()); };
+    }
     const bool scrolls = shift || (!m_interactive && modifiers == Qt::NoModifier);
     if (scrolls && (key == Qt::Key_PageUp || key == Qt::Key_PageDown)) {
         return [this, key] { scrollTo(viewTop() + (key == Qt::Key_PageUp ? 1 - rows() : rows() - 1)); };
@@ -70,12 +76,6 @@ void TerminalView::type(const Json& event) {
     send(event);
 }
 
-void TerminalView::copy() {
-    if (const QString text = selectedText(); !text.isEmpty()) {
-        QGuiApplication::clipboard()->setText(text);
-    }
-}
-
 void TerminalView::paste() {
     pasteText(QGuiApplication::clipboard()->text());
 }
@@ -96,6 +96,13 @@ void TerminalView::pasteText(const QString& text) {
 
 void TerminalView::inputMethodEvent(QInputMethodEvent* event) {
     m_preedit = event->preeditString();
+    m_preeditCursor = static_cast<int>(m_preedit.size());
+    for (const QInputMethodEvent::Attribute& attribute : event->attributes()) {
+        m_preeditCursor = attribute.type == QInputMethodEvent::Cursor ? attribute.start : m_preeditCursor;
+    }
+    if (!m_preedit.isEmpty()) {
+        scrollTo(liveTop());
+    }
     if (m_interactive && !event->commitString().isEmpty()) {
         type(Json::object({{"type", "text"}, {"text", event->commitString().toStdString()}}));
     }
@@ -109,7 +116,7 @@ QVariant TerminalView::inputMethodQuery(Qt::InputMethodQuery query) const {
     case Qt::ImCursorRectangle:
         return cursorRect();
     case Qt::ImFont:
-        return m_font;
+        return m_shownFont;
     case Qt::ImHints:
         return static_cast<int>(Qt::ImhNoAutoUppercase | Qt::ImhNoPredictiveText | Qt::ImhMultiLine);
     default:
@@ -133,6 +140,7 @@ void TerminalView::reportFocus(bool focused) {
     if (m_screen.state().has(terminal::State::FocusReports)) {
         send(Json::object({{"type", "focus"}, {"focused", focused}}));
     }
+    scrollTo(viewTop());
     updateAll();
 }
 

@@ -41,13 +41,15 @@ void TerminalView::reportMouse(const QSinglePointEvent& event, const char* actio
 
 TerminalSelection::Point TerminalView::pointAt(QPointF position) const {
     const int row = std::clamp(static_cast<int>(position.y() / m_metrics.height), 0, rows() - 1);
-    return {viewTop() + row, std::clamp<qreal>(position.x() / m_metrics.width, 0, terminal::maxCols)};
+    return {viewTop() + row, std::clamp<qreal>(position.x() / m_metrics.width + m_pan, 0, terminal::maxCols)};
 }
 
 void TerminalView::mousePressEvent(QMouseEvent* event) {
     using Unit = TerminalSelection::Unit;
     forceActiveFocus(Qt::MouseFocusReason);
-    if (agentTakesMouse(*event)) {
+    if (event->button() == Qt::LeftButton && event->modifiers() == Qt::ControlModifier && !link().isEmpty()) {
+        openLink(link());
+    } else if (agentTakesMouse(*event)) {
         m_drag = Drag::Reporting;
         select({});
         reportMouse(*event, "press", buttonName(event->button()));
@@ -67,7 +69,7 @@ void TerminalView::mousePressEvent(QMouseEvent* event) {
                    ? m_selection.extendedTo(m_screen, pointAt(m_pointer))
                    : TerminalSelection(m_screen, pointAt(m_pointer), third ? Unit::Line : Unit::Character));
     } else {
-        event->ignore(); // Left for a context menu behind the item.
+        Q_EMIT menuRequested(event->position());
     }
 }
 
@@ -119,19 +121,38 @@ void TerminalView::mouseUngrabEvent() {
 }
 
 void TerminalView::hoverMoveEvent(QHoverEvent* event) {
+    // Qt repeats the event with every frame that it draws.
+    if (std::exchange(m_hoverPoint, event->position()) != event->position()) {
+        updateLink();
+    }
     if (agentTakesMouse(*event) && m_screen.state().mouse == terminal::MouseMode::Move) {
         reportMouse(*event, "move", nullptr);
     }
     event->ignore();
 }
 
+void TerminalView::hoverLeaveEvent(QHoverEvent* event) {
+    m_hoverPoint.reset();
+    updateLink();
+    event->ignore();
+}
+
 void TerminalView::wheelEvent(QWheelEvent* event) {
     constexpr int notch = QWheelEvent::DefaultDeltasPerStep;
+    if (m_fit == Fit::Glimpse && !hasActiveFocus()) {
+        event->ignore(); // It scrolls the page of glimpses.
+        return;
+    }
+    const bool zooms = event->modifiers().testFlag(Qt::ControlModifier);
     const bool reports = agentTakesMouse(*event);
     m_wheelRemainder +=
-        event->angleDelta().y() * (reports ? 1 : QGuiApplication::styleHints()->wheelScrollLines());
+        event->angleDelta().y() * (reports || zooms ? 1 : QGuiApplication::styleHints()->wheelScrollLines());
     const int steps = m_wheelRemainder / notch;
     m_wheelRemainder %= notch;
+    if (zooms) {
+        Q_EMIT zoomRequested(steps);
+        return;
+    }
 
     // A full-screen program has no scrollback, so the wheel is its arrow keys.
     const bool arrows =

@@ -41,7 +41,28 @@ char32_t lookAlike(char32_t character) {
     return index == std::u32string_view::npos ? character : common[index];
 }
 
+/// A text font may have an outline for these, which would win over the colour font.
+bool isEmoji(const terminal::Cell& cell) {
+    const char32_t base = cell.chars[0];
+    const bool pictograph = (base >= 0x2300 && base <= 0x2BFF) || (base >= 0x1F000 && base <= 0x1FAFF);
+    return cell.chars[1] == 0xFE0F || (cell.width == 2 && pictograph && cell.chars[1] != 0xFE0E);
+}
+
 } // namespace
+
+void markMatch(terminal::Line& line, std::pair<int, int> columns, bool current) {
+    using terminal::Color;
+    for (int col = columns.first; col < std::min(columns.second, line.size()); ++col) {
+        line.cells[col].style = {.foreground = Color::of(Color::Rgb, current ? 0x14171C : 0xFFF3D6),
+                                 .background = Color::of(Color::Rgb, current ? 0xFFB02E : 0x6B5218)};
+    }
+}
+
+void markLink(terminal::Line& line, std::pair<int, int> columns) {
+    for (int col = columns.first; col < std::min(columns.second, line.size()); ++col) {
+        line.cells[col].style.attributes |= Style::Underline;
+    }
+}
 
 void TerminalRenderer::drawLine(const terminal::Line& line, int row, std::pair<int, int> selected) {
     forEachRun(line, [&](int begin, int end, const Style& style) {
@@ -101,7 +122,13 @@ void TerminalRenderer::drawFitted(const terminal::Cell& cell, const QRectF& area
     cell.appendTo(bytes);
     const QString text = QString::fromStdString(bytes);
     m_painter.save();
-    m_painter.setFont(fontFor(cell.style));
+    QFont font = fontFor(cell.style);
+    if (isEmoji(cell)) {
+        font = m_font;
+        font.setFamilies({QStringLiteral("Noto Color Emoji"), QStringLiteral("emoji"), m_font.family()});
+    }
+    m_painter.setFont(font);
+    m_painter.setRenderHint(QPainter::SmoothPixmapTransform);
     const qreal advance = QFontMetricsF(m_painter.font()).horizontalAdvance(text);
     const qreal scale = advance > area.width() + 1 ? (area.width() + 1) / advance : 1;
     m_painter.translate(area.left() + qRound((area.width() - advance * scale) / 2),
@@ -168,13 +195,18 @@ void TerminalRenderer::drawCursor(const terminal::Line& line, int row, int col, 
     }
 }
 
-void TerminalRenderer::drawPreedit(const QString& text, QPointF at) {
-    const QRectF area(at, QSizeF(QFontMetricsF(m_font).horizontalAdvance(text), m_metrics.height));
+void TerminalRenderer::drawPreedit(const QString& text, int cursor, QPointF at, qreal right) {
+    const QFontMetricsF measures(m_font);
+    at.setX(std::min(at.x(), right - measures.horizontalAdvance(text) - stroke()));
+    const QRectF area(at, QSizeF(measures.horizontalAdvance(text), m_metrics.height));
     m_painter.fillRect(area, m_palette.paper({}));
     m_painter.setFont(m_font);
     m_painter.setPen(m_palette.ink({}));
     m_painter.drawText(at + QPointF(0, m_metrics.baseline), text);
     drawRules({.attributes = Style::Underline}, area, m_palette.ink({}));
+    m_painter.fillRect(
+        QRectF(at.x() + measures.horizontalAdvance(text.left(cursor)), at.y(), stroke(), area.height()),
+        m_palette.ink({}));
 }
 
 QFont TerminalRenderer::fontFor(const Style& style) const {

@@ -9,6 +9,10 @@
 
 namespace nodgate {
 
+/// These restyle the columns from the first up to the second, before a line is drawn.
+void markMatch(terminal::Line& line, std::pair<int, int> columns, bool current);
+void markLink(terminal::Line& line, std::pair<int, int> columns);
+
 /// Draws cells on the grid. It lasts for one paint, since a QRawFont belongs to one thread.
 class TerminalRenderer {
 public:
@@ -19,8 +23,8 @@ public:
     /// `selected` is the first selected column and the one after the last.
     void drawLine(const terminal::Line& line, int row, std::pair<int, int> selected);
     void drawCursor(const terminal::Line& line, int row, int col, terminal::CursorShape shape, bool focused);
-    /// Text that an input method has not committed yet.
-    void drawPreedit(const QString& text, QPointF at);
+    /// Text that an input method has not committed yet. It moves left so as to end by `right`.
+    void drawPreedit(const QString& text, int cursor, QPointF at, qreal right);
 
 private:
     void drawRun(const terminal::Line& line, int row, int begin, int end, const QColor& ink);

@@ -76,14 +76,6 @@ TerminalSelection::Edge TerminalSelection::wordEdge(const terminal::Screen& scre
     }
 }
 
-std::pair<int, int> TerminalSelection::columnsOf(terminal::LineNumber line) const {
-    if (line < m_range.begin.line || line > m_range.end.line) {
-        return {0, 0};
-    }
-    return {line == m_range.begin.line ? m_range.begin.col : 0,
-            line == m_range.end.line ? m_range.end.col : terminal::maxCols};
-}
-
 std::string TerminalSelection::text(const terminal::Screen& screen) const {
     std::string out;
     const terminal::LineNumber last = std::min(m_range.end.line, screen.endLine() - 1);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/terminal/screen.h"
-
-#include <compare>
+#include "app/terminal_view/logical_line.h"
 
 namespace nodgate {
 
@@ -23,24 +21,15 @@ public:
     TerminalSelection extendedTo(const terminal::Screen& screen, Point to) const;
     bool empty() const { return m_range.begin == m_range.end; }
     /// The first selected column of a line, and the one after the last.
-    std::pair<int, int> columnsOf(terminal::LineNumber line) const;
+    std::pair<int, int> columnsOf(terminal::LineNumber line) const { return m_range.columnsOf(line); }
     /// Wrapped lines are joined, and others lose their trailing spaces.
     std::string text(const terminal::Screen& screen) const;
 
     bool operator==(const TerminalSelection&) const = default;
 
 private:
-    /// The left edge of a cell.
-    struct Edge {
-        terminal::LineNumber line = 0;
-        int col = 0;
-        std::strong_ordering operator<=>(const Edge&) const = default;
-    };
-    struct Range {
-        Edge begin;
-        Edge end;
-        bool operator==(const Range&) const = default;
-    };
+    using Edge = CellEdge;
+    using Range = CellRange;
 
     Range unitAt(const terminal::Screen& screen, Point at) const;
     static Edge wordEdge(const terminal::Screen& screen, Edge from, int step);

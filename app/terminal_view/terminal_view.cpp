@@ -15,6 +15,10 @@ namespace {
 /// Dragging a window's edge should not make the agent redraw for every pixel.
 constexpr int sizeSettleMs = 40;
 constexpr int dragScrollMs = 40;
+/// Twenty glimpses of busy agents should not take a core.
+constexpr int glimpseMs = 200;
+constexpr int smallestReadablePixels = 9;
+constexpr int smallestWholePixels = 4;
 
 int cellsIn(qreal length, qreal cell, int least, int most) {
     return static_cast<int>(std::clamp<qreal>(length / cell, least, most));
@@ -37,6 +41,9 @@ TerminalView::TerminalView(QQuickItem* parent) : QQuickPaintedItem(parent), m_fo
     m_sizeTimer.setSingleShot(true);
     m_sizeTimer.setInterval(sizeSettleMs);
     connect(&m_sizeTimer, &QTimer::timeout, this, &TerminalView::requestSize);
+    m_glimpseTimer.setSingleShot(true);
+    m_glimpseTimer.setInterval(glimpseMs);
+    connect(&m_glimpseTimer, &QTimer::timeout, this, [this] { scrollTo(viewTop()); });
     m_dragScrollTimer.setInterval(dragScrollMs);
     connect(&m_dragScrollTimer, &QTimer::timeout, this, &TerminalView::extendSelection);
     measure();
@@ -58,10 +65,25 @@ void TerminalView::applyFrame(const QByteArray& frame) {
     if (now.cols != before.cols || now.has(State::AlternateScreen) != before.has(State::AlternateScreen)) {
         select({});
     }
-    if (first) {
+    if (m_screen.replaced()) {
+        m_search.restart();
+    }
+    const int matches = m_search.count();
+    m_search.update(m_screen, oldestTop());
+    if (matches + m_search.count() > 0) {
+        updateAll();
+        Q_EMIT matchesChanged();
+    }
+    if (m_fit != Fit::Resize && (first || now.cols != before.cols || now.rows != before.rows)) {
+        measure();
+    } else if (first) {
         requestSize();
     }
-    scrollTo(viewTop());
+    if (m_fit != Fit::Glimpse || hasActiveFocus()) {
+        scrollTo(viewTop());
+    } else if (!m_glimpseTimer.isActive()) {
+        m_glimpseTimer.start();
+    }
 }
 
 void TerminalView::reset() {
@@ -70,8 +92,15 @@ void TerminalView::reset() {
     m_preedit.clear();
     mouseUngrabEvent();
     select({});
+    m_search.restart();
     scrollTo(liveTop());
     updateAll();
+    Q_EMIT matchesChanged();
+}
+
+void TerminalView::selectAll() {
+    const TerminalSelection first(m_screen, {oldestTop(), 0}, TerminalSelection::Unit::Line);
+    select(first.extendedTo(m_screen, {m_screen.contentEnd() - 1, 0}));
 }
 
 QString TerminalView::screenText() const {
@@ -126,6 +155,18 @@ void TerminalView::setInteractive(bool interactive) {
     }
 }
 
+void TerminalView::setFit(Fit fit) {
+    if (std::exchange(m_fit, fit) != fit) {
+        measure();
+    }
+}
+
+QSize TerminalView::naturalSize() const {
+    const CellMetrics natural = CellMetrics::of(m_font, pixelRatio());
+    return {cellsIn(width(), natural.width, terminal::minCols, terminal::maxCols),
+            cellsIn(height(), natural.height, terminal::minRows, terminal::maxRows)};
+}
+
 int TerminalView::rows() const {
     return cellsIn(height(), m_metrics.height, terminal::minRows, terminal::maxRows);
 }
@@ -150,8 +191,21 @@ void TerminalView::itemChange(ItemChange change, const ItemChangeData& data) {
     }
 }
 
+qreal TerminalView::pixelRatio() const {
+    return window() != nullptr ? window()->effectiveDevicePixelRatio() : 1;
+}
+
 void TerminalView::measure() {
-    m_metrics = CellMetrics::of(m_font, window() != nullptr ? window()->effectiveDevicePixelRatio() : 1);
+    m_shownFont = m_font;
+    m_metrics = CellMetrics::of(m_shownFont, pixelRatio());
+    const auto overflows = [this] {
+        return cols() < m_screen.state().cols || (m_fit == Fit::Whole && rows() < m_screen.state().rows);
+    };
+    const int smallest = m_fit == Fit::Whole ? smallestWholePixels : smallestReadablePixels;
+    while (m_fit != Fit::Resize && m_screen.started() && m_shownFont.pixelSize() > smallest && overflows()) {
+        m_shownFont.setPixelSize(m_shownFont.pixelSize() - 1);
+        m_metrics = CellMetrics::of(m_shownFont, pixelRatio());
+    }
     m_sizeTimer.start();
     scrollTo(viewTop());
     updateAll();
@@ -160,7 +214,7 @@ void TerminalView::measure() {
 void TerminalView::requestSize() {
     const terminal::State& state = m_screen.state();
     const bool fits = m_screen.started() && state.rows == rows() && state.cols == cols();
-    if (!fits && isVisible() && width() > 0 && height() > 0) {
+    if (!fits && m_fit == Fit::Resize && isVisible() && width() > 0 && height() > 0) {
         Q_EMIT sizeRequested(rows(), cols());
     }
 }
@@ -199,13 +253,19 @@ void TerminalView::setScrollPosition(qreal position) {
 void TerminalView::scrollTo(LineNumber top) {
     top = std::max(top, oldestTop());
     m_scrolledTo = top < liveTop() ? std::optional(top) : std::nullopt;
+    const int hidden = std::min(m_screen.state().cursorCol + 4, m_screen.state().cols) - cols();
+    const int pan = m_fit == Fit::Glimpse && hasActiveFocus() ? std::max(hidden, 0) : 0;
+    if (std::exchange(m_pan, pan) != pan) {
+        updateAll();
+    }
     updateChangedRows();
+    updateLink();
     Q_EMIT scrollChanged();
 }
 
 QRectF TerminalView::cursorRect() const {
     const auto row = static_cast<int>(std::min<LineNumber>(m_screen.cursorLine() - viewTop(), rows()));
-    return m_metrics.rect(row, m_screen.state().cursorCol);
+    return cellRect(row, m_screen.state().cursorCol);
 }
 
 /// A plain update() would shrink to the area of the next partial one.
@@ -244,11 +304,18 @@ void TerminalView::paint(QPainter* painter) {
     const QRectF dirty = painter->hasClipping() ? painter->clipBoundingRect() : boundingRect();
     const LineNumber top = viewTop();
     painter->setRenderHint(QPainter::Antialiasing, false);
-    TerminalRenderer renderer(*painter, m_font, m_metrics, {m_foreground, m_background});
+    painter->translate(-m_pan * m_metrics.width, 0);
+    TerminalRenderer renderer(*painter, m_shownFont, m_metrics, {m_foreground, m_background});
     for (int row = 0; row < rows(); ++row) {
-        if (dirty.intersects(m_metrics.rect(row, 0, terminal::maxCols))) {
-            renderer.drawLine(m_screen.line(top + row), row, m_selection.columnsOf(top + row));
+        if (!dirty.intersects(m_metrics.rect(row, 0, terminal::maxCols))) {
+            continue;
         }
+        terminal::Line line = m_screen.line(top + row);
+        for (const CellRange& match : m_search.touching(top + row)) {
+            markMatch(line, match.columnsOf(top + row), match == m_search.at(m_search.current()));
+        }
+        markLink(line, m_link.range.columnsOf(top + row));
+        renderer.drawLine(line, row, m_selection.columnsOf(top + row));
     }
 
     const terminal::State& state = m_screen.state();
@@ -257,7 +324,9 @@ void TerminalView::paint(QPainter* painter) {
         return;
     }
     if (!m_preedit.isEmpty()) {
-        renderer.drawPreedit(m_preedit, cursorRect().topLeft());
+        renderer.drawPreedit(m_preedit, m_preeditCursor,
+                             m_metrics.rect(static_cast<int>(cursorRow), state.cursorCol).topLeft(),
+                             width() + m_pan * m_metrics.width);
     } else if (state.has(terminal::State::CursorVisible)) {
         renderer.drawCursor(m_screen.line(m_screen.cursorLine()), static_cast<int>(cursorRow),
                             state.cursorCol, state.cursorShape, hasActiveFocus());

@@ -4,6 +4,8 @@
 #include <QShortcut>
 #include <QSignalSpy>
 
+#include <random>
+
 using namespace nodgate;
 
 class ViewInputTest : public QObject {
@@ -109,6 +111,38 @@ private Q_SLOTS:
         QTest::keyClick(&ui.window, 'q');
         ui.show(counting(99, 101));
         QCOMPARE(ui.topRow(), "97");
+    }
+
+    void findsAsOutputComesWhatAFreshSearchFinds() {
+        test::TerminalWindow ui(4, 7);
+        ui.view.find("Aб漢", false);
+        std::mt19937 random(8);
+        std::string all;
+        for (int round = 0; round < 150; ++round) {
+            const std::string piece = std::array{"aБ漢", "aб", "漢", "x", "\r\n"}.at(random() % 5);
+            all += piece;
+            ui.show(piece);
+        }
+        const QString text = QString::fromStdString(all);
+        QCOMPARE(ui.view.matchCount(), text.count("aб漢", Qt::CaseInsensitive));
+        ui.view.find("aБ漢", true);
+        QCOMPARE(ui.view.matchCount(), text.count("aБ漢"));
+        ui.show("\033[?1049haБ漢");
+        ui.view.setScrollPosition(1);
+        ui.show("\033[?1049l");
+        QCOMPARE(ui.view.matchCount(), text.count("aБ漢"));
+    }
+
+    void findsAUrlAcrossWrappedLinesAndNamesItsRealHost() {
+        test::TerminalWindow ui(5, 20);
+        ui.show("at <https://\u0430pple.test/a/long/path?q=1>, or http://");
+        QTest::mouseMove(&ui.window, ui.at(1, 3));
+        QCOMPARE(ui.view.link(), "https://xn--pple-43d.test/a/long/path?q=1");
+        QTest::mouseMove(&ui.window, ui.at(0, 1));
+        QCOMPARE(ui.view.link(), "");
+        ui.show("\033[H\033]8;;javascript:x\aab");
+        QCOMPARE(ui.view.link(), "javascript:x");
+        QVERIFY(!ui.view.linkOpens());
     }
 
     void reportsTheMouseUnlessShiftIsHeld() {

@@ -53,6 +53,42 @@ private Q_SLOTS:
         }
     }
 
+    void drawsEmojiInColourAndAsOnePicture() {
+        test::TerminalWindow ui(5, 20);
+        ui.show("\033[?25l😀 ❤️ 👩‍💻 👩 🇯🇵 漢");
+        const QImage image = ui.window.grabWindow();
+        const auto picture = [&](int col) {
+            const QRectF cells = ui.view.cellRect(0, col) | ui.view.cellRect(0, col + 1);
+            const qreal ratio = ui.window.effectiveDevicePixelRatio();
+            return image.copy(QRect((cells.topLeft() * ratio).toPoint(), (cells.size() * ratio).toSize()));
+        };
+        const auto colourful = [](const QImage& part) {
+            int count = 0;
+            for (int at = 0; at < part.width() * part.height(); ++at) {
+                const QColor color = part.pixelColor(at % part.width(), at / part.width());
+                count += color.red() > color.blue() + 80 ? 1 : 0;
+            }
+            return count > 10;
+        };
+        for (const int col : {0, 3, 6, 9, 12}) {
+            QVERIFY2(colourful(picture(col)), "Install fonts-noto-color-emoji.");
+            QCOMPARE(share(ui, 0, col + 2, 1, ui.view.background()) > 0.8, true);
+        }
+        QVERIFY(picture(6) != picture(9));
+        QVERIFY(!colourful(picture(15)) && share(ui, 0, 16, 1, ui.view.background()) < 0.9);
+    }
+
+    void shrinksOrCropsRatherThanAskForASize() {
+        test::TerminalWindow ui(10, 60);
+        ui.show(std::string(55, 'x'));
+        ui.view.setFit(TerminalView::Fit::Whole);
+        ui.fit(5, 30);
+        QVERIFY(ui.view.cols() >= 60 && ui.view.rows() >= 10);
+        ui.view.setFit(TerminalView::Fit::Glimpse);
+        QVERIFY(ui.view.cols() < 55);
+        QVERIFY(ui.view.boundingRect().contains(ui.view.inputMethodQuery(Qt::ImCursorRectangle).toRectF()));
+    }
+
     void hollowsTheCursorWithoutFocus() {
         test::TerminalWindow ui(5, 20);
         const auto cursor = [&ui] { return share(ui, 0, 0, 1, ui.view.foreground()); };

@@ -1,0 +1,58 @@
+// Not a test: the `screenshots` target draws the terminal's views with it.
+
+#include "tests/gui/camera.h"
+#include "tests/harness/real_agent.h"
+
+using namespace nodgate;
+
+class TerminalPictures : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyView() {
+        test::RealAgent agent("claude");
+        const test::Home& home = agent.home;
+        const std::string sampler =
+            "printf '\\033[1mbold\\033[m \\033[3mitalic\\033[m \\033[4:3mcurly\\033[m "
+            "\\033[9mstruck\\033[m\\n'; "
+            "for i in $(seq 0 4 255); do printf '\\033[48;2;%d;90;%dm ' $i $((255 - i)); done; printf "
+            "'\\033[m\\n'; "
+            "echo '漢字 かな 한글 |'; echo '😀 👩‍💻 👍🏽 🇯🇵 ❤️ 1️⃣ 👨‍👩‍👧‍👦 ✅ |'; echo 'See "
+            "https://example.test/tests for the tests'; "
+            "for i in $(seq 12); do echo \"test $i of the parser passed\"; done; sleep 600";
+        home.start(sampler, {"--name", "Run the tests"});
+        for (const char* name : {"Update the lockfile", "Profile the parser", "Write the changelog"}) {
+            home.start("ls -la --color=always / | head -20; git log --color=always | cat; sleep 600",
+                       {"--name", name});
+        }
+        const test::Driver ui(home);
+        test::useDarkTheme(ui);
+        ui.click("run:Run the tests");
+        ui.waitForText("terminalView", "test 12");
+        ui.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.type("test");
+        test::saveView(ui, "terminal-find");
+        ui.press(Qt::Key_Escape);
+        const QPoint link = ui.item("terminalView")->mapToScene({120, 76}).toPoint();
+        QTest::mouseMove(&ui.window(), link);
+        QVERIFY(ui.picture().save(QString::fromStdString(test::pictureFolder() / "terminal-link.png")));
+        QTest::mouseClick(&ui.window(), Qt::RightButton, {}, link);
+        test::savePicture(ui, test::pictureFolder() / "terminal-menu.png");
+        ui.press(Qt::Key_Escape);
+
+        SKIP_WITHOUT_AGENTS();
+        agent.start({"--name", "Count the files", "--task", "run: ls | wc -l"});
+        ui.click("run:Count the files");
+        ui.waitForText("terminalView", "Finished 1");
+        test::saveView(ui, "terminal-agent");
+        ui.press(Qt::Key_G, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.click("tile:Profile the parser/terminalView");
+        test::saveView(ui, "terminal-grid");
+        ui.click("tile:Count the files/openTile");
+        ui.click("scrubber");
+        test::saveView(ui, "terminal-replay");
+    }
+};
+
+NODGATE_TEST(TerminalPictures, "terminal_pictures")
+#include "terminal_pictures.moc"
