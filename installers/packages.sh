@@ -18,6 +18,7 @@ declare -A groups=(
     [build]="bubblewrap ca-certificates ccache cmake curl fonts-dejavu-core g++ git mold ninja-build pkg-config xz-utils
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
         libtomlplusplus-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+        libcurl4-openssl-dev libsecret-1-dev
         libpg-query-dev libprotobuf-c-dev
         $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev python3-mnemonic
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland
@@ -27,6 +28,7 @@ declare -A groups=(
         fonts-noto-color-emoji fonts-wqy-microhei
         qml6-module-qtquick-window"
     [test]="passwd podman runc uidmap
+        cargo dbus-daemon gnome-keyring
         postgresql python3-pip
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-16 shellcheck"

@@ -8,6 +8,7 @@ nodgate_program(nodgate-daemon
     nodgate::inspect
     nodgate::loop
     nodgate::policy
+    nodgate::proxies
     nodgate::pty
     nodgate::receipts
     nodgate::sandbox

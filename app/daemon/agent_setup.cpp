@@ -1,5 +1,6 @@
 #include "app/daemon/agent_setup.h"
 
+#include "app/daemon/credentials.h"
 #include "app/daemon/hook_setup.h"
 #include "core/base/text.h"
 #include "core/dotfiles/dotfiles.h"
@@ -81,11 +82,11 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
                 const std::string& run) {
     writeFile(launch.trustFile,
               gate.caCertificate + (plan.runtime->isolated() ? "" : hostRoots(plan.userEnvironment)));
+    runtime::Environment environment = launch.environment;
+    placeCredentials(plan, launch, environment);
     if (plan.profile && !launch.freshHome.empty()) {
         seedHome(plan, launch);
     }
-
-    runtime::Environment environment = launch.environment;
     if (plan.profile) {
         environment.insert(plan.profile->environment.begin(), plan.profile->environment.end());
     }
@@ -110,7 +111,9 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     }
 
     for (const BoundSecret& secret : plan.secrets) {
-        environment[secret.env] = secret.placeholder;
+        if (secret.variable) {
+            environment[secret.env] = secret.placeholder;
+        }
     }
     std::vector<std::string> command = plan.command;
     setUpHooks(plan, launch, gate, environment, command);

@@ -50,6 +50,9 @@ void Console::updateWatches() {
 bool Console::readSome() {
     std::string bytes;
     m_open = m_pty.read(bytes);
+    if (!m_masker.holdsBytes() && std::exchange(m_maskers, m_journal.maskers()) != m_journal.maskers()) {
+        m_masker = m_journal.masker(); // A login has been renewed.
+    }
     emitOutput(m_masker.feed(bytes));
     if (m_masker.holdsBytes()) {
         m_quiet.start(quietMs);

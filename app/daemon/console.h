@@ -40,6 +40,7 @@ private:
     runtime::TerminalSize m_size;
     runtime::Pty m_pty;
     Masker m_masker;
+    int m_maskers = 0;
     std::size_t m_total = 0;
     std::size_t m_unstored = 0;
     bool m_open = true;

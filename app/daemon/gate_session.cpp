@@ -60,7 +60,7 @@ Json GateSession::configuration() const {
 }
 
 void GateSession::startGate() {
-    Json settings = configuration().set("token", m_token);
+    Json settings = configuration().set("token", m_token).set("broker", m_secrets.settings());
     if (m_plan.hooks != nullptr) {
         settings.set("hooks", Json(m_plan.profile->hooks.format).set("agent", m_plan.profile->name));
     }
@@ -100,6 +100,8 @@ void GateSession::handle(Guard& guard, const Json& message) {
         m_handlers.failed(rpc::errorFromJson(message["error"]));
     } else if (type == "applied") {
         acknowledge(guard);
+    } else if (type == "broker") {
+        m_secrets.handle(message);
     } else if (type == "pins") {
         try {
             savePins(m_services.paths, message["server"].str(), message["pins"]);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/daemon/guard.h"
-#include "app/daemon/plan.h"
+#include "app/daemon/live_secrets.h"
 #include "core/supervisor/threat.h"
 
 namespace nodgate::server {
@@ -73,6 +73,8 @@ private:
     loop::Timer m_closeTimer;
     Guard m_gate;
     Guard m_stdio;
+    LiveSecrets m_secrets{m_journal, m_plan, m_permissions,
+                          [this](Json message) { m_gate.send("secrets", std::move(message)); }};
     loop::Lifetime m_lifetime;
 };
 

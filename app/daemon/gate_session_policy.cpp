@@ -8,16 +8,9 @@ namespace nodgate::server {
 using supervisor::ThreatLevel;
 
 Json GateSession::policyMessage() const {
-    Json secrets = Json::array();
-    for (const BoundSecret& secret : m_permissions.secrets) {
-        secrets.push(Json::object({{"env", secret.env},
-                                   {"placeholder", secret.placeholder},
-                                   {"value", secret.value},
-                                   {"hosts", Json::strings(secret.hosts)}}));
-    }
     return Json::object({{"policy", policy::toJson(m_permissions.policy)},
-                         {"trust", m_permissions.trust},
-                         {"secrets", secrets},
+                         {"trust", m_permissions.trust + m_permissions.userTrust},
+                         {"secrets", m_secrets.secrets()},
                          {"narrowed", threatLevel() >= ThreatLevel::Narrow}});
 }
 

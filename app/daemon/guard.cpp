@@ -19,7 +19,8 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
                   const std::vector<int>& descriptors) {
     const auto handle = [this](rpc::Message& message) {
         const std::string& type = message.head["type"].str();
-        const bool ours = type == "ready" || type == "failed" || type == "applied" || type == "pins";
+        const bool ours =
+            type == "ready" || type == "failed" || type == "applied" || type == "pins" || type == "broker";
         ours ? m_handlers.message(message.head) : m_arbiter.handle(message);
     };
     const auto closed = [this] {

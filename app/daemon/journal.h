@@ -26,7 +26,12 @@ public:
         : m_services(services), m_run(std::move(run)), m_hooks(std::move(hooks)) {}
 
     const Hooks& hooks() const { return m_hooks; }
-    void setMasker(Masker masker) { m_masker = std::move(masker); }
+    void setMasker(Masker masker) {
+        m_masker = std::move(masker);
+        ++m_maskers;
+    }
+    /// How often it was set, for whoever keeps a copy.
+    int maskers() const { return m_maskers; }
 
     const std::string& run() const { return m_run; }
     const Masker& masker() const { return m_masker; }
@@ -45,6 +50,7 @@ private:
     std::string m_run;
     Hooks m_hooks;
     Masker m_masker;
+    int m_maskers = 0;
     loop::Lifetime m_lifetime;
 };
 

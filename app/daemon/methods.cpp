@@ -31,6 +31,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(evidenceMethods());
         table.merge(firewallMethods());
         table.merge(reviewMethods());
+        table.merge(secretMethods());
         table.merge(startMethods());
         table.merge(terminalMethods());
         table.merge(usageMethods());

@@ -34,6 +34,7 @@ MethodTable controlMethods();
 MethodTable evidenceMethods();
 MethodTable firewallMethods();
 MethodTable reviewMethods();
+MethodTable secretMethods();
 MethodTable startMethods();
 MethodTable terminalMethods();
 MethodTable usageMethods();

@@ -1,5 +1,6 @@
 // Starting runs: new, resumed, forked, and the demo.
 
+#include "app/daemon/credentials.h"
 #include "app/daemon/methods.h"
 #include "app/daemon/runtimes.h"
 #include "core/base/digest.h"
@@ -10,12 +11,28 @@
 namespace nodgate::server {
 namespace {
 
-Run& startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Call& call) {
-    Run& run = supervisor.add();
-    call.noteStarting(run.id());
-    run.start(std::move(plan), by,
-              [call, &run](const Failure& failure) { call.finish(failure, run.record()); });
-    return run;
+/// Goes on once the plan has its credentials, unless the client has gone meanwhile.
+void withCredentials(Plan plan, const Call& call, const std::function<void(Plan&)>& next) {
+    supplyCredentials(std::move(plan), [call, next](const Failure& failure, Plan& supplied) {
+        if (failure) {
+            call.fail(*failure);
+        } else if (!call.abandoned()) {
+            call.attempt([&] { next(supplied); });
+        }
+    });
+}
+
+void startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Call& call,
+              const std::function<void(Run&)>& begun = {}) {
+    withCredentials(std::move(plan), call, [&supervisor, by, call, begun](Plan& supplied) {
+        Run& run = supervisor.add();
+        call.noteStarting(run.id());
+        run.start(std::move(supplied), by,
+                  [call, &run](const Failure& failure) { call.finish(failure, run.record()); });
+        if (begun) {
+            begun(run);
+        }
+    });
 }
 
 /// A run's earlier settings, under whatever `params` gives anew. Without a new policy it keeps the
@@ -78,12 +95,15 @@ void resumeEnded(const Invocation& in) {
                supervisor.requireOpen();
                Plan plan = planAfter(run, params, supervisor.services());
                plan.requireSameHiding(run.workspaces().all());
-               call.noteStarting(run.id());
-               run.restart(std::move(plan), by,
-                           // A start that fails needs the next turn for its seal.
-                           [call = call.holding({}), &run](const Failure& failure) {
-                               call.finish(failure, run.record());
-                           });
+               withCredentials(std::move(plan), call, [&supervisor, &run, by, call](Plan& supplied) {
+                   supervisor.requireOpen();
+                   call.noteStarting(run.id());
+                   run.restart(std::move(supplied), by,
+                               // A start that fails needs the next turn for its seal.
+                               [call = call.holding({}), &run](const Failure& failure) {
+                                   call.finish(failure, run.record());
+                               });
+               });
            });
 }
 
@@ -149,7 +169,8 @@ void wrapServer(const Invocation& in) {
         (in.params["name"].str().empty() ? sha256Hex(Json::strings(plan.command).dump()) : plan.name);
     plan.stdio =
         std::make_shared<Stdio>(Stdio{std::move(client), std::move(guardEnd), std::move(serverEnd), pinKey});
-    in.connection.ownedRun = startNew(in.supervisor, std::move(plan), in.connection.identity, in.call).id();
+    startNew(in.supervisor, std::move(plan), in.connection.identity, in.call,
+             [&connection = in.connection](Run& run) { connection.ownedRun = run.id(); });
 }
 
 /// Gives one job to a worker. The job is kept by its own callback, and by whatever that hands it to.
@@ -203,8 +224,8 @@ void startDemo(const Invocation& in) {
                   for (const char* key : {"env", "rows", "cols"}) {
                       start.set(key, params[key]);
                   }
-                  startNew(supervisor, Plan::from(start, supervisor.services().paths), by, call)
-                      .whenFinished([job] {});
+                  startNew(supervisor, Plan::from(start, supervisor.services().paths), by, call,
+                           [job](Run& run) { run.whenFinished([job] {}); });
               });
 }
 

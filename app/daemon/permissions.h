@@ -3,16 +3,23 @@
 #include "core/agents/profile.h"
 #include "core/base/masker.h"
 #include "core/policy/policy.h"
+#include "core/proxies/proxies.h"
 #include "core/store/store.h"
 #include "runtimes/process/child.h"
 
 namespace nodgate::server {
+
+class SharedLogin;
 
 struct BoundSecret {
     std::string env;
     std::string placeholder;
     std::string value;
     std::vector<std::string> hosts;
+    std::vector<std::string> headers;
+    std::string source;                 ///< "environment", "keyring" or a login's file.
+    std::shared_ptr<SharedLogin> login; ///< Where it is set, it has the value of the moment.
+    bool variable = true;               ///< The agent finds the placeholder in `env`.
 };
 
 /// What an agent or its login brings to a policy.
@@ -28,14 +35,18 @@ struct Permissions {
     policy::Policy policy;
     std::string trust; ///< The policy's extra roots, as PEM.
     std::vector<BoundSecret> secrets;
+    proxies::Proxies proxies; ///< Those of the user's environment.
+    std::string userTrust;    ///< The roots that it names, as PEM.
     bool fromPreset = false;
     std::vector<AgentHosts> admitted;
 
     /// Takes `policy`, `audit` and `cwd` from `params`. `inForce` stands in for the policy named there.
     void load(const Json& params, const runtime::Environment& environment,
               std::optional<policy::Policy> inForce = {});
-    /// Gives each of the policy's secrets its value from the environment, and a new placeholder.
-    void bindSecrets(const runtime::Environment& environment);
+    /// Takes a company's proxy and CA, and those of the policy's secrets that are there. Returns warnings.
+    std::vector<std::string> takeEnvironment(const runtime::Environment& environment);
+    /// Gives a secret its value and a new placeholder, unless the value is empty.
+    void bind(const policy::Secret& secret, std::string_view text, const std::string& source);
     /// Lays rules under the policy, whose own denials still win. A policy that extends no preset is
     /// never widened; the sentences then say what to add to it.
     std::vector<std::string> admit(const AgentHosts& hosts);

@@ -52,17 +52,6 @@ void plantCanaries(Plan& plan) {
     }
 }
 
-void requireCredential(const Plan& plan) {
-    const std::vector<std::string>& wanted = plan.profile->credentials;
-    const bool bound = std::ranges::any_of(
-        plan.secrets, [&](const BoundSecret& secret) { return std::ranges::count(wanted, secret.env) > 0; });
-    if (!bound && !wanted.empty() && plan.runtime->isolated()) {
-        throw cannotStart(plan.profile->title + " needs " + join(wanted, " or ") +
-                              ", set in your environment and listed under the policy's secrets",
-                          plan.profile->login);
-    }
-}
-
 std::string defaultName(const Plan& plan) {
     const std::string_view task = trimmed(plan.task);
     return task.empty() ? fs::path(plan.command.front()).filename().string()
@@ -97,11 +86,8 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     plan.load(params, plan.userEnvironment, std::move(inForce));
     plan.warnings = policy::warnings(plan.policy);
     plan.runtime->requireUsable(plan.userEnvironment);
-    plan.bindSecrets(plan.userEnvironment);
+    std::ranges::move(plan.takeEnvironment(plan.userEnvironment), std::back_inserter(plan.warnings));
     planAgent(plan, params, paths);
-    if (!params["agent"].str().empty()) {
-        requireCredential(plan);
-    }
     planWorkspaces(plan, params, paths);
     planHooks(plan);
     plantCanaries(plan);

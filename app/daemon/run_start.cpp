@@ -23,8 +23,12 @@ Json withoutCredentials(const Json& value) {
 /// The members of the record that each start sets anew.
 Json membersOf(const Plan& plan) {
     Json secrets = Json::array();
+    Json credentials = Json::array();
     for (const BoundSecret& secret : plan.secrets) {
-        secrets.push(secret.env);
+        if (secret.source == "environment") {
+            secrets.push(secret.env);
+        }
+        credentials.push(Json::object({{"name", secret.env}, {"source", secret.source}}));
     }
     return Json::object({
         {"name", withoutCredentials(plan.name)},
@@ -39,6 +43,7 @@ Json membersOf(const Plan& plan) {
         {"policy", plan.policyName},
         {"policy_version", sha256Hex(policy::canonicalText(plan.policy))},
         {"secrets", secrets},
+        {"credentials", credentials},
         {"unattended", plan.unattended},
         {"controls", plan.controls(plan)},
         {"mode", plan.modeName()},

@@ -4,10 +4,6 @@
 
 #include <map>
 
-namespace nodgate::yaml {
-class Node;
-} // namespace nodgate::yaml
-
 namespace nodgate::agents {
 
 /// A secret that an agent logs in with, and where alone its value may go.
@@ -34,22 +30,22 @@ struct Refresh {
 struct Login : Credential {
     std::vector<std::string> unless; ///< Names that take precedence over it.
     std::vector<std::string> files;  ///< The first counts whose leading $VARIABLE is set.
-    std::string token;               ///< A dotted path, or a variable where the file's name ends in ".env".
+    std::string token;               ///< A dotted path, or a variable.
+    bool variables = false;          ///< The file has lines of NAME=value, and is not JSON.
+    std::vector<std::string> paths;  ///< What is allowed at its hosts; with none, everything.
     /// The stand-in's path below the run's home. With none, the placeholder is in the variable `env`.
     std::string standIn;
     std::vector<std::string> keep;   ///< Members that are no secret, which the stand-in gets as they are.
     std::vector<std::string> claims; ///< The same, of the ID token.
     std::vector<std::string> closed; ///< Further URLs that hand out credentials.
+    std::vector<std::string> copies; ///< Further members of the stand-in that get the placeholder.
+    std::map<std::string, std::string> answers; ///< By URL, the JSON that the gate answers with itself.
     std::map<std::string, std::string> environment;
+    std::vector<std::string> inherit; ///< Variables that go with it, taken from the user's.
     Refresh refresh;
 
     Json toJson() const;
     static Login fromJson(const Json& json);
 };
-
-/// A profile's `credentials`. An item that is only a name leaves hosts and headers to the policy.
-std::vector<Credential> readCredentials(const yaml::Node& list);
-/// A profile's `logins`.
-std::vector<Login> readLogins(const yaml::Node& list);
 
 } // namespace nodgate::agents

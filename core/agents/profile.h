@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/agents/activity.h"
+#include "core/agents/credentials.h"
 #include "core/agents/hooks.h"
 #include "core/base/files.h"
 
@@ -53,8 +54,9 @@ struct Profile {
     std::vector<std::string> companions; ///< What it needs in a sandbox, relative to its own folder.
     int node = 0;                        ///< The oldest major version of Node.js that runs it.
 
-    std::vector<std::string> credentials; ///< Variables, of which an isolated run needs one.
-    std::string login;                    ///< The remedy where there is none.
+    std::vector<Credential> credentials; ///< An isolated run needs one of these, or of `logins`.
+    std::vector<Login> logins;
+    std::string login; ///< The remedy where there is none.
 
     std::vector<std::string> interactiveArguments;
     std::vector<std::string> headlessArguments;

@@ -138,6 +138,11 @@ void Connection::awaitInput() {
 void Connection::submit() {
     m_job = std::make_shared<Job>(Job{.attempt = {m_reader->takeRequest()}, .manner = m_reader->manner()});
     std::get<HttpRequest>(m_job->attempt.action).program = m_lookup.sender().names();
+    if (const auto answer = m_services.brokerage.answer(m_job->request())) {
+        sendReply(jsonReply(200, *answer, {.headOnly = m_job->manner.headOnly}));
+        close(Stream::Closing::Orderly);
+        return;
+    }
     policy::Decision decision = m_services.judge.decide(m_job->attempt);
     applyHookApproval(m_services, m_job->request(), decision);
     const bool cleared = isPlainlyAllowed(decision) && m_services.judge.reportsEverySecret();

@@ -71,6 +71,8 @@ void DaemonLink::onStreamChange() {
             onVerdict(message->head);
         } else if (type == "policy") {
             onPolicy(message->head);
+        } else if (type == "secrets") {
+            m_onPolicy(message->head);
         }
     }
     if (m_stream->end() != Stream::End::NotYet || m_stream->lost()) {

@@ -1,6 +1,5 @@
 #include "core/proxy/dialer.h"
 
-#include "core/base/digest.h"
 #include "core/proxy/postgres_wire.h"
 
 namespace nodgate::proxy {
@@ -11,13 +10,15 @@ constexpr std::chrono::milliseconds turnTime = std::chrono::seconds(3);
 
 Failure handshakeFailure(const Endpoint& server, const std::string& cause) {
     return {502, "", "TLS with " + server.toString() + " failed: " + cause,
-            "If the server has a private CA, list its certificate under network.trust in the policy."};
+            "If the server has a private CA, list its certificate under network.trust in the policy, or "
+            "start the run with NODE_EXTRA_CA_CERTS naming it."};
 }
 
 Failure proxyFailure(const Endpoint& proxy, const std::string& what) {
     return {502, "", "the upstream proxy " + proxy.toString() + " " + what,
-            "Check network.upstream_proxy and network.no_proxy. If the proxy wants a login, give the policy "
-            "a secret PROXY_LOGIN for its host, with the value user:password."};
+            "Check HTTPS_PROXY and NO_PROXY where the run was started, or network.upstream_proxy and "
+            "network.no_proxy. A login goes into the variable's URL, or into a secret PROXY_LOGIN for the "
+            "proxy's host, with the value user:password."};
 }
 
 bool isThisMachine(const std::string& host) {
@@ -96,7 +97,7 @@ void Dialer::onStreamChange() {
     } else if (open) {
         stream.clearDeadline();
         stream.setDeadline(m_services.limits.greetingTime);
-        m_destination.proxy ? askForTunnel() : onReached();
+        m_destination.proxy && !m_destination.forwarded ? askForTunnel() : onReached();
     } else if (ended && m_step == Step::Shaking) {
         fail(handshakeFailure(m_destination.named, stream.failure()));
     } else if (ended) {
@@ -108,8 +109,8 @@ void Dialer::askForTunnel() {
     const std::string target = m_destination.dialed.toString();
     std::string head = "CONNECT " + target + " HTTP/1.1\r\n";
     http::appendHeader(head, "Host", target);
-    if (const auto login = m_services.secrets.proxyLogin(m_destination.proxy->host)) {
-        http::appendHeader(head, "Proxy-Authorization", "Basic " + toBase64(*login));
+    if (const std::string login = m_services.proxyAuthorization(*m_destination.proxy); !login.empty()) {
+        http::appendHeader(head, "Proxy-Authorization", login);
     }
     m_step = Step::Tunnelling;
     m_upstream.stream->write(head + "\r\n");

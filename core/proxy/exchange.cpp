@@ -15,8 +15,24 @@ Exchange::Exchange(Services& services, Client& client, std::shared_ptr<const Job
     : m_services(services), m_client(client), m_job(std::move(job)),
       m_destination(
           services.destination(m_job->request().url.secure, m_job->request().url.endpoint, m_job->decision)),
-      m_request(rewriteRequest(m_job->sent(), services.secrets)), m_writer(m_job->manner, m_request.swapped),
-      m_parser(newParser()) {}
+      m_request(prepare()), m_writer(m_job->manner, m_request.swapped), m_parser(newParser()) {}
+
+Outgoing Exchange::prepare() {
+    const HttpRequest& request = m_job->sent();
+    Outgoing outgoing = rewriteRequest(request, m_services.secrets);
+    m_services.brokerage.noteMisplaced(outgoing.swapped);
+    m_destination.forwarded = m_destination.forwarded && !outgoing.webSocket;
+    if (m_destination.forwarded) {
+        // Most proxies open no tunnel to port 80.
+        std::string line = request.method + " " + request.url.toString() + " HTTP/1.1\r\n";
+        if (const std::string login = m_services.proxyAuthorization(*m_destination.proxy); !login.empty()) {
+            http::appendHeader(line, "Proxy-Authorization", login);
+            outgoing.swapped.forms.push_back(login.substr(login.find(' ') + 1));
+        }
+        outgoing.head.replace(0, outgoing.head.find('\n') + 1, line);
+    }
+    return outgoing;
+}
 
 http::Parser Exchange::newParser() const {
     using Kind = http::Parser::Kind;
@@ -150,11 +166,38 @@ void Exchange::takeHead() {
         m_writer.admit(m_head);
         m_screen.emplace(m_services, m_job->request().url, m_job->subject.talk, m_head);
     }
+    if (m_head.status == 401 && !m_request.swapped.renewable.empty() && m_renewal == Renewal::NotYet) {
+        m_renewal = Renewal::Awaited;
+        m_services.brokerage.renew(m_request.swapped, [weak = weak_from_this()] {
+            if (const auto self = weak.lock()) {
+                self->onRenewed();
+            }
+        });
+    }
+}
+
+/// With a new token the request leaves once more, and the agent never hears of the refusal.
+void Exchange::onRenewed() {
+    m_renewal = Renewal::Done;
+    Outgoing again = prepare();
+    if (again.swapped.digest.empty() || again.swapped.digest == m_request.swapped.digest) {
+        onStreamChange();
+        return;
+    }
+    m_request = std::move(again);
+    m_writer = ReplyWriter(m_job->manner, m_request.swapped);
+    m_parser = newParser();
+    m_screen.reset();
+    m_head = {};
+    m_fault.reset();
+    m_result = {};
+    m_heard = false;
+    dial();
 }
 
 /// False where it must wait, for a ruling or for the client.
 bool Exchange::passPortions() {
-    while (!m_hearing && !m_client.congested()) {
+    while (!m_hearing && m_renewal != Renewal::Awaited && !m_client.congested()) {
         auto portion = m_screen ? m_screen->next() : std::nullopt;
         if (!portion) {
             return true;

@@ -48,6 +48,10 @@ public:
     void abandon();
 
 private:
+    enum class Renewal { NotYet, Awaited, Done };
+
+    Outgoing prepare();
+    void onRenewed();
     void dial();
     void send(Upstream upstream);
     void sendBody();
@@ -84,6 +88,7 @@ private:
     Result m_result;
     Clock::time_point m_began = Clock::now();
     std::size_t m_bodySent = 0;
+    Renewal m_renewal = Renewal::NotYet;
     bool m_pooled = false;
     bool m_heard = false;
     bool m_replying = false;

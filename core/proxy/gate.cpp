@@ -24,7 +24,10 @@ public:
             std::move(daemon),
             Json::object(
                 {{"type", "ready"}, {"ca_cert", authority.certificatePem()}, {"ca_key", authority.keyPem()}}),
-            [this](const Json& message) { change(Settings::fromJson(message)); });
+            [this](const Json& message) {
+                message["type"].str() == "secrets" ? m_services.changeSecrets(message)
+                                                   : change(Settings::fromJson(message));
+            });
         awaitClient();
         m_services.loop.run();
     }

@@ -19,8 +19,14 @@ Judge::Judge(const Settings& settings) {
 void Judge::change(const Settings& settings) {
     m_policy = settings.policy;
     m_narrowed = settings.narrowed;
-    for (const Secret& secret : settings.secrets) {
-        m_known.addSecret(secret.env, secret.value);
+    watchFor(settings.secrets);
+}
+
+void Judge::watchFor(const std::vector<Secret>& secrets) {
+    for (const Secret& secret : secrets) {
+        if (m_watched.insert(secret.value).second) {
+            m_known.addSecret(secret.env, secret.value);
+        }
     }
 }
 

@@ -5,6 +5,8 @@
 #include "core/proxy/budgets.h"
 #include "core/proxy/settings.h"
 
+#include <set>
+
 namespace nodgate::proxy {
 
 struct Attempt {
@@ -20,6 +22,7 @@ public:
 
     /// Values that were known stay known.
     void change(const Settings& settings);
+    void watchFor(const std::vector<Secret>& secrets);
     const policy::Policy& policy() const { return m_policy; }
     const inspect::Known& known() const { return m_known; }
     bool reportsEverySecret() const {
@@ -47,6 +50,7 @@ private:
     policy::Policy m_policy;
     bool m_narrowed = false;
     inspect::Known m_known;
+    std::set<std::string> m_watched;
     policy::Memory m_memory;
     Budgets m_budgets;
     std::map<std::string, mcp::Pins> m_storedPins;

@@ -16,6 +16,7 @@ struct Destination {
     std::optional<Endpoint> proxy; ///< The upstream proxy that leads there.
     std::uint64_t generation = 0;  ///< Of the policy, whose roots may have changed since.
     bool database = false;         ///< A PostgreSQL server, which is asked whether it has TLS.
+    bool forwarded = false;        ///< The proxy takes the request itself, with no tunnel.
 
     bool operator==(const Destination&) const = default;
 };

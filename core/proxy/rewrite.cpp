@@ -88,7 +88,7 @@ Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets) {
 }
 
 ReplyWriter::ReplyWriter(const Manner& manner, const Swapped& swapped)
-    : m_manner(manner), m_masker(swapped.forms) {}
+    : m_manner(manner), m_masker(swapped.forms), m_carriedSecret(!swapped.names.empty()) {}
 
 void ReplyWriter::appendFields(http::Head& head, std::string& out) const {
     dropHopByHop(head.headers);
@@ -114,7 +114,7 @@ void ReplyWriter::upgrade(http::Head head, std::string& out) const {
 }
 
 void ReplyWriter::admit(const http::Head& head) const {
-    if (!m_masker.empty() && head.hasBody && isCompressed(head)) {
+    if (m_carriedSecret && !m_masker.empty() && head.hasBody && isCompressed(head)) {
         throw Failure{
             502, "secrets.compressed",
             "the reply to a request with a secret is compressed, so the secret cannot be masked in it",

@@ -47,6 +47,7 @@ private:
 
     Manner m_manner;
     Masker m_masker;
+    bool m_carriedSecret;
     Framing m_framing = Framing::Length;
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/operations/words.h"
 #include "core/policy/decide.h"
 
 #include <algorithm>
@@ -28,6 +29,24 @@ bool swapHeader(Header& header, const Secret& secret, std::vector<std::string>& 
         return true;
     }
     return swapText(header.value, secret);
+}
+
+/// A server logs, stores or shows other headers, which would hand the agent the value.
+bool mayCarry(std::string_view header, const Secret& secret) {
+    const std::string name = toLower(header);
+    if (!secret.headers.empty()) {
+        return std::ranges::count(secret.headers, name) > 0;
+    }
+    const auto isCredential = [](const std::string& word) {
+        return operations::isListed(
+                   "auth authentication authorization bearer cookie credential credentials jwt "
+                   "pass password pat session",
+                   word) ||
+               word.ends_with("key") || word.ends_with("token") || word.ends_with("secret");
+    };
+    const bool echoed = name.find("idempotency") != std::string::npos || name.starts_with("sec-websocket-");
+    return !echoed && (name.ends_with("-api") ||
+                       std::ranges::any_of(split(replaced(name, "_", "-"), '-'), isCredential));
 }
 
 } // namespace
@@ -60,12 +79,22 @@ Swapped Secrets::swapInto(http::Headers& headers, const Url& url) const {
         }
         bool used = false;
         for (Header& header : headers) {
-            used |= swapHeader(header, secret, swapped.forms);
+            const bool holds = header.value.find(secret.placeholder) != std::string::npos;
+            if ((holds || basicCredentials(header.value)) && mayCarry(header.name, secret)) {
+                used |= swapHeader(header, secret, swapped.forms);
+            } else if (holds) {
+                swapped.misplaced.push_back(secret.env);
+            }
         }
         if (used) {
             swapped.names.push_back(secret.env);
-            swapped.forms.push_back(secret.value);
         }
+        if (used && secret.renewable) {
+            swapped.renewable = secret.env;
+            swapped.digest = sha256Hex(secret.value);
+        }
+        swapped.forms.push_back(secret.value);
+        swapped.forms.insert(swapped.forms.end(), secret.former.begin(), secret.former.end());
     }
     return swapped;
 }
@@ -92,6 +121,7 @@ Masker Secrets::masker() const {
     values.reserve(m_secrets.size());
     for (const Secret& secret : m_secrets) {
         values.push_back(secret.value);
+        values.insert(values.end(), secret.former.begin(), secret.former.end());
     }
     return Masker(values);
 }

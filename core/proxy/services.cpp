@@ -1,5 +1,7 @@
 #include "core/proxy/services.h"
 
+#include "core/base/digest.h"
+
 namespace nodgate::proxy {
 
 Services::Services(Settings settings)
@@ -7,7 +9,8 @@ Services::Services(Settings settings)
       secrets(std::move(settings.secrets)),
       interceptor(settings.caCert.empty() ? tls::Authority()
                                           : tls::Authority(settings.caCert, settings.caKey)),
-      trust(std::move(settings.trust)), lookups(loop, std::move(settings.resolver)) {
+      trust(std::move(settings.trust)), lookups(loop, std::move(settings.resolver)),
+      brokerage(settings.broker, *daemon) {
     connectors.emplace_back(trust);
     hookFormat = std::move(settings.hookFormat);
 }
@@ -28,13 +31,35 @@ void Services::change(const Settings& settings) {
 Destination Services::destination(bool secure, const Endpoint& named,
                                   const policy::Decision& decision) const {
     const policy::Network& network = judge.policy().network;
-    return {.secure = secure,
-            .named = named,
-            .dialed = decision.route.value_or(named),
-            .privateListed = decision.privateListed,
-            .proxy =
-                policy::anyHostMatches(network.noProxy, named.host) ? std::nullopt : network.upstreamProxy,
-            .generation = generation};
+    Destination target{.secure = secure,
+                       .named = named,
+                       .dialed = decision.route.value_or(named),
+                       .privateListed = decision.privateListed,
+                       .generation = generation};
+    if (policy::anyHostMatches(network.noProxy, named.host)) {
+        return target;
+    }
+    target.proxy = network.upstreamProxy;
+    // The user's variables are for the web: not for what the policy places itself, nor for databases.
+    if (const proxies::Proxy* usual = brokerage.proxies().leadingTo(secure, named);
+        usual != nullptr && !target.proxy && !decision.privateListed && !policy::isDatabase(network, named)) {
+        target.proxy = usual->endpoint;
+        target.forwarded = !secure;
+    }
+    return target;
+}
+
+std::string Services::proxyAuthorization(const Endpoint& proxy) const {
+    const std::string login = secrets.proxyLogin(proxy.host).value_or(brokerage.proxies().loginFor(proxy));
+    return login.empty() ? "" : "Basic " + toBase64(login);
+}
+
+void Services::changeSecrets(const Json& message) {
+    const std::vector<Secret> list = Secret::listFrom(message);
+    secrets = Secrets(list);
+    masker = secrets.masker();
+    judge.watchFor(list);
+    brokerage.renewed(message);
 }
 
 void Services::storePins(const Subject& server) {

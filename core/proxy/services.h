@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/hooks/approved_calls.h"
+#include "core/proxy/brokerage.h"
 #include "core/proxy/clearances.h"
 #include "core/proxy/daemon_link.h"
 #include "core/proxy/helper_link.h"
@@ -21,6 +22,10 @@ struct Services {
 
     /// Takes the policy, the roots and the secrets. Where it throws, nothing has changed.
     void change(const Settings& settings);
+    /// Takes the daemon's `secrets` message.
+    void changeSecrets(const Json& message);
+    /// The value of Proxy-Authorization for an upstream proxy, or nothing.
+    std::string proxyAuthorization(const Endpoint& proxy) const;
     tls::Connector& connector() { return connectors.back(); }
     Concealer concealer(std::span<const Finding> findings = {}) const {
         return {masker, judge.known(), findings};
@@ -50,6 +55,7 @@ struct Services {
     hooks::ApprovedCalls approvedCalls;
     /// Where each open database connection leads, by the key that cancels its statement.
     std::map<std::string, Destination> cancelKeys;
+    Brokerage brokerage;
 };
 
 /// Bytes that count against Limits::bufferedBytes for as long as this lives.

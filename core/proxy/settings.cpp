@@ -2,6 +2,16 @@
 
 namespace nodgate::proxy {
 
+std::vector<Secret> Secret::listFrom(const Json& message) {
+    std::vector<Secret> secrets;
+    for (const Json& secret : message["secrets"].items()) {
+        secrets.push_back({secret["env"].str(), secret["placeholder"].str(), secret["value"].str(),
+                           secret["hosts"].toStrings(), secret["headers"].toStrings(),
+                           secret["renewable"].boolean(), secret["former"].toStrings()});
+    }
+    return secrets;
+}
+
 Settings Settings::fromJson(const Json& configure) {
     Settings settings{.policy = policy::fromJson(configure["policy"]),
                       .trust = configure["trust"].str(),
@@ -10,10 +20,8 @@ Settings Settings::fromJson(const Json& configure) {
                       .token = configure["token"].str(),
                       .caCert = configure["ca_cert"].str(),
                       .caKey = configure["ca_key"].str()};
-    for (const Json& secret : configure["secrets"].items()) {
-        settings.secrets.push_back({secret["env"].str(), secret["placeholder"].str(), secret["value"].str(),
-                                    secret["hosts"].toStrings()});
-    }
+    settings.secrets = Secret::listFrom(configure);
+    settings.broker = configure["broker"];
     settings.hookFormat = configure["hooks"];
     for (const Json& canary : configure["canaries"].items()) {
         settings.canaries.push_back({canary["name"].str(), canary["value"].str()});

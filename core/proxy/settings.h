@@ -26,6 +26,12 @@ struct Secret {
     std::string placeholder;
     std::string value;
     std::vector<std::string> hosts;
+    std::vector<std::string> headers; ///< In lower case. With none, any that is made for a credential.
+    bool renewable = false;           ///< The daemon may have another value once this one is refused.
+    std::vector<std::string> former;  ///< Earlier values, which are still masked.
+
+    /// Reads the member `secrets` of a message from the daemon.
+    static std::vector<Secret> listFrom(const Json& message);
 };
 
 struct Canary {
@@ -50,6 +56,7 @@ struct Settings {
     Json hookFormat; ///< As in core/hooks/tool_call.h; null where the agent has no hooks.
     Limits limits;
     Resolver resolver = resolveWithSystem;
+    Json broker; ///< For Brokerage.
 
     /// Reads the daemon's `configure` or `policy` message.
     static Settings fromJson(const Json& configure);

@@ -11,10 +11,33 @@ native:
   - ../node_modules/@anthropic-ai/claude-code-linux-x64/claude
   - ../node_modules/@anthropic-ai/claude-code-linux-arm64/claude
 
-credentials: [ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN]
-login: >-
-  Export an API key, or the token that `claude setup-token` prints for a subscription.
-  The presets list both, so your own policy needs only `extends: balanced`.
+credentials:
+  - {env: ANTHROPIC_API_KEY, hosts: [api.anthropic.com], headers: [x-api-key]}
+  - {env: CLAUDE_CODE_OAUTH_TOKEN, hosts: [api.anthropic.com], headers: [authorization]}
+login: Run `claude` and log in, or export an API key, or store one with `nodgate secret set ANTHROPIC_API_KEY`.
+logins:
+  - name: CLAUDE_LOGIN
+    unless: [ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN]
+    files: [$CLAUDE_CONFIG_DIR/.credentials.json, ~/.claude/.credentials.json]
+    token: claudeAiOauth.accessToken
+    hosts: [api.anthropic.com]
+    headers: [authorization]
+    stand_in: .claude/.credentials.json
+    keep: [claudeAiOauth.scopes, claudeAiOauth.subscriptionType, claudeAiOauth.rateLimitTier]
+    closed: ["https://api.anthropic.com/api/oauth/claude_cli/create_api_key"]
+    refresh:
+      url: https://platform.claude.com/v1/oauth/token
+      client_id: 9d1c250a-e61b-44d9-88ed-5944d1962f5e
+      token: claudeAiOauth.refreshToken
+      expires: claudeAiOauth.expiresAt
+      lock: .oauth_refresh.lock
+  # A Console account's login leaves an API key.
+  - name: ANTHROPIC_API_KEY
+    unless: [CLAUDE_CODE_OAUTH_TOKEN, CLAUDE_LOGIN]
+    files: [$CLAUDE_CONFIG_DIR/.claude.json, ~/.claude.json]
+    token: primaryApiKey
+    hosts: [api.anthropic.com]
+    headers: [x-api-key]
 
 arguments:
   # The sandbox and the gate are the boundary, so the agent need not ask as well.

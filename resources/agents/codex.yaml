@@ -12,8 +12,34 @@ native:
 companions: [codex-code-mode-host, ../codex-package.json, ../codex-path, ../codex-resources]
 node: 16
 
-credentials: [CODEX_API_KEY, OPENAI_API_KEY]
-login: Export an API key.
+credentials:
+  - {env: CODEX_API_KEY, hosts: [api.openai.com], headers: [authorization]}
+  - {env: OPENAI_API_KEY, hosts: [api.openai.com], headers: [authorization]}
+login: Run `codex login`, or export an API key, or store one with `nodgate secret set CODEX_API_KEY`.
+logins:
+  - name: CODEX_LOGIN
+    unless: [CODEX_API_KEY]
+    files: [$CODEX_HOME/auth.json, ~/.codex/auth.json]
+    token: tokens.access_token
+    hosts: [chatgpt.com]
+    paths: [/backend-api/codex/**, /backend-api/wham/accounts/check, /backend-api/wham/usage]
+    headers: [authorization]
+    stand_in: .codex/auth.json
+    keep: [tokens.account_id]
+    claims: [email, "https://api.openai.com/auth"]
+    refresh:
+      url: https://auth.openai.com/oauth/token
+      client_id: app_EMoamEEZ73f0CkXaXp7hrann
+      token: tokens.refresh_token
+      id_token: tokens.id_token
+      stamp: last_refresh
+  - name: CODEX_LOGIN_KEY
+    unless: [CODEX_API_KEY, CODEX_LOGIN]
+    files: [$CODEX_HOME/auth.json, ~/.codex/auth.json]
+    token: OPENAI_API_KEY
+    hosts: [api.openai.com]
+    headers: [authorization]
+    stand_in: .codex/auth.json
 
 arguments:
   interactive: [--no-daemon]

@@ -13,8 +13,47 @@ native:
   - ../node_modules/opencode-linux-x64/bin/opencode
   - ../node_modules/opencode-linux-arm64/bin/opencode
 
-credentials: [ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY]
-login: Export the API key of your model's provider.
+credentials:
+  - {env: ANTHROPIC_API_KEY, hosts: [api.anthropic.com], headers: [x-api-key]}
+  - {env: OPENAI_API_KEY, hosts: [api.openai.com], headers: [authorization]}
+  - {env: GEMINI_API_KEY, hosts: [generativelanguage.googleapis.com], headers: [x-goog-api-key]}
+login: Run `opencode auth login`, or export the API key of your model's provider.
+logins:
+  - name: OPENCODE_CHATGPT_LOGIN
+    files: &files [$XDG_DATA_HOME/opencode/auth.json, ~/.local/share/opencode/auth.json]
+    stand_in: &home .local/share/opencode/auth.json
+    token: openai.access
+    keep: [openai.type, openai.accountId]
+    hosts: [chatgpt.com]
+    paths: [/backend-api/codex/**]
+    headers: [authorization]
+    refresh:
+      url: https://auth.openai.com/oauth/token
+      encoding: form
+      client_id: app_EMoamEEZ73f0CkXaXp7hrann
+      token: openai.refresh
+      expires: openai.expires
+  - {name: OPENCODE_COPILOT_LOGIN, files: *files, stand_in: *home, token: github-copilot.refresh,
+     copies: [github-copilot.access], keep: [github-copilot.type, github-copilot.expires],
+     hosts: [api.githubcopilot.com], headers: [authorization]}
+  - {name: OPENCODE_ANTHROPIC_KEY, files: *files, stand_in: *home, token: anthropic.key, keep: [anthropic.type],
+     hosts: [api.anthropic.com], headers: [x-api-key]}
+  - {name: OPENCODE_OPENAI_KEY, files: *files, stand_in: *home, token: openai.key, keep: [openai.type],
+     hosts: [api.openai.com], headers: [authorization]}
+  - {name: OPENCODE_GOOGLE_KEY, files: *files, stand_in: *home, token: google.key, keep: [google.type],
+     hosts: [generativelanguage.googleapis.com], headers: [x-goog-api-key]}
+  - {name: OPENCODE_ZEN_KEY, files: *files, stand_in: *home, token: opencode.key, keep: [opencode.type],
+     hosts: [opencode.ai], paths: [/zen/**], headers: [authorization, x-api-key, x-goog-api-key]}
+  - {name: OPENCODE_OPENROUTER_KEY, files: *files, stand_in: *home, token: openrouter.key, keep: [openrouter.type],
+     hosts: [openrouter.ai], paths: [/api/v1/chat/**], headers: [authorization]}
+  - {name: OPENCODE_DEEPSEEK_KEY, files: *files, stand_in: *home, token: deepseek.key, keep: [deepseek.type],
+     hosts: [api.deepseek.com], headers: [authorization]}
+  - {name: OPENCODE_GROQ_KEY, files: *files, stand_in: *home, token: groq.key, keep: [groq.type],
+     hosts: [api.groq.com], headers: [authorization]}
+  - {name: OPENCODE_MISTRAL_KEY, files: *files, stand_in: *home, token: mistral.key, keep: [mistral.type],
+     hosts: [api.mistral.ai], headers: [authorization]}
+  - {name: OPENCODE_XAI_KEY, files: *files, stand_in: *home, token: xai.key, keep: [xai.type],
+     hosts: [api.x.ai], headers: [authorization]}
 
 arguments:
   headless: [run]

@@ -19,7 +19,8 @@ std::vector<Control> Host::controls(const Options& options, const Environment& /
          "Programs that ignore the proxy variables reach the network directly."},
         filesControl(),
         {"secrets", "Secrets", Cooperative,
-         "The policy's secrets are placeholders, but the rest of your environment and files are open."},
+         "The policy's secrets are placeholders, but an agent keeps your own login, and the rest of your "
+         "environment and files are open."},
         {"processes", "Processes", Cooperative, "Pause and stop reach the agent's descendants."},
         resourcesControl(options),
     };

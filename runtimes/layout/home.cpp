@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 
@@ -52,6 +53,12 @@ void addFileToHome(const fs::path& home, const fs::path& relative, std::string_v
         writeAll(file.get(), content);
     } else if (errno != EEXIST && errno != EACCES) {
         throw systemError("cannot write " + (home / relative).string());
+    }
+}
+
+void removeFileFromHome(const fs::path& home, const fs::path& relative) {
+    if (const Fd folder = descend(home, relative.parent_path())) {
+        ::unlinkat(folder.get(), relative.filename().c_str(), 0);
     }
 }
 

@@ -10,5 +10,7 @@ namespace nodgate::runtime {
 void makeFolderInHome(const fs::path& home, const fs::path& relative);
 /// Writes a file, unless anything is in its place or in its way.
 void addFileToHome(const fs::path& home, const fs::path& relative, std::string_view content);
+/// Deletes a file or a symlink, if there is one.
+void removeFileFromHome(const fs::path& home, const fs::path& relative);
 
 } // namespace nodgate::runtime

@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
     qputenv("QT_QUICK_BACKEND", "software");
     qputenv("QT_QPA_PLATFORMTHEME", "gnome"); // Under this theme Enter presses a focused button.
     qputenv("QML_DISABLE_DISK_CACHE", "1");
+    qunsetenv("DBUS_SESSION_BUS_ADDRESS");
     qunsetenv("QT_IM_MODULE");
     const QGuiApplication application(argc, argv);
     return nodgate::test::runNamedTest(argc, argv);

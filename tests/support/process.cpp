@@ -8,9 +8,11 @@ namespace nodgate::test {
 void start(QProcess& process, const Command& command) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const QString& name : environment.keys()) {
-        // Tests reach only their own servers, and never carry a developer's real key.
+        // Tests reach only their own servers, and never carry a developer's real key, login or keyring.
         if (name.endsWith("_proxy", Qt::CaseInsensitive) || name.startsWith("ANTHROPIC_") ||
-            name.startsWith("CLAUDE_") || name.endsWith("_API_KEY")) {
+            name.startsWith("CLAUDE_") || name.endsWith("_API_KEY") || name.endsWith("_TOKEN") ||
+            name == "DBUS_SESSION_BUS_ADDRESS" || name == "CODEX_HOME" || name == "GEMINI_CLI_HOME" ||
+            name == "XDG_DATA_HOME") {
             environment.remove(name);
         }
     }

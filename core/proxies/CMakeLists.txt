@@ -1,0 +1,1 @@
+nodgate_library(proxies PUBLIC nodgate::model PRIVATE nodgate::operations)

@@ -1,0 +1,1 @@
+nodgate_tests(broker nodgate::proxies nodgate::scan nodgate::test_harness)

@@ -1,0 +1,153 @@
+#include "core/base/text.h"
+#include "tests/integration/broker/provider.h"
+
+using namespace nodgate;
+
+class KeyringTest : public QObject {
+    Q_OBJECT
+
+    /// GNOME Keyring on a bus of the test's own, which can start no other program.
+    class Desktop {
+    public:
+        explicit Desktop(test::Home& home, bool withKeyring = true) : m_home(home) {
+            const std::string address = "unix:path=" + (home.path() / "bus").string();
+            const fs::path settings = home.write(
+                "bus.conf", "<busconfig><type>session</type><listen>" + address +
+                                "</listen><policy context='default'><allow send_destination='*'/>"
+                                "<allow receive_sender='*'/><allow own='*'/></policy></busconfig>");
+            test::start(m_bus, {.arguments = {"dbus-daemon", "--nofork", "--config-file", settings}});
+            test::await([&] { return fs::exists(home.path() / "bus"); }, "the bus");
+            home.environment["DBUS_SESSION_BUS_ADDRESS"] = address;
+            if (withKeyring) {
+                startKeyring(true);
+            }
+        }
+        Desktop(const Desktop&) = delete;
+        Desktop& operator=(const Desktop&) = delete;
+        ~Desktop() {
+            end(m_keyring);
+            end(m_bus);
+        }
+
+        void startKeyring(bool unlocked) {
+            end(m_keyring);
+            makePrivateDirectory(m_home.path() / "run");
+            test::Command command{
+                .arguments = {"gnome-keyring-daemon", "--foreground", "--components=secrets"},
+                .input = "password",
+                .environment = m_home.environment};
+            command.environment["XDG_RUNTIME_DIR"] = m_home.path() / "run";
+            command.environment["GNOME_KEYRING_CONTROL"] = m_home.path() / "run/keyring";
+            if (unlocked) {
+                command.arguments.emplace_back("--unlock");
+            }
+            test::start(m_keyring, command);
+            m_keyring.closeWriteChannel();
+            test::await(
+                [&] {
+                    return m_home.nodgate({"secret", "ls"}).err.find("cannot be used") == std::string::npos;
+                },
+                "the keyring");
+        }
+
+    private:
+        static void end(QProcess& process) {
+            process.kill();
+            process.waitForFinished();
+        }
+
+        test::Home& m_home;
+        QProcess m_bus;
+        QProcess m_keyring;
+    };
+
+    static inline const std::string value = "kept-in-the-keyring-4711";
+    static constexpr const char* needed = "secrets: [{env: API_KEY, hosts: [api.test]}]";
+
+private Q_SLOTS:
+    void aStoredSecretReachesItsHostAndNothingElse() {
+        test::Home home;
+        Desktop desktop(home);
+        const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
+        const std::vector<std::string> options{
+            "--policy", home.policy({{"api.test", &server}}, needed, "  default: allow")};
+        const std::string script = "env; curl -sS -H \"X-Api-Key: $API_KEY\" https://api.test/";
+
+        QCOMPARE(home.nodgate({"secret", "set", "API_KEY"}, "the-first-value").status, 0);
+        QCOMPARE(home.nodgate({"secret", "set", "API_KEY"}, "\xEF\xBB\xBF" + value + "\r\n").status, 0);
+        COMPARE_TEXT(home.output({"secret", "ls"}), "API_KEY\n");
+        VERIFY_CONTAINS(home.run(script, options).out, "API_KEY=nodgate-placeholder-");
+        QCOMPARE(server.requests().at(0).header("X-Api-Key"), value);
+        COMPARE_TEXT(test::filesHolding(home, {value}), "");
+
+        home.environment["API_KEY"] = "the-environment-wins";
+        home.run(script, options);
+        COMPARE_TEXT(server.requests().at(1).header("X-Api-Key"), "the-environment-wins");
+        home.environment.erase("API_KEY");
+
+        home.output({"secret", "rm", "API_KEY"});
+        COMPARE_TEXT(home.output({"secret", "ls", "--json"}), "[]\n");
+        QCOMPARE(home.nodgate({"secret", "rm", "API_KEY"}).status, 1);
+        const test::Outcome missing = home.run("true", options);
+        QCOMPARE(missing.status, 125);
+        VERIFY_CONTAINS(missing.err, "nodgate secret set API_KEY");
+    }
+
+    void aTypedValueIsNotShown() {
+        test::Home home;
+        Desktop desktop(home);
+        test::Command command = home.command({});
+        command.arguments = {"script", "-qec", command.arguments[0] + " secret set TYPED", "/dev/null"};
+        QProcess terminal;
+        test::start(terminal, command);
+        QVERIFY(terminal.waitForReadyRead(test::patienceMs));
+        terminal.write(QByteArray::fromStdString(value + "\n"));
+        QVERIFY(terminal.waitForFinished(test::patienceMs));
+        COMPARE_TEXT(trimmed(terminal.readAll().toStdString()), "Value (not shown):");
+        COMPARE_TEXT(home.output({"secret", "ls"}), "TYPED\n");
+    }
+
+    void aLockedKeyringIsNamedBeforeAnythingStarts() {
+        test::Home home;
+        Desktop desktop(home);
+        QCOMPARE(home.nodgate({"secret", "set", "API_KEY"}, value).status, 0);
+        QCOMPARE(home.nodgate({"secret", "set", "OPENAI_API_KEY"}, value).status, 0);
+        desktop.startKeyring(false);
+        const test::Outcome outcome =
+            home.run("true", {"--policy", home.write("p.yaml", std::string("version: 1\n") + needed)});
+        QCOMPARE(outcome.status, 125);
+        VERIFY_CONTAINS(outcome.err, "API_KEY is in the keyring, which is locked");
+        QVERIFY(home.lastRun().empty());
+
+        const test::Outcome optional = home.run("true");
+        QCOMPARE(optional.status, 0);
+        VERIFY_CONTAINS(optional.err, "goes without OPENAI_API_KEY");
+        VERIFY_CONTAINS(home.nodgate({"secret", "set", "OTHER"}, value).err, "locked");
+    }
+
+    void withNoKeyringRunsStartAndCommandsSayWhy() {
+        test::Home home;
+        VERIFY_CONTAINS(home.nodgate({"secret", "ls"}).err, "no session bus");
+        home.environment["DBUS_SESSION_BUS_ADDRESS"] = "autolaunch:";
+        VERIFY_CONTAINS(home.nodgate({"secret", "set", "API_KEY"}, value).err, "no session bus");
+        const Desktop desktop(home, false);
+        VERIFY_CONTAINS(home.nodgate({"secret", "ls"}).err, "Start a Secret Service");
+        QCOMPARE(home.run("true").status, 0);
+    }
+
+    void aBadNameOrValueIsRefusedAndNotRepeated() {
+        const test::Home home;
+        for (const auto& [name, input] :
+             std::vector<std::pair<std::string, std::string>>{{"A=" + value, value},
+                                                              {"A", "\n"},
+                                                              {"A", value + "\n" + value},
+                                                              {"A", std::string(100'000, 'x')}}) {
+            const test::Outcome outcome = home.nodgate({"secret", "set", name}, input);
+            QCOMPARE(outcome.status, 2);
+            VERIFY_LACKS(outcome.err, value);
+        }
+    }
+};
+
+NODGATE_TEST(KeyringTest, "keyring")
+#include "keyring_test.moc"
