@@ -26,6 +26,7 @@ class OnceTest : public QObject {
         }
         home.environment["PATH"] =
             home.write("home/bin/codex", script, 0755).parent_path().string() + ":/usr/bin:/bin";
+        writeFile(policy, readFile(policy, 1 << 20) + "\nsecrets: [{env: CODEX_API_KEY, hosts: [api.openai.com]}]\n");
         home.environment["CODEX_API_KEY"] = "sk-test-0123456789abcdef";
         std::vector<std::string> arguments =
             inRuntime({"--agent", "codex", "--task", "go", "--policy", policy});
