@@ -26,7 +26,8 @@ std::optional<Url> urlIn(const std::string& text) {
 
 Verdict verdictOfPolicy(const Json& receipt) {
     const std::string& by = receipt["by"].str();
-    if (by == "grant" || by == "unattended") {
+    if (by == "grant" || by == "unattended" ||
+        (by == "cover" && receipt["rule"].str() != "commands.inherited")) {
         return Verdict::Ask;
     }
     return parseVerdict((by == "audit" ? receipt["detail"]["would"] : receipt["verdict"]).str())
@@ -83,7 +84,8 @@ void History::add(const Json& receipt) {
         }
         return;
     }
-    if (!operations::isListed("http response websocket mcp a2a sql finding command edit", receipt["kind"].str())) {
+    if (!operations::isListed("http response websocket mcp a2a sql finding command edit",
+                              receipt["kind"].str())) {
         return;
     }
     if (m_asking.erase(request) > 0) {

@@ -104,9 +104,12 @@ const Clearance* Clearances::above(const Lineage& lineage) const {
 }
 
 const Clearance* Clearances::covering(const Lineage& lineage, const policy::Decision& decision) const {
-    return find(lineage, [&decision](const Clearance& each) {
-        return asksOnly(
-            decision, [&each](const std::string& rule) { return std::ranges::count(each.rules, rule) > 0; });
+    const bool sendsPack =
+        decision.asked.size() == 1 && isStartOf({{"git", "send-pack"}, false}, decision.asked.front());
+    return find(lineage, [&](const Clearance& each) {
+        return asksOnly(decision, [&](const std::string& rule) {
+            return (sendsPack && each.pushes) || std::ranges::count(each.rules, rule) > 0;
+        });
     });
 }
 

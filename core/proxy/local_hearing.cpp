@@ -137,6 +137,7 @@ void LocalHearing::clear(const Json& verdict) {
     clearance.rules = m_decision.alsoAsking;
     clearance.rules.push_back(m_decision.rule);
     for (std::size_t index = 0; index < m_outlets.size(); ++index) {
+        clearance.pushes = isGitPush(m_decision.asked[index].words);
         // A grant answers with no card, so it opens only what an earlier card has named.
         for (const Outlet& outlet : m_outlets[index]) {
             if (verdict["shown"].boolean() || clearances.seen.contains(outlet.sentence())) {

@@ -137,6 +137,10 @@ bool Outlet::takes(const HttpRequest& request) const {
             (request.method == "POST" && target == url.target + "/git-receive-pack"));
 }
 
+bool isGitPush(const Words& words) {
+    return pushIndex(words) != 0;
+}
+
 std::optional<std::string> settingsFolder(const Words& words, const std::string& cwd) {
     const std::size_t push = pushIndex(words);
     fs::path folder = cwd;

@@ -20,6 +20,7 @@ struct Outlet {
     bool takes(const HttpRequest& request) const;
 };
 
+bool isGitPush(const std::vector<std::string>& words);
 /// The folder whose settings outletsOf() needs; nothing for a command that has no outlet.
 std::optional<std::string> settingsFolder(const std::vector<std::string>& words, const std::string& cwd);
 /// `settings` has the text of the nearest git configuration as `git`, and of .npmrc as `npm`.

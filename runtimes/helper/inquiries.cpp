@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 #include <sstream>
 
@@ -90,7 +91,8 @@ bool isInterpreter(const std::string& name) {
 }
 
 /// Sets `program`, and `script` and `called` where they are known.
-void nameProgram(Json& answer, pid_t process, pid_t parent) {
+void nameProgram(Json& answer, const std::vector<pid_t>& lineage) {
+    const pid_t process = lineage.front();
     const fs::path program = linkTarget(procPath(process, "exe"));
     const std::vector<std::string> words = wordsOf(process);
     const std::string first = words.empty() ? "" : fileFor(process, words.front());
@@ -98,9 +100,12 @@ void nameProgram(Json& answer, pid_t process, pid_t parent) {
     const bool titled = !fs::equivalent(first, program, ignored);
     answer.set("program", program.string()).set("called", titled ? "" : first);
     if (program.filename().string().starts_with("git-remote-http")) {
-        // git sends nothing itself.
-        const fs::path git = linkTarget(procPath(parent, "exe"));
-        answer.set("called", git.filename() == "git" ? fileFor(process, "git") : "");
+        // git sends nothing itself. It starts this through a copy of itself in its own folder.
+        for (const pid_t ancestor : lineage | std::views::drop(1) | std::views::take(2)) {
+            if (const std::string git = linkTarget(procPath(ancestor, "exe")); git.ends_with("/git")) {
+                answer.set("called", git);
+            }
+        }
     } else if (isInterpreter(program.filename()) && titled) {
         answer.set("script", first);
     } else if (isInterpreter(program.filename())) {
@@ -142,7 +147,7 @@ Json answerOwner(const Json& inquiry) {
         commands.push(inquiry["commands"].boolean() ? Json::strings(wordsOf(numbers.back())) : Json());
     }
     if (!numbers.empty()) {
-        nameProgram(answer, holder, numbers.size() > 1 ? numbers[1] : 0);
+        nameProgram(answer, numbers);
     }
     return answer.set("lineage", lineage).set("commands", commands).set("ended", ended);
 }

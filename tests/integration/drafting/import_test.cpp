@@ -103,7 +103,7 @@ private Q_SLOTS:
         for (const char* named :
              {"landlock", "process", "network_middlewares.censor", "part.test", "allowed_ips", "nobody.test",
               "rules[3]", "unwritable.test", "listen.test", "mcp.test", "/no/such/folder", "/var/log",
-              "A live run does not know the program"}) {
+              "match the program that sends a request"}) {
             VERIFY_CONTAINS(m_notes, named);
         }
     }
