@@ -35,7 +35,9 @@ std::set<RuleList> splitByGit(const RuleList& rules, const HttpRequest& request,
         return {where(std::not_fn(allows))};
     }
     if (!git || git->refs->empty()) {
-        return {where(allows)}; // What prepares a push changes no ref.
+        // What prepares a push changes no ref. A POST with no body is not that, so a rule for all refs fires.
+        const bool unseen = request.method == "POST" && request.body.empty();
+        return {where([&](const NetworkRule& rule) { return allows(rule) || (unseen && contains(rule.refs, "*")); })};
     }
     std::set<RuleList> parts;
     for (const std::string& ref : *git->refs) {
