@@ -41,7 +41,7 @@ void TerminalView::reportMouse(const QSinglePointEvent& event, const char* actio
 
 TerminalSelection::Point TerminalView::pointAt(QPointF position) const {
     const int row = std::clamp(static_cast<int>(position.y() / m_metrics.height), 0, rows() - 1);
-    return {viewTop() + row, std::clamp<qreal>(position.x() / m_metrics.width + m_pan, 0, terminal::maxCols)};
+    return {lineAt(row), std::clamp<qreal>(position.x() / m_metrics.width + m_pan, 0, terminal::maxCols)};
 }
 
 void TerminalView::mousePressEvent(QMouseEvent* event) {
@@ -143,10 +143,16 @@ void TerminalView::wheelEvent(QWheelEvent* event) {
         event->ignore(); // It scrolls the page of glimpses.
         return;
     }
+    const QPoint turn = event->angleDelta();
+    const bool sideways = std::abs(turn.x()) > std::abs(turn.y());
+    if (m_fit == Fit::Whole && (sideways || event->modifiers().testFlag(Qt::ShiftModifier))) {
+        constexpr int colsPerNotch = 8;
+        panTo(m_pan - (sideways ? turn.x() : turn.y()) * colsPerNotch / notch);
+        return;
+    }
     const bool zooms = event->modifiers().testFlag(Qt::ControlModifier);
     const bool reports = agentTakesMouse(*event);
-    m_wheelRemainder +=
-        event->angleDelta().y() * (reports || zooms ? 1 : QGuiApplication::styleHints()->wheelScrollLines());
+    m_wheelRemainder += turn.y() * (reports || zooms ? 1 : QGuiApplication::styleHints()->wheelScrollLines());
     const int steps = m_wheelRemainder / notch;
     m_wheelRemainder %= notch;
     if (zooms) {

@@ -120,7 +120,8 @@ void TerminalRenderer::drawRun(const terminal::Line& line, int row, int begin, i
 void TerminalRenderer::drawFitted(const terminal::Cell& cell, const QRectF& area) {
     std::string bytes;
     cell.appendTo(bytes);
-    const QString text = QString::fromStdString(bytes);
+    // Qt would look for the selector in another font, and so split a keycap.
+    const QString text = QString::fromStdString(bytes).remove(QChar(0xFE0F));
     m_painter.save();
     QFont font = fontFor(cell.style);
     if (isEmoji(cell)) {

@@ -4,7 +4,6 @@
 #include "core/base/error.h"
 
 #include <QCursor>
-#include <QQuickWindow>
 
 #include <algorithm>
 #include <cmath>
@@ -17,12 +16,6 @@ constexpr int sizeSettleMs = 40;
 constexpr int dragScrollMs = 40;
 /// Twenty glimpses of busy agents should not take a core.
 constexpr int glimpseMs = 200;
-constexpr int smallestReadablePixels = 9;
-constexpr int smallestWholePixels = 4;
-
-int cellsIn(qreal length, qreal cell, int least, int most) {
-    return static_cast<int>(std::clamp<qreal>(length / cell, least, most));
-}
 
 } // namespace
 
@@ -53,6 +46,7 @@ void TerminalView::applyFrame(const QByteArray& frame) {
     using terminal::State;
     const bool first = !m_screen.started();
     const State before = m_screen.state();
+    const QSize needed = neededSize();
     try {
         if (!m_screen.apply({frame.constData(), static_cast<std::size_t>(frame.size())})) {
             return;
@@ -74,7 +68,7 @@ void TerminalView::applyFrame(const QByteArray& frame) {
         updateAll();
         Q_EMIT matchesChanged();
     }
-    if (m_fit != Fit::Resize && (first || now.cols != before.cols || now.rows != before.rows)) {
+    if (neededSize() != needed) {
         measure();
     } else if (first) {
         requestSize();
@@ -155,70 +149,6 @@ void TerminalView::setInteractive(bool interactive) {
     }
 }
 
-void TerminalView::setFit(Fit fit) {
-    if (std::exchange(m_fit, fit) != fit) {
-        measure();
-    }
-}
-
-QSize TerminalView::naturalSize() const {
-    const CellMetrics natural = CellMetrics::of(m_font, pixelRatio());
-    return {cellsIn(width(), natural.width, terminal::minCols, terminal::maxCols),
-            cellsIn(height(), natural.height, terminal::minRows, terminal::maxRows)};
-}
-
-int TerminalView::rows() const {
-    return cellsIn(height(), m_metrics.height, terminal::minRows, terminal::maxRows);
-}
-
-int TerminalView::cols() const {
-    return cellsIn(width(), m_metrics.width, terminal::minCols, terminal::maxCols);
-}
-
-void TerminalView::geometryChange(const QRectF& now, const QRectF& before) {
-    QQuickPaintedItem::geometryChange(now, before);
-    if (now.size() != before.size()) {
-        measure();
-    }
-}
-
-void TerminalView::itemChange(ItemChange change, const ItemChangeData& data) {
-    QQuickPaintedItem::itemChange(change, data);
-    const bool shown = change == ItemVisibleHasChanged && data.boolValue;
-    if (shown || change == ItemDevicePixelRatioHasChanged ||
-        (change == ItemSceneChange && data.window != nullptr)) {
-        measure();
-    }
-}
-
-qreal TerminalView::pixelRatio() const {
-    return window() != nullptr ? window()->effectiveDevicePixelRatio() : 1;
-}
-
-void TerminalView::measure() {
-    m_shownFont = m_font;
-    m_metrics = CellMetrics::of(m_shownFont, pixelRatio());
-    const auto overflows = [this] {
-        return cols() < m_screen.state().cols || (m_fit == Fit::Whole && rows() < m_screen.state().rows);
-    };
-    const int smallest = m_fit == Fit::Whole ? smallestWholePixels : smallestReadablePixels;
-    while (m_fit != Fit::Resize && m_screen.started() && m_shownFont.pixelSize() > smallest && overflows()) {
-        m_shownFont.setPixelSize(m_shownFont.pixelSize() - 1);
-        m_metrics = CellMetrics::of(m_shownFont, pixelRatio());
-    }
-    m_sizeTimer.start();
-    scrollTo(viewTop());
-    updateAll();
-}
-
-void TerminalView::requestSize() {
-    const terminal::State& state = m_screen.state();
-    const bool fits = m_screen.started() && state.rows == rows() && state.cols == cols();
-    if (!fits && m_fit == Fit::Resize && isVisible() && width() > 0 && height() > 0) {
-        Q_EMIT sizeRequested(rows(), cols());
-    }
-}
-
 /// The view's top line while it follows the output. The view may be taller or shorter than the
 /// screen, whose size another client may have set.
 terminal::LineNumber TerminalView::liveTop() const {
@@ -253,19 +183,17 @@ void TerminalView::setScrollPosition(qreal position) {
 void TerminalView::scrollTo(LineNumber top) {
     top = std::max(top, oldestTop());
     m_scrolledTo = top < liveTop() ? std::optional(top) : std::nullopt;
-    const int hidden = std::min(m_screen.state().cursorCol + 4, m_screen.state().cols) - cols();
-    const int pan = m_fit == Fit::Glimpse && hasActiveFocus() ? std::max(hidden, 0) : 0;
-    if (std::exchange(m_pan, pan) != pan) {
-        updateAll();
-    }
+    constexpr int afterCursor = 4;
+    panTo(m_fit != Fit::Glimpse ? m_pan
+                                : (hasActiveFocus() ? m_screen.state().cursorCol + afterCursor - cols() : 0));
+    squeeze();
     updateChangedRows();
     updateLink();
     Q_EMIT scrollChanged();
 }
 
 QRectF TerminalView::cursorRect() const {
-    const auto row = static_cast<int>(std::min<LineNumber>(m_screen.cursorLine() - viewTop(), rows()));
-    return cellRect(row, m_screen.state().cursorCol);
+    return cellRect(rowOf(m_screen.cursorLine()), m_screen.state().cursorCol);
 }
 
 /// A plain update() would shrink to the area of the next partial one.
@@ -284,10 +212,9 @@ void TerminalView::updateChangedRows() {
     const auto updateRow = [this](const QRectF& cell) {
         update(QRectF(0, cell.top(), width(), cell.height()).toAlignedRect());
     };
-    const LineNumber top = viewTop();
     m_shownLines.resize(rows());
     for (int row = 0; row < rows(); ++row) {
-        const std::string_view line = m_screen.encodedLine(top + row);
+        const std::string_view line = m_screen.encodedLine(lineAt(row));
         if (line != m_shownLines[row] || !m_selection.empty()) {
             m_shownLines[row] = line;
             updateRow(m_metrics.rect(row, 0));
@@ -302,7 +229,6 @@ void TerminalView::updateChangedRows() {
 
 void TerminalView::paint(QPainter* painter) {
     const QRectF dirty = painter->hasClipping() ? painter->clipBoundingRect() : boundingRect();
-    const LineNumber top = viewTop();
     painter->setRenderHint(QPainter::Antialiasing, false);
     painter->translate(-m_pan * m_metrics.width, 0);
     TerminalRenderer renderer(*painter, m_shownFont, m_metrics, {m_foreground, m_background});
@@ -310,26 +236,25 @@ void TerminalView::paint(QPainter* painter) {
         if (!dirty.intersects(m_metrics.rect(row, 0, terminal::maxCols))) {
             continue;
         }
-        terminal::Line line = m_screen.line(top + row);
-        for (const CellRange& match : m_search.touching(top + row)) {
-            markMatch(line, match.columnsOf(top + row), match == m_search.at(m_search.current()));
+        terminal::Line line = m_screen.line(lineAt(row));
+        for (const CellRange& match : m_search.touching(lineAt(row))) {
+            markMatch(line, match.columnsOf(lineAt(row)), match == m_search.at(m_search.current()));
         }
-        markLink(line, m_link.range.columnsOf(top + row));
-        renderer.drawLine(line, row, m_selection.columnsOf(top + row));
+        markLink(line, m_link.range.columnsOf(lineAt(row)));
+        renderer.drawLine(line, row, m_selection.columnsOf(lineAt(row)));
     }
 
     const terminal::State& state = m_screen.state();
-    const LineNumber cursorRow = m_screen.cursorLine() - top;
+    const int cursorRow = rowOf(m_screen.cursorLine());
     if (!m_interactive || !m_screen.started() || cursorRow >= rows()) {
         return;
     }
     if (!m_preedit.isEmpty()) {
-        renderer.drawPreedit(m_preedit, m_preeditCursor,
-                             m_metrics.rect(static_cast<int>(cursorRow), state.cursorCol).topLeft(),
+        renderer.drawPreedit(m_preedit, m_preeditCursor, m_metrics.rect(cursorRow, state.cursorCol).topLeft(),
                              width() + m_pan * m_metrics.width);
     } else if (state.has(terminal::State::CursorVisible)) {
-        renderer.drawCursor(m_screen.line(m_screen.cursorLine()), static_cast<int>(cursorRow),
-                            state.cursorCol, state.cursorShape, hasActiveFocus());
+        renderer.drawCursor(m_screen.line(m_screen.cursorLine()), cursorRow, state.cursorCol,
+                            state.cursorShape, hasActiveFocus());
     }
 }
 

@@ -42,7 +42,7 @@ public:
     /// What happens where the screen and the item differ in size.
     enum class Fit {
         Resize,  ///< It asks for another size of screen.
-        Whole,   ///< The text shrinks until the whole screen shows.
+        Whole,   ///< The text shrinks, within limits, until every line shows.
         Glimpse, ///< The text shrinks as far as it can be read, and the rest is cropped.
     };
 
@@ -134,9 +134,6 @@ private:
     enum class Drag { None, Selecting, Reporting };
 
     // terminal_view.cpp
-    void measure();
-    qreal pixelRatio() const;
-    void requestSize();
     void updateAll();
     void updateChangedRows();
     QRectF cursorRect() const;
@@ -145,6 +142,17 @@ private:
     LineNumber viewTop() const { return m_scrolledTo.value_or(liveTop()); }
     void scrollTo(LineNumber top);
     void select(const TerminalSelection& selection);
+
+    // fitting.cpp
+    void measure();
+    qreal pixelRatio() const;
+    QSize neededSize() const;
+    void requestSize();
+    void panTo(int col);
+    void squeeze();
+    LineNumber lineAt(int row) const;
+    /// rows() for a line below the view.
+    int rowOf(LineNumber line) const;
 
     // finding.cpp
     void updateLink();
@@ -169,7 +177,8 @@ private:
     Fit m_fit = Fit::Resize;
     QFont m_shownFont;
     CellMetrics m_metrics;
-    int m_pan = 0; ///< Columns cropped on the left, to keep the cursor in view.
+    int m_pan = 0;                      ///< Columns cropped on the left.
+    std::vector<LineNumber> m_squeezed; ///< The line of each row, where a glimpse leaves some out.
     bool m_interactive = true;
     std::optional<LineNumber> m_scrolledTo; ///< The view's top line, unless it follows the output.
     std::vector<std::string> m_shownLines;

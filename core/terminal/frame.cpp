@@ -43,9 +43,9 @@ State takeState(std::string_view& in) {
     return state;
 }
 
-std::string_view takeLine(std::string_view& in, int cols) {
+std::string_view takeLine(std::string_view& in, Frame& frame) {
     const std::string_view line = wire::takeBytes(in);
-    decodeLine(line, cols);
+    frame.widest = std::max(frame.widest, decodeLine(line, frame.state.cols).size());
     return line;
 }
 
@@ -82,12 +82,12 @@ Frame decodeFrame(std::string_view bytes) {
     frame.kept = wire::takeInt(bytes, 0, Scrollback::maxLines);
     frame.scrolled.resize(wire::takeInt(bytes, frame.full ? frame.kept : 0, frame.kept));
     for (std::string_view& line : frame.scrolled) {
-        line = takeLine(bytes, frame.state.cols);
+        line = takeLine(bytes, frame);
     }
     frame.rows.resize(wire::takeInt(bytes, 0, frame.state.rows));
     for (auto& [row, line] : frame.rows) {
         row = wire::takeInt(bytes, 0, frame.state.rows - 1);
-        line = takeLine(bytes, frame.state.cols);
+        line = takeLine(bytes, frame);
     }
     if (!bytes.empty()) {
         throw wire::malformed("bytes follow its end");

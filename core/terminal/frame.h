@@ -53,6 +53,7 @@ struct Frame {
     int kept = 0;                           ///< How many lines the scrollback has now.
     std::vector<std::string_view> scrolled; ///< The newest of them, oldest first.
     std::vector<std::pair<int, std::string_view>> rows;
+    int widest = 0; ///< The columns of its longest line. Set by decodeFrame.
 };
 
 std::string encodeFrame(const Frame& frame);

@@ -23,6 +23,7 @@ bool Screen::apply(std::string_view frameBytes) {
     m_state = std::move(frame.state);
     m_started = true;
     m_replaced = frame.full;
+    m_widest = std::max(frame.widest, frame.full ? 0 : m_widest);
     return true;
 }
 

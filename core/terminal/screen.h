@@ -16,6 +16,8 @@ public:
     bool started() const { return m_started; }
     /// Whether the last frame was a full one, after which any line may differ.
     bool replaced() const { return m_replaced; }
+    /// The columns of the longest line since the last full frame.
+    int widest() const { return m_widest; }
     const State& state() const { return m_state; }
 
     /// The scrollback runs from firstLine() up to topLine(), and the screen from there to endLine().
@@ -41,6 +43,7 @@ private:
     std::vector<std::string> m_rows = std::vector<std::string>(m_state.rows);
     bool m_started = false;
     bool m_replaced = false;
+    int m_widest = 0;
 };
 
 /// Each row and a line feed, without trailing spaces and trailing empty rows.

@@ -67,7 +67,7 @@ FocusScope {
             }
             Badge {
                 objectName: "tileState"
-                glyph: tile.glyph
+                glyph: tile.note !== "" ? "bell" : tile.glyph
                 word: tile.note !== "" ? tile.note : tile.word
                 tone: tile.note !== "" ? Tone.Warn : tile.tone
                 filled: tile.note !== ""

@@ -86,4 +86,4 @@ user:
     .config/opencode/tui.json: *settings
 
 activity:
-  screen: {working: 'esc +(again to )?interrupt', waiting: 'ctrl\+p +commands'}
+  screen: {working: 'esc +(again to )?interrupt', waiting: 'ctrl\+p +commands|enter +(confirm|submit)'}

@@ -83,10 +83,19 @@ private Q_SLOTS:
         ui.show(std::string(55, 'x'));
         ui.view.setFit(TerminalView::Fit::Whole);
         ui.fit(5, 30);
-        QVERIFY(ui.view.cols() >= 60 && ui.view.rows() >= 10);
+        QVERIFY(ui.view.cols() >= 55);
         ui.view.setFit(TerminalView::Fit::Glimpse);
         QVERIFY(ui.view.cols() < 55);
         QVERIFY(ui.view.boundingRect().contains(ui.view.inputMethodQuery(Qt::ImCursorRectangle).toRectF()));
+    }
+
+    void aGlimpseLeavesOutEmptyRows() {
+        test::TerminalWindow ui(30, 20);
+        ui.view.setFit(TerminalView::Fit::Glimpse);
+        ui.fit(5, 20);
+        ui.show("\033[?1049hlast words\033[30H> ");
+        QCOMPARE(ui.topRow(), "last words");
+        QCOMPARE(ui.view.inputMethodQuery(Qt::ImCursorRectangle).toRectF(), ui.view.cellRect(4, 2));
     }
 
     void hollowsTheCursorWithoutFocus() {
