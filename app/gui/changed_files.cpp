@@ -31,8 +31,11 @@ QString modeText(const Json& file) {
 
 } // namespace
 
-ChangedFiles::ChangedFiles()
-    : RowModel({"title", "detail", "mode", "glyph", "word", "tone", "flags", "chosen"}) {}
+int ChangedFiles::rowOf(const std::string& path) const {
+    const auto found =
+        std::ranges::find_if(m_files, [&path](const Json& file) { return file["path"].str() == path; });
+    return found != m_files.end() ? static_cast<int>(found - m_files.begin()) : -1;
+}
 
 int ChangedFiles::flaggedCount() const {
     return static_cast<int>(
@@ -81,29 +84,25 @@ void ChangedFiles::setFiles(Json::Array files) {
             leftOut.insert(m_files[row]["path"].str());
         }
     }
-    replaceRows(files.size(), [&] {
-        m_files = std::move(files);
-        m_chosen.clear();
-        for (const Json& file : m_files) {
-            m_chosen.push_back(!leftOut.contains(file["path"].str()));
-        }
-    });
+    m_files = std::move(files);
+    m_chosen.clear();
+    for (const Json& file : m_files) {
+        m_chosen.push_back(!leftOut.contains(file["path"].str()));
+    }
     Q_EMIT changed();
 }
 
 void ChangedFiles::toggle(int row) {
     m_chosen.at(row).flip();
-    rowsChanged(row, row);
     Q_EMIT changed();
 }
 
 void ChangedFiles::toggleAll() {
     m_chosen.assign(m_files.size(), chosenCount() < count());
-    rowsChanged(0, count() - 1);
     Q_EMIT changed();
 }
 
-QVariantList ChangedFiles::values(int row) const {
+QVariantList ChangedFiles::describe(int row) const {
     const Json& file = m_files[row];
     const Look look = lookOfFile(file);
     return {titleOf(row),

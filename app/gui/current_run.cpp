@@ -10,6 +10,7 @@ CurrentRun::CurrentRun(Connection& connection, Notice& notice, const RunList& ru
       m_timeline(m_receipts), m_changes(connection), m_landing(connection, notice, m_changes),
       m_checkpoints(connection, notice), m_removal(connection) {
     connect(&m_checkpoints, &CheckpointList::rewound, this, &CurrentRun::refreshTab);
+    connect(&m_timeline, &Timeline::receiptRequested, this, &CurrentRun::showReceipt);
 }
 
 void CurrentRun::set(const Json& run) {
@@ -40,6 +41,7 @@ void CurrentRun::set(const Json& run) {
 }
 
 void CurrentRun::refreshTab() {
+    m_receipts.setWanted(m_tab == ActivityTab || m_tab == ReceiptsTab);
     if (m_tab == ChangesTab) {
         m_changes.refresh();
     } else if (m_tab == CheckpointsTab) {
@@ -87,22 +89,6 @@ void CurrentRun::stop() {
 
 void CurrentRun::lowerThreat() {
     m_connection.call("run.lowerThreat", Json::object({{"run", id()}}));
-}
-
-void CurrentRun::exportTo(const QString& path) {
-    m_notice.show(Tone::Accent, tr("Exporting %1…").arg(name()));
-    m_connection.call(
-        "run.export", Json::object({{"run", id()}, {"path", absolutePath(path).toStdString()}}),
-        [this](const Json& result, std::string&) {
-            const QString done = tr("Exported %1 receipts to %2")
-                                     .arg(result["receipts"].integer())
-                                     .arg(shown(result["path"].str()));
-            if (result["sealed"].boolean()) {
-                m_notice.show(Tone::Good, done + '\n' + tr("Anyone can check it with “nodgate verify”."));
-            } else {
-                m_notice.show(Tone::Warn, done + '\n' + tr("The run is still going, so it has no seal."));
-            }
-        });
 }
 
 void CurrentRun::showReceipt(int row) {

@@ -35,7 +35,7 @@ class CurrentRun : public QObject {
     Q_PROPERTY(QString suggestedBundle READ suggestedBundle NOTIFY changed)
     Q_PROPERTY(int tab READ tab WRITE setTab NOTIFY tabChanged)
     Q_PROPERTY(nodgate::gui::RowModel* controls READ controls CONSTANT)
-    Q_PROPERTY(nodgate::gui::RowModel* timeline READ timeline CONSTANT)
+    Q_PROPERTY(nodgate::gui::Timeline* timeline READ timeline CONSTANT)
     Q_PROPERTY(nodgate::gui::ReceiptChain* receipts READ receipts CONSTANT)
     Q_PROPERTY(nodgate::gui::Changes* changes READ changes CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* facts READ facts CONSTANT)
@@ -79,7 +79,7 @@ public:
     void setTab(int tab);
 
     RowModel* controls() { return &m_controls; }
-    RowModel* timeline() { return &m_timeline; }
+    Timeline* timeline() { return &m_timeline; }
     ReceiptChain* receipts() { return &m_receipts; }
     Changes* changes() { return &m_changes; }
     RowModel* facts() { return &m_facts; }
@@ -90,7 +90,6 @@ public:
     Q_INVOKABLE void togglePause();
     Q_INVOKABLE void stop();
     Q_INVOKABLE void lowerThreat();
-    Q_INVOKABLE void exportTo(const QString& path);
     /// Opens the Receipts tab on this row of the chain.
     Q_INVOKABLE void showReceipt(int row);
 

@@ -32,4 +32,8 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
 
 MainWindow::~MainWindow() = default;
 
+void MainWindow::openBundle(const char* path) {
+    m_workbench->evidence()->open(QString::fromLocal8Bit(path));
+}
+
 } // namespace nodgate::gui

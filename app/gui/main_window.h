@@ -19,6 +19,7 @@ public:
     explicit MainWindow(const Paths& paths, const fs::path& daemon = {});
     ~MainWindow();
 
+    void openBundle(const char* path);
     QQuickWindow& window() const { return *m_window; }
     Workbench& workbench() const { return *m_workbench; }
 

@@ -17,6 +17,16 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     connect(&m_form, &RunForm::started, this, &Workbench::showStarted);
     connect(&m_runs, &RowModel::dataChanged, this, &Workbench::runsChanged);
     connect(&m_runs, &RowModel::countChanged, this, &Workbench::runsChanged);
+    connect(m_run.timeline(), &Timeline::momentRequested, this, [this](qint64 time) {
+        terminals()->seek(time - m_runs.find(m_run.id())["started_ms"].integer());
+    });
+    connect(&m_evidence, &Evidence::opened, this, [this] { setPage(EvidencePage); });
+    m_commands.add({"evidence",
+                    tr("Open evidence"),
+                    "Ctrl+Shift+E",
+                    [this] { setPage(EvidencePage); },
+                    {},
+                    "shield_check"});
 }
 
 void Workbench::subscribe() {

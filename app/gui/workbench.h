@@ -3,6 +3,7 @@
 #include "app/gui/approval_queue.h"
 #include "app/gui/commands.h"
 #include "app/gui/current_run.h"
+#include "app/gui/evidence.h"
 #include "app/gui/machine.h"
 #include "app/gui/run_form.h"
 #include "app/gui/settings.h"
@@ -28,6 +29,7 @@ class Workbench : public QObject {
     Q_PROPERTY(bool anyLive READ anyLive NOTIFY runsChanged)
     Q_PROPERTY(bool starting READ starting NOTIFY startingChanged)
     Q_PROPERTY(nodgate::gui::Terminals* terminals READ terminals CONSTANT)
+    Q_PROPERTY(nodgate::gui::Evidence* evidence READ evidence CONSTANT)
 
 public:
     enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage };
@@ -47,6 +49,7 @@ public:
     RunForm* form() { return &m_form; }
     Machine* machine() { return &m_machine; }
     Terminals* terminals() { return &m_terminals; }
+    Evidence* evidence() { return &m_evidence; }
     int page() const { return m_page; }
     bool anyLive() const { return m_runs.anyLive(); }
     /// Whether the demo, a resumed run or a fork is being started.
@@ -96,6 +99,7 @@ private:
     int m_rows = 24;
     int m_cols = 80;
     Terminals m_terminals{*this};
+    Evidence m_evidence{m_connection, m_notice};
 };
 
 } // namespace nodgate::gui

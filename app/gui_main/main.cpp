@@ -12,7 +12,10 @@ int main(int argc, char** argv) {
     const QGuiApplication application(argc, argv);
     QGuiApplication::setApplicationName("nodgate");
     try {
-        const gui::MainWindow window(Paths::fromEnvironment());
+        gui::MainWindow window(Paths::fromEnvironment());
+        if (argc > 1) {
+            window.openBundle(argv[1]);
+        }
         return QGuiApplication::exec();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "nodgate-gui: %s\n", describe(error).c_str());

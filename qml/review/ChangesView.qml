@@ -8,7 +8,11 @@ Item {
 
     required property Changes changes
     required property Landing landing
-    readonly property bool wide: width > 980
+    required property WindowSettings settings
+    required property bool live
+    readonly property bool wide: width > 760
+
+    Component.onCompleted: changes.rows.sideBySide = settings.value("sideBySide", false)
 
     ColumnLayout {
         anchors.fill: parent
@@ -28,7 +32,9 @@ Item {
             PlainText {
                 objectName: "changesSummary"
                 Layout.fillWidth: true
-                text: view.changes.summary
+                text: view.changes.review.viewedCount > 0
+                      ? qsTr("%1 · %2 viewed").arg(view.changes.summary).arg(view.changes.review.viewedCount)
+                      : view.changes.summary
                 color: Theme.muted
                 font.pixelSize: Theme.body - 1
             }
@@ -39,10 +45,36 @@ Item {
                 word: qsTr("%1 flagged").arg(view.changes.files.flaggedCount)
                 tone: Tone.Warn
             }
+            ProgressLine {
+                visible: view.changes.loading
+                implicitWidth: 60
+            }
+            ActionButton {
+                objectName: "switchDiff"
+                compact: !view.wide
+                text: view.changes.rows.sideBySide ? qsTr("Unified") : qsTr("Side by side")
+                glyph: view.changes.rows.sideBySide ? "changes" : "columns"
+                ink: Theme.muted
+                flat: true
+                onClicked: {
+                    view.changes.rows.sideBySide = !view.changes.rows.sideBySide;
+                    view.settings.setValue("sideBySide", view.changes.rows.sideBySide);
+                }
+            }
+            ActionButton {
+                objectName: "cancelChanges"
+                compact: true
+                visible: view.changes.loading
+                text: qsTr("Cancel")
+                glyph: "cross"
+                ink: Theme.muted
+                flat: true
+                onClicked: view.changes.cancel()
+            }
             ActionButton {
                 objectName: "refreshChanges"
                 compact: true
-                enabled: !view.changes.loading
+                visible: !view.changes.loading
                 text: qsTr("Refresh")
                 glyph: "refresh"
                 ink: Theme.muted
@@ -78,42 +110,62 @@ Item {
             Layout.fillWidth: true
         }
         GridLayout {
-            columns: view.wide ? 2 : 1
+            columns: view.wide ? 3 : 1
             rowSpacing: 0
             columnSpacing: 0
 
-            RowList {
-                id: files
-
-                objectName: "changedFiles"
+            ColumnLayout {
                 Layout.fillWidth: !view.wide
-                Layout.fillHeight: true
-                Layout.maximumHeight: view.wide ? view.height : Layout.preferredHeight
-                Layout.preferredWidth: 360
-                Layout.preferredHeight: Math.min(contentHeight, view.height * 0.36)
-                model: view.changes.files
-                Accessible.name: qsTr("Changed files")
+                Layout.fillHeight: view.wide
+                Layout.preferredWidth: Math.min(view.width * 0.32, 380)
+                visible: view.changes.files.count > 0
+                spacing: 0
 
-                delegate: FileRow {
-                    width: files.width
-                    onTicked: view.changes.files.toggle(index)
-                    onClicked: lines.positionViewAtIndex(view.changes.rowOfFile(index), ListView.Beginning)
+                SearchInput {
+                    objectName: "fileFilter"
+                    Layout.fillWidth: true
+                    Layout.margins: 8
+                    Layout.leftMargin: 14
+                    visible: view.changes.files.count > 5 || text !== ""
+                    placeholderText: qsTr("Filter files")
+                    onTextChanged: view.changes.fileTree.filter = text
+                }
+                RowList {
+                    id: files
+
+                    objectName: "changedFiles"
+                    Layout.fillWidth: true
+                    Layout.fillHeight: view.wide
+                    Layout.preferredHeight: Math.max(Math.min(contentHeight, view.height * 0.3), 28)
+                    model: view.changes.fileTree
+                    Accessible.name: qsTr("Changed files")
+
+                    delegate: FileRow {
+                        width: files.width
+                        current: file >= 0 && file === view.changes.rows.cursorFile
+                        onTicked: view.changes.files.toggle(file)
+                        onClicked: file >= 0 ? view.changes.rows.showFile(file) : view.changes.fileTree.toggleFolder(index)
+                    }
                 }
             }
-            RowList {
+            Divider {
+                Layout.fillHeight: true
+                visible: view.wide && view.changes.files.count > 0
+            }
+            DiffView {
                 id: lines
 
-                objectName: "diff"
                 Layout.fillWidth: true
                 Layout.fillHeight: true
-                reuseItems: true
-                model: view.changes
-                Accessible.name: qsTr("Changed lines")
-
-                delegate: DiffLine {
-                    width: lines.width
-                }
+                rows: view.changes.rows
+                review: view.changes.review
             }
+        }
+        CommentBar {
+            Layout.fillWidth: true
+            review: view.changes.review
+            live: view.live
+            onFinished: lines.forceActiveFocus()
         }
         LandSheet {
             Layout.fillWidth: true
@@ -123,7 +175,7 @@ Item {
     }
     EmptyState {
         anchors.centerIn: parent
-        visible: view.changes.count === 0 && view.changes.error === ""
+        visible: view.changes.rows.count === 0 && view.changes.error === ""
         glyph: view.changes.loading ? "clock" : "changes"
         title: view.changes.loading ? qsTr("Reading the changes…") : qsTr("No changes")
         detail: qsTr("The agent's commits, edits and new files show here.")

@@ -1,66 +1,121 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import Nodgate
 
-// Long lines wrap: nothing can hide past the right edge.
-Rectangle {
+// A row of a diff: a file's heading, or one or two lines with the comments on them.
+Item {
     id: row
 
-    required property string line
-    required property string oldNumber
-    required property string newNumber
-    required property string sign
-    required property int tone
-    required property bool isFile
+    required property int index
+    required property var heading
     required property bool isCode
-    required property var flags
+    required property var leftLine
+    required property var rightLine
+    required property var comments
+    required property DiffRows rows
+    required property bool commentable
+    readonly property bool split: rows.sideBySide && isCode
+    readonly property int codeHeight: heading ? head.implicitHeight
+                                              : Math.max(newer.implicitHeight, split ? older.implicitHeight : 0)
 
-    height: content.height + (flags.length > 0 ? remarks.height + 8 : 0)
-    color: isFile ? Theme.line : tone === Tone.Neutral ? Theme.clear : Theme.tint(Theme.colorOf(tone), 0.11)
+    signal pressed
+    signal commentRequested(line: int)
+    signal viewedToggled
 
-    PlainText {
-        y: 2
-        width: 44
-        horizontalAlignment: Text.AlignRight
-        text: row.oldNumber
-        color: Theme.muted
-        font: content.font
-    }
-    PlainText {
-        x: 44
-        y: 2
-        width: 44
-        horizontalAlignment: Text.AlignRight
-        text: row.newNumber
-        color: Theme.muted
-        font: content.font
-    }
-    PlainText {
-        x: 100
-        y: 2
-        text: row.sign
-        color: Theme.colorOf(row.tone)
-        font: content.font
-    }
-    PlainText {
-        id: content
+    height: codeHeight + notes.height
 
-        x: row.isFile ? 16 : 116
-        width: parent.width - x - 14
-        topPadding: row.isFile ? 8 : 2
-        bottomPadding: topPadding
-        wrapMode: Text.WrapAnywhere
-        text: row.line
-        color: row.isFile || row.isCode ? Theme.text : Theme.colorOf(row.tone)
-        font.family: Theme.mono
-        font.pixelSize: Theme.body - 1
-        font.bold: row.isFile
-    }
-    RemarkList {
-        id: remarks
+    MouseArea {
+        id: pointer
 
-        x: 16
-        y: content.height
-        width: parent.width - 30
-        remarks: row.flags
+        readonly property bool onLeft: row.split && (!row.rightLine || (row.leftLine && mouseX < row.width / 2))
+
+        width: row.width
+        height: row.codeHeight
+        hoverEnabled: row.commentable
+        onPressed: (event) => {
+            row.rows.moveTo(row.index, event.modifiers & Qt.ShiftModifier);
+            row.pressed();
+        }
+        onClicked: (event) => {
+            if (row.isCode && event.x >= plus.x - 4 && event.x < plus.x + 44 && !(event.modifiers & Qt.ShiftModifier))
+                row.commentRequested(onLeft ? row.leftLine.line : row.rightLine.line);
+        }
+        Accessible.ignored: true
+    }
+    DiffHeading {
+        id: head
+
+        width: row.width
+        visible: row.heading !== false
+        heading: row.heading
+        onViewedToggled: row.viewedToggled()
+    }
+    DiffHalf {
+        id: older
+
+        width: Math.floor(row.width / 2)
+        height: row.codeHeight
+        visible: row.split
+        line: row.leftLine
+        showsNew: false
+    }
+    DiffHalf {
+        id: newer
+
+        x: row.split ? older.width + 1 : 0
+        width: row.width - x
+        height: row.codeHeight
+        visible: !row.heading
+        line: row.rightLine
+        showsOld: !row.rows.sideBySide
+    }
+    Rectangle {
+        width: row.width
+        height: row.codeHeight
+        visible: row.index >= Math.min(row.rows.anchor, row.rows.cursor)
+                 && row.index <= Math.max(row.rows.anchor, row.rows.cursor)
+        color: Theme.tint(Theme.accent, 0.1)
+
+        Rectangle {
+            width: 3
+            height: parent.height
+            color: Theme.accent
+        }
+    }
+    Rectangle {
+        id: plus
+
+        x: pointer.onLeft ? 4 : newer.x + 4
+        width: 17
+        height: 17
+        radius: 4
+        visible: row.isCode && pointer.containsMouse && row.commentable
+        color: Theme.primary
+
+        Icon {
+            anchors.centerIn: parent
+            width: 12
+            height: 12
+            name: "plus"
+            color: Theme.primaryText
+        }
+    }
+    Column {
+        id: notes
+
+        y: row.codeHeight
+
+        Repeater {
+            model: row.comments
+
+            CommentRow {
+                required property var modelData
+
+                width: row.width
+                text: modelData.text
+                sent: modelData.sent
+                onClicked: row.commentRequested(modelData.line)
+            }
+        }
     }
 }

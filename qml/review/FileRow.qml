@@ -3,7 +3,7 @@ import QtQuick.Layouts
 import Nodgate
 
 ListRow {
-    id: file
+    id: node
 
     required property int index
     required property string title
@@ -14,18 +14,24 @@ ListRow {
     required property int tone
     required property var flags
     required property bool chosen
+    required property string name
+    required property int depth
+    // -1 for a folder.
+    required property int file
+    // A file is viewed; a folder is closed.
+    required property bool marked
 
     signal ticked
 
-    objectName: "file:" + title
+    objectName: (file >= 0 ? "file:" : "folder:") + title
     height: lines.height + (notes.visible ? 6 : 0)
     text: `${word} ${title} ${mode} ${detail}`
 
     Column {
         id: lines
 
-        x: 16
-        width: file.width - 32
+        x: 16 + 12 * Math.min(node.depth, 8)
+        width: node.width - x - 14
 
         RowLayout {
             width: parent.width
@@ -34,25 +40,33 @@ ListRow {
 
             CheckMark {
                 objectName: "choose"
-                ticked: file.chosen
-                Accessible.name: qsTr("Land %1").arg(file.title)
-                onClicked: file.ticked()
+                visible: node.file >= 0
+                ticked: node.chosen
+                Accessible.name: qsTr("Land %1").arg(node.title)
+                onClicked: node.ticked()
             }
-            Badge {
-                Layout.minimumWidth: 74
-                filled: false
-                glyph: file.glyph
-                word: file.word
-                tone: file.tone
+            Icon {
+                visible: node.file < 0
+                rotation: node.marked ? 0 : 90
+                name: "chevron"
+                color: Theme.muted
             }
             PlainText {
                 Layout.fillWidth: true
                 elide: Text.ElideMiddle
-                text: file.title
+                text: node.name
+                color: node.file < 0 || node.marked ? Theme.muted : Theme.text
                 font.pixelSize: Theme.body - 1
             }
+            Badge {
+                visible: node.file >= 0
+                filled: false
+                glyph: node.marked ? "eye" : node.glyph
+                word: node.marked ? qsTr("Viewed") : node.word
+                tone: node.marked ? Tone.Neutral : node.tone
+            }
             PlainText {
-                text: file.detail
+                text: node.detail
                 color: Theme.muted
                 font.family: Theme.mono
                 font.pixelSize: Theme.small
@@ -63,18 +77,18 @@ ListRow {
 
             x: 26
             width: parent.width - x
-            visible: file.mode !== "" || file.flags.length > 0
+            visible: node.mode !== "" || node.flags.length > 0
             spacing: 4
 
             PlainText {
-                visible: file.mode !== ""
-                text: qsTr("Mode: %1").arg(file.mode)
+                visible: node.mode !== ""
+                text: qsTr("Mode: %1").arg(node.mode)
                 color: Theme.muted
                 font.pixelSize: Theme.small
             }
             RemarkList {
                 width: parent.width
-                remarks: file.flags
+                remarks: node.flags
             }
         }
     }

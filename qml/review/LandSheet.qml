@@ -109,8 +109,12 @@ Rectangle {
                 ticked: sheet.landing.ontoHead
                 onClicked: sheet.landing.ontoHead = !sheet.landing.ontoHead
             }
+            ProgressLine {
+                visible: sheet.landing.busy
+            }
             ActionButton {
                 objectName: "cancelLand"
+                enabled: !sheet.landing.busy
                 text: qsTr("Cancel")
                 flat: true
                 onClicked: sheet.landing.close()

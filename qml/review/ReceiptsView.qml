@@ -1,4 +1,3 @@
-pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
 import Nodgate
@@ -8,12 +7,13 @@ ColumnLayout {
 
     required property ReceiptChain chain
     required property bool sealed
-    readonly property bool wide: width > 760
+
+    signal verifyRequested
 
     spacing: 0
 
     RowLayout {
-        Layout.margins: 11
+        Layout.margins: 6
         Layout.leftMargin: 16
         Layout.rightMargin: 16
 
@@ -29,44 +29,19 @@ ColumnLayout {
             word: view.sealed ? qsTr("Sealed") : qsTr("Not sealed yet")
             tone: view.sealed ? Tone.Good : Tone.Neutral
         }
+        ActionButton {
+            objectName: "verifyRun"
+            text: qsTr("Verify")
+            glyph: "shield_check"
+            onClicked: view.verifyRequested()
+        }
     }
     Divider {
         Layout.fillWidth: true
     }
-    Item {
+    ReceiptBrowser {
         Layout.fillWidth: true
         Layout.fillHeight: true
-
-        RowList {
-            id: list
-
-            readonly property int selected: view.chain.selected
-
-            objectName: "receipts"
-            width: view.wide ? Math.round(parent.width * 0.52) : parent.width
-            height: view.wide ? parent.height : Math.round(parent.height * 0.45)
-            activeFocusOnTab: true
-            model: view.chain
-            Accessible.name: qsTr("Receipts")
-            onSelectedChanged: positionViewAtIndex(selected, ListView.Contain)
-            Keys.onUpPressed: view.chain.selected = Math.max(selected - 1, 0)
-            Keys.onDownPressed: view.chain.selected = Math.min(selected + 1, count - 1)
-
-            delegate: ReceiptRow {
-                width: list.width
-                current: index === list.selected
-                onClicked: {
-                    view.chain.selected = index;
-                    list.forceActiveFocus();
-                }
-            }
-        }
-        ReceiptFields {
-            x: view.wide ? list.width : 0
-            y: view.wide ? 0 : list.height
-            width: parent.width - x
-            height: parent.height - y
-            fields: view.chain.fields
-        }
+        receipts: view.chain
     }
 }

@@ -135,6 +135,6 @@ ColumnLayout {
 
         title: qsTr("Export the evidence")
         mode: PathPicker.SaveFile
-        onPicked: (path) => header.run.exportTo(path)
+        onPicked: (path) => header.app.evidence.exportRun(header.run.runId, path)
     }
 }

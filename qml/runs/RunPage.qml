@@ -76,7 +76,8 @@ Item {
         ActivityView {
             anchors.fill: parent
             visible: page.run.tab === CurrentRun.ActivityTab
-            run: page.run
+            timeline: page.run.timeline
+            settings: page.app.settings
         }
         TerminalPane {
             anchors.fill: parent
@@ -88,6 +89,8 @@ Item {
             visible: page.run.tab === CurrentRun.ChangesTab
             changes: page.run.changes
             landing: page.run.landing
+            settings: page.app.settings
+            live: page.run.live
         }
         CheckpointsView {
             anchors.fill: parent
@@ -99,6 +102,7 @@ Item {
             visible: page.run.tab === CurrentRun.ReceiptsTab
             chain: page.run.receipts
             sealed: page.run.sealed
+            onVerifyRequested: page.app.evidence.verifyRun(page.run.runId)
         }
     }
 }

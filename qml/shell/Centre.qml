@@ -57,6 +57,13 @@ Item {
             file: "evidence/EvidencePage.qml"
         }
     }
+    ExportProgress {
+        anchors.horizontalCenter: parent.horizontalCenter
+        anchors.bottom: parent.bottom
+        anchors.bottomMargin: 16
+        width: Math.min(parent.width - 48, 620)
+        exporting: centre.app.evidence.exporting
+    }
     Callout {
         objectName: "notice"
         anchors.horizontalCenter: parent.horizontalCenter

@@ -18,6 +18,8 @@ QtObject {
     readonly property color good: dark ? "#5fd39a" : "#11703f"
     readonly property color warn: dark ? "#f0b955" : "#8a5600"
     readonly property color bad: dark ? "#ff8585" : "#bd2530"
+    readonly property color codeKeyword: dark ? "#cfa5ff" : "#7a2fc2"
+    readonly property color codeText: dark ? "#7fd6e0" : "#08626e"
     readonly property color primary: dark ? "#3868dd" : "#2a60dc"
     readonly property color primaryText: "#ffffff"
     readonly property color hover: tint(text, 0.06)

@@ -72,7 +72,7 @@ std::string Driver::text(const QString& path) const {
         if (const auto* terminal = qobject_cast<const TerminalView*>(item)) {
             lines += terminal->screenText() + '\n';
         } else if (item->inherits("QQuickText") || item->inherits("QQuickTextEdit") ||
-                   item->inherits("QQuickTextInput")) {
+                   item->inherits("QQuickTextInput") || item->inherits("nodgate::gui::CodeText")) {
             lines += item->property("text").toString() + '\n';
         }
     }

@@ -127,7 +127,7 @@ private Q_SLOTS:
         ui.press(Qt::Key_Return);
         VERIFY_CONTAINS(ui.text("acceptPath"), "Replace");
         ui.click("acceptPath");
-        ui.waitForText("notice", "no seal");
+        ui.waitForText("notice", "not sealed");
         QCOMPARE(home.nodgate({"verify", bundle}).status, 3);
     }
 

@@ -5,7 +5,7 @@ import Nodgate
 ListRow {
     id: step
 
-    required property int receipt
+    required property int index
     required property string time
     required property string summary
     required property string grounds
@@ -14,11 +14,15 @@ ListRow {
     required property string glyph
     required property string word
     required property int tone
+    required property bool isCode
+    required property bool hasRule
+    required property Timeline timeline
 
     objectName: "step:" + word
     // A fixed height, so that a result which arrives later moves nothing.
-    height: 52
-    verticalPadding: 8
+    height: 46
+    verticalPadding: 5
+    focusPolicy: Qt.NoFocus
     text: `${time} ${word} ${summary} ${outcome}`
 
     contentItem: RowLayout {
@@ -45,7 +49,9 @@ ListRow {
 
             PlainText {
                 Layout.fillWidth: true
-                text: step.summary
+                text: step.isCode ? "$ " + step.summary : step.summary
+                font.family: step.isCode ? Theme.mono : step.font.family
+                font.pixelSize: step.isCode ? Theme.body - 1 : Theme.body
             }
             RowLayout {
                 visible: step.outcome !== "" || step.grounds !== ""
@@ -64,6 +70,28 @@ ListRow {
                     color: Theme.muted
                     font.pixelSize: Theme.small
                 }
+            }
+        }
+        Row {
+            ActionButton {
+                objectName: "showMoment"
+                visible: step.hovered || step.current
+                text: qsTr("Show this moment in the terminal (T)")
+                glyph: "terminal"
+                compact: true
+                flat: true
+                focusPolicy: Qt.NoFocus
+                onClicked: step.timeline.openTerminal(step.index)
+            }
+            ActionButton {
+                objectName: "makeRule"
+                visible: step.hasRule
+                text: qsTr("Make a rule that allows this (R)")
+                glyph: "sliders"
+                compact: true
+                flat: true
+                focusPolicy: Qt.NoFocus
+                onClicked: step.timeline.proposeRule(step.index)
             }
         }
     }

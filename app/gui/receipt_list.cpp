@@ -1,0 +1,98 @@
+#include "app/gui/receipt_list.h"
+
+#include <QDateTime>
+
+namespace nodgate::gui {
+namespace {
+
+void addFields(std::vector<Entry>& fields, const Json& object, const std::string& prefix) {
+    for (const auto& [name, value] : object.members()) {
+        if (value.isObject()) {
+            addFields(fields, value, prefix + name + ".");
+        } else if (!value.items().empty() && value.items().front().isObject()) {
+            for (std::size_t at = 0; at < value.items().size(); ++at) {
+                addFields(fields, value.items()[at],
+                          join({prefix, name, ".", std::to_string(at + 1), "."}, ""));
+            }
+        } else if (value != Json("")) {
+            fields.push_back(
+                {.title = shown(prefix + name),
+                 .detail = shown(elided(value.isString() ? value.str() : value.dump(), 20'000))});
+        }
+    }
+}
+
+} // namespace
+
+std::int64_t momentOf(const Json& receipt) {
+    return QDateTime::fromString(QString::fromStdString(receipt["time"].str()), Qt::ISODateWithMs)
+        .toMSecsSinceEpoch();
+}
+
+QString timeOf(const Json& receipt) {
+    return QDateTime::fromMSecsSinceEpoch(momentOf(receipt)).toString("HH:mm:ss");
+}
+
+ReceiptList::ReceiptList() : RowModel({"seq", "summary", "glyph", "word", "tone"}) {}
+
+Json ReceiptList::at(int row) const {
+    constexpr std::size_t mostParsed = 256;
+    if (!m_parsed.contains(row)) {
+        if (m_parsed.size() >= mostParsed) {
+            m_parsed.clear();
+        }
+        try {
+            m_parsed[row] = Json::parse(m_lines.at(row));
+        } catch (const Error&) {
+            m_parsed[row] = Json();
+        }
+    }
+    return m_parsed[row];
+}
+
+void ReceiptList::clear() {
+    beginResetModel();
+    m_lines.clear();
+    m_parsed.clear();
+    m_firstBroken = INT_MAX;
+    endResetModel();
+    select(-1);
+}
+
+void ReceiptList::append(std::vector<std::string> lines) {
+    if (!lines.empty()) {
+        beginInsertRows({}, count(), count() + static_cast<int>(lines.size()) - 1);
+        std::ranges::move(lines, std::back_inserter(m_lines));
+        endInsertRows();
+    }
+    if (m_selected < 0) {
+        select(0);
+    }
+}
+
+void ReceiptList::setFirstBroken(int row) {
+    m_firstBroken = row;
+    rowsChanged(0, count() - 1);
+}
+
+void ReceiptList::select(int row) {
+    constexpr std::size_t mostFields = 500;
+    m_selected = row >= 0 && row < count() ? row : -1;
+    std::vector<Entry> entries;
+    if (m_selected >= 0) {
+        addFields(entries, at(m_selected), {});
+    }
+    entries.resize(std::min(entries.size(), mostFields));
+    m_fields.setEntries(std::move(entries));
+    Q_EMIT selectedChanged();
+}
+
+QVariantList ReceiptList::values(int row) const {
+    const Json receipt = at(row);
+    const Look look = row < m_firstBroken    ? lookOfReceipt(receipt)
+                      : row == m_firstBroken ? Look{"cross", tr("Broken"), Tone::Bad}
+                                             : Look{"warning", tr("Unverified"), Tone::Warn};
+    return {row + 1, shown(elided(receipt["summary"].str(), 500)), look.glyph, look.word, look.tone};
+}
+
+} // namespace nodgate::gui

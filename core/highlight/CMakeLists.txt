@@ -1,0 +1,1 @@
+nodgate_library(highlight PUBLIC nodgate::base)

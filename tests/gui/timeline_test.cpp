@@ -1,0 +1,65 @@
+#include "tests/gui/api.h"
+#include "tests/gui/driver.h"
+
+using namespace nodgate;
+
+class TimelineTest : public QObject {
+    Q_OBJECT
+
+    static int rowsOf(const test::Driver& ui) {
+        ui.settle();
+        return ui.item("activity")->property("count").toInt();
+    }
+
+private Q_SLOTS:
+    void filtersByTopicTextAndHost() {
+        const test::Home home;
+        const test::Api api(home, "allow");
+        home.run("curl -sS 'https://api.test/[1-3]'; curl -sS https://other.test/x; touch made.txt",
+                 {"--policy", api.policy});
+        const test::Driver ui(home);
+        ui.click("activityTab");
+        ui.waitForText("activity", "Sealed");
+        VERIFY_CONTAINS(ui.text("host:api.test"), "3 allowed");
+        VERIFY_CONTAINS(ui.text("host:other.test"), "1 denied");
+        ui.click("topic:Requests");
+        QCOMPARE(rowsOf(ui), 4);
+        ui.click("host:api.test");
+        QCOMPARE(rowsOf(ui), 3);
+        ui.fill("activitySearch", "TEST/2");
+        QCOMPARE(rowsOf(ui), 1);
+        ui.click("topic:Files");
+        ui.waitForText("", "Nothing matches");
+        ui.click("host:api.test");
+        ui.fill("activitySearch", "made");
+        ui.waitForText("activity", "made.txt");
+    }
+
+    void jumpsToTheTerminalAndTheReceiptByKeyboard() {
+        const test::Home home;
+        const std::string run =
+            home.start("echo Early; read go; /bin/true marker; read go; printf '\\033[2JLate'");
+        home.awaitOutput(run, "Early");
+        home.output({"send", run, "go"});
+        test::await([&] { return !home.events(run, "command").empty(); }, "the command");
+        home.output({"send", run, "go"});
+        home.output({"wait", run});
+        const test::Driver ui(home);
+        ui.waitForText("terminalView", "Late");
+        ui.click("activityTab");
+        ui.click("topic:Commands");
+        ui.waitForText("activity", "true marker");
+        ui.click("activitySearch");
+        ui.press(Qt::Key_Tab);
+        ui.press(Qt::Key_End);
+        ui.type("t");
+        ui.waitForText("terminalView", "Early");
+        ui.click("activityTab");
+        ui.item("activity")->forceActiveFocus();
+        ui.press(Qt::Key_Return);
+        ui.waitForText("receiptFields", "true marker");
+    }
+};
+
+NODGATE_TEST(TimelineTest, "timeline")
+#include "timeline_test.moc"
