@@ -131,7 +131,7 @@ void Evidence::conclude() {
         if (file["problem"].isNull() || tab == SummaryTab) {
             continue;
         }
-        m_tabWarnings[tab] = tab == ReceiptsTab ? tr("The first %1 receipts hold. Do not rely on what "
+        m_tabWarnings[tab] = tab == ReceiptsTab ? tr("It holds up to receipt %1. Do not rely on what "
                                                      "follows, or on the chain being complete.")
                                                       .arg(sound)
                                                 : tr("This is not what was signed. Do not rely on it.");

@@ -92,6 +92,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(attempt(home.key, test::sampleRecord("unknown"), out), "no receipts");
         VERIFY_CONTAINS(attempt(home.key, m_record, folder.path()), "is a folder");
         VERIFY_CONTAINS(attempt(home.key, m_record, folder.path() / "no/out.zip"), "No such file");
+        VERIFY_CONTAINS(test::errorOf([&] {
+                            bundle::exportBundle(*home.store, home.key, m_record, "", out,
+                                                 [](std::size_t) { throw refused("cancelled"); });
+                        }),
+                        "cancelled");
         std::string failure;
         {
             const test::FileSizeLimit full(500);
