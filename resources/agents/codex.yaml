@@ -22,7 +22,8 @@ logins:
     files: [$CODEX_HOME/auth.json, ~/.codex/auth.json]
     token: tokens.access_token
     hosts: [chatgpt.com]
-    paths: [/backend-api/codex/**, /backend-api/wham/accounts/check, /backend-api/wham/usage]
+    paths: [/backend-api/codex/**, /backend-api/wham/accounts/check, /backend-api/wham/usage,
+            /backend-api/wham/settings/user]
     headers: [authorization]
     stand_in: .codex/auth.json
     keep: [tokens.account_id]

@@ -1,7 +1,10 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
+#include "core/scan/compression.h"
 #include "tests/harness/real_agent.h"
 #include "tests/integration/broker/provider.h"
+
+#include <atomic>
 
 using namespace nodgate;
 
@@ -18,23 +21,37 @@ class AgentLoginsTest : public QObject {
                                                        "cloudcode-pa.googleapis.com",
                                                        "oauth2.googleapis.com"};
 
-    /// Code Assist wraps the Gemini API.
-    static void playCodeAssist(const localserver::Request& request, localserver::Responder& responder) {
-        const auto json = [](const char* text) { return replaced(text, "'", "\""); };
-        if (request.target.find(":streamGenerateContent") != std::string::npos) {
-            responder.reply(200,
-                            json("data: {'response': {'candidates': [{'finishReason': 'STOP', 'content': "
-                                 "{'role': 'model', 'parts': [{'text': 'Finished 0'}]}}]}}\n\n"),
-                            {{"Content-Type", "text/event-stream"}});
+    /// What subscriptions have beside the models' APIs. False for any other request.
+    static bool playService(const localserver::Request& request, localserver::Responder& responder) {
+        const std::string path = split(request.target, '?').front();
+        std::string reply;
+        if (path == "/v1internal:streamGenerateContent") {
+            reply = "data: {'response': {'candidates': [{'finishReason': 'STOP', 'content': "
+                    "{'role': 'model', 'parts': [{'text': 'Finished 0'}]}}]}}\n\n";
+        } else if (path.starts_with("/v1internal")) {
+            reply = "{'currentTier': {'id': 'standard-tier'}, 'cloudaicompanionProject': 'p'}";
+        } else if (path.ends_with("/accounts/check")) {
+            reply = "{'accounts': [{'id': 'account-1', 'workspace_backend_origin': 'https://chatgpt.com', "
+                    "'account_routing_override': 'NO_CONSTRAINT'}]}";
+        } else if (path.ends_with("/responses") && request.header("originator") == "opencode") {
+            reply = "data: {'type': 'response.output_item.added', 'output_index': 0, 'item': {'type': "
+                    "'message', 'id': 'm'}}\n\n"
+                    "data: {'type': 'response.output_text.delta', 'item_id': 'm', 'delta': 'Finished 0'}\n\n"
+                    "data: {'type': 'response.output_item.done', 'output_index': 0, 'item': {'type': "
+                    "'message', 'id': 'm'}}\n\n"
+                    "data: {'type': 'response.completed', 'response': {'usage': {'input_tokens': 1, "
+                    "'output_tokens': 1}}}\n\n";
         } else {
-            responder.reply(200,
-                            json("{'currentTier': {'id': 'standard-tier'}, 'cloudaicompanionProject': 'p'}"),
-                            {{"Content-Type", "application/json"}});
+            return false;
         }
+        responder.reply(
+            200, replaced(reply, "'", "\""),
+            {{"Content-Type", reply.starts_with("data:") ? "text/event-stream" : "application/json"}});
+        return true;
     }
 
     static test::Outcome run(test::RealAgent& agent, const localserver::Server& server,
-                             const std::string& model) {
+                             const std::string& flag, const std::string& setup = "true") {
         std::erase_if(agent.home.environment,
                       [](const auto& each) { return each.first.ends_with("_API_KEY"); });
         std::map<std::string, const localserver::Server*> routes;
@@ -44,10 +61,10 @@ class AgentLoginsTest : public QObject {
         const fs::path policy = agent.home.policy(
             routes, "extends: strict",
             "  rules: [{host: opencode.ai, verdict: deny}, {host: '*.opencode.ai', verdict: deny}]");
-        std::vector<std::string> arguments{"run",  "--agent", agent.name,          "--policy",
-                                           policy, "--task",  "run: env >seen.txt"};
-        if (!model.empty()) {
-            arguments.insert(arguments.end(), {"--", "--model=" + model});
+        std::vector<std::string> arguments{"run",     "--agent", agent.name, "--policy",          policy,
+                                           "--setup", setup,     "--task",   "run: env >seen.txt"};
+        if (!flag.empty()) {
+            arguments.insert(arguments.end(), {"--", flag});
         }
         return agent.home.nodgate(arguments);
     }
@@ -57,13 +74,13 @@ private Q_SLOTS:
     void anExpiredSubscriptionIsRenewedAndUsed() {
         SKIP_WITHOUT_AGENTS();
         test::RealAgent agent;
-        test::Provider provider(hosts, [&agent](const localserver::Request& request, auto& responder) {
-            if (request.target.starts_with("/v1internal")) {
-                playCodeAssist(request, responder);
-            } else if (request.target.ends_with("/accounts/check")) {
-                responder.reply(
-                    200, replaced("{'accounts': [{'id': 'account-1', 'plan_type': 'pro'}]}", "'", "\""));
-            } else {
+        std::atomic<bool> compressed = false;
+        test::Provider provider(hosts, [&](localserver::Request request, auto& responder) {
+            if (request.header("Content-Encoding") == "zstd") {
+                compressed = true;
+                request.body = scan::decompress(scan::Codec::Zstd, request.body, 1 << 24).bytes;
+            }
+            if (!playService(request, responder)) {
                 agent.model.play(request, responder);
             }
         });
@@ -79,27 +96,34 @@ private Q_SLOTS:
             {"codex",
              {".codex/auth.json",
               "{'OPENAI_API_KEY': null, 'tokens': {'id_token': 'IDENTITY', 'access_token': 'OLD', "
-              "'refresh_token': 'REFRESH', 'account_id': 'account-1'}}"}},
+              "'refresh_token': 'REFRESH', 'account_id': 'account-1'}}",
+              "--config=features.enable_request_compression=true"}},
             {"gemini",
              {".gemini/oauth_creds.json",
               "{'access_token': 'OLD', 'refresh_token': 'REFRESH', 'id_token': 'IDENTITY', "
               "'token_type': 'Bearer', 'expiry_date': 1000}",
-              "gemini-2.5-pro"}},
+              "--model=gemini-2.5-pro"}},
             {"opencode",
              {".local/share/opencode/auth.json",
               "{'openai': {'type': 'oauth', 'access': 'OLD', 'refresh': 'REFRESH', "
               "'expires': 1000, 'accountId': 'account-1'}}",
-              "openai/gpt-5.5"}}};
-        const auto& [name, shape, model] = logins.at(agent.name);
+              "--model=openai/gpt-5.5"}}};
+        const auto& [name, shape, flag] = logins.at(agent.name);
         const std::string text = replaced(replaced(shape, "'", "\""), "REFRESH", provider.refresh());
         const fs::path file = agent.home.write(
             "home/" + name, replaced(replaced(text, "OLD", expiredJwt), "IDENTITY", idToken));
 
-        const test::Outcome outcome = run(agent, provider.server(), model);
+        // The stand-in is made to look old, so that the agent tries a refresh of its own.
+        const test::Outcome outcome =
+            run(agent, provider.server(), flag,
+                "sed -i 's/4102444800000/1000/; s/refresh.:.20../refresh\":\"2020/' ~/" + name);
         VERIFY_CONTAINS(outcome.out + outcome.err, "Finished ");
         QCOMPARE(outcome.status, 0);
         QCOMPARE(provider.refreshes().size(), 1U);
         VERIFY_PRESENCE(provider.refreshes()[0].body, "client_secret=", agent.name == "gemini");
+        QCOMPARE(compressed.load(), agent.name == "codex");
+        const std::string events = agent.home.output({"events", agent.home.lastRun()});
+        VERIFY_CONTAINS(events, "/token, and sent nothing there");
         VERIFY_CONTAINS(readFile(file, 1 << 20), provider.refresh());
         std::vector<std::string> secrets = provider.tokens();
         secrets.insert(secrets.end(), {expiredJwt, idToken});
@@ -113,22 +137,22 @@ private Q_SLOTS:
         const localserver::Server server(
             [&agent](const auto& request, auto& responder) { agent.model.play(request, responder); },
             {.tlsHosts = hosts});
-        // The variable that moves the agent's folder, the file, its content, the header, and the model.
+        // The variable that moves the agent's folder, the file, its content, the header, and a flag.
         const std::map<std::string, std::array<std::string, 5>> logins{
             {"claude", {"CLAUDE_CONFIG_DIR", ".claude.json", "{'primaryApiKey': 'VALUE'}", "x-api-key"}},
             {"codex", {"CODEX_HOME", "auth.json", "{'OPENAI_API_KEY': 'VALUE'}", "Authorization"}},
             {"gemini",
              {"GEMINI_CLI_HOME", ".gemini/.env", "# Mine\r\nexport GEMINI_API_KEY='VALUE' # new\r\n",
-              "x-goog-api-key", "gemini-2.5-pro"}},
+              "x-goog-api-key", "--model=gemini-2.5-pro"}},
             {"opencode",
              {"XDG_DATA_HOME", "opencode/auth.json", "{'anthropic': {'type': 'api', 'key': 'VALUE'}}",
               "x-api-key"}}};
-        const auto& [variable, name, shape, header, model] = logins.at(agent.name);
+        const auto& [variable, name, shape, header, flag] = logins.at(agent.name);
         agent.home.environment[variable] = agent.home.path() / "elsewhere";
         agent.home.write("elsewhere/" + name,
                          replaced(replaced(shape, "'", "\""), "VALUE", test::RealAgent::key));
 
-        const test::Outcome outcome = run(agent, server, model);
+        const test::Outcome outcome = run(agent, server, flag);
         VERIFY_CONTAINS(outcome.out + outcome.err, "Finished 1");
         VERIFY_CONTAINS(server.requests().back().header(header), test::RealAgent::key);
         COMPARE_TEXT(test::filesHolding(agent.home, {test::RealAgent::key}), "");
