@@ -16,10 +16,19 @@ compile() {
     cmake --build "$build" --parallel "$(nproc)" --target "$@"
 }
 
-# The tests drive the real Claude Code, MCP client and MCP server. They stay inside the build folder.
+# Without it, the tests of the real agents skip and say so.
+install_node() {
+    local major
+    major=$(node --version 2>/dev/null | tr -d v | cut -d. -f1) || true
+    if ((${major:-0} < 22)) && [[ ! -x $build/node/bin/node ]] && command -v micromamba >/dev/null; then
+        micromamba create --quiet -y -p "$build/node" -c conda-forge nodejs=22
+    fi
+}
+
+# The tests drive the real agents, MCP client and MCP server. They stay inside the build folder.
 install_test_programs() {
-    local wanted=(@anthropic-ai/claude-code@2.1.358 @modelcontextprotocol/sdk@1.32.3
-        @modelcontextprotocol/server-filesystem@2026.8.31)
+    local wanted=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
+        opencode-ai@1.19.5 @modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server-filesystem@2026.8.31)
     if ! grep -qsxF "${wanted[*]}" "$build/agents/installed"; then
         mkdir -p "$build/agents"
         npm install --prefix "$build/agents" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
@@ -43,6 +52,7 @@ run)
     ;;
 test)
     "$root/installers/packages.sh" build test
+    install_node
     install_test_programs
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.

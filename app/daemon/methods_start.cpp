@@ -57,6 +57,9 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
             merged.set(key, value);
         }
     }
+    if (params.has("resume")) {
+        merged.set("resume", earlier.id());
+    }
     // Status 125 means that the agent never started, so its set-up may have failed.
     merged.set("already_set_up",
                params.has("resume") && !params.has("setup") &&

@@ -17,6 +17,23 @@ void locate(Plan& plan, const agents::Profile& profile) {
     plan.toolchain = std::move(found.toolchain);
 }
 
+/// An agent that ended before its first prompt would refuse to continue, or come back without its task.
+bool continues(const Plan& plan, const Json& params, const Paths& paths) {
+    const std::string& run = params["resume"].str();
+    if (run.empty() || plan.profile->conversations.empty() || !plan.runtime->isolated()) {
+        return !run.empty();
+    }
+    std::error_code failure;
+    fs::recursive_directory_iterator entry(paths.runs() / run / "home" / plan.profile->conversations,
+                                           failure);
+    for (; !failure && entry != fs::end(entry); entry.increment(failure)) {
+        if (std::error_code ignored; entry->is_regular_file(ignored)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void chooseAgent(Plan& plan, const Json& params, const Paths& paths) {
     plan.profile = std::make_shared<agents::Profile>(
         agents::loadProfile(expandHome(params["agent"].str(), plan.userEnvironment).string(),
@@ -34,7 +51,7 @@ void chooseAgent(Plan& plan, const Json& params, const Paths& paths) {
     }
     plan.command = plan.profile->commandFor({.task = plan.task,
                                              .extra = params["command"].toStrings(),
-                                             .resumed = !params["resume"].str().empty(),
+                                             .resumed = continues(plan, params, paths),
                                              .headless = params["headless"].boolean() && instructed,
                                              .isolated = plan.runtime->isolated(),
                                              .newTask = !params["message"].str().empty()});

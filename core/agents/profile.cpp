@@ -11,23 +11,27 @@ std::string escapedForJson(std::string_view text) {
     return quoted.substr(1, quoted.size() - 2);
 }
 
-/// A credential that the run lacks has an empty tail.
-std::string withTails(std::string text, const std::map<std::string, std::string>& placeholders) {
-    constexpr std::string_view opening = "{tail:";
-    constexpr std::size_t tailSize = 20;
+/// Fills in each "{KIND:NAME|NAME}" with the end of the first placeholder that the run has. Where it has
+/// none, the place is left empty and the result is false.
+bool fillIn(std::string& text, std::string_view opening, std::size_t longest,
+            const std::map<std::string, std::string>& placeholders) {
+    bool complete = true;
     for (std::size_t at = text.find(opening); at != std::string::npos; at = text.find(opening, at)) {
         const std::size_t end = text.find('}', at);
         if (end == std::string::npos) {
             break;
         }
-        const auto found = placeholders.find(text.substr(at + opening.size(), end - at - opening.size()));
-        const std::string whole = found == placeholders.end() ? "" : found->second;
-        const std::string tail =
-            escapedForJson(whole.substr(whole.size() - std::min(whole.size(), tailSize)));
-        text.replace(at, end + 1 - at, tail);
-        at += tail.size();
+        std::string value;
+        for (const std::string& name :
+             split(text.substr(at + opening.size(), end - at - opening.size()), '|')) {
+            value = value.empty() && placeholders.contains(name) ? placeholders.at(name) : value;
+        }
+        complete = complete && !value.empty();
+        value = escapedForJson(value.substr(value.size() - std::min(value.size(), longest)));
+        text.replace(at, end + 1 - at, value);
+        at += value.size();
     }
-    return text;
+    return complete;
 }
 
 } // namespace
@@ -53,10 +57,13 @@ std::vector<std::string> Profile::commandFor(const Start& start) const {
 
 std::map<std::string, std::string>
 Profile::homeFiles(const fs::path& directory, const std::map<std::string, std::string>& placeholders) const {
-    std::map<std::string, std::string> files = home;
-    for (auto& [path, content] : files) {
-        content =
-            replaced(withTails(content, placeholders), "{directory}", escapedForJson(directory.native()));
+    constexpr std::size_t tailSize = 20;
+    std::map<std::string, std::string> files;
+    for (auto [path, content] : home) {
+        fillIn(content, "{tail:", tailSize, placeholders);
+        if (fillIn(content, "{placeholder:", std::string::npos, placeholders)) {
+            files[path] = replaced(content, "{directory}", escapedForJson(directory.native()));
+        }
     }
     return files;
 }

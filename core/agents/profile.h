@@ -71,6 +71,7 @@ struct Profile {
 
     std::map<std::string, std::string> home;   ///< Content, by path below the home.
     std::map<std::string, std::string> mounts; ///< Content, by absolute path; read-only.
+    std::string conversations; ///< A folder of the home that has no file until there is something to resume.
     UserFiles user;
     Hooks hooks;
     Activity activity;
@@ -78,7 +79,7 @@ struct Profile {
     std::vector<std::string> commandFor(const Start& start) const;
     /// The files for a new home. In them, "{directory}" stands for where the agent starts and
     /// "{tail:NAME}" for the last 20 characters of a credential's placeholder, each escaped for
-    /// use inside a JSON string.
+    /// use inside a JSON string. "{placeholder:NAME}" is the whole of it; a file that lacks one is left out.
     std::map<std::string, std::string>
     homeFiles(const fs::path& directory, const std::map<std::string, std::string>& placeholders) const;
 };

@@ -123,6 +123,8 @@ const Section basicSections[] = {
     {"environment", readEnvironment},
     {"hosts", readHosts},
     {"home", readHome},
+    {"conversations",
+     [](const yaml::Node& node, Profile& to) { to.conversations = pathBelowHome(node, node.string()); }},
     {"mounts", readMounts},
     {"user", readUserFiles},
 };

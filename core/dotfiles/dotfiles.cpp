@@ -30,6 +30,15 @@ bool isNeverCopied(const std::string& name) {
                                [&name](const char* each) { return policy::wildcardMatches(each, name); });
 }
 
+/// A link back up would be a cycle, or bring in the folder that holds the login.
+bool leadsDown(const fs::path& folder, std::set<fs::path>& above) {
+    const fs::path real = fs::canonical(folder);
+    const bool up =
+        std::ranges::any_of(above, [&real](const fs::path& each) { return isWithin(each, real); });
+    above.insert(real);
+    return !up;
+}
+
 class Gatherer {
 public:
     Gatherer(const agents::UserFiles& wanted, const std::map<std::string, std::string>& environment,
@@ -102,7 +111,7 @@ private:
         }
     }
 
-    /// Symlinks are followed, since dotfiles often are some. `above` ends a cycle of them.
+    /// Symlinks are followed, since dotfiles often are some.
     void copy(const fs::path& source, const fs::path& path, std::set<fs::path> above) {
         m_full = m_full || ++m_entries > mostEntries || m_bytes > mostBytes;
         if (m_full || isNeverCopied(toLower(path.filename().native())) || m_gathered.files.contains(path)) {
@@ -112,7 +121,7 @@ private:
             std::error_code ignored;
             if (fs::is_regular_file(source, ignored)) {
                 copyFile(source, path);
-            } else if (fs::is_directory(source, ignored) && above.insert(fs::canonical(source)).second) {
+            } else if (fs::is_directory(source, ignored) && leadsDown(source, above)) {
                 for (const fs::directory_entry& entry : fs::directory_iterator(source)) {
                     copy(entry.path(), path / entry.path().filename(), above);
                 }

@@ -49,11 +49,14 @@ arguments:
 environment:
   DISABLE_AUTOUPDATER: "1"
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
+  CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1"
 
 hosts:
   allow: [api.anthropic.com]
   # Updates and telemetry, should a repository's settings switch them on again.
   refuse: [downloads.claude.ai, statsig.anthropic.com, http-intake.logs.us5.datadoghq.com]
+
+conversations: .claude/projects
 
 user:
   moved: {.claude: CLAUDE_CONFIG_DIR, .claude.json: CLAUDE_CONFIG_DIR/.claude.json}

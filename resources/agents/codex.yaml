@@ -60,6 +60,8 @@ hosts:
     - {host: github.com, paths: ["/openai/plugins.git/**"]}
     - {host: raw.githubusercontent.com, paths: ["/openai/codex/main/announcement_tip.toml"]}
 
+conversations: .codex/sessions
+
 user:
   moved: {.codex: CODEX_HOME}
   copy: [.codex/AGENTS.md, .codex/AGENTS.override.md, .codex/prompts, .codex/skills, .codex/agents, .agents/skills]
@@ -74,3 +76,6 @@ home:
     analytics.enabled = false
     features = {plugins = false, apps = false, api_key_model_discovery = false, enable_request_compression = false}
     projects."{directory}".trust_level = "trusted"
+  # Its full-screen interface takes no key from the environment.
+  .codex/auth.json: |
+    {"auth_mode": "apikey", "OPENAI_API_KEY": "{placeholder:CODEX_API_KEY|OPENAI_API_KEY}"}

@@ -55,6 +55,8 @@ hosts:
   allow: [generativelanguage.googleapis.com]
   refuse: [{host: play.googleapis.com, paths: [/log]}]
 
+conversations: .gemini/tmp
+
 user:
   moved: {.gemini: GEMINI_CLI_HOME/.gemini}
   copy: [.gemini/GEMINI.md, .gemini/commands, .gemini/skills, .gemini/agents, .agents/skills]

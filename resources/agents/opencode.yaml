@@ -74,6 +74,8 @@ hosts:
   # It fetches its plugin library at each first start, and works without.
   refuse: [models.opencode.ai, {host: registry.npmjs.org, methods: [GET], paths: ["/@opencode-ai*", "/@opencode-ai/**"]}]
 
+conversations: .local/share/opencode/log
+
 user:
   moved: {.config: XDG_CONFIG_HOME, .local/state: XDG_STATE_HOME}
   copy: [.config/opencode/AGENTS.md, .config/opencode/agent, .config/opencode/agents, .config/opencode/command,
@@ -84,6 +86,11 @@ user:
     .config/opencode/opencode.jsonc: *settings
     .config/opencode/config.json: *settings
     .config/opencode/tui.json: *settings
+
+home:
+  # It offers Google's models for this variable, and then looks for the key in another.
+  .config/opencode/config.json: |
+    {"provider": {"google": {"options": {"apiKey": "{placeholder:GEMINI_API_KEY}"}}}}
 
 activity:
   screen: {working: 'esc +(again to )?interrupt', waiting: 'ctrl\+p +commands|enter +(confirm|submit)'}

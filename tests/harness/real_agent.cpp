@@ -6,7 +6,7 @@ namespace nodgate::test {
 namespace {
 
 std::string agentsPath() {
-    return claudeFolder().string() + ":" NODGATE_BUILD_DIR "/node/bin:/usr/local/bin:/usr/bin:/bin";
+    return claudeFolder().string() + ":" NODGATE_BUILD_DIR "/node/bin:" + environmentValue("PATH");
 }
 
 } // namespace
@@ -41,11 +41,12 @@ RealAgent::RealAgent(std::string profile, bool containers) : name(std::move(prof
 
 std::vector<std::string> RealAgent::arguments(const std::vector<std::string>& options) const {
     // `strict` allows the three hosts that lead to the mock. What a profile adds to it is denied again.
-    const std::string denied =
-        "{host: chatgpt.com, verdict: deny}, {host: \"*.chatgpt.com\", verdict: deny}, "
-        "{host: opencode.ai, verdict: deny}, {host: \"*.opencode.ai\", verdict: deny}, ";
-    const fs::path policy =
-        home.policy(routes, "extends: strict\n" + top, "  rules: [" + denied + rules + "]");
+    std::string denied;
+    for (const char* host : {"chatgpt.com", "opencode.ai", "cloudcode-pa.googleapis.com"}) {
+        denied += routes.contains(host) ? "" : join({"{host: ", host, ", verdict: deny}, "}, "");
+    }
+    const fs::path policy = home.policy(routes, "extends: strict\n" + top,
+                                        "  default: " + otherHosts + "\n  rules: [" + denied + rules + "]");
     std::vector<std::string> all{"run", "--agent", name, "--policy", policy};
     all.insert(all.end(), options.begin(), options.end());
     if (name == "gemini") {

@@ -28,6 +28,7 @@ public:
     std::string top;
     std::string rules;
     std::map<std::string, const localserver::Server*> routes;
+    std::string otherHosts = "deny"; ///< Or "ask".
 
     /// Writes the policy, and gives `run --agent NAME --policy FILE` followed by `options`.
     std::vector<std::string> arguments(const std::vector<std::string>& options) const;

@@ -1,1 +1,1 @@
-nodgate_tests(supervisor nodgate::agents nodgate::policy nodgate::supervisor)
+nodgate_tests(supervisor nodgate::agents nodgate::dotfiles nodgate::policy nodgate::supervisor nodgate::usage)
