@@ -126,6 +126,7 @@ void TerminalRenderer::drawFitted(const terminal::Cell& cell, const QRectF& area
     QFont font = fontFor(cell.style);
     if (isEmoji(cell)) {
         font = m_font;
+        font.setPixelSize(std::max(qRound(area.width()) - 1, 1));
         font.setFamilies({QStringLiteral("Noto Color Emoji"), QStringLiteral("emoji"), m_font.family()});
     }
     m_painter.setFont(font);

@@ -50,6 +50,7 @@ FocusScope {
         objectName: "tiles"
         anchors.fill: parent
         anchors.margins: 12
+        anchors.rightMargin: 2
         anchors.topMargin: 46
         anchors.bottomMargin: 28
         clip: true
@@ -59,7 +60,7 @@ FocusScope {
         highlightMoveDuration: 0
         // Only the tiles in view exist, and so only they get frames.
         cacheBuffer: 0
-        cellWidth: Math.floor(width / columns)
+        cellWidth: Math.floor((width - 10) / columns)
         cellHeight: Math.max(170, Math.floor(height / Math.max(1, Math.ceil(count / columns))))
         model: page.app.terminals.tiles
         Accessible.role: Accessible.List

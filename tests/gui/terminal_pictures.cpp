@@ -33,7 +33,7 @@ private Q_SLOTS:
         ui.type("test");
         test::saveView(ui, "terminal-find");
         ui.press(Qt::Key_Escape);
-        const QPoint link = ui.item("terminalView")->mapToScene({120, 76}).toPoint();
+        const QPoint link = ui.item("terminalView")->mapToScene({120, 85}).toPoint();
         QTest::mouseMove(&ui.window(), link);
         QVERIFY(ui.picture().save(QString::fromStdString(test::pictureFolder() / "terminal-link.png")));
         QTest::mouseClick(&ui.window(), Qt::RightButton, {}, link);
