@@ -4,6 +4,7 @@
 #include "app/broker/token_request.h"
 #include "app/gate/access.h"
 #include "core/base/clock.h"
+#include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/fd.h"
 
@@ -111,9 +112,16 @@ Json loginJob(const Json& job) {
     const fs::path path = fs::weakly_canonical(job["path"].str());
     const LoginFile first(login, path);
     Json reply = Json::object();
-    if (!login.refresh.url.empty() && isDue(first, job)) {
+    const std::string digest = sha256Hex(first.refreshToken());
+    if (job["rejection"]["digest"].str() == digest) {
+        // A refresh token that its server has rejected is not sent again.
+        reply.set("rejection", job["rejection"]).set("problem", job["rejection"]["problem"]);
+    } else if (!login.refresh.url.empty() && isDue(first, job)) {
         try {
             reply.set("refreshed", renew(login, path, job));
+        } catch (const Rejection& error) {
+            reply.set("problem", error.what());
+            reply.set("rejection", Json::object({{"digest", digest}, {"problem", error.what()}}));
         } catch (const std::exception& error) {
             reply.set("problem", error.what());
         }

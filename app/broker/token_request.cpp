@@ -122,8 +122,12 @@ Json requestTokens(const agents::Refresh& refresh, const Json& fields, const Jso
         reply = {};
     }
     if (status != 200 || !isHeaderText(reply["access_token"].str())) {
-        throw refused(refresh.url + " answered " + std::to_string(status) + errorCodeOf(reply) +
-                      " with no token");
+        const std::string cause =
+            refresh.url + " answered " + std::to_string(status) + errorCodeOf(reply) + " with no token";
+        if (status == 400 || status == 401) {
+            throw Rejection(cause);
+        }
+        throw refused(cause);
     }
     return reply;
 }

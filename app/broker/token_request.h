@@ -5,6 +5,11 @@
 
 namespace nodgate::broker {
 
+/// The token endpoint will not take this refresh token, now or later.
+struct Rejection : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 /// The client secret that an installed agent carries in one of the scripts beside its program.
 std::string clientSecretOf(const fs::path& program, const std::string& before);
 

@@ -73,6 +73,15 @@ void placeCredentials(const Plan& plan, const runtime::Launch& launch, runtime::
     environment["GIT_TERMINAL_PROMPT"] = "0";
 
     std::map<std::string, Json> files;
+    const auto isKey = [&plan](const BoundSecret& secret) {
+        return std::ranges::count(plan.profile->credentials, secret.env, &agents::Credential::env) > 0;
+    };
+    // A run that is resumed with a key must not find the stand-in of its earlier login.
+    if (plan.profile && std::ranges::any_of(plan.secrets, isKey)) {
+        for (const agents::Login& login : plan.profile->logins) {
+            runtime::removeFileFromHome(launch.freshHome, login.standIn);
+        }
+    }
     for (const BoundSecret& secret : plan.secrets) {
         if (!secret.login) {
             continue;

@@ -51,6 +51,7 @@ void SharedLogin::read(const std::string& stale, const Access& access, const loo
                                    {"program", access.program.string()},
                                    {"route", access.route},
                                    {"stale", stale},
+                                   {"rejection", m_state["rejection"]},
                                    {"margin_ms", marginMs()}});
     // The job keeps this alive though every run may end: killed half-way, it would lose the new token.
     const auto finish = [self = shared_from_this(), turn, done](const std::optional<Error>& failure,
@@ -103,11 +104,13 @@ std::int64_t SharedLogin::marginMs() const {
 
 std::int64_t SharedLogin::dueMs() const {
     const std::int64_t expires = m_state["expires_ms"].integer();
-    return expires == 0 ? 0 : expires - marginMs();
+    // After a logout the file is due all the time, so that the next login is noticed.
+    return token().empty() ? 1 : expires == 0 ? 0 : std::max<std::int64_t>(expires - marginMs(), 1);
 }
 
 bool SharedLogin::expired() const {
-    return dueMs() != 0 && m_state["expires_ms"].integer() <= nowMs();
+    const std::int64_t expires = m_state["expires_ms"].integer();
+    return !token().empty() && expires != 0 && expires <= nowMs();
 }
 
 Json SharedLogin::standIn(const std::string& placeholder) const {

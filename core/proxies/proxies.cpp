@@ -140,7 +140,7 @@ std::vector<std::string> Proxies::secrets() const {
     for (const auto* known : {&secure, &plain}) {
         if (*known && !(*known)->login.empty()) {
             const std::string& login = (*known)->login;
-            all.insert(all.end(), {login.substr(login.find(':') + 1), toBase64(login)});
+            all.insert(all.end(), {login, toBase64(login)});
         }
     }
     return all;

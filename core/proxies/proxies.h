@@ -26,7 +26,7 @@ struct Proxies {
     const Proxy* leadingTo(bool tls, const Endpoint& server) const;
     /// The login that the variables hold for this proxy, or nothing.
     std::string loginFor(const Endpoint& proxy) const;
-    /// Each password, and each login as a header carries it.
+    /// Each login, also as a header carries it.
     std::vector<std::string> secrets() const;
 
     Json toJson() const;

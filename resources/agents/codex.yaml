@@ -23,7 +23,7 @@ logins:
     token: tokens.access_token
     hosts: [chatgpt.com]
     paths: [/backend-api/codex/**, /backend-api/wham/accounts/check, /backend-api/wham/usage,
-            /backend-api/wham/settings/user]
+            /backend-api/wham/settings/user, /backend-api/wham/rate-limit-reset-credits]
     headers: [authorization]
     stand_in: .codex/auth.json
     keep: [tokens.account_id]

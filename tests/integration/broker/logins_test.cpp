@@ -164,13 +164,28 @@ private Q_SLOTS:
         QVERIFY(user.provider.refreshes().empty());
     }
 
-    void aRefusalThatNoRefreshMendsReachesTheAgent() {
+    void aRefusalThatNoRefreshMendsReachesTheAgentUntilTheUserLogsIn() {
         User user;
         user.logIn(7200);
         user.provider.rotate();
-        VERIFY_CONTAINS(user.run("call; call").out, "refused\nrefused");
-        VERIFY_CONTAINS(user.home.events(user.home.lastRun(), "secret").at(0)["summary"].str(),
-                        "invalid_grant");
+        const std::string run = user.start("until call | grep served; do echo refused; sleep 1; done");
+        user.home.awaitOutput(run, "refused");
+        VERIFY_CONTAINS(user.home.events(run, "secret").at(0)["summary"].str(), "invalid_grant");
+        VERIFY_CONTAINS(user.run("call").out, "refused");
+        user.logIn(7200);
+        user.home.awaitOutput(run, "served");
+        QCOMPARE(user.provider.refreshes().size(), 1U);
+    }
+
+    void aResumedRunGetsItsStandInAgain() {
+        User user;
+        user.logIn(7200);
+        VERIFY_CONTAINS(user.run("call; ln -sf /tmp/gone ~/auth.json").out, "served");
+        user.logIn(-60);
+        user.home.output({"run", "--resume", user.home.lastRun()});
+        QCOMPARE(user.provider.server().requests().back().header("Authorization"),
+                 "Bearer " + user.provider.access());
+        QCOMPARE(user.provider.server().requests().size(), 3U);
     }
 
     void theAgentNeverReachesTheTokenEndpoint() {
