@@ -39,6 +39,7 @@ public:
 
     /// Does nothing while the command is disabled.
     Q_INVOKABLE void run(const QString& id);
+    Q_INVOKABLE bool has(const QString& id) const { return find(id) != nullptr; }
     /// As the user's keyboard names it; empty where the command has none.
     Q_INVOKABLE QString keysOf(const QString& id) const;
 

@@ -52,7 +52,8 @@ void Connection::attach(const std::function<Fd()>& connectSocket) {
     connect(m_socket, &QLocalSocket::disconnected, this, [this] { drop(daemonGone()); });
     call(
         "hello", Json::object({{"protocol", rpc::protocolVersion}, {"client", "window"}}),
-        [this](const Json&, std::string&) {
+        [this](const Json& greeting, std::string&) {
+            m_greeting = greeting;
             m_online = true;
             m_problem.clear();
             Q_EMIT changed();

@@ -36,6 +36,8 @@ public:
         return m_daemon.empty() ? siblingProgram("nodgate") : m_daemon.parent_path() / "nodgate";
     }
     bool online() const { return m_online; }
+    /// The daemon's answer to `hello`.
+    const Json& greeting() const { return m_greeting; }
     /// Why there is no connection; empty while there is one, or one is being made.
     QString problem() const { return m_problem; }
 
@@ -79,6 +81,7 @@ private:
     QTimer m_retry;
     bool m_online = false;
     QString m_problem;
+    Json m_greeting;
 };
 
 /// Calls of which only the newest is answered: making one forgets the one before.

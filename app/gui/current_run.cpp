@@ -24,6 +24,7 @@ void CurrentRun::set(const Json& run) {
                            .look = lookOfControl(control)});
     }
     m_controls.setEntries(std::move(entries));
+    m_levels.setEntries(levelsOf(run));
     m_facts.setEntries(factsOf(run, m_runs));
     if (another) {
         m_receipts.setRun(id());
@@ -55,18 +56,11 @@ QString CurrentRun::threat() const {
 }
 
 QString CurrentRun::task() const {
-    constexpr std::size_t longest = 2000;
-    const std::string& given = m_run["task"].str();
-    const std::string text = given.empty() ? join(m_run["command"].toStrings(), " ") : given;
-    return shown(elided(text, longest), Layout::KeepLines).simplified();
+    return taskOf(m_run);
 }
 
 QString CurrentRun::permissions() const {
-    const std::string& policy = m_run["policy"].str();
-    const fs::path path(policy);
-    const bool isFile = path.has_parent_path() || path.has_extension();
-    const QString text = isFile ? shown(path.filename().string()) : capitalised(policy);
-    return m_run["unattended"].boolean() ? tr("%1, unattended").arg(text) : text;
+    return permissionsOf(m_run);
 }
 
 QString CurrentRun::suggestedBundle() const {

@@ -5,6 +5,7 @@
 #include "app/gui/removal.h"
 #include "app/gui/run_list.h"
 #include "app/gui/timeline.h"
+#include "app/gui/wording.h"
 
 namespace nodgate::gui {
 
@@ -34,6 +35,7 @@ class CurrentRun : public QObject {
     Q_PROPERTY(int changedFiles READ changedFiles NOTIFY changed)
     Q_PROPERTY(QString suggestedBundle READ suggestedBundle NOTIFY changed)
     Q_PROPERTY(int tab READ tab WRITE setTab NOTIFY tabChanged)
+    Q_PROPERTY(nodgate::gui::RowModel* levels READ levels CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* controls READ controls CONSTANT)
     Q_PROPERTY(nodgate::gui::Timeline* timeline READ timeline CONSTANT)
     Q_PROPERTY(nodgate::gui::ReceiptChain* receipts READ receipts CONSTANT)
@@ -63,8 +65,8 @@ public:
     QString glyph() const { return lookOfRun(m_run).glyph; }
     QString word() const { return lookOfRun(m_run).word; }
     int tone() const { return lookOfRun(m_run).tone; }
-    QString warnings() const { return shownLines(m_run["warnings"]); }
-    QString error() const { return shown(m_run["error"].str(), Layout::KeepLines); }
+    QString warnings() const { return inWindowWords(shownLines(m_run["warnings"])); }
+    QString error() const { return inWindowWords(shown(m_run["error"].str(), Layout::KeepLines)); }
     bool live() const { return !m_run.isNull() && !hasEnded(m_run); }
     bool paused() const { return m_run["state"].str() == "paused"; }
     bool sealed() const { return m_run["sealed"].boolean(); }
@@ -78,6 +80,7 @@ public:
     int tab() const { return m_tab; }
     void setTab(int tab);
 
+    RowModel* levels() { return &m_levels; }
     RowModel* controls() { return &m_controls; }
     Timeline* timeline() { return &m_timeline; }
     ReceiptChain* receipts() { return &m_receipts; }
@@ -106,6 +109,7 @@ private:
     const RunList& m_runs;
     Json m_run;
     int m_tab = TerminalTab;
+    EntryList m_levels;
     EntryList m_controls;
     ReceiptChain m_receipts;
     Timeline m_timeline;

@@ -1,5 +1,7 @@
 #include "app/gui/look.h"
 
+#include "app/gui/wording.h"
+
 #include <QLocale>
 
 #include <map>
@@ -33,6 +35,9 @@ Look lookOfRun(const Json& run) {
         {"paused", {"pause", Tone::tr("Paused")}},
         {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}}};
     const std::string& state = run["state"].str();
+    if (state == "running" && run["activity"].str() == "waiting") {
+        return {"speech", Tone::tr("Needs input"), Tone::Warn};
+    }
     return state == "exited" ? lookOfExit(run["exit_code"].integer(-1)) : lookUp(looks, state);
 }
 
@@ -138,7 +143,7 @@ QString shown(std::string_view text, Layout layout) {
 
 QString shown(const Error& error) {
     const std::string remedy = error.remedy().empty() ? "" : "\n" + error.remedy();
-    return shown(error.what() + remedy, Layout::KeepLines);
+    return inWindowWords(shown(error.what() + remedy, Layout::KeepLines));
 }
 
 QString shownLines(const Json& sentences) {

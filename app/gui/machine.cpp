@@ -1,14 +1,56 @@
 #include "app/gui/machine.h"
 
+#include "app/gui/path_picker.h"
 #include "core/rpc/client.h"
+
+#include <QRegularExpression>
 
 namespace nodgate::gui {
 
 Machine::Machine(Connection& connection) : m_connection(connection) {
-    connect(&connection, &Connection::opened, this, &Machine::examine);
+    connect(&connection, &Connection::changed, this, &Machine::changed);
+}
+
+QString Machine::daemon() const {
+    const Json& hello = m_connection.greeting();
+    return m_connection.online() ? tr("Version %1, running as process %2")
+                                       .arg(shown(hello["version"].str()))
+                                       .arg(hello["pid"].integer())
+                                 : tr("Not running");
+}
+
+QString Machine::wrapCommand(const QString& server, const QString& policy, bool sandboxed) const {
+    const auto word = [](QString text) {
+        static const QRegularExpression plain("^[\\w@%+=:,./-]+$");
+        return plain.match(text).hasMatch() ? text : "'" + text.replace("'", "'\\''") + "'";
+    };
+    QStringList words{word(QString::fromStdString(siblingProgram("nodgate"))), "mcp", "wrap"};
+    if (const QString given = policy.trimmed(); !given.isEmpty()) {
+        words << "--policy" << word(given.contains('/') || given.contains('.') ? absolutePath(given) : given);
+    }
+    if (sandboxed) {
+        words << "--runtime"
+              << "sandbox";
+    }
+    return words.join(' ') + " -- " + server.trimmed();
+}
+
+void Machine::examineSoon() {
+    QTimer::singleShot(2000, this, [this] {
+        if (m_connection.online() && m_checks.count() == 0) {
+            examine();
+        }
+    });
 }
 
 void Machine::examine() {
+    m_connection.call(
+        "key", Json::object(),
+        [this](const Json& result, std::string&) {
+            m_publicKey = shown(result["key"].str());
+            Q_EMIT changed();
+        },
+        [](const Error&) {});
     setLook({"clock", tr("Checking")});
     m_connection.call(
         "doctor", Json::object({{"env", rpc::environmentToJson()}}),

@@ -3,19 +3,83 @@
 #include "app/gui/icon.h"
 #include "app/gui/workbench.h"
 
+#include <QDir>
+#include <QFontDatabase>
+#include <QGuiApplication>
+#include <QLoggingCategory>
 #include <QQmlApplicationEngine>
 #include <QQuickStyle>
 #include <QQuickWindow>
+#include <QScreen>
 
 #include <mutex>
 
 namespace nodgate::gui {
+namespace {
+
+Q_LOGGING_CATEGORY(windowLog, "nodgate.window", QtInfoMsg)
+
+bool hasGraphicsProcessor() {
+    return !QDir("/dev/dri").entryList({"renderD*"}, QDir::System).isEmpty() ||
+           QFile::exists("/dev/nvidiactl") || QFile::exists("/dev/dxg");
+}
+
+void chooseStyle() {
+    QQuickStyle::setStyle("Basic");
+    // OpenGL done by the processor takes several times the memory and time of Qt's own renderer.
+    if (!hasGraphicsProcessor() && !qEnvironmentVariableIsSet("QSG_RHI_BACKEND")) {
+        QQuickWindow::setGraphicsApi(QSGRendererInterface::Software);
+    }
+    if (QFontDatabase::hasFamily("Inter")) {
+        QFont font("Inter");
+        font.setStyleStrategy(
+            QFont::PreferNoShaping); // Its ligatures would turn an agent's "->" into an arrow.
+        QGuiApplication::setFont(font);
+    }
+}
+
+void restoreSize(QQuickWindow& window, WindowSettings& settings) {
+    const QSize size(settings.value("width", 1440).toInt(), settings.value("height", 900).toInt());
+    window.resize(size.boundedTo(window.screen()->availableSize()).expandedTo(window.minimumSize()));
+    settings.value("maximized", false).toBool() ? window.showMaximized() : window.show();
+    const auto remember = [&window, &settings] {
+        if (window.visibility() == QWindow::Windowed) {
+            settings.setValue("width", window.width());
+            settings.setValue("height", window.height());
+        }
+        if (window.visibility() == QWindow::Windowed || window.visibility() == QWindow::Maximized) {
+            settings.setValue("maximized", window.visibility() == QWindow::Maximized);
+        }
+    };
+    QObject::connect(&window, &QWindow::widthChanged, &settings, remember);
+    QObject::connect(&window, &QWindow::heightChanged, &settings, remember);
+    QObject::connect(&window, &QWindow::visibilityChanged, &settings, remember);
+}
+
+/// For the benchmark, and for tests that cannot look into the process.
+void logFirstPage(QQuickWindow& window, Workbench& app) {
+    QObject::connect(
+        &app, &Workbench::pageChanged, &window,
+        [&window, &app] {
+            QObject::connect(
+                &window, &QQuickWindow::frameSwapped, &window,
+                [&window, &app] {
+                    qCDebug(windowLog, "usable: %d runs, %dx%d at scale %g on %s", app.runList().count(),
+                            window.width(), window.height(), window.devicePixelRatio(),
+                            qPrintable(QGuiApplication::platformName()));
+                },
+                Qt::SingleShotConnection);
+        },
+        Qt::SingleShotConnection);
+}
+
+} // namespace
 
 MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
     : m_workbench(std::make_unique<Workbench>(paths, daemon)),
       m_engine(std::make_unique<QQmlApplicationEngine>()) {
     static std::once_flag styled;
-    std::call_once(styled, [] { QQuickStyle::setStyle("Basic"); });
+    std::call_once(styled, chooseStyle);
     m_engine->addImportPath("qrc:/qml");
     m_engine->setInitialProperties({{"app", QVariant::fromValue(m_workbench.get())}});
     m_engine->load(QUrl("qrc:/qml/Nodgate/shell/Main.qml"));
@@ -26,8 +90,13 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
     }
     m_workbench->commands()->attach(m_window);
     m_window->setIcon(applicationIcon());
+    QObject::connect(m_window, &QWindow::visibilityChanged, m_workbench.get(),
+                     [this](QWindow::Visibility now) {
+                         m_workbench->usage().setWatched(now != QWindow::Hidden && now != QWindow::Minimized);
+                     });
+    logFirstPage(*m_window, *m_workbench);
     m_workbench->connection()->open();
-    m_window->show();
+    restoreSize(*m_window, *m_workbench->settings());
 }
 
 MainWindow::~MainWindow() = default;

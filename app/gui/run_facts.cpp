@@ -1,5 +1,7 @@
 #include "app/gui/run_facts.h"
 
+#include "core/base/files.h"
+
 #include <QStringList>
 
 namespace nodgate::gui {
@@ -51,6 +53,11 @@ std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
     if (run["persistence"].str() == "disposable") {
         facts.push_back(factEntry("trash", Tone::tr("Disposable"), Tone::tr("Its files go when it ends")));
     }
+    for (const Json& credential : run["credentials"].items()) {
+        facts.push_back(factEntry(
+            "key", shown(credential["name"].str()),
+            Tone::tr("The agent has a placeholder. Source: %1").arg(shown(credential["source"].str()))));
+    }
     for (const Json& landing : run["landed"].items()) {
         const QString text =
             landing["partial"].boolean() ? Tone::tr("Partly landed as %1") : Tone::tr("Landed as %1");
@@ -58,6 +65,42 @@ std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
                                   Tone::tr("A branch in your repository")));
     }
     return facts;
+}
+
+std::vector<Entry> levelsOf(const Json& run) {
+    std::vector<Entry> levels;
+    for (const char* level : {"enforced", "cooperative", "off"}) {
+        QStringList titles;
+        for (const Json& control : run["controls"].items()) {
+            if (control["level"].str() == level) {
+                titles << shown(control["title"].str());
+            }
+        }
+        if (!titles.isEmpty()) {
+            levels.push_back(
+                {.title = titles.join(", "), .look = lookOfControl(Json::object({{"level", level}}))});
+        }
+    }
+    return levels;
+}
+
+QString taskOf(const Json& run) {
+    constexpr std::size_t longest = 2000;
+    const std::string& given = run["task"].str();
+    const std::string text = given.empty() ? join(run["command"].toStrings(), " ") : given;
+    return shown(elided(text, longest), Layout::KeepLines).simplified();
+}
+
+QString placeOf(const Json& run) {
+    return shown(fs::path(run["repo"].str()).filename().string());
+}
+
+QString permissionsOf(const Json& run) {
+    const std::string& policy = run["policy"].str();
+    const fs::path path(policy);
+    const bool isFile = path.has_parent_path() || path.has_extension();
+    const QString text = isFile ? shown(path.filename().string()) : capitalised(policy);
+    return run["unattended"].boolean() ? Tone::tr("%1, unattended").arg(text) : text;
 }
 
 } // namespace nodgate::gui

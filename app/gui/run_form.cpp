@@ -1,7 +1,9 @@
 #include "app/gui/run_form.h"
 
 #include "app/gui/path_picker.h"
+#include "app/gui/wording.h"
 #include "core/rpc/client.h"
+#include "core/templates/templates.h"
 
 #include <QProcess>
 
@@ -15,7 +17,7 @@ std::vector<Entry> choicesOf(const Json& list) {
         choices.push_back({.key = QString::fromStdString(name),
                            .title = item.has("title") ? shown(item["title"].str()) : capitalised(name),
                            .detail = shown(item["description"].str()),
-                           .note = shown(item["problem"].str(), Layout::KeepLines),
+                           .note = inWindowWords(shown(item["problem"].str(), Layout::KeepLines)),
                            .available = item["available"].boolean(true)});
         if (!choices.back().available) {
             choices.back().look = {"ban", RunForm::tr("Unavailable")};
@@ -26,7 +28,8 @@ std::vector<Entry> choicesOf(const Json& list) {
 
 } // namespace
 
-RunForm::RunForm(Connection& connection) : m_connection(connection), m_repo(QDir::currentPath()) {
+RunForm::RunForm(Connection& connection, Starter& starter)
+    : m_connection(connection), m_starter(starter), m_repo(QDir::currentPath()) {
     connect(&connection, &Connection::opened, this, &RunForm::loadCatalog);
     connect(this, &RunForm::edited, this, &RunForm::noticeEdit);
     connect(&m_options, &RunOptions::edited, this, &RunForm::noticeEdit);
@@ -42,10 +45,16 @@ void RunForm::loadCatalog() {
 void RunForm::setCatalog(const Json& catalog) {
     std::vector<Entry> choices = choicesOf(catalog["agents"]);
     const auto installed = std::ranges::find_if(choices, &Entry::available);
-    if (m_agents.count() == 0 && installed != choices.end()) {
+    if (!std::exchange(m_agentChosen, true) && m_command.isEmpty() && installed != choices.end()) {
         m_agent = installed->key;
         Q_EMIT edited();
     }
+    std::vector<Entry> known = choices;
+    for (Entry& agent : known) {
+        agent.look =
+            agent.available ? Look{"check", tr("Installed"), Tone::Good} : Look{"minus", tr("Not found")};
+    }
+    m_installed.setEntries(std::move(known));
     choices.push_back({.title = tr("Any command"), .detail = tr("A program of your choice, run as typed.")});
     m_agents.setEntries(std::move(choices));
 
@@ -88,7 +97,7 @@ void RunForm::noticeEdit() {
     m_options.setRuntime(m_runtime);
     // What was found is about another run than the form now describes.
     if (!m_preflight.isNull()) {
-        setStatus(false, {});
+        setStatus({});
     }
 }
 
@@ -110,26 +119,35 @@ QString RunForm::whatIsMissing() const {
     if (m_preset.isEmpty() && m_policyFile.trimmed().isEmpty()) {
         return tr("No policy file is named.\nType its path, or pick a preset.");
     }
+    const Json now = answers();
+    for (const auto& [key, before] : m_origin.answers.members()) {
+        if (!isUnset(before) && isUnset(now[key]) && key != "agent" && key != "command") {
+            return tr("The run has the setting “%1”, which can be changed here but not taken away.\n"
+                      "Put it back, or start a new run.")
+                .arg(shown(key));
+        }
+    }
     return {};
 }
 
 void RunForm::submit(Json params) {
-    if (m_busy) {
+    setStatus(whatIsMissing());
+    if (!m_error.isEmpty()) {
         return;
     }
-    if (const QString missing = whatIsMissing(); !missing.isEmpty()) {
-        setStatus(false, missing);
+    const Json given = continues() ? changedAnswers() : answers();
+    for (const auto& [key, value] : given.members()) {
+        params.set(key, value);
+    }
+    m_submitted = params.set("cwd", absolutePath(m_repo).toStdString()).set("headless", m_unattended);
+    if (continues()) {
+        launch();
         return;
     }
-    m_submitted = withAnswers(std::move(params));
-    setStatus(true, {});
-    m_connection.open();
-    m_connection.call(
-        "run.preflight", m_submitted,
-        [this](const Json& found, std::string&) {
-            found["exposed"].items().empty() ? launch() : setStatus(false, {}, found);
-        },
-        [this](const Error& error) { setStatus(false, shown(error)); });
+    m_starter.call(
+        tr("Looking for files that seem secret…"), "run.preflight", m_submitted,
+        [this](const Json& found) { found["exposed"].items().empty() ? launch() : setStatus({}, found); },
+        [this](const Error& error) { setStatus(shown(error)); });
 }
 
 void RunForm::proceed(bool hideExposed) {
@@ -144,49 +162,26 @@ void RunForm::proceed(bool hideExposed) {
     launch();
 }
 
-Json RunForm::withAnswers(Json params) const {
-    const Json options = m_options.params();
-    for (const auto& [key, value] : options.members()) {
-        params.set(key, value);
-    }
-    Json repos = Json::array({absolutePath(m_repo).toStdString()});
-    for (const QString& path : m_furtherRepos) {
-        repos.push(path.toStdString());
-    }
-    Json command = Json::array();
-    for (const QString& word : QProcess::splitCommand(m_agent.isEmpty() ? m_command : QString())) {
-        command.push(word.toStdString());
-    }
-    params.set("repos", std::move(repos))
-        .set("cwd", absolutePath(m_repo).toStdString())
-        .set("task", m_task.trimmed().toStdString())
-        .set("agent", m_agent.toStdString())
-        .set("command", std::move(command))
-        .set("runtime", m_runtime.toStdString())
-        .set("policy",
-             m_preset.isEmpty() ? absolutePath(m_policyFile).toStdString() : m_preset.toStdString());
-    return params;
-}
-
 void RunForm::launch() {
-    setStatus(true, {});
-    m_connection.open();
-    m_connection.call(
-        "run.start", m_submitted,
-        [this](const Json& run, std::string&) {
-            if (m_task.trimmed().toStdString() == m_submitted["task"].str()) {
-                m_task.clear();
-                Q_EMIT edited();
-            }
-            setStatus(false, {});
-            Q_EMIT started(run);
-        },
-        [this](const Error& error) { setStatus(false, shown(error)); });
+    setStatus({});
+    m_starter.call(
+        tr("Preparing the workspace and the runtime…"), "run.start", m_submitted,
+        [this](const Json& run) { showStart(run); }, [this](const Error& error) { setStatus(shown(error)); });
 }
 
-void RunForm::setStatus(bool busy, const QString& error, Json preflight) {
+void RunForm::showStart(const Json& run) {
+    if (!m_draft.isNull()) {
+        returnToDraft();
+    } else if (m_task.trimmed().toStdString() == m_submitted["task"].str()) {
+        m_task.clear();
+        m_options.fill(m_options.params().set("name", ""));
+        Q_EMIT edited();
+    }
+    Q_EMIT started(run);
+}
+
+void RunForm::setStatus(const QString& error, Json preflight) {
     m_preflight = std::move(preflight);
-    m_busy = busy;
     m_error = error;
     Q_EMIT statusChanged();
 }

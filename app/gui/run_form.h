@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/gui/connection.h"
 #include "app/gui/run_options.h"
+#include "app/gui/starter.h"
 
 namespace nodgate::gui {
 
@@ -17,9 +17,15 @@ class RunForm : public QObject {
     Q_PROPERTY(QString runtime MEMBER m_runtime NOTIFY edited)
     Q_PROPERTY(QString preset MEMBER m_preset NOTIFY edited)
     Q_PROPERTY(QString policyFile MEMBER m_policyFile NOTIFY edited)
-    Q_PROPERTY(bool busy READ busy NOTIFY statusChanged)
+    Q_PROPERTY(QString agentArguments MEMBER m_arguments NOTIFY edited)
+    Q_PROPERTY(bool unattended MEMBER m_unattended NOTIFY edited)
+    Q_PROPERTY(bool audit MEMBER m_audit NOTIFY edited)
+    Q_PROPERTY(QString title READ title NOTIFY edited)
+    Q_PROPERTY(bool continues READ continues NOTIFY edited)
+    Q_PROPERTY(bool resumes READ resumes NOTIFY edited)
     Q_PROPERTY(QString error READ error NOTIFY statusChanged)
     Q_PROPERTY(nodgate::gui::RowModel* agents READ agents CONSTANT)
+    Q_PROPERTY(nodgate::gui::RowModel* installed READ installed CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* runtimes READ runtimes CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* presets READ presets CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* furtherRepos READ furtherRepos CONSTANT)
@@ -27,11 +33,17 @@ class RunForm : public QObject {
     Q_PROPERTY(QString exposed READ exposed NOTIFY statusChanged)
 
 public:
-    explicit RunForm(Connection& connection);
+    RunForm(Connection& connection, Starter& starter);
 
-    bool busy() const { return m_busy; }
+    QString title() const;
+    /// Whether it forks or resumes a run, whose repositories are settled.
+    bool continues() const { return !m_origin.verb.empty(); }
+    /// Then `task` is a message for the agent.
+    bool resumes() const { return m_origin.verb == "resume"; }
     QString error() const { return m_error; }
     RowModel* agents() { return &m_agents; }
+    /// Each known agent, and whether this machine has it.
+    RowModel* installed() { return &m_installed; }
     RowModel* runtimes() { return &m_runtimes; }
     RowModel* presets() { return &m_presets; }
     RowModel* furtherRepos() { return &m_furtherRepoRows; }
@@ -39,7 +51,18 @@ public:
     /// The files that held the start back, a line each with its reason; else empty.
     QString exposed() const;
 
-    void loadCatalog();
+    /// What it says, as params of `run.start`.
+    Json answers() const;
+    /// Takes these params. A typed task stays where they have none.
+    void fill(const Json& settings);
+    /// The same, keeping what was typed for returnToDraft().
+    void borrow(const Json& settings);
+    /// Borrows a run's settings. Only what the user then changes is sent.
+    void continueRun(const std::string& verb, const std::string& run, const QString& name,
+                     const Json& settings);
+    void returnToDraft();
+
+    Q_INVOKABLE void loadCatalog();
     Q_INVOKABLE void addRepo(const QString& path);
     Q_INVOKABLE void removeRepo(int row);
     /// Starts the run, unless it would expose files. `params` holds what the form does not ask for:
@@ -54,15 +77,24 @@ Q_SIGNALS:
     void started(const nodgate::Json& run);
 
 private:
+    struct Origin {
+        std::string verb;
+        std::string run;
+        QString name;
+        Json answers;
+    };
+
+    Json changedAnswers() const;
+    void showStart(const Json& run);
     void setCatalog(const Json& catalog);
     QString whatIsMissing() const;
-    Json withAnswers(Json params) const;
     void showFurtherRepos();
     void noticeEdit();
     void launch();
-    void setStatus(bool busy, const QString& error, Json preflight = {});
+    void setStatus(const QString& error, Json preflight = {});
 
     Connection& m_connection;
+    Starter& m_starter;
     QString m_repo;
     QString m_task;
     QString m_agent;
@@ -71,8 +103,15 @@ private:
     QString m_preset = "balanced";
     QString m_policyFile;
     QString m_error;
-    bool m_busy = false;
+    QString m_arguments;
+    Json m_filledCommand; ///< Not every list of words can be typed, so an untouched one is kept.
+    bool m_unattended = false;
+    bool m_audit = false;
+    bool m_agentChosen = false;
+    Origin m_origin;
+    Json m_draft;
     EntryList m_agents;
+    EntryList m_installed;
     EntryList m_runtimes;
     EntryList m_presets;
     QStringList m_furtherRepos;

@@ -1,31 +1,14 @@
 #include "app/gui/run_list.h"
 
-#include "core/base/files.h"
-
 #include <algorithm>
-#include <array>
 
 namespace nodgate::gui {
 namespace {
-
-enum RunGroup { NeedsYou, ToReview, Working, Done };
 
 bool isLanded(const Json& run) {
     return std::ranges::any_of(run["landed"].items(), [&](const Json& landing) {
         return landing["tree"] == run["tree"] && !landing["partial"].boolean();
     });
-}
-
-RunGroup groupOf(const Json& run) {
-    if (hasEnded(run)) {
-        return run["changed_files"].integer() > 0 && !isLanded(run) ? ToReview : Done;
-    }
-    return run["state"].str() == "waiting" || run["threat"].str() == "pause" ? NeedsYou : Working;
-}
-
-QString headingOf(RunGroup group) {
-    return std::array{RowModel::tr("Needs you"), RowModel::tr("To review"), RowModel::tr("Working"),
-                      RowModel::tr("Done")}[group];
 }
 
 bool listedBefore(const Json& left, const Json& right) {
@@ -41,9 +24,17 @@ bool hasEnded(const Json& run) {
     return run["state"].str() == "exited" || run["state"].str() == "failed";
 }
 
-RunList::RunList()
-    : RowModel({"runId", "name", "place", "glyph", "word", "tone", "threat", "threatTone", "heading",
-                "groupSize"}) {}
+RunGroup groupOf(const Json& run) {
+    using enum RunGroup;
+    if (hasEnded(run)) {
+        return run["changed_files"].integer() > 0 && !isLanded(run) ? ToReview : Done;
+    }
+    const std::string& state = run["state"].str();
+    const bool idle = state == "running" && run["activity"].str() == "waiting";
+    return idle || state == "waiting" || run["threat"].str() == "pause" ? NeedsYou : Working;
+}
+
+RunList::RunList() : RowModel({"runId", "name"}) {}
 
 bool RunList::anyLive() const {
     return !std::ranges::all_of(m_runs, hasEnded);
@@ -80,7 +71,7 @@ void RunList::put(const Json& run) {
         m_runs.insert(m_runs.begin() + to, run);
         endMoveRows();
     }
-    rowsChanged(0, count() - 1); // The first row of each group carries its heading and size.
+    rowsChanged(to, to);
 }
 
 void RunList::remove(const std::string& id) {
@@ -88,26 +79,11 @@ void RunList::remove(const std::string& id) {
         beginRemoveRows({}, row, row);
         m_runs.erase(m_runs.begin() + row);
         endRemoveRows();
-        rowsChanged(0, count() - 1);
     }
 }
 
 QVariantList RunList::values(int row) const {
-    const Json& run = m_runs[row];
-    const Look look = lookOfRun(run);
-    const Look threat = lookOfThreat(run);
-    const RunGroup group = groupOf(run);
-    const bool first = row == 0 || groupOf(m_runs[row - 1]) != group;
-    return {QString::fromStdString(run["id"].str()),
-            shown(run["name"].str()),
-            shown(fs::path(run["repo"].str()).filename().string()),
-            look.glyph,
-            look.word,
-            look.tone,
-            threat.word,
-            threat.tone,
-            first ? headingOf(group) : QString(),
-            first ? static_cast<int>(std::ranges::count(m_runs, group, groupOf)) : 0};
+    return {QString::fromStdString(m_runs[row]["id"].str()), shown(m_runs[row]["name"].str())};
 }
 
 } // namespace nodgate::gui

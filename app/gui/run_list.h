@@ -4,6 +4,8 @@
 
 namespace nodgate::gui {
 
+enum class RunGroup { NeedsYou, ToReview, Working, Done };
+
 /// Every run, grouped by what it needs from the user, and newest first within a group.
 class RunList : public RowModel {
 public:
@@ -28,5 +30,6 @@ private:
 };
 
 bool hasEnded(const Json& run);
+RunGroup groupOf(const Json& run);
 
 } // namespace nodgate::gui

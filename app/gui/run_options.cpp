@@ -15,6 +15,7 @@ struct OptionField {
 const std::vector<OptionField>& optionFields() {
     using enum OptionField::Kind;
     static const std::vector<OptionField> fields{
+        {"name", Text, RunOptions::tr("Name"), RunOptions::tr("By default, the task's first line")},
         {"image", ForContainer, RunOptions::tr("Image"), RunOptions::tr("By default, devcontainer.json's")},
         {"cpus", ForContainer, RunOptions::tr("CPUs"), RunOptions::tr("A limit, such as 2")},
         {"memory", ForContainer, RunOptions::tr("Memory"), RunOptions::tr("A limit, such as 4g")},
@@ -41,7 +42,7 @@ Json filledLines(const QString& text) {
 } // namespace
 
 RunOptions::RunOptions()
-    : RowModel({"key", "title", "hint", "applies"}), m_texts(std::ssize(optionFields())) {}
+    : RowModel({"key", "title", "hint", "applies", "value"}), m_texts(std::ssize(optionFields())) {}
 
 int RunOptions::count() const {
     return static_cast<int>(m_texts.size());
@@ -68,6 +69,17 @@ Json RunOptions::params() const {
     return params;
 }
 
+void RunOptions::fill(const Json& settings) {
+    for (int row = 0; row < count(); ++row) {
+        const Json& value = settings[optionFields()[row].key];
+        m_texts[row] = QString::fromStdString(value.isArray() ? join(value.toStrings(), "\n") : value.str());
+    }
+    m_uncommitted = settings["uncommitted"].boolean();
+    m_disposable = equalsIgnoringCase(settings["persistence"].str(), "disposable");
+    rowsChanged(0, count() - 1);
+    Q_EMIT edited();
+}
+
 void RunOptions::setRuntime(const QString& runtime) {
     if (const bool container = runtime == "container"; std::exchange(m_container, container) != container) {
         rowsChanged(0, count() - 1);
@@ -76,13 +88,15 @@ void RunOptions::setRuntime(const QString& runtime) {
 }
 
 void RunOptions::setText(int row, const QString& text) {
-    m_texts[row] = text;
-    Q_EMIT edited();
+    if (std::exchange(m_texts[row], text) != text) {
+        rowsChanged(row, row);
+        Q_EMIT edited();
+    }
 }
 
 QVariantList RunOptions::values(int row) const {
     const OptionField& field = optionFields()[row];
-    return {QString(field.key), field.title, field.hint, applies(row)};
+    return {QString(field.key), field.title, field.hint, applies(row), m_texts[row]};
 }
 
 } // namespace nodgate::gui

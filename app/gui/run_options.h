@@ -22,6 +22,7 @@ public:
     /// Members for `run.start`: those that are set, and apply to the runtime.
     Json params() const;
 
+    void fill(const Json& settings);
     void setRuntime(const QString& runtime);
     Q_INVOKABLE void setText(int row, const QString& text);
 

@@ -1,15 +1,15 @@
 #include "app/gui/workbench.h"
 
-#include "core/rpc/client.h"
-
 namespace nodgate::gui {
 
 Workbench::Workbench(const Paths& paths, const fs::path& daemon)
-    : m_connection(paths, daemon), m_settings(paths.config / "window.json"),
-      m_run(m_connection, m_notice, m_runs), m_queue(m_connection), m_form(m_connection),
+    : m_connection(paths, daemon), m_settings(paths.config / "window.json"), m_templates(paths, m_notice),
+      m_run(m_connection, m_notice, m_runs), m_queue(m_connection), m_form(m_connection, m_starter),
       m_machine(m_connection) {
     connect(&m_connection, &Connection::opened, this, &Workbench::subscribe);
-    connect(&m_connection, &Connection::opened, &m_notice, &Notice::dismiss);
+    connect(&m_connection, &Connection::opened, this,
+            [this] { m_notice.show(Tone::Warn, m_settings.problem()); });
+    connect(&m_connection, &Connection::lost, this, &Workbench::restoreView);
     connect(&m_connection, &Connection::lost, this, [this] { m_queue.setApprovals({}); });
     connect(&m_connection, &Connection::eventArrived, this, &Workbench::handleEvent);
     connect(&m_connection, &Connection::callFailed, this,
@@ -20,27 +20,63 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     connect(m_run.timeline(), &Timeline::momentRequested, this, [this](qint64 time) {
         terminals()->seek(time - m_runs.find(m_run.id())["started_ms"].integer());
     });
-    connect(&m_evidence, &Evidence::opened, this, [this] { setPage(EvidencePage); });
+    connect(&m_evidence, &Evidence::opened, this, [this] { showPage(EvidencePage); });
     m_commands.add({"evidence",
                     tr("Open evidence"),
                     "Ctrl+Shift+E",
-                    [this] { setPage(EvidencePage); },
+                    [this] { showPage(EvidencePage); },
                     {},
                     "shield_check"});
+    connect(&m_starter, &Starter::changed, this, &Workbench::startingChanged);
+    const auto measure = [this] { m_meters.setEntries(m_usage.meters(m_runs.find(m_run.id()))); };
+    connect(&m_usage, &RunUsage::changed, this, measure);
+    connect(&m_run, &CurrentRun::changed, this, measure);
+    connect(&m_run, &CurrentRun::tabChanged, this, &Workbench::rememberView);
+    // No answer means deny, so a new card is never left out of sight.
+    connect(&m_queue, &ApprovalQueue::waitingChanged, this, [this, before = 0]() mutable {
+        if (std::exchange(before, m_queue.waiting()) < m_queue.waiting()) {
+            m_layout.setProperty("queueOpen", true);
+        }
+    });
+    addWindowCommands();
+    addRunCommands();
 }
 
 void Workbench::subscribe() {
     m_connection.call("subscribe", Json::object(), [this](const Json& state, std::string&) {
-        const bool first = m_runs.count() == 0;
         m_runs.setRuns(state["runs"].items());
         m_queue.setApprovals(state["approvals"].items());
         m_run.set(m_runs.find(m_run.id()));
-        if (first && m_page == HomePage && m_runs.count() > 0) {
-            showRun(QString::fromStdString(m_runs.at(0)["id"].str()));
-        } else if (m_page == RunPage && m_run.id().empty()) {
-            showHome();
+        restoreView();
+        if (m_page == RunPage && m_run.id().empty()) {
+            setPage(HomePage);
+        }
+        if (m_page != HomePage) {
+            m_machine.examineSoon();
         }
     });
+}
+
+void Workbench::restoreView() {
+    if (m_page != NoPage) {
+        return;
+    }
+    const int page = m_settings.value("page", static_cast<int>(RunPage)).toInt();
+    Json run = m_runs.find(m_settings.value("run", QString()).toString().toStdString());
+    if (run.isNull() && m_runs.count() > 0) {
+        run = m_runs.at(0);
+    }
+    m_run.setTab(std::clamp<int>(m_settings.value("tab", m_run.tab()).toInt(), 0, CurrentRun::ReceiptsTab));
+    m_run.set(run);
+    showPage(run.isNull() ? HomePage : (page == GridPage ? GridPage : RunPage));
+}
+
+void Workbench::rememberView() {
+    if (m_page == RunPage || m_page == GridPage) {
+        m_settings.setValue("page", static_cast<int>(m_page));
+        m_settings.setValue("run", m_run.runId());
+        m_settings.setValue("tab", m_run.tab());
+    }
 }
 
 void Workbench::handleEvent(const Json& head) {
@@ -67,65 +103,28 @@ void Workbench::forget(const std::string& run) {
     }
 }
 
-void Workbench::showForm() {
-    m_form.loadCatalog();
-    setPage(FormPage);
-}
-
-void Workbench::showRun(const QString& id) {
+void Workbench::browseRun(const QString& id) {
     if (const Json found = m_runs.find(id.toStdString()); !found.isNull()) {
         m_run.set(found);
         setPage(RunPage);
     }
 }
 
-void Workbench::showStarted(const Json& run) {
-    // Events may have told of a newer state than this reply does.
-    if (m_runs.find(run["id"].str()).isNull()) {
-        m_runs.put(run);
-    }
-    m_run.setTab(CurrentRun::TerminalTab);
-    showRun(QString::fromStdString(run["id"].str()));
+void Workbench::showRun(const QString& id) {
+    browseRun(id);
+    Q_EMIT pageEntered();
 }
 
-void Workbench::forkRun(const QString& checkpoint) {
-    const std::string at = checkpoint.isEmpty() ? "" : "@" + checkpoint.toStdString();
-    start("run.start", startParams().set("fork", m_run.id() + at));
-}
-
-void Workbench::start(std::string_view method, Json params) {
-    setStarting(true);
-    m_notice.dismiss();
-    m_connection.open();
-    m_connection.call(
-        method, std::move(params),
-        [this](const Json& run, std::string&) {
-            setStarting(false);
-            showStarted(run);
-        },
-        [this](const Error& error) {
-            setStarting(false);
-            m_notice.show(Tone::Bad, shown(error));
-        });
-}
-
-void Workbench::setTerminalSize(int rows, int cols) {
-    m_rows = rows;
-    m_cols = cols;
-}
-
-Json Workbench::startParams() const {
-    return Json::object({{"env", rpc::environmentToJson()}, {"rows", m_rows}, {"cols", m_cols}});
+void Workbench::showPage(int page) {
+    setPage(static_cast<Page>(page));
+    Q_EMIT pageEntered();
 }
 
 void Workbench::setPage(Page page) {
+    m_followStart = m_followStart && page == FormPage;
     m_page = page;
+    rememberView();
     Q_EMIT pageChanged();
-}
-
-void Workbench::setStarting(bool starting) {
-    m_starting = starting;
-    Q_EMIT startingChanged();
 }
 
 } // namespace nodgate::gui

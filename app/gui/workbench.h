@@ -1,13 +1,18 @@
 #pragma once
 
 #include "app/gui/approval_queue.h"
+#include "app/gui/command_palette.h"
 #include "app/gui/commands.h"
 #include "app/gui/current_run.h"
 #include "app/gui/evidence.h"
 #include "app/gui/machine.h"
 #include "app/gui/run_form.h"
-#include "app/gui/settings.h"
+#include "app/gui/run_rows.h"
+#include "app/gui/template_list.h"
 #include "app/gui/terminals.h"
+#include "app/gui/window_layout.h"
+
+#include <QSize>
 
 namespace nodgate::gui {
 
@@ -19,6 +24,12 @@ class Workbench : public QObject {
     Q_PROPERTY(nodgate::gui::Connection* connection READ connection CONSTANT)
     Q_PROPERTY(nodgate::gui::Commands* commands READ commands CONSTANT)
     Q_PROPERTY(nodgate::gui::WindowSettings* settings READ settings CONSTANT)
+    Q_PROPERTY(nodgate::gui::WindowLayout* layout READ layout CONSTANT)
+    Q_PROPERTY(nodgate::gui::CommandPalette* palette READ palette CONSTANT)
+    Q_PROPERTY(nodgate::gui::Starter* starter READ starter CONSTANT)
+    Q_PROPERTY(nodgate::gui::TemplateList* templates READ templates CONSTANT)
+    Q_PROPERTY(nodgate::gui::RunRows* rows READ rows CONSTANT)
+    Q_PROPERTY(nodgate::gui::RowModel* meters READ meters CONSTANT)
     Q_PROPERTY(nodgate::gui::Notice* notice READ notice CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* runs READ runs CONSTANT)
     Q_PROPERTY(nodgate::gui::CurrentRun* run READ run CONSTANT)
@@ -32,7 +43,7 @@ class Workbench : public QObject {
     Q_PROPERTY(nodgate::gui::Evidence* evidence READ evidence CONSTANT)
 
 public:
-    enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage };
+    enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage, NoPage };
     Q_ENUM(Page)
 
     Workbench(const Paths& paths, const fs::path& daemon);
@@ -40,6 +51,14 @@ public:
     Connection* connection() { return &m_connection; }
     Commands* commands() { return &m_commands; }
     WindowSettings* settings() { return &m_settings; }
+    WindowLayout* layout() { return &m_layout; }
+    CommandPalette* palette() { return &m_palette; }
+    Starter* starter() { return &m_starter; }
+    TemplateList* templates() { return &m_templates; }
+    RunRows* rows() { return &m_rows; }
+    RunUsage& usage() { return m_usage; }
+    /// What the current run uses.
+    RowModel* meters() { return &m_meters; }
     /// Every run that the daemon has, whatever the search shows.
     const RunList& runList() const { return m_runs; }
     Notice* notice() { return &m_notice; }
@@ -52,18 +71,24 @@ public:
     Evidence* evidence() { return &m_evidence; }
     int page() const { return m_page; }
     bool anyLive() const { return m_runs.anyLive(); }
-    /// Whether the demo, a resumed run or a fork is being started.
-    bool starting() const { return m_starting; }
+    bool starting() const { return m_starter.busy(); }
 
     /// The size that new runs start with, so that their first screen needs no redrawing.
     void setTerminalSize(int rows, int cols);
 
-    Q_INVOKABLE void showPage(int page) { setPage(static_cast<Page>(page)); }
-    Q_INVOKABLE void showHome() { setPage(HomePage); }
+    Q_INVOKABLE void showPage(int page);
+    Q_INVOKABLE void showHome() { showPage(HomePage); }
     Q_INVOKABLE void showForm();
-    Q_INVOKABLE void closeForm() { setPage(m_run.id().empty() ? HomePage : RunPage); }
+    Q_INVOKABLE void closeForm();
     Q_INVOKABLE void showRun(const QString& id);
-    Q_INVOKABLE void startRun() { m_form.submit(startParams()); }
+    /// Shows the run, and leaves the keyboard where it is.
+    Q_INVOKABLE void browseRun(const QString& id);
+    Q_INVOKABLE void copy(const QString& text);
+    Q_INVOKABLE void startRun();
+    Q_INVOKABLE void startTemplate(int row);
+    Q_INVOKABLE void useTemplate(int row) { m_form.fill(m_templates.at(row).second); }
+    Q_INVOKABLE void saveFormAsTemplate(const QString& name) { m_templates.save(name, m_form.answers()); }
+    Q_INVOKABLE void saveRunAsTemplate(const QString& name);
     Q_INVOKABLE void startDemo() { start("demo.start", startParams()); }
     Q_INVOKABLE void resumeRun() { start("run.start", startParams().set("resume", m_run.id())); }
     /// Forks the current run; with no checkpoint, as its files are now.
@@ -72,32 +97,47 @@ public:
 
 Q_SIGNALS:
     void pageChanged();
+    /// The user has asked for a page, which is to have the keyboard.
+    void pageEntered();
     void runsChanged();
     void startingChanged();
 
 private:
+    void addWindowCommands();
+    void addRunCommands();
+    QString nextInNeed() const;
     void subscribe();
+    void restoreView();
+    void rememberView();
+    void withSettings(const std::function<void(const Json&)>& use);
+    /// Opens the form on the current run's settings. `verb` is "fork" or "resume".
+    void continueInForm(const QString& verb);
     void handleEvent(const Json& head);
     void forget(const std::string& run);
     void start(std::string_view method, Json params);
     void showStarted(const Json& run);
     Json startParams() const;
     void setPage(Page page);
-    void setStarting(bool starting);
 
     Connection m_connection;
     Commands m_commands;
     WindowSettings m_settings;
     Notice m_notice;
+    WindowLayout m_layout{m_settings};
+    Starter m_starter{m_connection};
+    TemplateList m_templates;
+    CommandPalette m_palette{*this};
     RunList m_runs;
+    RunUsage m_usage{m_connection, m_runs};
+    RunRows m_rows{m_runs, m_usage, m_settings};
+    EntryList m_meters;
     CurrentRun m_run;
     ApprovalQueue m_queue;
     RunForm m_form;
     Machine m_machine;
-    Page m_page = HomePage;
-    bool m_starting = false;
-    int m_rows = 24;
-    int m_cols = 80;
+    Page m_page = NoPage; ///< Until the daemon has answered, or failed to.
+    bool m_followStart = false;
+    QSize m_terminalSize{80, 24};
     Terminals m_terminals{*this};
     Evidence m_evidence{m_connection, m_notice};
 };

@@ -9,6 +9,9 @@ Button {
     property bool primary: false
     // Shows the icon alone, with the text as a tip.
     property bool compact: false
+    // For a way to a page, while that page is shown.
+    property bool current: false
+    property string keys
     property color ink: primary ? Theme.primaryText : Theme.text
 
     implicitWidth: compact ? 32 : Math.ceil(implicitContentWidth) + leftPadding + rightPadding
@@ -45,7 +48,8 @@ Button {
     }
     background: Rectangle {
         radius: Theme.radius
-        color: button.primary ? Theme.primary : button.flat ? Theme.clear : Theme.raised
+        color: button.primary ? Theme.primary : button.current ? Theme.selection
+             : button.flat ? Theme.clear : Theme.raised
         border.width: button.visualFocus ? 2 : button.primary || button.flat ? 0 : 1
         border.color: !button.visualFocus ? Theme.strongLine : button.primary ? Theme.text : Theme.accent
 
@@ -57,8 +61,8 @@ Button {
         }
     }
 
-    Tip {
-        visible: button.compact && button.hovered
-        text: button.text
+    LazyTip {
+        active: (button.compact || button.keys !== "") && (button.hovered || button.visualFocus)
+        text: button.keys === "" ? button.text : `${button.text}  (${button.keys})`
     }
 }

@@ -6,5 +6,6 @@ Rectangle {
 
     radius: Theme.radius
     color: Theme.panel
+    border.width: lit ? 2 : 1
     border.color: lit ? Theme.accent : Theme.strongLine
 }

@@ -6,6 +6,8 @@ AbstractButton {
     id: row
 
     property bool current: false
+    property bool ringed: visualFocus
+    property string tip
     property int cornerRadius: 0
 
     horizontalPadding: 16
@@ -18,7 +20,12 @@ AbstractButton {
     background: Rectangle {
         radius: row.cornerRadius
         color: row.current ? Theme.selection : row.hovered ? Theme.hover : Theme.clear
-        border.width: row.visualFocus ? 2 : 0
+        border.width: row.ringed ? 2 : 0
         border.color: Theme.accent
+
+        LazyTip {
+            active: row.hovered && row.tip !== "" && !row.current
+            text: row.tip
+        }
     }
 }

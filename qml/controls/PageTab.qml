@@ -35,8 +35,12 @@ AbstractButton {
         }
     }
     background: Rectangle {
-        color: tab.visualFocus ? Theme.selection : Theme.clear
+        color: Theme.clear
 
+        FocusRing {
+            anchors.margins: 2
+            visible: tab.visualFocus
+        }
         Rectangle {
             anchors.bottom: parent.bottom
             width: parent.width

@@ -1,11 +1,10 @@
 pragma ComponentBehavior: Bound
 import QtQuick
-import QtQuick.Controls.Basic
 import QtQuick.Layouts
 import Nodgate
 
-// Picks a folder, a file, or where to save one. It is not modal: a click outside closes it.
-Popup {
+// Picks a folder, a file, or where to save one.
+Sheet {
     id: dialog
 
     required property string title
@@ -24,19 +23,7 @@ Popup {
         picked(picker.path);
     }
 
-    x: Math.round((parent.width - width) / 2)
-    y: 64
-    width: Math.min(parent.width - 24, 560)
     height: 440
-    margins: 12
-    padding: 16
-    focus: true
-
-    background: Rectangle {
-        radius: Theme.radius + 3
-        color: Theme.raised
-        border.color: Theme.strongLine
-    }
 
     PathPicker {
         id: picker
@@ -74,6 +61,7 @@ Popup {
             Layout.fillWidth: true
             Layout.fillHeight: true
             model: picker
+            Accessible.name: qsTr("Files and folders")
 
             delegate: ListRow {
                 id: entry

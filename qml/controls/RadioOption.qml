@@ -38,6 +38,8 @@ ListRow {
     }
     background: Rectangle {
         radius: 4
-        color: option.visualFocus ? Theme.selection : Theme.clear
+        color: Theme.clear
+        border.width: option.visualFocus ? 2 : 0
+        border.color: Theme.accent
     }
 }

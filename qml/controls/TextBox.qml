@@ -14,6 +14,7 @@ TextArea {
     color: Theme.text
     placeholderTextColor: Theme.muted
     Keys.onTabPressed: box.nextItemInFocusChain(true).forceActiveFocus(Qt.TabFocusReason)
+    Keys.onBacktabPressed: box.nextItemInFocusChain(false).forceActiveFocus(Qt.BacktabFocusReason)
 
     background: InputFrame {
         lit: box.activeFocus

@@ -23,13 +23,14 @@ Row {
     PlainText {
         width: Math.min(Math.ceil(implicitWidth), chip.widest - 30)
         text: chip.title
+        color: Theme.muted
         font.pixelSize: Theme.body - 1
 
         HoverHandler {
             id: hover
         }
-        Tip {
-            visible: hover.hovered
+        LazyTip {
+            active: hover.hovered
             text: chip.detail
         }
     }

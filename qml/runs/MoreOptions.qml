@@ -57,6 +57,7 @@ ColumnLayout {
             required property string title
             required property string hint
             required property bool applies
+            required property string value
 
             visible: more.expanded && applies
             spacing: 8
@@ -73,6 +74,7 @@ ColumnLayout {
                 Layout.fillWidth: true
                 Layout.preferredWidth: 1
                 placeholderText: field.hint
+                text: field.value
                 Accessible.name: field.title
                 onTextChanged: more.options.setText(field.index, text)
             }

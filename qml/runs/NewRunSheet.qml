@@ -11,6 +11,13 @@ Item {
     readonly property int columnX: Math.round((width - columnWidth) / 2)
     readonly property bool roomy: columnWidth > 560
 
+    Keys.onEscapePressed: app.closeForm()
+
+    Shortcut {
+        enabled: sheet.visible && start.visible && start.enabled
+        sequences: ["Ctrl+Return", "Ctrl+Enter"]
+        onActivated: sheet.app.startRun()
+    }
     Scroller {
         objectName: "formScroller"
         anchors.top: parent.top
@@ -33,9 +40,16 @@ Item {
 
             PlainText {
                 Layout.bottomMargin: 18
-                text: qsTr("New run")
+                objectName: "formTitle"
+                Layout.fillWidth: true
+                text: sheet.form.title
                 font.pixelSize: Theme.title
                 font.weight: Font.DemiBold
+            }
+            TemplateShelf {
+                Layout.bottomMargin: 22
+                visible: sheet.app.templates.count > 0 && !sheet.form.continues
+                app: sheet.app
             }
             TaskStep {
                 number: 1
@@ -48,6 +62,8 @@ Item {
 
                 ChoiceGroup {
                     objectName: "runtime"
+                    enabled: !sheet.form.resumes
+                    opacity: enabled ? 1 : 0.6
                     roomy: sheet.roomy
                     choices: sheet.form.runtimes
                     chosenKey: sheet.form.runtime
@@ -95,6 +111,19 @@ Item {
                         onClicked: policyDialog.openAt(sheet.form.policyFile || sheet.form.repo)
                     }
                 }
+                CheckMark {
+                    objectName: "unattended"
+                    text: qsTr("Unattended: deny whatever would ask")
+                    ticked: sheet.form.unattended
+                    onClicked: sheet.form.unattended = !sheet.form.unattended
+                }
+                CheckMark {
+                    objectName: "audit"
+                    Layout.topMargin: -8
+                    text: qsTr("Audit: record the verdicts, and enforce none")
+                    ticked: sheet.form.audit
+                    onClicked: sheet.form.audit = !sheet.form.audit
+                }
             }
         }
     }
@@ -125,13 +154,28 @@ Item {
             tone: Tone.Warn
             text: sheet.form.exposed
         }
-        Row {
-            Layout.alignment: Qt.AlignRight
+        StartProgress {
+            Layout.fillWidth: true
+            starter: sheet.app.starter
+        }
+        RowLayout {
             spacing: 8
 
             ActionButton {
+                objectName: "saveTemplate"
+                visible: !sheet.form.continues
+                compact: !sheet.roomy
+                text: qsTr("Save as a template")
+                glyph: "bookmark"
+                flat: true
+                onClicked: namer.open()
+            }
+            Item {
+                Layout.fillWidth: true
+            }
+            ActionButton {
                 objectName: "cancelRun"
-                text: qsTr("Cancel")
+                text: qsTr("Close")
                 flat: true
                 onClicked: sheet.app.closeForm()
             }
@@ -150,10 +194,13 @@ Item {
                 onClicked: sheet.form.proceed(true)
             }
             ActionButton {
+                id: start
+
                 objectName: "startRun"
                 visible: sheet.form.exposed === ""
-                enabled: !sheet.form.busy
-                text: sheet.form.busy ? qsTr("Starting…") : qsTr("Start run")
+                enabled: !sheet.app.starting
+                text: sheet.form.resumes ? qsTr("Resume run") : qsTr("Start run")
+                keys: qsTr("Ctrl+Enter")
                 glyph: "play"
                 primary: true
                 onClicked: sheet.app.startRun()
@@ -161,6 +208,11 @@ Item {
         }
     }
 
+    TemplateNamer {
+        id: namer
+
+        onNamed: (name) => sheet.app.saveFormAsTemplate(name)
+    }
     PathDialog {
         id: policyDialog
 

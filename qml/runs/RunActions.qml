@@ -9,16 +9,15 @@ Row {
     required property bool narrow
     readonly property CurrentRun run: app.run
 
-    signal exportRequested
-
     enabled: app.connection.online
-    spacing: 6
+    spacing: 4
 
     ActionButton {
         objectName: "pauseRun"
         visible: actions.run.live
         compact: actions.narrow
         text: actions.run.paused ? qsTr("Resume") : qsTr("Pause")
+        keys: actions.app.commands.keysOf("run.pause")
         glyph: actions.run.paused ? "play" : "pause"
         onClicked: actions.run.togglePause()
     }
@@ -45,27 +44,43 @@ Row {
             id: arming
         }
     }
-    ActionButton {
+    CommandButton {
         objectName: "exportRun"
-        compact: actions.narrow
-        text: qsTr("Export")
+        app: actions.app
+        command: "run.export"
+        text: qsTr("Export the evidence")
         glyph: "export"
-        onClicked: actions.exportRequested()
     }
-    ActionButton {
+    CommandButton {
         objectName: "forkRun"
         enabled: !actions.app.starting
-        compact: actions.narrow
+        app: actions.app
+        command: "run.fork"
         text: qsTr("Fork")
         glyph: "fork"
-        onClicked: actions.app.forkRun("")
     }
-    ActionButton {
+    CommandButton {
         objectName: "removeRun"
-        enabled: !actions.run.live
-        compact: true
+        visible: !actions.run.live
+        app: actions.app
+        command: "run.remove"
         text: qsTr("Remove")
         glyph: "trash"
-        onClicked: actions.run.removal.ask()
+    }
+    ActionButton {
+        objectName: "runMenu"
+        text: qsTr("More")
+        glyph: "more"
+        ink: Theme.muted
+        compact: true
+        flat: true
+        onClicked: menu.open("runs/RunMenu.qml")
+
+        LazyPopup {
+            id: menu
+
+            anchors.fill: parent
+            app: actions.app
+        }
     }
 }

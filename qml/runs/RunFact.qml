@@ -36,8 +36,8 @@ RowLayout {
         HoverHandler {
             id: hover
         }
-        Tip {
-            visible: hover.hovered
+        LazyTip {
+            active: hover.hovered
             text: fact.tip
         }
     }

@@ -10,8 +10,18 @@ ColumnLayout {
     required property bool narrow
     readonly property CurrentRun run: app.run
 
-    spacing: 8
+    spacing: 6
 
+    Connections {
+        function onRequested(id: string): void {
+            if (id === "run.export")
+                saveDialog.openAt(header.run.suggestedBundle);
+            else if (id === "run.template")
+                namer.open();
+        }
+
+        target: header.app.commands
+    }
     RowLayout {
         spacing: 6
 
@@ -36,7 +46,6 @@ ColumnLayout {
         RunActions {
             app: header.app
             narrow: header.narrow
-            onExportRequested: saveDialog.openAt(header.run.suggestedBundle)
         }
     }
     RowLayout {
@@ -71,9 +80,16 @@ ColumnLayout {
     Flow {
         objectName: "facts"
         Layout.fillWidth: true
-        visible: header.run.facts.count > 0
-        spacing: 6
+        visible: header.run.facts.count + header.app.meters.count > 0
+        spacing: 4
 
+        Repeater {
+            model: header.app.meters
+
+            FactChip {
+                widest: header.width
+            }
+        }
         Repeater {
             model: header.run.facts
 
@@ -82,17 +98,11 @@ ColumnLayout {
             }
         }
     }
-    Flow {
-        objectName: "controls"
+    ControlSummary {
         Layout.fillWidth: true
-        Layout.topMargin: 2
-        spacing: 6
-
-        Repeater {
-            model: header.run.controls
-
-            ControlBadge {}
-        }
+        Layout.leftMargin: -6
+        Layout.topMargin: -2
+        run: header.run
     }
     Callout {
         objectName: "auditMode"
@@ -130,6 +140,11 @@ ColumnLayout {
         removal: header.run.removal
     }
 
+    TemplateNamer {
+        id: namer
+
+        onNamed: (name) => header.app.saveRunAsTemplate(name)
+    }
     PathDialog {
         id: saveDialog
 

@@ -14,6 +14,8 @@ FormStep {
     Component.onCompleted: task.focus = true
 
     RowLayout {
+        enabled: !step.form.continues
+        opacity: enabled ? 1 : 0.6
         spacing: 8
 
         PlainText {
@@ -50,6 +52,7 @@ FormStep {
             required property int index
             required property string title
 
+            enabled: !step.form.continues
             spacing: 8
 
             PlainText {
@@ -77,7 +80,7 @@ FormStep {
         objectName: "taskInput"
         Layout.fillWidth: true
         Layout.minimumHeight: 72
-        placeholderText: qsTr("What should the agent do?")
+        placeholderText: step.form.resumes ? qsTr("A message for the agent, if you like") : qsTr("What should the agent do?")
         text: step.form.task
         Accessible.name: qsTr("Task")
         onTextChanged: step.form.task = text
@@ -99,6 +102,16 @@ FormStep {
         text: step.form.command
         Accessible.name: qsTr("Command")
         onTextChanged: step.form.command = text
+    }
+    LineInput {
+        objectName: "argumentsInput"
+        Layout.fillWidth: true
+        visible: step.form.agent !== ""
+        font.family: Theme.mono
+        placeholderText: qsTr("Further arguments for the agent, if any")
+        text: step.form.agentArguments
+        Accessible.name: qsTr("Further arguments")
+        onTextChanged: step.form.agentArguments = text
     }
 
     PathDialog {

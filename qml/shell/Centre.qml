@@ -2,11 +2,18 @@ import QtQuick
 import Nodgate
 
 // One page at a time. None is modal, so a card can always be answered.
-Item {
+FocusScope {
     id: centre
 
     required property Workbench app
 
+    Connections {
+        function onPageEntered(): void {
+            centre.forceActiveFocus();
+        }
+
+        target: centre.app
+    }
     Callout {
         id: banner
 
@@ -63,6 +70,14 @@ Item {
         anchors.bottomMargin: 16
         width: Math.min(parent.width - 48, 620)
         exporting: centre.app.evidence.exporting
+    }
+    StartProgress {
+        anchors.horizontalCenter: parent.horizontalCenter
+        anchors.bottom: parent.bottom
+        anchors.bottomMargin: 12
+        width: Math.min(parent.width - 48, 620)
+        visible: starter.busy && centre.app.page !== Workbench.FormPage
+        starter: centre.app.starter
     }
     Callout {
         objectName: "notice"

@@ -13,7 +13,8 @@ Item {
     required property string word
     required property int tone
 
-    height: row.implicitHeight + 20
+    Layout.fillWidth: true
+    implicitHeight: row.implicitHeight + 20
 
     Divider {
         width: parent.width

@@ -7,14 +7,26 @@ Scroller {
     id: home
 
     required property Workbench app
+    readonly property bool inUse: visible && app.connection.online
 
+    function refresh(): void {
+        if (inUse) {
+            app.machine.examine();
+            app.machine.secrets.refresh();
+            app.form.loadCatalog();
+        }
+    }
+
+    focus: true
     contentHeight: column.y + column.height + 32
+    onInUseChanged: Qt.callLater(refresh)
+    Component.onCompleted: Qt.callLater(refresh)
 
     ColumnLayout {
         id: column
 
         x: Math.round((home.width - width) / 2)
-        y: Math.max(32, Math.round((home.height - height) * 0.4))
+        y: 48
         width: Math.min(home.width - 56, 620)
         spacing: 12
 
@@ -72,6 +84,13 @@ Scroller {
                 Layout.fillWidth: true
                 text: qsTr("What this machine can enforce")
             }
+            Badge {
+                objectName: "machineState"
+                filled: false
+                glyph: home.app.machine.glyph
+                word: home.app.machine.word
+                tone: home.app.machine.tone
+            }
             ActionButton {
                 objectName: "checkAgain"
                 enabled: home.app.connection.online
@@ -79,32 +98,51 @@ Scroller {
                 glyph: "refresh"
                 ink: Theme.muted
                 flat: true
-                onClicked: home.app.machine.examine()
+                onClicked: home.refresh()
             }
         }
-        Rectangle {
+        Section {
             objectName: "checks"
-            Layout.fillWidth: true
-            Layout.topMargin: -6
-            implicitHeight: checks.height
+            Layout.topMargin: -8
             visible: home.app.machine.checks.count > 0
-            radius: Theme.radius + 2
-            color: Theme.raised
-            border.color: Theme.line
+            inset: 0
 
-            Column {
-                id: checks
+            Repeater {
+                model: home.app.machine.checks
 
-                width: parent.width
-
-                Repeater {
-                    model: home.app.machine.checks
-
-                    CheckRow {
-                        width: checks.width
-                    }
-                }
+                CheckRow {}
             }
+        }
+        Section {
+            objectName: "agents"
+            visible: home.app.form.installed.count > 0
+            title: qsTr("Agents")
+            inset: 0
+
+            Repeater {
+                model: home.app.form.installed
+
+                CheckRow {}
+            }
+        }
+        SecretsSection {
+            secrets: home.app.machine.secrets
+        }
+        Section {
+            title: qsTr("Public key")
+            detail: qsTr("With it, others can check that an evidence bundle was signed on this machine.")
+
+            CopyLine {
+                objectName: "publicKey"
+                app: home.app
+                text: home.app.machine.publicKey
+            }
+        }
+        WrapSection {
+            app: home.app
+        }
+        DaemonSection {
+            app: home.app
         }
     }
 }

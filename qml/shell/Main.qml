@@ -1,15 +1,31 @@
 import QtQuick
 import QtQuick.Controls.Basic
-import QtQuick.Layouts
 import Nodgate
 
 ApplicationWindow {
     id: root
 
     required property Workbench app
+    readonly property WindowLayout layout: app.layout
+    readonly property int railWidth: 48
+    readonly property int leastCentre: 440
 
-    width: Math.min(1440, Screen.desktopAvailableWidth)
-    height: Math.min(900, Screen.desktopAvailableHeight)
+    function holds(pane: Item): bool {
+        let item = activeFocusItem;
+        while (item && item !== pane)
+            item = item.parent;
+        return item === pane;
+    }
+
+    function focusNextPane(): void {
+        if (holds(sidebar))
+            centre.forceActiveFocus(Qt.TabFocusReason);
+        else if (holds(centre) && layout.queueOpen && app.queue.waiting > 0)
+            queue.nextItemInFocusChain().forceActiveFocus(Qt.TabFocusReason);
+        else
+            sidebar.focusList();
+    }
+
     minimumWidth: 1024
     minimumHeight: 700
     title: app.queue.waiting > 0 ? qsTr("nodgate (%1 waiting)").arg(app.queue.waiting) : qsTr("nodgate")
@@ -18,30 +34,78 @@ ApplicationWindow {
     palette.highlight: Theme.primary
     palette.highlightedText: Theme.primaryText
 
-    RowLayout {
-        anchors.fill: parent
-        spacing: 0
+    Binding {
+        target: Theme
+        property: "choice"
+        value: root.layout.theme
+    }
+    Connections {
+        function onRequested(id: string): void {
+            if (id === "pane")
+                root.focusNextPane();
+            else if (id === "palette")
+                commandPopup.open("shell/PalettePopup.qml");
+            else if (id === "shortcuts")
+                helpPopup.open("shell/ShortcutSheet.qml");
+        }
 
-        Sidebar {
-            Layout.fillHeight: true
-            Layout.preferredWidth: Math.round(Math.max(200, Math.min(root.width * 0.17, 300)))
-            app: root.app
-        }
-        Divider {
-            Layout.fillHeight: true
-        }
-        Centre {
-            Layout.fillWidth: true
-            Layout.fillHeight: true
-            app: root.app
-        }
-        Divider {
-            Layout.fillHeight: true
-        }
-        ApprovalPanel {
-            Layout.fillHeight: true
-            Layout.preferredWidth: Math.round(Math.max(320, Math.min(root.width * 0.25, 440)))
-            app: root.app
-        }
+        target: root.app.commands
+    }
+    Sidebar {
+        id: sidebar
+
+        width: !root.layout.listOpen ? root.railWidth
+             : Math.max(220, Math.min(root.layout.listWidth || Math.min(Math.round(root.width * 0.2), 320),
+                                      root.width - root.leastCentre - 320, 640))
+        height: parent.height
+        app: root.app
+    }
+    PaneHandle {
+        objectName: "listHandle"
+        x: sidebar.width - 3
+        enabled: root.layout.listOpen
+        extent: sidebar.width
+        Accessible.name: qsTr("Width of the run list")
+        onResized: (extent) => root.layout.listWidth = extent
+    }
+    Centre {
+        id: centre
+
+        x: sidebar.width + 1
+        width: queue.x - 1 - x
+        height: parent.height
+        focus: true
+        app: root.app
+    }
+    PaneHandle {
+        objectName: "queueHandle"
+        x: queue.x - 4
+        enabled: root.layout.queueOpen
+        extent: queue.width
+        direction: -1
+        Accessible.name: qsTr("Width of the approvals")
+        onResized: (extent) => root.layout.queueWidth = extent
+    }
+    QueuePane {
+        id: queue
+
+        x: parent.width - width
+        width: !root.layout.queueOpen ? root.railWidth
+             : Math.max(320, Math.min(root.layout.queueWidth || Math.min(Math.round(root.width * 0.25), 440),
+                                      root.width - root.leastCentre - sidebar.width, 900))
+        height: parent.height
+        app: root.app
+    }
+    LazyPopup {
+        id: commandPopup
+
+        anchors.fill: centre
+        app: root.app
+    }
+    LazyPopup {
+        id: helpPopup
+
+        anchors.fill: centre
+        app: root.app
     }
 }

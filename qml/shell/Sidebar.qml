@@ -1,87 +1,118 @@
-pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
 import Nodgate
 
+// The runs and the ways to the other pages; folded away, a rail of the latter.
 Rectangle {
     id: sidebar
 
     required property Workbench app
+    readonly property bool open: app.layout.listOpen
+
+    function focusList(): void {
+        (open ? list : newRun).forceActiveFocus(Qt.TabFocusReason);
+    }
 
     color: Theme.panel
 
+    Connections {
+        function onRequested(id: string): void {
+            if (id === "search") {
+                sidebar.app.layout.listOpen = true;
+                search.forceActiveFocus(Qt.ShortcutFocusReason);
+                search.selectAll();
+            }
+        }
+
+        target: sidebar.app.commands
+    }
     ColumnLayout {
         anchors.fill: parent
         spacing: 0
 
-        RowLayout {
-            Layout.margins: 12
-            Layout.leftMargin: 16
-            spacing: 8
+        GridLayout {
+            Layout.margins: 8
+            Layout.topMargin: sidebar.open ? 12 : 17
+            Layout.leftMargin: sidebar.open ? 16 : 8
+            columns: sidebar.open ? -1 : 1
+            columnSpacing: 0
+            rowSpacing: 8
 
             Icon {
                 objectName: "logo"
                 Layout.preferredWidth: 22
                 Layout.preferredHeight: 22
+                Layout.alignment: Qt.AlignCenter
                 name: "nodgate"
                 color: Theme.accent
             }
             PlainText {
                 Layout.fillWidth: true
+                Layout.leftMargin: 8
+                visible: sidebar.open
                 text: qsTr("nodgate")
                 font.pixelSize: Theme.large
                 font.weight: Font.DemiBold
             }
+            CommandButton {
+                app: sidebar.app
+                command: "palette"
+                text: qsTr("Find a run or a command")
+                glyph: "command"
+            }
             ActionButton {
-                objectName: "switchTheme"
-                text: Theme.dark ? qsTr("Use the light theme") : qsTr("Use the dark theme")
-                glyph: "moon"
-                ink: Theme.muted
-                compact: true
-                flat: true
-                onClicked: Theme.dark = !Theme.dark
+                id: newRun
+
+                objectName: "newRun"
+                Layout.leftMargin: sidebar.open ? 4 : 0
+                Layout.rightMargin: sidebar.open ? 4 : 0
+                compact: sidebar.width < 270
+                text: qsTr("New run")
+                keys: sidebar.app.commands.keysOf("new")
+                glyph: "plus"
+                primary: true
+                onClicked: sidebar.app.showForm()
             }
         }
-        ActionButton {
-            objectName: "newRun"
+        SearchInput {
+            id: search
+
+            objectName: "runSearch"
             Layout.fillWidth: true
             Layout.leftMargin: 12
             Layout.rightMargin: 12
-            Layout.bottomMargin: 4
-            text: qsTr("New run")
-            glyph: "plus"
-            onClicked: sidebar.app.showForm()
+            Layout.topMargin: 2
+            visible: sidebar.open
+            placeholderText: qsTr("Search runs")
+            Keys.onDownPressed: {
+                sidebar.focusList();
+                list.browse(0);
+            }
+            onTextChanged: sidebar.app.rows.search = text
+            onAccepted: sidebar.app.showRun(sidebar.app.rows.neighbour("", 0))
         }
-        RowList {
-            id: list
-
-            objectName: "runList"
+        Item {
             Layout.fillWidth: true
             Layout.fillHeight: true
-            opacity: sidebar.app.connection.online ? 1 : 0.5
-            model: sidebar.app.runs
-            Accessible.name: qsTr("Runs")
 
-            delegate: RunRow {
-                width: list.width
-                current: sidebar.app.page === Workbench.RunPage && runId === sidebar.app.run.runId
-                onChosen: sidebar.app.showRun(runId)
-            }
+            RunListView {
+                id: list
 
-            PlainText {
-                anchors.horizontalCenter: parent.horizontalCenter
-                y: 24
-                visible: list.count === 0
-                text: qsTr("No runs yet")
-                color: Theme.muted
+                anchors.fill: parent
+                anchors.topMargin: 4
+                visible: sidebar.open
+                app: sidebar.app
             }
         }
         ActionButton {
             objectName: "stopAll"
             Layout.fillWidth: true
-            Layout.margins: 12
+            Layout.margins: 8
+            Layout.leftMargin: sidebar.open ? 12 : 8
+            Layout.rightMargin: Layout.leftMargin
             visible: sidebar.app.anyLive
             enabled: sidebar.app.connection.online
+            compact: !sidebar.open
             text: qsTr("Stop all")
             glyph: "stop"
             ink: Theme.bad
@@ -90,27 +121,11 @@ Rectangle {
         Divider {
             Layout.fillWidth: true
         }
-        ListRow {
-            objectName: "showHome"
-            Layout.fillWidth: true
-            implicitHeight: 44
-            text: qsTr("This machine")
-            onClicked: sidebar.app.showHome()
-
-            contentItem: RowLayout {
-                PlainText {
-                    Layout.fillWidth: true
-                    text: qsTr("This machine")
-                    color: Theme.muted
-                    font.pixelSize: Theme.body - 1
-                }
-                Badge {
-                    filled: false
-                    glyph: sidebar.app.machine.glyph
-                    word: sidebar.app.machine.word
-                    tone: sidebar.app.machine.tone
-                }
-            }
+        PageLinks {
+            Layout.margins: 8
+            Layout.topMargin: 6
+            Layout.bottomMargin: 6
+            app: sidebar.app
         }
     }
 }

@@ -5,7 +5,9 @@ import Nodgate
 // Every colour and text size. Text colours keep a contrast of 4.5:1 on the three backgrounds.
 QtObject {
     readonly property SystemPalette system: SystemPalette {}
-    property bool dark: system.window.hslLightness < 0.5
+    // "light", "dark", or anything else to follow the system.
+    property string choice
+    readonly property bool dark: choice === "dark" || (choice !== "light" && system.window.hslLightness < 0.5)
 
     readonly property color canvas: dark ? "#14171d" : "#ffffff"
     readonly property color panel: dark ? "#0f1116" : "#f4f5f8"

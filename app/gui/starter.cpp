@@ -1,0 +1,60 @@
+#include "app/gui/starter.h"
+
+namespace nodgate::gui {
+
+Starter::Starter(Connection& connection) : m_connection(connection) {
+    m_clock.setInterval(1000);
+    connect(&m_clock, &QTimer::timeout, this, [this] {
+        ++m_seconds;
+        Q_EMIT changed();
+    });
+}
+
+QString Starter::progress() const {
+    return m_seconds > 1 ? tr("%1 %2 s").arg(m_step).arg(m_seconds) : m_step;
+}
+
+void Starter::call(const QString& step, std::string_view method, Json params, const Done& done,
+                   const Connection::OnError& failed) {
+    if (busy()) {
+        failed(refused(tr("Another run is starting.").toStdString(),
+                       tr("Wait for it, or cancel it.").toStdString()));
+        return;
+    }
+    m_cancelled = false;
+    setStep(step);
+    m_connection.open();
+    m_connection.call(
+        method, std::move(params),
+        [this, done](const Json& result, std::string&) {
+            setStep({});
+            if (!m_cancelled) {
+                done(result);
+            } else if (result.has("id")) {
+                m_connection.call("run.stop", Json::object({{"run", result["id"]}}));
+            }
+        },
+        [this, failed](const Error& error) {
+            setStep({});
+            if (!m_cancelled) {
+                failed(error);
+            }
+        });
+}
+
+void Starter::cancel() {
+    if (busy()) {
+        m_cancelled = true;
+        setStep(tr("Cancelling…"));
+        m_connection.notify("run.cancelStart", Json::object());
+    }
+}
+
+void Starter::setStep(const QString& step) {
+    m_step = step;
+    m_seconds = 0;
+    busy() ? m_clock.start() : m_clock.stop();
+    Q_EMIT changed();
+}
+
+} // namespace nodgate::gui

@@ -1,0 +1,61 @@
+#include "app/gui/wording.h"
+
+#include "app/gui/look.h"
+
+#include <QRegularExpression>
+
+namespace nodgate::gui {
+
+QString inWindowWords(QString text) {
+    if (!text.contains("--") && !text.contains("`nodgate ")) {
+        return text;
+    }
+    // The first that fits wins. An option counts only after words of nodgate's own, since a message
+    // may also quote git or the user's command.
+    static const std::vector<std::pair<QRegularExpression, QString>> phrases = [] {
+        const std::initializer_list<std::pair<const char*, QString>> table{
+            {"start with --hide-exposed", Tone::tr("choose “Hide them and start” in New run")},
+            {"with --copy", Tone::tr("under “Files to copy”")},
+            {"with --read", Tone::tr("under “Read-only paths”")},
+            {"out of --read, --write", Tone::tr("out of “Read-only paths”, “Writable paths”")},
+            {"with --image", Tone::tr("under “Image”")},
+            {"with --repo", Tone::tr("under “Repository”")},
+            {"name with --branch", Tone::tr("name for the branch")},
+            {"without --onto", Tone::tr("without “Onto my current HEAD”")},
+            {"picked: --publish ", Tone::tr("picked: ")},
+            {"add --runtime container", Tone::tr("pick the Container runtime")},
+            {"with --runtime sandbox,", Tone::tr("in the runtime sandbox,")},
+            {"by --(resume|fork)", Tone::tr("in a \\1")},
+            {", or use --force", {}},
+            {"--force gives", Tone::tr("“Remove anyway” gives")},
+            {"Name an agent \\(--agent.*after --\\.", Tone::tr("Pick an agent, or type a command.")},
+            {"`nodgate run --resume \\w+`", Tone::tr("Resume")},
+            {"`nodgate run --fork \\w+`", Tone::tr("Fork")},
+            {"`nodgate land \\w+`", Tone::tr("Land")},
+            {"`nodgate diff` and `nodgate export`", Tone::tr("Changes and Export")},
+            {"Read `nodgate diff \\w+` again.*", Tone::tr("Refresh the Changes tab, and read it again.")},
+            {"Run `nodgate doctor`", Tone::tr("See This machine")},
+            {"Run `nodgate daemon stop`", Tone::tr("Stop the daemon under This machine")},
+            {"`nodgate daemon stop`", Tone::tr("“Stop the daemon”, under This machine,")},
+            {"`nodgate secret set (\\w+)`", Tone::tr("Secrets, under This machine (as \\1)")},
+            {"(?<!patch from )`nodgate diff[^`]*`", Tone::tr("the Changes tab")},
+            {"`nodgate checkpoints[^`]*`", Tone::tr("the Checkpoints tab")},
+            {"`nodgate (transcript|attach)[^`]*`", Tone::tr("the Terminal tab")},
+            {"`nodgate show[^`]*`", Tone::tr("the run's header")},
+            {"`nodgate approvals`", Tone::tr("the queue")},
+            {"`nodgate ls`", Tone::tr("the sidebar")},
+            {"`nodgate export`", Tone::tr("Export")}};
+        std::vector<std::pair<QRegularExpression, QString>> made;
+        for (const auto& [pattern, words] : table) {
+            made.emplace_back(QRegularExpression(pattern), words);
+        }
+        return made;
+    }();
+    for (const auto& [pattern, words] : phrases) {
+        text.replace(pattern, words);
+    }
+    static const QRegularExpression sentenceStart("(^|\n|\\. )the (?=\\w+ tab|run's header|queue|sidebar)");
+    return text.replace(sentenceStart, "\\1The ");
+}
+
+} // namespace nodgate::gui
