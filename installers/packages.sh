@@ -15,7 +15,8 @@ if [[ $(uname -m) == x86_64 ]]; then
 fi
 
 declare -A groups=(
-    [build]="bubblewrap ca-certificates ccache cmake curl fonts-dejavu-core g++ git mold ninja-build pkg-config xz-utils
+    [build]="bubblewrap ca-certificates ccache cmake curl fonts-dejavu-core fonts-inter
+        g++ git mold ninja-build pkg-config xz-utils
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
         libtomlplusplus-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
         libcurl4-openssl-dev libsecret-1-dev
@@ -30,6 +31,7 @@ declare -A groups=(
     [test]="passwd podman runc uidmap
         cargo dbus-daemon gnome-keyring
         postgresql python3-pip
+        qml6-module-qttest weston
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-16 shellcheck"
     [bench]="mitmproxy"

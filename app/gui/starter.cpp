@@ -21,22 +21,21 @@ void Starter::call(const QString& step, std::string_view method, Json params, co
                        tr("Wait for it, or cancel it.").toStdString()));
         return;
     }
-    m_cancelled = false;
     setStep(step);
     m_connection.open();
     m_connection.call(
         method, std::move(params),
-        [this, done](const Json& result, std::string&) {
-            setStep({});
-            if (!m_cancelled) {
+        [this, done, attempt = m_attempt](const Json& result, std::string&) {
+            if (attempt == m_attempt) {
+                setStep({});
                 done(result);
             } else if (result.has("id")) {
                 m_connection.call("run.stop", Json::object({{"run", result["id"]}}));
             }
         },
-        [this, failed](const Error& error) {
-            setStep({});
-            if (!m_cancelled) {
+        [this, failed, attempt = m_attempt](const Error& error) {
+            if (attempt == m_attempt) {
+                setStep({});
                 failed(error);
             }
         });
@@ -44,8 +43,8 @@ void Starter::call(const QString& step, std::string_view method, Json params, co
 
 void Starter::cancel() {
     if (busy()) {
-        m_cancelled = true;
-        setStep(tr("Cancelling…"));
+        ++m_attempt;
+        setStep({});
         m_connection.notify("run.cancelStart", Json::object());
     }
 }

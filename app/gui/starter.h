@@ -37,7 +37,7 @@ private:
     QString m_step;
     QTimer m_clock;
     int m_seconds = 0;
-    bool m_cancelled = false;
+    int m_attempt = 0; ///< Unlike a forgotten call, a cancelled one still needs its reply.
 };
 
 } // namespace nodgate::gui

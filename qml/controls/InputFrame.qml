@@ -7,5 +7,5 @@ Rectangle {
     radius: Theme.radius
     color: Theme.panel
     border.width: lit ? 2 : 1
-    border.color: lit ? Theme.accent : Theme.strongLine
+    border.color: lit ? Theme.accent : Theme.fieldLine
 }

@@ -17,6 +17,7 @@ Scroller {
         }
     }
 
+    objectName: "homePage"
     focus: true
     contentHeight: column.y + column.height + 32
     onInUseChanged: Qt.callLater(refresh)

@@ -14,6 +14,7 @@ QtObject {
     readonly property color raised: dark ? "#1d212a" : "#ffffff"
     readonly property color line: dark ? "#2a2f3b" : "#dcdfe6"
     readonly property color strongLine: dark ? "#414858" : "#b8bec9"
+    readonly property color fieldLine: dark ? "#666f83" : "#848c9b"
     readonly property color text: dark ? "#e6e9ef" : "#1a1e26"
     readonly property color muted: dark ? "#98a1b3" : "#596273"
     readonly property color accent: dark ? "#7fa7ff" : "#2458d0"

@@ -2,6 +2,8 @@
 
 #include "app/terminal_view/terminal_view.h"
 
+#include <QAccessible>
+#include <QQmlContext>
 #include <QRegularExpression>
 #include <QSignalSpy>
 
@@ -10,6 +12,23 @@ namespace {
 
 QPoint centreOf(const QQuickItem* item) {
     return item->mapToScene(item->boundingRect().center()).toPoint();
+}
+
+/// Runs at each click, and so on every page that any test reaches.
+void warnOfUnnamedItems(QQuickItem* root) {
+    for (QQuickItem* item : visibleItems(root)) {
+        const bool edits = item->inherits("QQuickTextInput") ||
+                           (item->inherits("QQuickTextEdit") && !item->property("readOnly").toBool());
+        if (!edits && !item->inherits("QQuickAbstractButton") && !item->activeFocusOnTab()) {
+            continue;
+        }
+        const QAccessibleInterface* face = QAccessible::queryAccessibleInterface(item);
+        if (face == nullptr || face->text(QAccessible::Name).trimmed().isEmpty()) {
+            qWarning("%s \"%s\" in %s has no Accessible.name", item->metaObject()->className(),
+                     qPrintable(item->objectName()),
+                     qmlContext(item) != nullptr ? qPrintable(qmlContext(item)->baseUrl().path()) : "C++");
+        }
+    }
 }
 
 } // namespace
@@ -111,6 +130,7 @@ void Driver::scrollTo(QQuickItem* target) const {
 void Driver::click(const QString& path) const {
     item(path);
     settle();
+    warnOfUnnamedItems(window().contentItem());
     scrollTo(item(path));
     waitFor(path.toStdString() + " to be enabled", [&] { return has(path) && lookUp(path)->isEnabled(); });
     clickAt(lookUp(path));

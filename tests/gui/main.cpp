@@ -2,6 +2,7 @@
 
 #include <QGuiApplication>
 #include <QProcessEnvironment>
+#include <QtQuickTest/quicktest.h>
 
 int main(int argc, char** argv) {
     // Runs get the window's environment: tests reach only their own servers and carry no real key.
@@ -20,5 +21,11 @@ int main(int argc, char** argv) {
     qunsetenv("DBUS_SESSION_BUS_ADDRESS");
     qunsetenv("QT_IM_MODULE");
     const QGuiApplication application(argc, argv);
+    if (QGuiApplication::arguments().value(1) == "controls") {
+        std::string option = "-import";
+        std::string modules = "qrc:/qml";
+        std::array words{argv[0], option.data(), modules.data()};
+        return quick_test_main(words.size(), words.data(), "controls", NODGATE_SOURCE_DIR "/tests/gui");
+    }
     return nodgate::test::runNamedTest(argc, argv);
 }
