@@ -9,13 +9,17 @@ ListRow {
     required property CurrentRun run
 
     objectName: "controls"
-    horizontalPadding: 6
-    verticalPadding: 4
+    implicitHeight: levels.height + 8
     cornerRadius: Theme.radius
     text: qsTr("What is enforced in this run")
     onClicked: details.open()
 
-    contentItem: Flow {
+    Flow {
+        id: levels
+
+        x: 6
+        y: 4
+        width: summary.width - 12
         spacing: 4
 
         Repeater {
@@ -43,7 +47,7 @@ ListRow {
                 }
                 PlainText {
                     y: 1
-                    width: Math.min(Math.ceil(implicitWidth), summary.availableWidth - badge.width - 16)
+                    width: Math.min(Math.ceil(implicitWidth), levels.width - badge.width - 16)
                     text: level.title
                     color: Theme.muted
                     font.pixelSize: Theme.small

@@ -7,22 +7,22 @@ Scroller {
     id: home
 
     required property Workbench app
-    readonly property bool inUse: visible && app.connection.online
 
     function refresh(): void {
-        if (inUse) {
-            app.machine.examine();
-            app.machine.secrets.refresh();
-            app.form.loadCatalog();
-        }
+        app.machine.examine();
+        app.machine.secrets.refresh();
+        app.form.loadCatalog();
     }
 
     objectName: "homePage"
     focus: true
     contentHeight: column.y + column.height + 32
-    onInUseChanged: Qt.callLater(refresh)
-    Component.onCompleted: Qt.callLater(refresh)
 
+    Timer {
+        interval: 1
+        running: home.visible && home.app.connection.online
+        onTriggered: home.refresh()
+    }
     ColumnLayout {
         id: column
 

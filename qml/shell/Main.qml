@@ -47,6 +47,8 @@ ApplicationWindow {
                 commandPopup.open("shell/PalettePopup.qml");
             else if (id === "shortcuts")
                 helpPopup.open("shell/ShortcutSheet.qml");
+            else if (["approvals", "approvalHistory", "grants"].includes(id))
+                root.layout.queueOpen = true;
         }
 
         target: root.app.commands

@@ -10,7 +10,10 @@ Rectangle {
     readonly property bool open: app.layout.listOpen
 
     function focusList(): void {
-        (open ? list : newRun).forceActiveFocus(Qt.TabFocusReason);
+        if (open)
+            list.forceActiveFocus(Qt.TabFocusReason);
+        else
+            newRun.forceActiveFocus(Qt.TabFocusReason);
     }
 
     color: Theme.panel
@@ -110,8 +113,8 @@ Rectangle {
             Layout.margins: 8
             Layout.leftMargin: sidebar.open ? 12 : 8
             Layout.rightMargin: Layout.leftMargin
-            visible: sidebar.app.anyLive
-            enabled: sidebar.app.connection.online
+            enabled: sidebar.app.anyLive && sidebar.app.connection.online
+            keys: sidebar.app.commands.keysOf("stopAll")
             compact: !sidebar.open
             text: qsTr("Stop all")
             glyph: "stop"

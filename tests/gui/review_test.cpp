@@ -175,7 +175,7 @@ private Q_SLOTS:
         ui.waitForText("diff", "Typed");
         ui.click("stopAll");
         ui.waitForText("runList", "To review");
-        QVERIFY(!ui.has("stopAll"));
+        QVERIFY(!ui.item("stopAll")->isEnabled());
     }
 };
 
