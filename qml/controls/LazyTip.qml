@@ -1,4 +1,3 @@
-pragma ComponentBehavior: Bound
 import QtQuick
 import Nodgate
 
@@ -10,11 +9,11 @@ Loader {
 
     anchors.fill: parent
     active: false
-
-    sourceComponent: Item {
-        Tip {
-            text: area.text
-            Component.onCompleted: visible = true
-        }
+    source: "Tip.qml"
+    onLoaded: {
+        const tip = item as Tip;
+        tip.parent = area;
+        tip.text = text;
+        tip.visible = true;
     }
 }

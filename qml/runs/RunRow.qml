@@ -29,15 +29,15 @@ Item {
 
     height: row.y + (folded ? 0 : row.height)
 
-    Loader {
-        x: 8
-        y: 8
-        width: parent.width - 16
-        height: 24
-        active: run.heading !== ""
+    Repeater {
+        model: run.heading === "" ? 0 : 1
 
-        sourceComponent: ListRow {
+        ListRow {
             objectName: "group:" + run.heading
+            x: 8
+            y: 8
+            width: run.width - 16
+            height: 24
             enabled: run.group > 0
             cornerRadius: Theme.radius
             text: (run.folded ? qsTr("Show %1") : qsTr("Fold %1 away")).arg(run.heading)

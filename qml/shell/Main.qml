@@ -47,7 +47,7 @@ ApplicationWindow {
                 commandPopup.open("shell/PalettePopup.qml");
             else if (id === "shortcuts")
                 helpPopup.open("shell/ShortcutSheet.qml");
-            else if (["approvals", "approvalHistory", "grants"].includes(id))
+            else if (id === "approvals" || id === "approvalHistory" || id === "grants")
                 root.layout.queueOpen = true;
         }
 
