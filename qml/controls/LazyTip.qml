@@ -9,7 +9,7 @@ Loader {
 
     anchors.fill: parent
     active: false
-    source: "Tip.qml"
+    source: Qt.resolvedUrl("Tip.qml")
     onLoaded: {
         const tip = item as Tip;
         tip.parent = area;

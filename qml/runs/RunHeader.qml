@@ -76,20 +76,26 @@ ColumnLayout {
         Item {
             Layout.fillWidth: true
         }
+        // In this row, so that their coming and going never resizes the terminal.
+        Row {
+            objectName: "meters"
+            visible: !header.narrow
+
+            Repeater {
+                model: header.app.meters
+
+                FactChip {
+                    widest: header.width
+                }
+            }
+        }
     }
     Flow {
         objectName: "facts"
         Layout.fillWidth: true
-        visible: header.run.facts.count + header.app.meters.count > 0
+        visible: header.run.facts.count > 0
         spacing: 4
 
-        Repeater {
-            model: header.app.meters
-
-            FactChip {
-                widest: header.width
-            }
-        }
         Repeater {
             model: header.run.facts
 

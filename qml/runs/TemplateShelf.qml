@@ -46,8 +46,7 @@ ColumnLayout {
                         color: Theme.accent
                     }
                     PlainText {
-                        Layout.fillWidth: true
-                        Layout.maximumWidth: Math.ceil(implicitWidth)
+                        Layout.maximumWidth: 240
                         text: saved.title
                         font.weight: Font.Medium
                     }

@@ -89,8 +89,7 @@ Sheet {
                         color: Theme.colorOf(row.tone)
                     }
                     PlainText {
-                        Layout.fillWidth: true
-                        Layout.maximumWidth: Math.ceil(implicitWidth)
+                        Layout.maximumWidth: list.width - 150
                         text: row.title
                     }
                     PlainText {

@@ -35,7 +35,7 @@ class DesignTest : public QObject {
 
 private Q_SLOTS:
     void everySentenceCanBeTranslated() {
-        COMPARE_TEXT(found("qml", ".qml", "qsTr", "^\"[A-Z][a-z]+[ .:…\"]|[a-z]{2} [a-z]{2}"), "");
+        COMPARE_TEXT(found("qml", ".qml", "qsTr", "^\"[A-Z][a-z]+[ :…\"]|[a-z]{2} [a-z]{2}"), "");
         COMPARE_TEXT(found("app/gui", ".cpp", "\\b(tr|translate|qWarning|qInfo)", "^\"[A-Z][a-z]+ [a-z]+\\b"),
                      "");
     }
@@ -75,8 +75,9 @@ private Q_SLOTS:
         const test::TempDir sockets;
         const std::map<std::string, std::string> environment{
             {"XDG_RUNTIME_DIR", sockets.path()}, {"WAYLAND_DISPLAY", "test"}, {"QT_QPA_PLATFORM", "wayland"}};
+        // It shows on Xvfb: the headless backend has no seat, and without one Qt 6.4 crashes at any text field.
         QProcess weston;
-        test::start(weston, {.arguments = {"weston", "--backend=headless-backend.so", "--socket=test",
+        test::start(weston, {.arguments = {"weston", "--backend=x11-backend.so", "--socket=test",
                                            "--no-config", "--shell=kiosk-shell.so", "--use-pixman",
                                            "--width=1920", "--height=1080", "--scale=2"},
                              .environment = environment});

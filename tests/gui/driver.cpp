@@ -22,7 +22,10 @@ void warnOfUnnamedItems(QQuickItem* root) {
         if (!edits && !item->inherits("QQuickAbstractButton") && !item->activeFocusOnTab()) {
             continue;
         }
-        const QAccessibleInterface* face = QAccessible::queryAccessibleInterface(item);
+        // A terminal is announced by the QML item that holds it.
+        const bool held = qobject_cast<TerminalView*>(item) != nullptr;
+        const QAccessibleInterface* face =
+            QAccessible::queryAccessibleInterface(held ? item->parentItem() : item);
         if (face == nullptr || face->text(QAccessible::Name).trimmed().isEmpty()) {
             qWarning("%s \"%s\" in %s has no Accessible.name", item->metaObject()->className(),
                      qPrintable(item->objectName()),

@@ -54,7 +54,7 @@ private Q_SLOTS:
                  usage.dump().c_str());
         const test::Driver ui(home);
         ui.waitForText("runList", "% CPU · ");
-        VERIFY_CONTAINS(ui.text("facts"), " MiB");
+        VERIFY_CONTAINS(ui.text("meters"), " MiB");
         ui.click("stopRun");
         ui.waitForText("runList", "Done");
         VERIFY_LACKS(ui.text("runList"), "MiB");
@@ -76,7 +76,7 @@ private Q_SLOTS:
         ui.type("one");
         home.awaitOutput(first, "one");
 
-        ui.press(Qt::Key_F6);
+        ui.press(Qt::Key_Tab, Qt::ControlModifier);
         QVERIFY(ui.item("runList")->hasActiveFocus());
         ui.press(Qt::Key_Up);
         ui.waitForText("runName", "second");

@@ -161,7 +161,8 @@ private Q_SLOTS:
         QVERIFY(daemon > 1 && ::kill(static_cast<pid_t>(daemon), SIGKILL) == 0);
         ui.click("startDaemon");
         ui.waitForText("runState", "Failed");
-        VERIFY_CONTAINS(ui.text("runError"), home.show(run)["error"].str());
+        VERIFY_CONTAINS(home.show(run)["error"].str(), "--resume");
+        VERIFY_CONTAINS(ui.text("runError"), "and the agent with it. Resume goes on");
         ui.click("receiptsTab");
         ui.waitForText("receipts", "Sealed");
     }
