@@ -24,7 +24,7 @@ void Workbench::addWindowCommands() {
              {"next", tr("Go to the next run"), "Ctrl+PgDown", step(1), anyRun},
              {"previous", tr("Go to the previous run"), "Ctrl+PgUp", step(-1), anyRun},
              {"search", tr("Search the run list"), "Ctrl+Shift+L", {}, {}, "search"},
-             {"pane", tr("Move the keyboard to the next pane"), "Ctrl+Tab", {}, {}, "keyboard"},
+             {"pane", tr("Move the keyboard to the next pane"), "F6", {}, {}, "keyboard"},
              {"list",
               tr("Show or hide the run list"),
               "Ctrl+Shift+B",

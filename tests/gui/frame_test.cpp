@@ -76,7 +76,7 @@ private Q_SLOTS:
         ui.type("one");
         home.awaitOutput(first, "one");
 
-        ui.press(Qt::Key_Tab, Qt::ControlModifier);
+        ui.press(Qt::Key_F6);
         QVERIFY(ui.item("runList")->hasActiveFocus());
         ui.press(Qt::Key_Up);
         ui.waitForText("runName", "second");
