@@ -22,10 +22,7 @@ void warnOfUnnamedItems(QQuickItem* root) {
         if (!edits && !item->inherits("QQuickAbstractButton") && !item->activeFocusOnTab()) {
             continue;
         }
-        // A terminal is announced by the QML item that holds it.
-        const bool held = qobject_cast<TerminalView*>(item) != nullptr;
-        const QAccessibleInterface* face =
-            QAccessible::queryAccessibleInterface(held ? item->parentItem() : item);
+        const QAccessibleInterface* face = QAccessible::queryAccessibleInterface(item);
         if (face == nullptr || face->text(QAccessible::Name).trimmed().isEmpty()) {
             qWarning("%s \"%s\" in %s has no Accessible.name", item->metaObject()->className(),
                      qPrintable(item->objectName()),

@@ -65,7 +65,7 @@ class StoryTest : public QObject {
         m_ui->waitForText("runState", "Paused");
         COMPARE_TEXT(m_home.state(m_run), "paused");
         m_ui->click("pauseRun");
-        m_ui->waitForText("runState", "Running");
+        m_ui->waitForText("runState", "Needs input");
         COMPARE_TEXT(m_home.state(m_run), "running");
     }
 
