@@ -85,8 +85,10 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
     m_engine->load(QUrl("qrc:/qml/Nodgate/shell/Main.qml"));
     m_window = qobject_cast<QQuickWindow*>(m_engine->rootObjects().value(0));
     if (m_window == nullptr) {
-        throw refused("cannot load the window",
-                      "Install the QML modules named above; `installers/quickstart.sh build` does that.");
+        throw refused(
+            Workbench::tr("cannot load the window").toStdString(),
+            Workbench::tr("Install the QML modules named above; `installers/quickstart.sh build` does that.")
+                .toStdString());
     }
     m_workbench->commands()->attach(m_window);
     m_window->setIcon(applicationIcon());

@@ -16,7 +16,11 @@ ListView {
     Accessible.role: Accessible.List
     activeFocusOnTab: activeFocus || contentHeight > height
     ScrollBar.vertical: SlimScrollBar {}
-    Keys.onPressed: (event) => keys.scroll(event)
+    // A list with keys of its own turns keyNavigationEnabled off.
+    Keys.onPressed: (event) => {
+        if (keyNavigationEnabled)
+            keys.scroll(event);
+    }
 
     KeyScroll {
         id: keys

@@ -73,36 +73,30 @@ Item {
         anchors.bottom: parent.bottom
         width: parent.width
 
-        ActivityView {
-            anchors.fill: parent
+        LazyPage {
             visible: page.run.tab === CurrentRun.ActivityTab
-            timeline: page.run.timeline
-            settings: page.app.settings
+            app: page.app
+            file: "runs/ActivityTab.qml"
         }
         TerminalPane {
             anchors.fill: parent
             visible: page.run.tab === CurrentRun.TerminalTab
             app: page.app
         }
-        ChangesView {
-            anchors.fill: parent
+        LazyPage {
             visible: page.run.tab === CurrentRun.ChangesTab
-            changes: page.run.changes
-            landing: page.run.landing
-            settings: page.app.settings
-            live: page.run.live
+            app: page.app
+            file: "runs/ChangesTab.qml"
         }
-        CheckpointsView {
-            anchors.fill: parent
+        LazyPage {
             visible: page.run.tab === CurrentRun.CheckpointsTab
             app: page.app
+            file: "review/CheckpointsView.qml"
         }
-        ReceiptsView {
-            anchors.fill: parent
+        LazyPage {
             visible: page.run.tab === CurrentRun.ReceiptsTab
-            chain: page.run.receipts
-            sealed: page.run.sealed
-            onVerifyRequested: page.app.evidence.verifyRun(page.run.runId)
+            app: page.app
+            file: "runs/ReceiptsTab.qml"
         }
     }
 }

@@ -75,7 +75,8 @@ private Q_SLOTS:
         const test::TempDir sockets;
         const std::map<std::string, std::string> environment{
             {"XDG_RUNTIME_DIR", sockets.path()}, {"WAYLAND_DISPLAY", "test"}, {"QT_QPA_PLATFORM", "wayland"}};
-        // It shows on Xvfb: the headless backend has no seat, and without one Qt 6.4 crashes at any text field.
+        // It shows on Xvfb: the headless backend has no seat, and without one Qt 6.4 crashes at any text
+        // field.
         QProcess weston;
         test::start(weston, {.arguments = {"weston", "--backend=x11-backend.so", "--socket=test",
                                            "--no-config", "--shell=kiosk-shell.so", "--use-pixman",

@@ -174,6 +174,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.item("runName");
         ui.click("showHome");
+        ui.item("checks");
         ui.waitForText("agents", "Claude Code");
         ui.click("publicKey/copy");
         COMPARE_TEXT(QGuiApplication::clipboard()->text().toStdString() + "\n", home.output({"key"}));

@@ -1,0 +1,10 @@
+import Nodgate
+
+ChangesView {
+    required property Workbench app
+
+    changes: app.run.changes
+    landing: app.run.landing
+    settings: app.settings
+    live: app.run.live
+}
