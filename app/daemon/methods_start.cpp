@@ -12,10 +12,14 @@ namespace nodgate::server {
 namespace {
 
 /// Goes on once the plan has its credentials, unless the client has gone meanwhile.
-void withCredentials(Plan plan, const Call& call, const std::function<void(Plan&)>& next) {
-    supplyCredentials(std::move(plan), [call, next](const Failure& failure, Plan& supplied) {
+void withCredentials(Supervisor& supervisor, Plan plan, const Call& call,
+                     const std::function<void(Plan&)>& next) {
+    supplyCredentials(std::move(plan), [&supervisor, stops = supervisor.stopsOfAll(), call,
+                                        next](const Failure& failure, Plan& supplied) {
         if (failure) {
             call.fail(*failure);
+        } else if (supervisor.stopsOfAll() != stops) {
+            call.fail(cannotStart("the run was stopped before its agent started"));
         } else if (!call.abandoned()) {
             call.attempt([&] { next(supplied); });
         }
@@ -24,7 +28,7 @@ void withCredentials(Plan plan, const Call& call, const std::function<void(Plan&
 
 void startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Call& call,
               const std::function<void(Run&)>& begun = {}) {
-    withCredentials(std::move(plan), call, [&supervisor, by, call, begun](Plan& supplied) {
+    withCredentials(supervisor, std::move(plan), call, [&supervisor, by, call, begun](Plan& supplied) {
         Run& run = supervisor.add();
         call.noteStarting(run.id());
         run.start(std::move(supplied), by,
@@ -98,15 +102,16 @@ void resumeEnded(const Invocation& in) {
                supervisor.requireOpen();
                Plan plan = planAfter(run, params, supervisor.services());
                plan.requireSameHiding(run.workspaces().all());
-               withCredentials(std::move(plan), call, [&supervisor, &run, by, call](Plan& supplied) {
-                   supervisor.requireOpen();
-                   call.noteStarting(run.id());
-                   run.restart(std::move(supplied), by,
-                               // A start that fails needs the next turn for its seal.
-                               [call = call.holding({}), &run](const Failure& failure) {
-                                   call.finish(failure, run.record());
+               withCredentials(supervisor, std::move(plan), call,
+                               [&supervisor, &run, by, call](Plan& supplied) {
+                                   supervisor.requireOpen();
+                                   call.noteStarting(run.id());
+                                   run.restart(std::move(supplied), by,
+                                               // A start that fails needs the next turn for its seal.
+                                               [call = call.holding({}), &run](const Failure& failure) {
+                                                   call.finish(failure, run.record());
+                                               });
                                });
-               });
            });
 }
 

@@ -126,6 +126,7 @@ void Supervisor::stopAll(const std::string& by, const std::function<void(const J
             done(progress->stopped);
         }
     };
+    ++m_stopsOfAll;
     m_approvals.denyAll(by, "Every run is being stopped.");
     for (const auto& run : m_runs) {
         if (!run->finished()) {

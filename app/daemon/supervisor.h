@@ -24,6 +24,8 @@ public:
     void stopIfLive(const std::string& id, const std::string& by);
     /// Calls back with the records of the runs that it stopped, once each is sealed.
     void stopAll(const std::string& by, const std::function<void(const Json&)>& done);
+    /// How often that was called, for a start that has no run yet.
+    int stopsOfAll() const { return m_stopsOfAll; }
     /// Stops every run, and lets no new one start.
     void shutDown(const std::string& by, const loop::Callback& done);
     bool isAgentProcess(pid_t process) const;
@@ -47,6 +49,7 @@ private:
     loop::Timer m_grantsUnsaved{[this] { saveGrants(); }};
     bool m_shuttingDown = false;
     std::vector<std::unique_ptr<Run>> m_runs;
+    int m_stopsOfAll = 0;
 };
 
 } // namespace nodgate::server

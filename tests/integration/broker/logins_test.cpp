@@ -177,6 +177,25 @@ private Q_SLOTS:
         QCOMPARE(user.provider.refreshes().size(), 1U);
     }
 
+    void stoppingAllReachesAStartThatWaitsForItsLogin() {
+        User user;
+        user.logIn(-60);
+        const fs::path folder = user.file.parent_path();
+        fs::create_directory(folder / "refresh.lock");
+        QProcess waiting;
+        test::start(waiting, user.home.command(user.arguments("call")));
+        test::await(
+            [&] {
+                return test::execute({.arguments = {"flock", "-n", folder, "true"}}).status == 1;
+            },
+            "the worker's lock");
+        user.home.output({"stop", "--all"});
+        fs::remove(folder / "refresh.lock");
+        QCOMPARE(test::finish(waiting).status, 125);
+        QVERIFY(user.home.lastRun().empty());
+        QCOMPARE(user.stored()["oauth"]["refresh"].str(), user.provider.refresh());
+    }
+
     void aResumedRunGetsItsStandInAgain() {
         User user;
         user.logIn(7200);
