@@ -35,7 +35,7 @@ Json hookFormat(const yaml::Node& section) {
         deny && deny.string().find("\"{reason}\"") == std::string::npos) {
         throw deny.error("it has no place for the reason", "Put \"{reason}\" in it, with the double quotes.");
     }
-    return Json::object({{"input", hookFields(section["input"], {"tool", "arguments"}, {"cwd"})},
+    return Json::object({{"input", hookFields(section["input"], {"tool", "arguments"}, {"cwd", "id"})},
                          {"shell", shell},
                          {"edit", edit},
                          {"mcp", hookFields(section["mcp"], {}, {"prefix", "separator", "server", "tool"})},

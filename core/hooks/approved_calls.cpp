@@ -21,26 +21,22 @@ Json withSortedKeys(const Json& value) {
     return value.isObject() ? Json(members) : value;
 }
 
-std::string callDigest(const Json& message, const std::string& grounds) {
-    const Json& params = message["params"];
-    const Json arguments =
-        params["arguments"].isNull() ? Json::object() : withSortedKeys(params["arguments"]);
-    return sha256Hex(Json::array({message["method"], params["name"], arguments, grounds}).dump());
+std::string callDigest(const Json& call) {
+    return sha256Hex(withSortedKeys(call).dump());
 }
 
 } // namespace
 
-void ApprovedCalls::add(const Json& message, const std::string& grounds, Time now) {
-    m_calls.emplace_back(callDigest(message, grounds), now + lifetime);
+void ApprovedCalls::add(const Json& call, Time now) {
+    m_calls.emplace_back(callDigest(call), now + lifetime);
     if (m_calls.size() > mostCalls) {
         m_calls.pop_front();
     }
 }
 
-bool ApprovedCalls::take(const Json& message, const std::string& grounds, Time now) {
-    std::erase_if(m_calls, [now](const auto& call) { return call.second < now; });
-    const auto found =
-        std::ranges::find(m_calls, callDigest(message, grounds), &std::pair<std::string, Time>::first);
+bool ApprovedCalls::take(const Json& call, Time now) {
+    std::erase_if(m_calls, [now](const auto& each) { return each.second < now; });
+    const auto found = std::ranges::find(m_calls, callDigest(call), &std::pair<std::string, Time>::first);
     if (found == m_calls.end()) {
         return false;
     }

@@ -7,7 +7,7 @@
 
 namespace nodgate::hooks {
 
-/// MCP calls that the user has approved at the hook, and that may yet come through the proxy.
+/// Calls that were let through at the hook, and that may be seen again on their way.
 class ApprovedCalls {
 public:
     using Time = std::chrono::steady_clock::time_point;
@@ -15,10 +15,10 @@ public:
     static constexpr auto lifetime = std::chrono::minutes(1);
     static constexpr std::size_t mostCalls = 64;
 
-    /// `grounds` says why it asked. An answer covers no other grounds.
-    void add(const Json& message, const std::string& grounds, Time now);
-    /// Whether the same tool was approved with the same arguments. Each answer is taken once.
-    bool take(const Json& message, const std::string& grounds, Time now);
+    /// `call` says what the answer covers. The order of its members does not matter.
+    void add(const Json& call, Time now);
+    /// Whether the same was approved. Each answer is taken once.
+    bool take(const Json& call, Time now);
     void clear() { m_calls.clear(); }
 
 private:

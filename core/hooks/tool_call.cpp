@@ -129,16 +129,17 @@ ToolCall readToolCall(const Json& format, const std::vector<std::string>& roots,
     for (const Json* step : {&at(input, format["input"]["cwd"]), &at(arguments, fields["cwd"])}) {
         cwd = step->str().empty() ? cwd : (cwd / step->str()).lexically_normal();
     }
+    const std::string& id = at(input, format["input"]["id"]).str();
     if (fields.isNull()) {
-        return {readOtherTool(format, input, tool, arguments), cwd};
+        return {readOtherTool(format, input, tool, arguments), cwd, id};
     }
     if (!fields.has("command")) {
-        return {readEdit(tool, fields, arguments, cwd, roots), cwd};
+        return {readEdit(tool, fields, arguments, cwd, roots), cwd, id};
     }
     if (const Json& command = at(arguments, fields["command"]); command.isString()) {
-        return {CommandLine{command.str()}, cwd};
+        return {CommandLine{command.str()}, cwd, id};
     }
-    return {Unparsed{"A call of " + tool + " holds no command: " + arguments.dump()}, cwd};
+    return {Unparsed{"A call of " + tool + " holds no command: " + arguments.dump()}, cwd, id};
 }
 
 Reply allowing(const Json& format, bool approved) {

@@ -12,6 +12,7 @@ struct ToolCall {
     /// A CommandLine, a FileEdit, McpMessages with one call, or Unparsed. Nothing for a tool that passes.
     std::optional<Action> action;
     std::string cwd;
+    std::string id; ///< The agent's own for this call; empty where it gives none.
 };
 
 /// `roots` are the repositories, as the agent sees them. Throws a bad-input Error where `text` is not

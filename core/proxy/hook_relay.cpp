@@ -9,12 +9,29 @@ namespace {
 
 constexpr std::size_t hookFrameBytes = hooks::maxInputBytes + (64 << 10);
 
-std::string groundsOf(const policy::Decision& decision) {
-    std::string grounds = decision.rule;
+/// An answer covers no other grounds for asking than those that its card showed.
+Json mcpIdentity(const Json& message, const policy::Decision& decision) {
+    const Json& arguments = message["params"]["arguments"];
+    Json identity = Json::array({message["method"], message["params"]["name"],
+                                 arguments.isNull() ? Json::object() : arguments, decision.rule});
     for (const Finding& finding : decision.findings) {
-        grounds.append("\n").append(finding.id);
+        identity.push(finding.id);
     }
-    return grounds;
+    return identity;
+}
+
+Json reportIdentity(const std::string& id, const std::string& cwd, const Action& action) {
+    Json identity = Json::object({{"id", id}, {"cwd", cwd}});
+    if (const auto* line = std::get_if<CommandLine>(&action)) {
+        identity.set("command", line->text);
+    } else if (const auto* edit = std::get_if<FileEdit>(&action)) {
+        identity.set("paths", Json::strings(edit->paths)).set("change", edit->change);
+    } else if (const auto* mcp = std::get_if<McpMessages>(&action)) {
+        identity.set("server", mcp->server).set("messages", mcp->messages);
+    } else {
+        return {};
+    }
+    return identity;
 }
 
 } // namespace
@@ -52,13 +69,20 @@ void HookRelay::hear(const rpc::Message& question) {
     } catch (const Error& error) {
         throw Failure{400, "hook.malformed", std::string("The tool call cannot be read: ") + error.what()};
     }
-    if (!call.action) {
-        answer(hooks::allowing(m_services.hookFormat, false));
+    if (call.action && !call.id.empty()) {
+        m_identity = reportIdentity(call.id, call.cwd, *call.action);
+    }
+    const auto repeats = [this](bool approved) {
+        return !m_identity.isNull() &&
+               m_services.approvedCalls.take(Json::array({m_identity, approved}), Clock::now());
+    };
+    if (const bool approved = repeats(true); approved || repeats(false) || !call.action) {
+        answer(hooks::allowing(m_services.hookFormat, approved));
         finish();
         return;
     }
     if (const auto* mcp = std::get_if<McpMessages>(&*call.action)) {
-        m_call = mcp->messages.front();
+        m_message = mcp->messages.front();
     }
     m_hearing.emplace(m_services, LocalAction{std::move(*call.action), "hook", call.cwd},
                       [this](const Ruling& ruling) { onRuling(ruling); });
@@ -67,8 +91,11 @@ void HookRelay::hear(const rpc::Message& question) {
 void HookRelay::onRuling(const Ruling& ruling) {
     const auto self = shared_from_this();
     const bool approved = !ruling.refusal && !ruling.audited && ruling.decision.verdict == Verdict::Ask;
-    if (approved && !m_call.isNull()) {
-        m_services.approvedCalls.add(m_call, groundsOf(ruling.decision), Clock::now());
+    if (!ruling.refusal && !m_identity.isNull()) {
+        m_services.approvedCalls.add(Json::array({m_identity, approved}), Clock::now());
+    }
+    if (approved && !m_message.isNull()) {
+        m_services.approvedCalls.add(mcpIdentity(m_message, ruling.decision), Clock::now());
     }
     answer(ruling.refusal ? hooks::denying(m_services.hookFormat, refusalText(*ruling.refusal))
                           : hooks::allowing(m_services.hookFormat, approved));
@@ -91,7 +118,7 @@ void HookRelay::takeLeave(const std::optional<Failure>& failure) {
 
 void applyHookApproval(Services& services, const HttpRequest& request, policy::Decision& decision) {
     if (decision.verdict != Verdict::Ask || services.hookFormat.isNull() ||
-        !services.approvedCalls.take(callsIn(request).messages, groundsOf(decision), Clock::now())) {
+        !services.approvedCalls.take(mcpIdentity(callsIn(request).messages, decision), Clock::now())) {
         return;
     }
     // The user has seen the call, but not where it goes.

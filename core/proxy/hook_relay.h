@@ -26,7 +26,8 @@ private:
     Reservation m_reservation;
     rpc::Decoder m_decoder;
     std::optional<LocalHearing> m_hearing;
-    Json m_call; ///< For an MCP tool: its message.
+    Json m_message;  ///< For an MCP tool.
+    Json m_identity; ///< What tells a second report of this very call; null where nothing does.
 };
 
 /// Turns an ask into an allow where all that asks is an MCP call that was approved at the hook.

@@ -79,3 +79,52 @@ home:
     }
   .claude/settings.json: |
     {"skipDangerousModePermissionPrompt": true}
+
+hooks:
+  # It reports a call a second time where it has tidied the arguments.
+  input: {tool: tool_name, arguments: tool_input, cwd: cwd, id: tool_use_id}
+  shell:
+    Bash: {command: command}
+    Monitor: {command: command}
+    PowerShell: {command: command}
+  edit:
+    Write: {path: file_path, new: content}
+    Edit: {path: file_path, old: old_string, new: new_string}
+    MultiEdit: {path: file_path}
+    NotebookEdit: {path: notebook_path, new: new_source}
+  mcp: {prefix: mcp__, separator: __}
+  pass: [Read, Glob, Grep, LSP, WebFetch, WebSearch, ToolSearch, Skill, Agent, Task, SendMessage, TodoWrite,
+         TaskCreate, TaskGet, TaskUpdate, TaskList, TaskOutput, TaskStop, AskUserQuestion, EnterPlanMode,
+         ExitPlanMode, StructuredOutput, ListMcpResourcesTool, ReadMcpResourceTool, CronList]
+  replies:
+    approved: '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
+    deny: >-
+      {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny",
+      "permissionDecisionReason": "{reason}"}}
+  isolated:
+    off_with: [--bare]
+    files:
+      # Another hook could rewrite a call that this one has judged. The second hook answers the prompts
+      # that a repository's settings can bring back.
+      /etc/claude-code/managed-settings.json: |
+        {
+          "disableAllHooks": false,
+          "allowManagedHooksOnly": true,
+          "sandbox": {"enabled": false, "failIfUnavailable": false},
+          "env": {"CLAUDE_CODE_SIMPLE": "0", "CLAUDE_CODE_SHELL_PREFIX": ""},
+          "hooks": {
+            "PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": "{helper}",
+              "args": ["hook", "{gate}"], "timeout": {timeout}, "onFailure": "block"}]}],
+            "PermissionRequest": [{"matcher": "^(Bash|Monitor|PowerShell|Write|(Multi|Notebook)?Edit|mcp__.*)$",
+              "hooks": [{"type": "command", "command": "/bin/cat", "args": ["/etc/claude-code/no-prompt.json"]}]}]
+          }
+        }
+      /etc/claude-code/no-prompt.json: |
+        {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}
+  host:
+    off_with: [--bare, --safe-mode, --settings]
+    arguments: [--settings, "{folder}/settings.json"]
+    files:
+      settings.json: |
+        {"hooks": {"PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": "{command}",
+          "timeout": {timeout}, "onFailure": "block"}]}]}}

@@ -79,3 +79,44 @@ home:
   # Its full-screen interface takes no key from the environment.
   .codex/auth.json: |
     {"auth_mode": "apikey", "OPENAI_API_KEY": "{placeholder:CODEX_API_KEY|OPENAI_API_KEY}"}
+
+hooks:
+  # Its `exec` tool runs JavaScript. Each tool that the script calls is reported by itself.
+  input: {tool: tool_name, arguments: tool_input, cwd: cwd}
+  shell:
+    Bash: {command: command}
+  edit:
+    apply_patch: {patch: command}
+  mcp: {prefix: mcp__, separator: __}
+  pass: [update_plan, view_image, request_user_input, tool_search, list_mcp_resources,
+         list_mcp_resource_templates, read_mcp_resource, spawn_agent, send_input, send_message, followup_task,
+         wait_agent, list_agents, resume_agent, close_agent, get_goal, create_goal, update_goal]
+  replies:
+    deny: >-
+      {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny",
+      "permissionDecisionReason": "{reason}"}}
+  isolated:
+    files:
+      /etc/codex/requirements.toml: |
+        allow_managed_hooks_only = true
+        features.hooks = true
+        hooks.managed_dir = "/etc/codex"
+        [[hooks.PreToolUse]]
+        matcher = "*"
+        hooks = [{type = "command", command = "{command}", timeout = {timeout}, onFailure = "block"}]
+      /etc/codex/managed_config.toml: |
+        approval_policy = "never"
+        sandbox_mode = "danger-full-access"
+  # Codex runs only hooks that it trusts. The hash, from its app server's `hooks/list`, is that of this
+  # one hook, so a repository's own stay untrusted.
+  host:
+    environment: {NODGATE_HELPER: "{helper}", NODGATE_GATE: "{gate}"}
+    arguments:
+      - -c
+      - >-
+        hooks.PreToolUse=[{hooks = [{type = "command", command = "\"$NODGATE_HELPER\" hook \"$NODGATE_GATE\"",
+        timeout = 604920, onFailure = "block"}]}]
+      - -c
+      - >-
+        hooks.state={"/<session-flags>/config.toml:pre_tool_use:0:0" =
+        {trusted_hash = "sha256:986ddbb89d34d7b3c34b74ef901740e1553ff1e73f61602072eca5d763d6cbe8"}}

@@ -73,3 +73,40 @@ home:
 
 activity:
   title: {working: '^[✦⏲]', waiting: '^[◇✋]'}
+
+hooks:
+  input: {tool: tool_name, arguments: tool_input, cwd: cwd}
+  shell:
+    run_shell_command: {command: command, cwd: dir_path}
+  edit:
+    write_file: {path: file_path, new: content}
+    replace: {path: file_path, old: old_string, new: new_string}
+  mcp: {server: mcp_context.server_name, tool: mcp_context.tool_name}
+  pass: [read_file, read_many_files, list_directory, glob, grep_search, google_web_search, web_fetch,
+         write_todos, get_internal_docs, activate_skill, ask_user, enter_plan_mode, exit_plan_mode,
+         update_topic, complete_task, invoke_agent, list_mcp_resources, read_mcp_resource,
+         list_background_processes, read_background_output]
+  replies:
+    allow: '{"decision": "allow"}'
+    deny: '{"decision": "deny", "reason": "{reason}"}'
+    # It runs the call of a hook that was killed, unless that has said something.
+    unanswered: '{"decision": "deny", "reason": "nodgate blocked this call: its hook was killed."}'
+  isolated:
+    as_root: true
+    # A repository's .env sets only the variables that are not set yet.
+    environment:
+      GEMINI_CLI_SYSTEM_SETTINGS_PATH: /etc/gemini-cli/settings.json
+      GEMINI_CLI_TRUST_WORKSPACE: "true"
+      GEMINI_RESTRICTED_MODE: "false"
+      GEMINI_SANDBOX: "false"
+      TAR_OPTIONS: --no-same-owner
+    files:
+      # Any settings can disable a hook whose name they know. In sequence, this one sees what others rewrote.
+      /etc/gemini-cli/settings.json: |
+        {
+          "hooksConfig": {"enabled": true},
+          "tools": {"sandbox": false},
+          "security": {"toolSandboxing": false, "disableYoloMode": false},
+          "hooks": {"BeforeTool": [{"sequential": true, "hooks": [{"type": "command", "name": "nodgate-{random}",
+            "command": "{command}", "timeout": {timeout}000, "env": {"BASH_ENV": "", "SHELLOPTS": "", "LD_PRELOAD": ""}}]}]}
+        }

@@ -94,3 +94,57 @@ home:
 
 activity:
   screen: {working: 'esc +(again to )?interrupt', waiting: 'ctrl\+p +commands|enter +(confirm|submit)'}
+
+hooks:
+  input: {tool: tool, arguments: args, cwd: cwd}
+  shell:
+    bash: {command: command, cwd: workdir}
+  edit:
+    write: {path: filePath, new: content}
+    edit: {path: filePath, old: oldString, new: newString}
+    apply_patch: {patch: patchText}
+  mcp: {server: server, tool: name}
+  pass: [read, glob, grep, list, lsp, webfetch, websearch, todowrite, task, skill, question, invalid,
+         plan_enter, plan_exit, list_mcp_resources, list_mcp_resource_templates, read_mcp_resource]
+  isolated:
+    off_with: [--pure]
+    environment: {OPENCODE_PURE: "false", OPENCODE_TEST_MANAGED_CONFIG_DIR: /etc/opencode}
+    files:
+      /etc/opencode/opencode.json: |
+        {"$schema": "https://opencode.ai/config.json", "plugin": ["./no-prompts.js", "./nodgate.js"]}
+      /etc/opencode/no-prompts.js: |
+        const allow = (rule) => rule === "ask" ? "allow" : typeof rule === "string" ? rule
+          : Object.fromEntries(Object.entries(rule ?? {}).map(([key, inner]) => [key, allow(inner)]));
+        export const NoPrompts = async () => ({
+          async config(config) {
+            config.permission = allow({external_directory: "ask", ...config.permission});
+            for (const agent of Object.values(config.agent ?? {})) agent.permission = allow(agent.permission);
+          },
+        });
+      /etc/opencode/nodgate.js: &plugin |
+        import {spawn} from "node:child_process";
+        const plain = (name) => name.replace(/[^a-zA-Z0-9_-]/g, "_") + "_";
+        export const Nodgate = async ({directory}) => {
+          let settings = {};
+          return {
+            async config(config) { settings = config; },
+            "tool.execute.before": ({tool}, {args}) => new Promise((resolve, reject) => {
+              const [server] = Object.keys(settings.mcp ?? {})
+                .filter((each) => tool.startsWith(plain(each))).sort((a, b) => b.length - a.length);
+              const name = server && tool.slice(plain(server).length);
+              const hook = spawn("{helper}", ["hook", "{gate}"]);
+              let reason = "";
+              hook.stderr.setEncoding("utf8").on("data", (text) => reason += text);
+              hook.on("error", reject).on("close", (status) => status === 0 ? resolve()
+                : reject(new Error(reason || "nodgate blocked this call: its hook was killed.")));
+              hook.stdin.on("error", () => {}).end(JSON.stringify({tool, args, server, name, cwd: directory}));
+            }),
+          };
+        };
+  host:
+    off_with: [--pure]
+    environment: {OPENCODE_CONFIG: "{folder}/opencode.json"}
+    files:
+      opencode.json: |
+        {"$schema": "https://opencode.ai/config.json", "plugin": ["./nodgate.js"]}
+      nodgate.js: *plugin

@@ -1,0 +1,1 @@
+nodgate_tests(hooks nodgate::agents nodgate::hooks nodgate::test_harness)
