@@ -3,6 +3,8 @@ find_package(Qt6 REQUIRED COMPONENTS Network)
 nodgate_library(gui PUBLIC nodgate::highlight nodgate::rpc nodgate::templates Qt6::Quick
     PRIVATE nodgate::terminal_view Qt6::Network Qt6::QuickControls2)
 nodgate_embed(nodgate_gui icons icons/*.svg)
+nodgate_embed(nodgate_gui presetTexts policies/*.yaml)
+target_link_libraries(nodgate_gui PUBLIC nodgate::yamledit)
 set_target_properties(nodgate_gui PROPERTIES AUTOMOC ON)
 # The generated type registration includes each header by its bare name. Being part of the unity
 # file, it is linked without a plugin.

@@ -6,6 +6,7 @@
 #include "app/gui/current_run.h"
 #include "app/gui/evidence.h"
 #include "app/gui/machine.h"
+#include "app/gui/policy_editor.h"
 #include "app/gui/run_form.h"
 #include "app/gui/run_rows.h"
 #include "app/gui/template_list.h"
@@ -41,6 +42,7 @@ class Workbench : public QObject {
     Q_PROPERTY(bool starting READ starting NOTIFY startingChanged)
     Q_PROPERTY(nodgate::gui::Terminals* terminals READ terminals CONSTANT)
     Q_PROPERTY(nodgate::gui::Evidence* evidence READ evidence CONSTANT)
+    Q_PROPERTY(nodgate::gui::PolicyEditor* policy READ policy CONSTANT)
 
 public:
     enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage, NoPage };
@@ -69,6 +71,7 @@ public:
     Machine* machine() { return &m_machine; }
     Terminals* terminals() { return &m_terminals; }
     Evidence* evidence() { return &m_evidence; }
+    PolicyEditor* policy() { return &m_policy; }
     int page() const { return m_page; }
     bool anyLive() const { return m_runs.anyLive(); }
     bool starting() const { return m_starter.busy(); }
@@ -94,6 +97,11 @@ public:
     /// Forks the current run; with no checkpoint, as its files are now.
     Q_INVOKABLE void forkRun(const QString& checkpoint);
     Q_INVOKABLE void stopAll() { m_connection.call("run.stopAll", Json::object()); }
+    /// Opens the editor on a run's policy, with the rules of a fragment such as `network: {rules: [...]}`.
+    Q_INVOKABLE void editPolicy(const QString& run, const QString& ruleYaml) {
+        setPage(PolicyPage);
+        m_policy.propose(run, ruleYaml);
+    }
 
 Q_SIGNALS:
     void pageChanged();
@@ -140,6 +148,7 @@ private:
     QSize m_terminalSize{80, 24};
     Terminals m_terminals{*this};
     Evidence m_evidence{m_connection, m_notice};
+    PolicyEditor m_policy{m_connection, m_runs};
 };
 
 } // namespace nodgate::gui

@@ -220,8 +220,8 @@ void Unwrapper::addProgram(Values words, Setting setting) {
     } else if (!m_oneProcess && isUsualProgram(words[0].shape)) {
         followBuiltin(self, words, setting);
     }
-    for (const Wrapper& wrapper : wrappers()) {
-        if (isOneOf(familyOf(name), wrapper.names)) {
+    for (const std::string_view family = familyOf(name); const Wrapper& wrapper : wrappers()) {
+        if (isOneOf(family, wrapper.names)) {
             followWrapper(self, wrapper, words, setting);
         }
     }

@@ -1,0 +1,54 @@
+pragma ComponentBehavior: Bound
+import QtQuick
+import Nodgate
+
+RowList {
+    id: list
+
+    required property PolicyEditor editor
+
+    objectName: "replayed"
+    model: editor.replayed
+    Accessible.name: qsTr("Decisions that would change")
+
+    header: PlainText {
+        width: list.width
+        padding: 16
+        wrapMode: Text.Wrap
+        text: list.editor.replaySummary
+        font.weight: Font.DemiBold
+    }
+    delegate: Column {
+        id: change
+
+        required property string title
+        required property string detail
+        required property string glyph
+        required property string word
+        required property int tone
+
+        leftPadding: 16
+        bottomPadding: 12
+        spacing: 3
+
+        Badge {
+            filled: false
+            glyph: change.glyph
+            word: change.word
+            tone: change.tone
+        }
+        PlainText {
+            width: list.width - 32
+            text: change.title
+            font.family: Theme.mono
+            font.pixelSize: Theme.body - 1
+        }
+        PlainText {
+            width: list.width - 32
+            wrapMode: Text.Wrap
+            text: change.detail
+            color: Theme.muted
+            font.pixelSize: Theme.small
+        }
+    }
+}

@@ -1,0 +1,162 @@
+#include "app/gui/workbench.h"
+#include "tests/gui/api.h"
+#include "tests/gui/driver.h"
+
+using namespace nodgate;
+
+class PolicyEditorTest : public QObject {
+    Q_OBJECT
+
+    static void showEditor(const test::Driver& ui) {
+        ui.resize(1440, 900);
+        ui.press(Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.waitForText("policyState", "Valid");
+    }
+
+    static void pick(const test::Driver& ui, const fs::path& file) {
+        ui.fill("pathInput", file);
+        ui.click("acceptPath");
+    }
+
+    static void attempt(const test::Driver& ui, const QString& kind, const std::string& action,
+                        const std::string& expected) {
+        ui.click("trial/choice:" + kind);
+        ui.fill("trialInput", action);
+        ui.waitForText("trialResult", expected);
+    }
+
+private Q_SLOTS:
+    void theFormAndTheTextStayInStep() {
+        const test::Home home;
+        home.write("team/base.yaml", "extends: strict\n");
+        const fs::path file = home.write("team/p.yaml", "\xEF\xBB\xBF# Ours\r\nextends: base.yaml # shared\r\n"
+                                                        "network:\r\n  rules:\r\n    - host: old.test # why\r\n"
+                                                        "      query: {a: b}\r\n      verdict: deny\r\n");
+        const test::Driver ui(home);
+        showEditor(ui);
+        ui.click("openPolicy");
+        pick(ui, file);
+        ui.waitForText("rule:network.rules[0]", "Also in the YAML: query");
+        ui.click("preset:python");
+        ui.click("rule:network.rules[0]/cell:verdict/choice:ask");
+        ui.click("adder:commands.rules/addRule");
+        ui.waitForText("rule:commands.rules[0]/rowFault", "The value is empty");
+        ui.type("rm -rf");
+        ui.click("rule:commands.rules[0]/choice:deny");
+        ui.waitForText("policyYaml", "{match: rm -rf, verdict: deny}");
+
+        attempt(ui, "command", "cd a && sudo rm -fr b", "Deny\ncommands.rules[0]");
+        attempt(ui, "http", "pypi.org/simple/", "Allow\npython:network.rules[0]");
+        attempt(ui, "sql", "DROP TABLE t", "Ask\nsql.default");
+        attempt(ui, "edit", "a.c", "Allow\nedits.default");
+        attempt(ui, "json", "{", "Deny\nunparsed");
+        attempt(ui, "tool", "run {\"command\": \"rm -rf /\"}", "Deny\ninspect.tools");
+        VERIFY_CONTAINS(ui.text("trialFindings"), "command");
+
+        ui.click("savePolicy");
+        ui.waitForText("policyMessage", "Saved");
+        COMPARE_TEXT(readFile(file, 1000), "# Ours\r\nextends: [base.yaml, python] # shared\r\nnetwork:\r\n  rules:\r\n"
+                                           "    - host: old.test # why\r\n      query: {a: b}\r\n      verdict: ask\r\n"
+                                           "commands:\r\n  rules:\r\n    - {match: rm -rf, verdict: deny}\r\n");
+        ui.click("rule:network.rules[0]/removeRule");
+        VERIFY_LACKS(ui.text("policyYaml"), "old.test");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "# why");
+        ui.click("undoPolicy");
+        QVERIFY(!ui.has("unsaved"));
+        ui.click("policyTab:2");
+        ui.waitForText("effectivePolicy", "api.anthropic.com");
+
+        ui.click("policyTab:1");
+        ui.fill("yamlText", "version: 1");
+        ui.press(Qt::Key_Return);
+        ui.type("network: {default: dney}");
+        ui.waitForText("faultNote", "Line 2: network.default");
+        ui.click("policyTab:0");
+        ui.waitForText("head:Network/rowFault", "dney");
+        ui.click("head:Network/choice:deny");
+        ui.waitForText("policyState", "Valid");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "network: {default: deny}");
+    }
+
+    void unsavedWorkIsNeverLostUnasked() {
+        const test::Home home;
+        const fs::path file = home.repo() / "mine.yaml";
+        {
+            const test::Driver ui(home);
+            showEditor(ui);
+            ui.fill("cell:approvals.timeout/input", "45");
+            ui.click("policyMenu");
+            ui.click("newPolicy:strict");
+            ui.waitForText("policyQuestion", "not saved");
+            ui.click("keepDraft");
+        }
+        const test::Driver ui(home);
+        showEditor(ui);
+        VERIFY_CONTAINS(ui.text("policyYaml"), "timeout: 45");
+        ui.click("savePolicy");
+        pick(ui, file);
+        ui.waitForText("policyTitle", "mine.yaml");
+        QVERIFY(!fs::exists(home.paths().config / "policy-draft.json"));
+
+        writeFile(file, "extends: open\n");
+        ui.click("preset:strict");
+        ui.click("savePolicy");
+        ui.waitForText("policyQuestion", "changed on disk");
+        COMPARE_TEXT(readFile(file, 1000), "extends: open\n");
+        ui.click("confirmDraft");
+        VERIFY_CONTAINS(readFile(file, 1000), "extends: strict");
+
+        ui.click("policyMenu");
+        ui.click("importPolicy");
+        pick(ui, file);
+        ui.waitForText("policyMessage", "mine.yaml:");
+        ui.click("policyMenu");
+        ui.click("importPolicy");
+        pick(ui, fs::path(NODGATE_SOURCE_DIR) / "tests/integration/drafting/openshell.yaml");
+        ui.waitForText("policyMessage", "not carried over");
+        QVERIFY(ui.has("unsaved") && ui.has("rule:network.rules[0]"));
+    }
+
+    void aDenialBecomesARuleOfTheLiveRun() {
+        const test::Home home;
+        const localserver::Server server{test::serve, {.tlsHosts = {"api.test"}}};
+        const fs::path base =
+            home.policy({{"api.test", &server}}, "", "  default: deny\n  rules: [{host: bad.test, verdict: deny}]");
+        const fs::path file = home.write("run.yaml", "extends: " + base.string() + " # ours\n");
+        const std::string run = home.start("while :; do curl -sS https://api.test/x; echo; read a; done",
+                                           {"--policy", file, "--name", "fetcher"});
+        home.awaitOutput(run, "network.default");
+        const test::Driver ui(home);
+        ui.resize(1440, 900);
+        ui.item("activityTab");
+        const auto propose = [&](const char* host) {
+            ui.workbench().editPolicy(QString::fromStdString(run),
+                                      QString("network: {rules: [{host: %1, verdict: allow}]}").arg(host));
+        };
+        propose("api.test");
+        ui.waitForText("trialResult", "Allow\nnetwork.rules[0]");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "# ours");
+        QVERIFY(ui.item("rule:network.rules[0]")->property("marked").toBool() && ui.has("markedLine"));
+        propose("bad.test");
+        ui.waitForText("policyMessage", base.filename().string() + ":network.rules[0] still wins");
+
+        ui.click("replayPolicy");
+        ui.waitForText("replayed", "Would allow\nGET https://api.test/x");
+        ui.click("applyPolicy");
+        ui.waitForText("policyMessage", "fetcher now runs under this policy");
+        home.output({"send", run, ""});
+        home.awaitOutput(run, "served");
+
+        ui.click("chooseRun");
+        ui.click("policyRun:fetcher");
+        ui.click("runPolicyMenu");
+        ui.click("suggestPolicy");
+        ui.click("confirmDraft");
+        ui.waitForText("policyTitle", "Suggested for fetcher");
+        ui.click("policyTab:1");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "paths: [\"/x\"]");
+    }
+};
+
+NODGATE_TEST(PolicyEditorTest, "policy_editor")
+#include "policy_editor_test.moc"
