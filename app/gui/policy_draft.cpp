@@ -52,7 +52,8 @@ std::string PolicyDraft::portableText() const {
     const auto anchor = [&](const yamledit::Path& path) {
         const QString name = QString::fromStdString(copy.at(path).str()).trimmed();
         if (!name.isEmpty() && !QString("/~$").contains(name[0]) &&
-            (path[0] != "extends" || (!findPolicyPreset(name) && (folder.exists(name) || name.contains('.'))))) {
+            (path[0] != "extends" ||
+             (!findPolicyPreset(name) && (folder.exists(name) || name.contains('.'))))) {
             copy.set(path, folder.filePath(name).toStdString());
         }
     };
@@ -83,7 +84,9 @@ void PolicyDraft::remember() {
         }
         m_ownsKeepsake = modified();
     } catch (const std::exception& error) {
-        Q_EMIT said(Tone::Bad, tr("Save your changes: they cannot be kept for the next start.\n%1").arg(shown(asError(error))));
+        Q_EMIT said(
+            Tone::Bad,
+            tr("Save your changes: they cannot be kept for the next start.\n%1").arg(shown(asError(error))));
     }
 }
 
@@ -113,8 +116,9 @@ bool PolicyDraft::restore() {
 }
 
 void PolicyDraft::guard(std::function<void()> action) {
-    modified() ? ask(tr("%1 has changes that are not saved.").arg(title()), tr("Discard them"), std::move(action))
-               : action();
+    modified()
+        ? ask(tr("%1 has changes that are not saved.").arg(title()), tr("Discard them"), std::move(action))
+        : action();
 }
 
 void PolicyDraft::ask(const QString& question, const QString& answer, std::function<void()> action) {
@@ -222,7 +226,8 @@ void PolicyDraft::write(const QString& file) {
     }
     QSaveFile out(file);
     if (!out.open(QIODevice::WriteOnly) ||
-        out.write(QString(text).replace("\n", m_windowsLines ? "\r\n" : "\n").toUtf8()) < 0 || !out.commit()) {
+        out.write(QString(text).replace("\n", m_windowsLines ? "\r\n" : "\n").toUtf8()) < 0 ||
+        !out.commit()) {
         Q_EMIT said(Tone::Bad, tr("Cannot save %1: %2.\nChoose another place with Save as.")
                                    .arg(shown(file.toStdString()), out.errorString()));
         return;

@@ -41,7 +41,9 @@ void PolicyEditor::say(int tone, const QString& text) {
 }
 
 void PolicyEditor::startFrom(const QString& preset) {
-    m_draft.guard([this, preset] { m_draft.replace("version: 1\nextends: " + preset + '\n', {}, tr("New policy"), true); });
+    m_draft.guard([this, preset] {
+        m_draft.replace("version: 1\nextends: " + preset + '\n', {}, tr("New policy"), true);
+    });
 }
 
 void PolicyEditor::open(const QString& path) {
@@ -66,7 +68,8 @@ void PolicyEditor::adopt(const QString& title, const QString& text, const QStrin
     });
 }
 
-void PolicyEditor::work(const QStringList& arguments, const Outcome& done, const std::function<void()>& failed) {
+void PolicyEditor::work(const QStringList& arguments, const Outcome& done,
+                        const std::function<void()>& failed) {
     const auto output = std::make_shared<QByteArray>();
     m_work.start(arguments, {[output](const QByteArray& bytes) { *output += bytes; },
                              [=, this](int status, const QString& errors) {
@@ -92,7 +95,7 @@ void PolicyEditor::textChanged() {
     m_proposed.clear();
     m_replaySummary.clear();
     m_tab = m_tab == ReplayTab ? FormTab : m_tab;
-    m_message = m_tone == Tone::Good ? QString() : m_message;
+    m_message = m_tone == Tone::Good || m_tone == Tone::Accent ? QString() : m_message;
     m_form.setMarked({});
     m_trial.setPolicy({});
     m_delay.start();
@@ -118,19 +121,22 @@ void PolicyEditor::check() {
                     {[output](const QByteArray& bytes) { *output += bytes; },
                      [this, output](int status, QString errors) {
                          m_effective = QString::fromUtf8(*output);
-                         status == 0 ? checked({}, errors.remove("warning: ")) : checked(errors, {});
+                         status == 0 ? checked({}, errors.remove("warning: "))
+                                     : checked(errors.replace("\n  ", "\n"), {});
                      }});
 }
 
 void PolicyEditor::checked(const QString& fault, const QString& warnings) {
     // It reads "FILE:LINE: key.path: cause". One in an inherited file keeps that file's name.
     static const QRegularExpression located(R"(^.*/draft\.yaml:(\d+): (?:([\w.\[\]]+): )?)");
-    const QRegularExpressionMatch place = located.match(m_scratch && fault.startsWith(scratchFile()) ? fault : "");
+    const QRegularExpressionMatch place =
+        located.match(m_scratch && fault.startsWith(scratchFile()) ? fault : "");
     const QString cause = fault.mid(place.capturedLength());
     m_valid = fault.isEmpty();
     m_faultLine = place.captured(1).toInt();
     m_faultPath = place.captured(2);
-    m_fault = !place.hasMatch() ? fault : tr("Line %1: %2").arg(m_faultLine).arg(fault.mid(place.capturedEnd(1) + 2));
+    m_fault = !place.hasMatch() ? fault
+                                : tr("Line %1: %2").arg(m_faultLine).arg(fault.mid(place.capturedEnd(1) + 2));
     m_warnings = warnings;
     m_effective = m_valid ? m_effective : QString();
     m_form.setFault(m_faultPath, cause.left(1).toUpper() + cause.mid(1));

@@ -10,8 +10,11 @@ namespace {
 bool isInForce(const QString& file, const QString& inForce, bool hasAgent) {
     const QStringList fileLines = file.split('\n');
     const QStringList runLines = inForce.split('\n');
-    const auto isRule = [](const QString& line) { return line.contains("verdict: ") || line.contains("default: "); };
-    return std::ranges::all_of(fileLines, [&](const QString& line) { return !isRule(line) || runLines.contains(line); }) &&
+    const auto isRule = [](const QString& line) {
+        return line.contains("verdict: ") || line.contains("default: ");
+    };
+    return std::ranges::all_of(
+               fileLines, [&](const QString& line) { return !isRule(line) || runLines.contains(line); }) &&
            std::ranges::all_of(runLines, [&](const QString& line) {
                return !isRule(line) || fileLines.contains(line) || (hasAgent && line.contains("{host: "));
            });
@@ -32,7 +35,9 @@ QVariantList PolicyEditor::runChoices() const {
     QVariantList choices;
     for (int row = 0; row < m_runs.count(); ++row) {
         const Json& run = m_runs.at(row);
-        choices += QVariantMap{{"id", shown(run["id"].str())}, {"name", shown(run["name"].str())}, {"word", lookOfRun(run).word}};
+        choices += QVariantMap{{"id", shown(run["id"].str())},
+                               {"name", shown(run["name"].str())},
+                               {"word", lookOfRun(run).word}};
     }
     return choices;
 }
@@ -67,15 +72,20 @@ void PolicyEditor::openPolicyOf(const Json& run, const std::function<void()>& th
         });
     };
     if (const PolicyPreset* preset = findPolicyPreset(name)) {
-        return begin("version: 1\nextends: " + preset->name + (run["mode"].str() == "audit" ? "\nmode: audit\n" : "\n"), {});
+        return begin("version: 1\nextends: " + preset->name +
+                         (run["mode"].str() == "audit" ? "\nmode: audit\n" : "\n"),
+                     {});
     }
-    const QString file = name.startsWith('~') ? absolutePath(name)
-                                              : QDir(QString::fromStdString(run["repo"].str())).absoluteFilePath(name);
+    const QString file = name.startsWith('~')
+                             ? absolutePath(name)
+                             : QDir(QString::fromStdString(run["repo"].str())).absoluteFilePath(name);
     const bool hasAgent = !run["agent"].str().empty();
     m_read("run.policy", Json::object({{"run", run["id"]}}), [=, this](const Json&, std::string& body) {
         const QString inForce = QString::fromStdString(body);
         const auto fallBack = [=] {
-            begin(inForce, tr("%1 has changed or gone, so this is the policy in force.").arg(shown(name.toStdString())));
+            begin(
+                inForce,
+                tr("%1 has changed or gone, so this is the policy in force.").arg(shown(name.toStdString())));
         };
         const auto compare = [=, this](const QString& effective, const QString&) {
             if (!isInForce(effective, inForce, hasAgent)) {
@@ -95,21 +105,25 @@ void PolicyEditor::openPolicyOf(const Json& run, const std::function<void()>& th
 }
 
 void PolicyEditor::addRules(const QString& fragment) {
+    const QString note = m_tone == Tone::Accent && !m_draft.modified() ? m_message : QString();
     QString marked;
     std::string markedSection;
     Json markedRule;
     const auto add = [&](yamledit::Document& document) {
         const Json sections = yamledit::Document(fragment.toStdString()).at({});
         for (const auto& [section, content] : sections.members()) {
-            for (const Json& rule : content["rules"].items()) {
-                const Json rules = document.at({section, "rules"});
-                const auto at = std::ranges::find(rules.items(), rule);
-                if (at == rules.items().end()) {
-                    document.append({section, "rules"}, rule);
+            for (const auto& [key, list] : content.members()) {
+                for (const Json& rule : list.items()) {
+                    const Json rules = document.at({section, key});
+                    const auto at = std::ranges::find(rules.items(), rule);
+                    if (at == rules.items().end()) {
+                        document.append({section, key}, rule);
+                    }
+                    marked = QString::fromStdString(
+                        join({section, ".", key, "[", std::to_string(at - rules.items().begin()), "]"}, ""));
+                    markedSection = section;
+                    markedRule = rule;
                 }
-                marked = QString("%1.rules[%2]").arg(QString::fromStdString(section)).arg(at - rules.items().begin());
-                markedSection = section;
-                markedRule = rule;
             }
         }
     };
@@ -119,7 +133,7 @@ void PolicyEditor::addRules(const QString& fragment) {
     showRule(marked);
     const QString added = runLive() ? tr("The marked rule was added. It takes effect when you apply it.")
                                     : tr("The marked rule was added. Save the policy for later runs.");
-    say(Tone::Accent, m_tone == Tone::Accent && !m_message.endsWith(added) ? (m_message + ' ' + added).trimmed() : added);
+    say(Tone::Accent, (note + ' ' + added).trimmed());
     if (m_trial.tryRule(markedSection, markedRule)) {
         m_proposed = QString::fromStdString(markedRule["verdict"].str());
     }
@@ -131,10 +145,12 @@ void PolicyEditor::judgeProposal() {
         return;
     }
     const QString rule = m_trial.result().value("rule").toString();
-    const QString remedy = rule.contains(':') ? tr("It is inherited: build on other presets, or change that file.")
-                           : isOwnRule(rule)  ? tr("Change or remove that rule.")
-                                              : m_trial.result().value("reason").toString();
-    say(Tone::Warn, tr("The marked rule is not enough: %1 still wins, with %2. %3").arg(rule, verdict, remedy));
+    const QString remedy = rule.contains(':')
+                               ? tr("It is inherited: build on other presets, or change that file.")
+                           : isOwnRule(rule) ? tr("Change or remove that rule.")
+                                             : m_trial.result().value("reason").toString();
+    say(Tone::Warn,
+        tr("The marked rule is not enough: %1 still wins, with %2. %3").arg(rule, verdict, remedy));
 }
 
 void PolicyEditor::apply() {
@@ -152,19 +168,23 @@ void PolicyEditor::apply() {
     } catch (const Error& error) {
         return say(Tone::Bad, shown(error));
     }
-    work({"policy", "set", QString::fromStdString(m_run), file}, [this, name = runName()](const QString&, const QString& notes) {
-        say(notes.isEmpty() ? Tone::Good : Tone::Warn, (tr("%1 now runs under this policy.").arg(name) + '\n' + notes).trimmed());
-    });
+    work({"policy", "set", QString::fromStdString(m_run), file},
+         [this, name = runName()](const QString&, const QString& notes) {
+             say(notes.isEmpty() ? Tone::Good : Tone::Warn,
+                 (tr("%1 now runs under this policy.").arg(name) + '\n' + notes).trimmed());
+         });
 }
 
 void PolicyEditor::suggest() {
-    work({"policy", "suggest", QString::fromStdString(m_run)}, [this, name = runName()](const QString& text, const QString& notes) {
-        adopt(tr("Suggested for %1").arg(name), text, notes);
-    });
+    work({"policy", "suggest", QString::fromStdString(m_run)},
+         [this, name = runName()](const QString& text, const QString& notes) {
+             adopt(tr("Suggested for %1").arg(name), text, notes);
+         });
 }
 
 void PolicyEditor::replay() {
-    const auto show = [this, name = runName(), text = m_draft.text()](const QString& output, const QString& notes) {
+    const auto show = [this, name = runName(), text = m_draft.text()](const QString& output,
+                                                                      const QString& notes) {
         if (text != m_draft.text()) {
             return say(Tone::Warn, tr("The policy changed during the replay. Replay it again."));
         }
@@ -175,11 +195,12 @@ void PolicyEditor::replay() {
             const Look look = verdict == "allow" ? Look{"check", tr("Would allow"), Tone::Good}
                               : verdict == "ask" ? Look{"bell", tr("Would ask"), Tone::Warn}
                                                  : Look{"ban", tr("Would deny"), Tone::Bad};
-            entries.push_back({.title = shown(each["summary"].str()),
-                               .detail = tr("By %1. It was %2, by %3.")
-                                             .arg(shown(each["new"]["rule"].str()), shown(each["old"]["verdict"].str()),
-                                                  shown(each["old"]["rule"].str())),
-                               .look = look});
+            entries.push_back(
+                {.title = shown(each["summary"].str()),
+                 .detail = tr("By %1. It was %2, by %3.")
+                               .arg(shown(each["new"]["rule"].str()), shown(each["old"]["verdict"].str()),
+                                    shown(each["old"]["rule"].str())),
+                 .look = look});
         }
         for (const Json& each : report["partial"].items()) {
             entries.push_back({.title = shown(each["summary"].str()),
@@ -188,7 +209,9 @@ void PolicyEditor::replay() {
         }
         m_replayed.setEntries(std::move(entries));
         m_replaySummary = tr("%1 of the %2 decisions of %3 would change.")
-                              .arg(report["changed"].integer()).arg(report["decisions"].integer()).arg(name);
+                              .arg(report["changed"].integer())
+                              .arg(report["decisions"].integer())
+                              .arg(name);
         m_tab = ReplayTab;
         say(Tone::Warn, notes);
     };

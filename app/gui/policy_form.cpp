@@ -52,10 +52,10 @@ void PolicyForm::rebuild() {
 }
 
 QString PolicyForm::obstacle() const {
-    return !m_draft.document() ? tr("The form waits until the YAML is well formed.")
-           : !m_draft.document()->editable()
-               ? tr("The form cannot change a text with anchors, tags or values over several lines. Use the YAML.")
-               : QString();
+    return !m_draft.document()               ? tr("The form waits until the YAML is well formed.")
+           : !m_draft.document()->editable() ? tr("The form cannot change a text with anchors, tags or "
+                                                  "values over several lines. Use the YAML.")
+                                             : QString();
 }
 
 Json PolicyForm::at(const QString& path) const {
@@ -98,7 +98,9 @@ QVariantList PolicyForm::values(int row) const {
     for (const Json::Member& member : whole.members()) {
         others += shown(member.first);
     }
-    for (const PolicyField& field : rule ? section->columns : kind == Kind::Head ? section->fields : std::vector<PolicyField>()) {
+    for (const PolicyField& field : rule                 ? section->columns
+                                    : kind == Kind::Head ? section->fields
+                                                         : std::vector<PolicyField>()) {
         const QString value = listAt(rule ? path + '.' + field.key : field.key).join(", ");
         others.removeAll(field.key);
         const bool optional = !field.choices.isEmpty() && (field.flags & PolicyField::Required) == 0;
@@ -110,10 +112,12 @@ QVariantList PolicyForm::values(int row) const {
                              {"choices", optional ? QStringList{""} + field.choices : field.choices},
                              {"rare", (field.flags & PolicyField::Rare) != 0}};
     }
-    const QString detail = !rule             ? section->detail
+    const QString detail = !rule              ? section->detail
                            : others.isEmpty() ? QString()
                                               : tr("Also in the YAML: %1").arg(others.join(", "));
-    return {rule ? "rule" : kind == Kind::Head ? "head" : "adder",
+    return {rule                 ? "rule"
+            : kind == Kind::Head ? "head"
+                                 : "adder",
             path,
             kind == Kind::Adder ? section->addLabel : section->title,
             detail,
@@ -150,7 +154,8 @@ void PolicyForm::setValue(int row, int cell, const QString& value) {
     const PolicyField& field = (rule ? place.section->columns : place.section->fields).at(cell);
     const QString path = rule ? place.path + '.' + field.key : field.key;
     const Json typed = typedValue(field, value);
-    const bool gone = typed.str().empty() && typed.items().empty() && (field.flags & PolicyField::Required) == 0;
+    const bool gone =
+        typed.str().empty() && typed.items().empty() && (field.flags & PolicyField::Required) == 0;
     m_draft.edit(field.choices.isEmpty() ? path : QString(), [&](yamledit::Document& document) {
         gone ? document.remove(policyPath(path)) : document.set(policyPath(path), typed);
     });
@@ -164,7 +169,8 @@ void PolicyForm::addRule(int row) {
             rule.set(field.key.toStdString(), typedValue(field, field.key == "verdict" ? "ask" : ""));
         }
     }
-    if (m_draft.edit({}, [&](yamledit::Document& document) { document.append(policyPath(section.list), rule); })) {
+    if (m_draft.edit(
+            {}, [&](yamledit::Document& document) { document.append(policyPath(section.list), rule); })) {
         Q_EMIT ruleAdded(row);
     }
 }

@@ -17,11 +17,12 @@ const std::vector<PolicyPreset>& policyPresets() {
         for (const Resource& resource : resources::presetTexts()) {
             const yamledit::Document document{std::string(resource.text)};
             const Json extends = document.at({"extends"});
-            PolicyPreset& preset = all.emplace_back(PolicyPreset{
-                QString::fromStdString(std::string(resource.name)),
-                QString::fromStdString(document.text()).section('\n', 0, 0).mid(2),
-                !document.at({"network", "default"}).isNull()});
-            for (const std::string& name : extends.isString() ? std::vector{extends.str()} : extends.toStrings()) {
+            PolicyPreset& preset = all.emplace_back(
+                PolicyPreset{QString::fromStdString(std::string(resource.name)),
+                             QString::fromStdString(document.text()).section('\n', 0, 0).mid(2),
+                             !document.at({"network", "default"}).isNull()});
+            for (const std::string& name :
+                 extends.isString() ? std::vector{extends.str()} : extends.toStrings()) {
                 preset.extends += QString::fromStdString(name);
             }
         }

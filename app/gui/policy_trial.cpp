@@ -39,9 +39,15 @@ bool PolicyTrial::tryRule(const std::string& section, const Json& rule) {
     if (section == "network" && !rule.has("protocol")) {
         const QString port = first("ports", "443");
         const QString host = first("host", "");
+        const QString git = first("git", "");
+        const QString path = git.isEmpty()   ? first("paths", "/")
+                             : git == "push" ? "/x/x/git-receive-pack"
+                                             : "/x/x/git-upload-pack";
         m_kind = "http";
-        m_input = QString("%1 https://%2%3%4").arg(first("methods", "GET"), host.contains(':') ? '[' + host + ']' : host,
-                                                  port == "443" ? "" : ':' + port, first("paths", "/"));
+        m_input =
+            QString("%1 https://%2%3%4")
+                .arg(first("methods", git.isEmpty() ? "GET" : "POST"),
+                     host.contains(':') ? '[' + host + ']' : host, port == "443" ? "" : ':' + port, path);
     } else if (section == "commands" || section == "edits" || section == "tools") {
         m_kind = QString::fromStdString(section).chopped(1);
         m_input = first(section == "commands" ? "match" : section == "edits" ? "paths" : "tool", "x");
@@ -65,9 +71,11 @@ std::string PolicyTrial::actionLine() const {
             .set("url", url.find("://") == std::string::npos ? "https://" + url : url)
             .set("body", part(at + 1, -1));
     } else if (m_kind == "tool") {
-        const Json params = Json::object(
-            {{"name", part(0, 0)}, {"arguments", part(1, -1).empty() ? Json::object() : Json::parse(part(1, -1))}});
-        const Json call = Json::object({{"jsonrpc", "2.0"}, {"id", 1}, {"method", "tools/call"}, {"params", params}});
+        const Json params =
+            Json::object({{"name", part(0, 0)},
+                          {"arguments", part(1, -1).empty() ? Json::object() : Json::parse(part(1, -1))}});
+        const Json call =
+            Json::object({{"jsonrpc", "2.0"}, {"id", 1}, {"method", "tools/call"}, {"params", params}});
         action.set("kind", "mcp").set("messages", Json(Json::Array{call}));
     } else if (m_kind == "edit") {
         action.set("paths", Json::strings({input.toStdString()}));
@@ -90,7 +98,8 @@ void PolicyTrial::decide() {
                      {[this](const QByteArray& bytes) { m_output += bytes; },
                       [this, fail](int status, const QString& errors) {
                           const QByteArray line = m_output.left(m_output.indexOf('\n'));
-                          status == 0 && line.endsWith('}') ? show(Json::parse(line.toStdString())) : fail(errors);
+                          status == 0 && line.endsWith('}') ? show(Json::parse(line.toStdString()))
+                                                            : fail(errors);
                       }},
                      QByteArray::fromStdString(actionLine() + "\n"));
     } catch (const Error& error) {

@@ -6,10 +6,25 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     : m_connection(paths, daemon), m_settings(paths.config / "window.json"), m_templates(paths, m_notice),
       m_run(m_connection, m_notice, m_runs), m_queue(m_connection), m_form(m_connection, m_starter),
       m_machine(m_connection) {
-    m_commands.add({"policy", tr("Edit a policy"), "Ctrl+Shift+Y", [this] { setPage(PolicyPage); }, {}, "sliders"});
-    m_commands.add({"runPolicy", tr("Edit this run's policy"), {},
+    m_commands.add({"policy",
+                    tr("Edit a policy"),
+                    "Ctrl+Shift+Y",
+                    [this] {
+                        if (m_policy.runName().isEmpty()) {
+                            m_policy.chooseRun(QString::fromStdString(m_run.id()));
+                        }
+                        setPage(PolicyPage);
+                    },
+                    {},
+                    "sliders"});
+    m_commands.add({"runPolicy",
+                    tr("Edit this run's policy"),
+                    {},
                     [this] { editPolicy(QString::fromStdString(m_run.id()), {}); },
-                    [this] { return !m_run.id().empty(); }, "sliders"});
+                    [this] { return !m_run.id().empty(); },
+                    "sliders"});
+    connect(m_run.timeline(), &Timeline::ruleProposed, this,
+            [this](const QString& yaml) { editPolicy(QString::fromStdString(m_run.id()), yaml); });
     connect(&m_connection, &Connection::opened, this, &Workbench::subscribe);
     connect(&m_connection, &Connection::opened, this,
             [this] { m_notice.show(Tone::Warn, m_settings.problem()); });

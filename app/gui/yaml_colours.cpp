@@ -8,7 +8,8 @@ namespace {
 
 class YamlPainter : public QSyntaxHighlighter {
 public:
-    YamlPainter(QObject* parent, const QVariantList& colours) : QSyntaxHighlighter(parent), m_colours(colours) {}
+    YamlPainter(QObject* parent, const QVariantList& colours)
+        : QSyntaxHighlighter(parent), m_colours(colours) {}
 
 private:
     void highlightBlock(const QString& line) override {
@@ -17,7 +18,8 @@ private:
                                               R"(|(?<=: )(?:(allow)|(ask|warn)|(deny))(?=\s*(?:[,}#]|$)))");
         for (const QRegularExpressionMatch& match : token.globalMatch(line)) {
             if (const int group = match.lastCapturedIndex(); group > 0) {
-                setFormat(static_cast<int>(match.capturedStart(group)), static_cast<int>(match.capturedLength(group)),
+                setFormat(static_cast<int>(match.capturedStart(group)),
+                          static_cast<int>(match.capturedLength(group)),
                           m_colours.value(group - 1).value<QColor>());
             }
         }

@@ -87,7 +87,8 @@ void allowLocal(const Recorded& recorded, policy::Policy& next) {
     }
     policy::Policy asking{.commands = next.commands};
     asking.commands.fallback = std::min(next.commands.fallback.value_or(Verdict::Allow), Verdict::Ask);
-    for (const Action& action : recorded.kind == "command" ? rebuild(recorded).actions : std::vector<Action>()) {
+    for (const Action& action :
+         recorded.kind == "command" ? rebuild(recorded).actions : std::vector<Action>()) {
         const policy::Decision decision = policy::decide(asking, action);
         for (const policy::AskedCommand& asked : decision.asked) {
             if (decision.rule == "commands.default" && !asked.match.empty() &&

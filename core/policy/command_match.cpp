@@ -36,8 +36,8 @@ bool couldFit(std::string_view pattern, const Value& word) {
     std::string shape = word.shape.substr(word.shape.starts_with("./") ? 2 : 0);
     std::ranges::replace(shape, shell::gap, '*');
     const auto agree = [](auto one, auto oneEnd, auto other, auto otherEnd) {
-        const auto [left, right] = std::mismatch(one, oneEnd, other, otherEnd,
-                                                 [](char a, char b) { return a == b && a != '*'; });
+        const auto [left, right] =
+            std::mismatch(one, oneEnd, other, otherEnd, [](char a, char b) { return a == b && a != '*'; });
         return (left != oneEnd && *left == '*') || (right != otherEnd && *right == '*');
     };
     return pattern.find('*') == std::string_view::npos
@@ -74,8 +74,10 @@ public:
     bool fires(bool supposing) {
         m_supposing = supposing;
         return hasOperands() &&
-               std::ranges::all_of(m_options, [this](const std::string& option) { return hasOption(option); }) &&
-               std::ranges::all_of(m_loose, [this](const auto& each) { return hasValue(each.first, each.second); });
+               std::ranges::all_of(m_options,
+                                   [this](const std::string& option) { return hasOption(option); }) &&
+               std::ranges::all_of(m_loose,
+                                   [this](const auto& each) { return hasValue(each.first, each.second); });
     }
 
 private:
@@ -89,7 +91,8 @@ private:
     bool fits(const std::string& pattern, const Value& word) const {
         return fitsIgnoringCase(pattern, word.text) || (m_supposing && couldFit(pattern, word)) ||
                isOneOf(word.text, shell::synonyms(m_name, "", pattern)) ||
-               (word.text.find('/') != std::string::npos && fitsIgnoringCase(tidyPath(pattern), tidyPath(word.text)));
+               (word.text.find('/') != std::string::npos &&
+                fitsIgnoringCase(tidyPath(pattern), tidyPath(word.text)));
     }
 
     /// Subcommands must be the first operands, and the others follow in order. Bit k of a set says that
@@ -115,10 +118,12 @@ private:
                 if (k >= m_anchored || word.text.starts_with('+') || isOneOf(word.text, m_suite->optional)) {
                     next |= bit;
                 } else if (word.text.starts_with('-') || (open && couldFit("-*", word))) {
-                    const shell::Option option = shell::readOption(word.text, {m_suite->valued}, m_suite->flags);
+                    const shell::Option option =
+                        shell::readOption(word.text, {m_suite->valued}, m_suite->flags);
                     const bool known = option.known && word.text.starts_with('-') && k == 0;
                     next |= known && option.takesNext ? 0 : bit;
-                    asValue |= (known ? option.takesNext : word.text.find('=') == std::string::npos) ? bit : 0;
+                    asValue |=
+                        (known ? option.takesNext : word.text.find('=') == std::string::npos) ? bit : 0;
                 }
             }
             here = next;
@@ -143,17 +148,23 @@ private:
         constexpr std::size_t longestBundle = 5;
         if (option.size() > 2 && option.size() <= longestBundle && !shell::hasLongSingleDashes(m_name) &&
             option.find_first_of("-*=", 1) == std::string::npos) {
-            return std::ranges::all_of(option.substr(1), [this](char letter) { return hasOption({'-', letter}); });
+            return std::ranges::all_of(option.substr(1), [this](char letter) {
+                return hasOption({'-', letter});
+            });
         }
         if (const std::size_t equals = option.find('='); equals != std::string::npos) {
-            return hasOption(option.substr(0, equals)) && hasValue(option.substr(0, equals), option.substr(equals + 1));
+            return hasOption(option.substr(0, equals)) &&
+                   hasValue(option.substr(0, equals), option.substr(equals + 1));
         }
-        const bool forcedRef = m_name == "git" && isOneOf(option, "-f --force") && contains(m_operands, "push");
+        const bool forcedRef =
+            m_name == "git" && isOneOf(option, "-f --force") && contains(m_operands, "push");
         for (const std::string& spelling : spellings(option)) {
             bool ended = false;
             for (const Value& word : m_arguments) {
-                if ((isOption(word.text) && isSpelled(spelling, word.text)) || (forcedRef && word.text.starts_with('+')) ||
-                    (m_supposing && !ended && (couldFit(spelling, word) || (spelling.size() == 2 && isOpenBundle(word))))) {
+                if ((isOption(word.text) && isSpelled(spelling, word.text)) ||
+                    (forcedRef && word.text.starts_with('+')) ||
+                    (m_supposing && !ended &&
+                     (couldFit(spelling, word) || (spelling.size() == 2 && isOpenBundle(word))))) {
                     return true;
                 }
                 ended = ended || word.shape == "--";
@@ -168,7 +179,8 @@ private:
 
     bool hasValue(const std::string& option, const std::string& pattern) const {
         return std::ranges::any_of(m_arguments, [&](const Value& word) {
-            const std::size_t start = word.text.starts_with("--") ? word.text.find('=') : word.text.find(option.back());
+            const std::size_t start =
+                word.text.starts_with("--") ? word.text.find('=') : word.text.find(option.back());
             return fits(pattern, word) || (m_supposing && !word.certain() && isOption(word.shape)) ||
                    (isOption(word.text) && start != std::string::npos &&
                     fitsIgnoringCase(pattern, word.text.substr(start + 1)));
@@ -196,7 +208,8 @@ std::size_t harmlessOption(const shell::Invocation& invocation, std::size_t at) 
         return words[at].text.find('/') == std::string::npos ? 1 : 0;
     }
     const shell::Option option = shell::readOption(words[at].shape, {suite->valued}, suite->flags);
-    const bool whole = !option.takesNext || (at + 1 < words.size() && words[at + 1].count == Value::Count::One);
+    const bool whole =
+        !option.takesNext || (at + 1 < words.size() && words[at + 1].count == Value::Count::One);
     return isOption(words[at].shape) && option.known && whole && !isOneOf(option.name, suite->potent)
                ? (option.takesNext ? 2 : 1)
                : 0;
@@ -205,7 +218,8 @@ std::size_t harmlessOption(const shell::Invocation& invocation, std::size_t at) 
 bool fitsExactly(const std::string& pattern, const Value& word) {
     const bool climbs = ("/" + word.text + "/").find("/../") != std::string::npos;
     return word.count != Value::Count::Any &&
-           (pattern == word.shape || (pattern.starts_with('~') && word.shape.starts_with('/') && pattern == word.text) ||
+           (pattern == word.shape ||
+            (pattern.starts_with('~') && word.shape.starts_with('/') && pattern == word.text) ||
             (wildcardMatches(pattern, word.shape) && (pattern == "*" || (!climbs && word.certain()))));
 }
 
@@ -214,7 +228,8 @@ bool isNameLike(const Value& word) {
     constexpr std::size_t longest = 80;
     return word.certain() && !word.text.empty() && word.text.size() <= longest &&
            word.text.find("//") == std::string::npos && std::ranges::all_of(word.text, [](unsigned char c) {
-               return std::isalnum(c) != 0 || std::string_view("_-./:+").find(char(c)) != std::string_view::npos;
+               return std::isalnum(c) != 0 ||
+                      std::string_view("_-./:+").find(char(c)) != std::string_view::npos;
            });
 }
 
@@ -249,15 +264,18 @@ Firing restricts(std::string_view match, const shell::Invocation& invocation) {
     const std::string_view name = program.substr(program.rfind('/') + 1);
     if (invocation.words.empty() ||
         !(name != program && name.starts_with('*')
-              ? wildcardMatches(program, invocation.words[0].text) || wildcardMatches(program, invocation.path) ||
+              ? wildcardMatches(program, invocation.words[0].text) ||
+                    wildcardMatches(program, invocation.path) ||
                     wildcardMatches(tidyPath(std::string(program)), tidyPath(invocation.words[0].text))
-              : fitsIgnoringCase(name, invocation.name) || shell::familyOf(name) == shell::familyOf(invocation.name))) {
+              : fitsIgnoringCase(name, invocation.name) ||
+                    shell::familyOf(name) == shell::familyOf(invocation.name))) {
         return Firing::No;
     }
     Restriction restriction(matchWords(match), invocation);
     return restriction.fires(false) ? Firing::Yes
-           : !std::ranges::all_of(invocation.words, &Value::certain) && restriction.fires(true) ? Firing::Perhaps
-                                                                                                 : Firing::No;
+           : !std::ranges::all_of(invocation.words, &Value::certain) && restriction.fires(true)
+               ? Firing::Perhaps
+               : Firing::No;
 }
 
 bool permits(std::string_view match, const shell::Invocation& invocation) {
@@ -297,11 +315,12 @@ std::string matchFor(const shell::Invocation& invocation) {
     }
     const std::size_t inner = isOneOf(invocation.name, "source .") ? 1 : invocation.runs;
     // It names the last program, and that one's subcommand.
-    const std::string last = inner > 0 && inner < words.size() ? fs::path(words[inner].text).filename().string()
-                                                               : invocation.name;
+    const std::string last =
+        inner > 0 && inner < words.size() ? fs::path(words[inner].text).filename().string() : invocation.name;
     std::size_t end = std::max(at, inner + 1);
     if (const shell::Suite* suite = shell::findSuite(last)) {
-        const bool group = end < words.size() && (suite->groups == "*" || isOneOf(words[end].text, suite->groups));
+        const bool group =
+            end < words.size() && (suite->groups == "*" || isOneOf(words[end].text, suite->groups));
         end += group && end + 1 < words.size() && !isOption(words[end + 1].text) ? 2 : 1;
         if (end > words.size() || isOption(words[end - 1].text)) {
             return {};

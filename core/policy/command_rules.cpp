@@ -83,7 +83,8 @@ public:
             const bool denied = m_fallback == Verdict::Deny;
             weigh({denied ? Verdict::Deny : Verdict::Ask, "unparsed",
                    "The command holds " + ruled.doubt +
-                       (denied ? ", so it is denied. Write it out plainly." : ", so it needs the user's approval.")},
+                       (denied ? ", so it is denied. Write it out plainly."
+                               : ", so it needs the user's approval.")},
                   invocation, ruled);
         }
     }
@@ -119,7 +120,9 @@ private:
         // A question must say that something was not understood. A denial is better told by its rule.
         const auto rank = [](const Decision& it) {
             const int unparsed = it.verdict == Verdict::Ask ? 3 : 1;
-            return std::pair{it.verdict, it.rule == "unparsed" ? unparsed : it.rule == "commands.default" ? 0 : 2};
+            return std::pair{it.verdict, it.rule == "unparsed"           ? unparsed
+                                         : it.rule == "commands.default" ? 0
+                                                                         : 2};
         };
         if (!m_decision || rank(decision) > rank(*m_decision)) {
             m_decision = std::move(decision);
@@ -204,7 +207,8 @@ Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Conte
 Decision applyEditRules(const RuleSection<EditRule>& edits, const FileEdit& edit) {
     const Verdict fallback = edits.fallback.value_or(Verdict::Allow);
     if (edit.paths.empty() || contains(edit.paths, "")) {
-        return {std::max(fallback, Verdict::Ask), "unparsed", "The edit names no file, so no rule can allow it."};
+        return {std::max(fallback, Verdict::Ask), "unparsed",
+                "The edit names no file, so no rule can allow it."};
     }
     std::optional<Decision> decision;
     for (const std::string& given : edit.paths) {

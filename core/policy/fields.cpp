@@ -246,8 +246,8 @@ std::string hidePattern(const yaml::Node& node) {
 
 std::string editPattern(const yaml::Node& node) {
     const std::string value = text(node);
-    if (value.starts_with('~') || value.starts_with('$') || ("/" + value + "/").find("/../") != std::string::npos ||
-        withoutFinalSlash(value) == ".") {
+    if (value.starts_with('~') || value.starts_with('$') ||
+        ("/" + value + "/").find("/../") != std::string::npos || withoutFinalSlash(value) == ".") {
         throw node.error(yaml::cited(value) + " can match no file",
                          "Write it relative to the repository, such as \"src/**\", or begin it with /.");
     }

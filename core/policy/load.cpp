@@ -130,7 +130,8 @@ Policy parse(std::string_view text, const fs::path& file) {
 
 std::vector<std::string> presetNames() {
     std::vector<std::string> names = allPresetNames();
-    std::erase_if(names, [](const std::string& name) { return presetText(name).find("\n  default: ") == name.npos; });
+    std::erase_if(
+        names, [](const std::string& name) { return presetText(name).find("\n  default: ") == name.npos; });
     return names;
 }
 

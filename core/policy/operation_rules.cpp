@@ -37,7 +37,8 @@ std::set<RuleList> splitByGit(const RuleList& rules, const HttpRequest& request,
     if (!git || git->refs->empty()) {
         // What prepares a push changes no ref. A POST with no body is not that, so a rule for all refs fires.
         const bool unseen = request.method == "POST" && request.body.empty();
-        return {where([&](const NetworkRule& rule) { return allows(rule) || (unseen && contains(rule.refs, "*")); })};
+        return {where(
+            [&](const NetworkRule& rule) { return allows(rule) || (unseen && contains(rule.refs, "*")); })};
     }
     std::set<RuleList> parts;
     for (const std::string& ref : *git->refs) {

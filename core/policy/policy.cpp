@@ -34,8 +34,9 @@ void forEachRuleId(auto& policy, const auto& visit) {
 std::vector<std::string> warnings(const Policy& policy) {
     std::vector<std::string> all;
     for (const CommandRule& rule : policy.commands.rules) {
-        if (std::ranges::any_of(split(rule.match, ' '),
-                                [](const std::string& word) { return shell::isOneOf(word, "| || && ; > >> <"); })) {
+        if (std::ranges::any_of(split(rule.match, ' '), [](const std::string& word) {
+                return shell::isOneOf(word, "| || && ; > >> <");
+            })) {
             all.push_back(rule.id + ": `match` names one program and its words, so a pipe, chain or redirect "
                                     "in it matches nothing. Give each program a rule.");
         }

@@ -85,7 +85,8 @@ void Reader::skipBlanks(bool lineEnds) {
     while (more()) {
         if (take("#")) {
             m_at = std::min(m_text.find('\n', m_at), m_text.size());
-        } else if (!take(" ") && !take("\t") && !(peek(1) == '\n' && take("\r")) && !(lineEnds && take("\n"))) {
+        } else if (!take(" ") && !take("\t") && !(peek(1) == '\n' && take("\r")) &&
+                   !(lineEnds && take("\n"))) {
             return;
         }
     }

@@ -29,7 +29,8 @@ bool hidesSubscript(const Value& word) {
 
 bool writesFile(const Redirect& redirect) {
     const std::string& target = redirect.target.shape;
-    return redirect.sign.find('>') != std::string::npos && !isOneOf(target, "/dev/null /dev/stdout /dev/stderr") &&
+    return redirect.sign.find('>') != std::string::npos &&
+           !isOneOf(target, "/dev/null /dev/stdout /dev/stderr") &&
            !(redirect.sign == ">&" && target.find_first_not_of("0123456789-") == std::string::npos);
 }
 
@@ -50,7 +51,8 @@ std::optional<Value> printedBy(const Command& command) {
         return std::nullopt;
     }
     const Redirect* input = command.input();
-    if (command.words.size() == 1 && command.words[0].shape == "cat" && input && input->sign.starts_with("<<")) {
+    if (command.words.size() == 1 && command.words[0].shape == "cat" && input &&
+        input->sign.starts_with("<<")) {
         return input->target;
     }
     if (!isOneOf(command.words[0].shape, "echo printf")) {
@@ -130,7 +132,8 @@ void Unwrapper::addCommands(const Script& script, const Setting& setting, const 
         std::optional<Value> input;
         if (const Redirect* redirect = command.input()) {
             const std::string& source = redirect->target.shape;
-            own.fedByFile = redirect->sign == "<" && !source.starts_with("/dev/") && !source.starts_with("/proc/");
+            own.fedByFile =
+                redirect->sign == "<" && !source.starts_with("/dev/") && !source.starts_with("/proc/");
             input = redirect->sign.starts_with("<<") ? std::optional<Value>(redirect->target) : std::nullopt;
         } else if (command.piped && &command != script.data() && !m_functions) {
             input = printedBy(*(&command - 1));
@@ -150,8 +153,10 @@ void Unwrapper::addCommands(const Script& script, const Setting& setting, const 
 void Unwrapper::noteAssignment(const Value& assignment, Setting& setting) {
     const std::string_view name = variableOf(assignment);
     setting.plain = setting.plain && isPlainVariable(name);
-    const bool prompt = isOneOf(name, "PS4 BASH_ENV") && assignment.shape.find_first_of("$`") != std::string::npos;
-    const bool alias = name.starts_with("GIT_CONFIG_") && toLower(assignment.text).find("alias.") != name.npos;
+    const bool prompt =
+        isOneOf(name, "PS4 BASH_ENV") && assignment.shape.find_first_of("$`") != std::string::npos;
+    const bool alias =
+        name.starts_with("GIT_CONFIG_") && toLower(assignment.text).find("alias.") != name.npos;
     if (prompt || alias || hidesSubscript(assignment) || isOneOf(name, "BASH_ALIASES BASH_CMDS") ||
         name.starts_with("BASH_FUNC_")) {
         doubt("a variable that holds commands");
@@ -250,7 +255,8 @@ void Unwrapper::followBuiltin(std::size_t self, const Values& words, const Setti
         addLine(arguments[0], setting);
     } else if (name == "alias") {
         for (const Value& word : arguments) {
-            if (const std::size_t equals = word.text.find('='); equals != std::string::npos || !word.certain()) {
+            if (const std::size_t equals = word.text.find('=');
+                equals != std::string::npos || !word.certain()) {
                 Value line = after(word, equals + 1);
                 line.text += " \"$@\"";
                 addLine(line, setting);
@@ -273,7 +279,8 @@ void Unwrapper::addScript(Values words) {
     }
     std::string name = lastSegment(path);
     // A project's own "rm.py" is not rm, but an installed package's entry point is its program.
-    if (path.starts_with('/') || path.find("node_modules/") != std::string::npos || name.ends_with("-cli.js")) {
+    if (path.starts_with('/') || path.find("node_modules/") != std::string::npos ||
+        name.ends_with("-cli.js")) {
         for (const std::string_view ending : {".js", ".cjs", ".mjs", ".py", ".rb", ".phar", "-cli"}) {
             name.resize(name.size() - (name.ends_with(ending) ? ending.size() : 0));
         }

@@ -47,7 +47,8 @@ struct Option {
 };
 
 /// `valued` holds several lists.
-Option readOption(std::string_view word, std::initializer_list<std::string_view> valued, std::string_view flags);
+Option readOption(std::string_view word, std::initializer_list<std::string_view> valued,
+                  std::string_view flags);
 
 /// "python" for "python3.11", and so on. Most names stay as they are.
 std::string_view familyOf(std::string_view name);

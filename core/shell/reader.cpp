@@ -33,9 +33,9 @@ constexpr std::string_view changingVariables =
     "export local declare typeset readonly eval source . read readarray mapfile printf getopts let unset "
     "trap wait builtin command alias set shopt test [";
 /// The shell gives these values of its own.
-constexpr std::string_view specialVariables =
-    "_ IFS PWD OLDPWD RANDOM SRANDOM SECONDS LINENO PIPESTATUS FUNCNAME GROUPS DIRSTACK HISTCMD UID EUID PPID "
-    "EPOCHSECONDS EPOCHREALTIME SHELLOPTS";
+constexpr std::string_view specialVariables = "_ IFS PWD OLDPWD RANDOM SRANDOM SECONDS LINENO PIPESTATUS "
+                                              "FUNCNAME GROUPS DIRSTACK HISTCMD UID EUID PPID "
+                                              "EPOCHSECONDS EPOCHREALTIME SHELLOPTS";
 
 Word keywordWord(std::string_view keyword) {
     return {Value::literal(keyword)};
@@ -203,7 +203,8 @@ void Reader::readLoopHead(List& list) {
     m_variables[words.back().text] = {{Value::anything()}};
     skipBlanks(true);
     if (takeKeyword("in")) {
-        for (skipBlanks(); !atWordEnd() || (more() && peek(1) == '(' && isAmong(peek(), "<>")); skipBlanks()) {
+        for (skipBlanks(); !atWordEnd() || (more() && peek(1) == '(' && isAmong(peek(), "<>"));
+             skipBlanks()) {
             words.push_back(readOperand());
         }
     }

@@ -43,9 +43,9 @@ bool Reader::readRedirect(List& list) {
         if (written.find_first_of("$`~\n") != std::string_view::npos) {
             complain("an unusual end mark of a here-document");
         }
-        list.documents.push_back({list.script.size() - 1, command.redirects.size(),
-                                  target.text + (peek() == '\r' ? "\r" : ""),
-                                  written.find_first_of("'\"\\") != std::string_view::npos, sign == "<<-", m_at});
+        list.documents.push_back(
+            {list.script.size() - 1, command.redirects.size(), target.text + (peek() == '\r' ? "\r" : ""),
+             written.find_first_of("'\"\\") != std::string_view::npos, sign == "<<-", m_at});
         sign = "<<";
     }
     // For a POSIX shell `&>` ends the command, so a word after the target would begin another.

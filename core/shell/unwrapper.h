@@ -48,7 +48,8 @@ private:
     void followFind(const Values& words, const Setting& setting);
     void followGit(const Values& words, Setting setting);
     void followWrapper(std::size_t self, const Wrapper& wrapper, const Values& words, Setting setting);
-    void addWrapped(const Wrapper& wrapper, Values words, const std::string& placeholder, const Setting& setting);
+    void addWrapped(const Wrapper& wrapper, Values words, const std::string& placeholder,
+                    const Setting& setting);
 
     bool m_oneProcess;
     bool m_functions = false;

@@ -44,8 +44,10 @@ std::size_t decodeEscape(std::string_view text, std::string& out) {
         return 2;
     }
     const std::size_t skip = isAmong(text[0], "xuU") ? 1 : 0;
-    const std::string_view digits =
-        text.substr(skip, text[0] == 'x' ? 2 : text[0] == 'u' ? 4 : text[0] == 'U' ? 8 : 3);
+    const std::string_view digits = text.substr(skip, text[0] == 'x'   ? 2
+                                                      : text[0] == 'u' ? 4
+                                                      : text[0] == 'U' ? 8
+                                                                       : 3);
     std::uint32_t code = 0;
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), code, skip ? 16 : 8).ptr;
     if (end == digits.data()) {
@@ -278,8 +280,8 @@ bool Reader::readArithmetic(Draft& word, std::string_view closer) {
 }
 
 void Reader::substitute(Draft& word, Script script, bool quoted) {
-    const bool folder = script.size() == 1 && script[0].words.size() == 1 && script[0].words[0].shape == "pwd" &&
-                        !m_reading.definesFunctions;
+    const bool folder = script.size() == 1 && script[0].words.size() == 1 &&
+                        script[0].words[0].shape == "pwd" && !m_reading.definesFunctions;
     const std::string output = plainOutput(script).value_or("");
     spend(output.size());
     word.add(folder ? "/" : "", Draft::Implied);

@@ -54,11 +54,13 @@ void Unwrapper::followShell(std::size_t self, const Values& words, const Setting
     const bool command = letters.find('c') != std::string::npos;
     const bool fromInput = !command && (operand == nullptr || letters.find('s') != std::string::npos);
     const bool foreign = isOneOf(found[self].name, "fish csh tcsh");
-    if ((command || (fromInput && setting.input != nullptr)) && !startupFile && isUsualProgram(words[0].shape)) {
+    if ((command || (fromInput && setting.input != nullptr)) && !startupFile &&
+        isUsualProgram(words[0].shape)) {
         found[self].incidental |= !foreign;
     }
     const auto unsure = [](const Value& word) { return word.count == Value::Count::Any; };
-    if (std::any_of(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(at, words.size())), unsure) ||
+    if (std::any_of(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(std::min(at, words.size())),
+                    unsure) ||
         (foreign && command)) {
         doubt("a shell whose commands cannot be read");
     }
@@ -83,15 +85,17 @@ void Unwrapper::followScriptFile(const Value* file, const Setting& setting) {
     const bool fromInput = file == nullptr || isOneOf(file->shape, "/dev/stdin /dev/fd/0 /proc/self/fd/0");
     if (fromInput && setting.input != nullptr) {
         addLine(*setting.input, setting);
-    } else if (fromInput ? !setting.fedByFile
-                         : file->shape.find("/dev/") != std::string::npos || file->shape.starts_with("/proc/")) {
+    } else if (fromInput
+                   ? !setting.fedByFile
+                   : file->shape.find("/dev/") != std::string::npos || file->shape.starts_with("/proc/")) {
         doubt("a shell that reads its commands from a pipe or a terminal");
     }
 }
 
 void Unwrapper::followFind(const Values& words, const Setting& setting) {
     // Under "." or a path, what is found has a slash, so it is no option and no subcommand.
-    const bool slashed = words.size() > 2 && (words[1].shape == "." || words[1].shape.find('/') != std::string::npos) &&
+    const bool slashed = words.size() > 2 &&
+                         (words[1].shape == "." || words[1].shape.find('/') != std::string::npos) &&
                          words[2].shape.starts_with('-');
     for (std::size_t at = 1; at < words.size(); ++at) {
         if (!isOneOf(words[at].text, "-exec -execdir -ok -okdir")) {
@@ -137,7 +141,8 @@ void Unwrapper::followGit(const Values& words, Setting setting) {
             m_oneProcess = oneProcess;
         }
     }
-    for (const bool rebase = at < words.size() && words[at].text == "rebase"; rebase && at < words.size(); ++at) {
+    for (const bool rebase = at < words.size() && words[at].text == "rebase"; rebase && at < words.size();
+         ++at) {
         const Option option = readOption(words[at].text, {"-x --exec"}, "");
         if (words[at].text.starts_with('-') && isOneOf(option.name, "-x --exec")) {
             at += option.takesNext && at + 1 < words.size() ? 1 : 0;
@@ -172,7 +177,8 @@ void Unwrapper::addWrapped(const Wrapper& wrapper, Values words, const std::stri
     }
 }
 
-void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Values& words, Setting setting) {
+void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Values& words,
+                              Setting setting) {
     const bool plainKind = wrapper.kind == Wrapper::Kind::Plain;
     const bool interprets = wrapper.kind == Wrapper::Kind::Interpreter;
     const std::vector<std::string> subcommand =
@@ -200,7 +206,8 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
         if (word.shape == "--") {
             branch(at + 1, passed);
         } else if (word.shape.starts_with('-')) {
-            const Option option = readOption(word.text, {wrapper.valued, wrapper.scripts, wrapper.stops}, wrapper.flags);
+            const Option option =
+                readOption(word.text, {wrapper.valued, wrapper.scripts, wrapper.stops}, wrapper.flags);
             const std::size_t next = at + (option.takesNext ? 2 : 1);
             const Value value = next <= words.size() ? after(words[next - 1], option.valueAt) : Value();
             if (isOneOf(option.name, wrapper.stops)) {
@@ -210,12 +217,14 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
             if (value.count == Value::Count::Any && begun && !interprets) {
                 doubt("a program whose name is known only at run time");
             }
-            const bool shortened = option.name.size() > 2 && wrapper.scripts.find(option.name) != std::string::npos;
+            const bool shortened =
+                option.name.size() > 2 && wrapper.scripts.find(option.name) != std::string::npos;
             if (begun && wrapper.names == "env" && (isOneOf(option.name, wrapper.scripts) || shortened)) {
                 // Its escapes are not the shell's.
                 const bool readable = option.known && value.text.find_first_of("\\;|&#") == std::string::npos;
-                addLine({"env " + replaced(value.text, "\\_", " "), readable ? value.shape : std::string{gap}},
-                        setting, from(words, next));
+                addLine(
+                    {"env " + replaced(value.text, "\\_", " "), readable ? value.shape : std::string{gap}},
+                    setting, from(words, next));
                 wraps = true;
                 continue;
             }
@@ -231,9 +240,12 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
                 addScript(std::move(module));
                 continue;
             }
-            if (wrapper.names == "xargs" && (isOneOf(option.name, "-I --replace") || word.text.starts_with("-i"))) {
+            if (wrapper.names == "xargs" &&
+                (isOneOf(option.name, "-I --replace") || word.text.starts_with("-i"))) {
                 const bool given = option.takesNext || option.valueAt > 0;
-                placeholder = given ? value.text : word.text.size() > 2 && word.text[1] == 'i' ? word.text.substr(2) : "{}";
+                placeholder = given                                         ? value.text
+                              : word.text.size() > 2 && word.text[1] == 'i' ? word.text.substr(2)
+                                                                            : "{}";
             }
             setting.plain = setting.plain && option.known;
             branch(next, passed);
@@ -246,7 +258,8 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
             }
         } else if (passed < subcommand.size() + wrapper.operands) {
             branch(at + 1, passed + 1);
-        } else if (isOneOf(found[self].name, "env sudo cross-env") && word.shape.find('=') != std::string::npos) {
+        } else if (isOneOf(found[self].name, "env sudo cross-env") &&
+                   word.shape.find('=') != std::string::npos) {
             noteAssignment(word, setting);
             branch(at + 1, passed);
         } else {

@@ -72,7 +72,9 @@ Json Document::at(const Path& path) const {
 int Document::lineOf(const Path& path) const {
     const Outline* found = find(path);
     const std::size_t at = found == nullptr ? 0 : found->key.empty() ? found->begin : found->start;
-    return found != nullptr ? 1 + static_cast<int>(std::ranges::count(std::string_view(m_text).substr(0, at), '\n')) : 0;
+    return found != nullptr
+               ? 1 + static_cast<int>(std::ranges::count(std::string_view(m_text).substr(0, at), '\n'))
+               : 0;
 }
 
 std::size_t Document::lineStart(std::size_t at) const {
@@ -88,7 +90,8 @@ void Document::set(const Path& path, const Json& value) {
     const Outline* parent = find(above);
     if (const Outline* old = find(path)) {
         const bool lines = !parent->flow && parent->kind == Kind::Map && old->kind == Kind::Null;
-        const std::string text = lines ? blockText(value, old->start - lineStart(old->start)) : " " + flowText(value);
+        const std::string text =
+            lines ? blockText(value, old->start - lineStart(old->start)) : " " + flowText(value);
         if (text.starts_with('\n') && old->begin == old->end) {
             return splice(lineEnd(old->end), lineEnd(old->end), text);
         }
@@ -117,12 +120,16 @@ void Document::append(const Path& list, const Json& item) {
 void Document::add(const Outline& parent, const std::string& key, const Json& value) {
     if (parent.flow) {
         const std::size_t at = parent.children.empty() ? parent.begin + 1 : parent.children.back().end;
-        return splice(at, at, (parent.children.empty() ? "" : m_text[at - 1] == ':' ? " , " : ", ") + key +
-                                  (key.empty() ? "" : " ") + flowText(value));
+        return splice(at, at,
+                      (parent.children.empty() ? ""
+                       : m_text[at - 1] == ':' ? " , "
+                                               : ", ") +
+                          key + (key.empty() ? "" : " ") + flowText(value));
     }
     const std::size_t column = parent.children[0].start - lineStart(parent.children[0].start);
     splice(lineEnd(parent.end), lineEnd(parent.end),
-           "\n" + std::string(column, ' ') + (key.empty() ? "- " + flowText(value) : key + blockText(value, column)));
+           "\n" + std::string(column, ' ') +
+               (key.empty() ? "- " + flowText(value) : key + blockText(value, column)));
 }
 
 void Document::remove(Path path) {
@@ -152,7 +159,8 @@ void Document::remove(Path path) {
 /// Comments within what is replaced move above its line.
 void Document::splice(std::size_t from, std::size_t to, const std::string& replacement) {
     if (!editable()) {
-        throw badInput("the text has anchors, tags or values over several lines", "Make the change in the YAML.");
+        throw badInput("the text has anchors, tags or values over several lines",
+                       "Make the change in the YAML.");
     }
     const std::size_t line = lineStart(from);
     const std::string indent(std::min(m_text.find_first_not_of(' ', line), lineEnd(line)) - line, ' ');
@@ -171,7 +179,8 @@ void Document::splice(std::size_t from, std::size_t to, const std::string& repla
         } else if (c == '"' || c == '\'') {
             // Within a bare value it is a letter.
             const std::size_t last = at == 0 ? 0 : m_text.find_last_not_of(' ', at - 1);
-            const bool opens = at == from || std::string_view("\n:-,[{").find(m_text[last]) != std::string_view::npos;
+            const bool opens =
+                at == from || std::string_view("\n:-,[{").find(m_text[last]) != std::string_view::npos;
             quote = opens && m_text.find(c, at + 1) < to ? c : '\0';
         }
     }

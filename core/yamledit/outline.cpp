@@ -45,7 +45,9 @@ public:
         const char quote = m_text[scalar.begin];
         if (quote == '"' || quote == '\'') {
             std::size_t at = scalar.begin + 1;
-            const auto escapes = [&] { return quote == '"' ? m_text[at] == '\\' : m_text.compare(at, 2, "''") == 0; };
+            const auto escapes = [&] {
+                return quote == '"' ? m_text[at] == '\\' : m_text.compare(at, 2, "''") == 0;
+            };
             while (at < m_text.size() && (m_text[at] != quote || escapes())) {
                 at += escapes() ? 2 : 1;
             }
@@ -137,7 +139,10 @@ private:
 } // namespace
 
 Json Outline::value() const {
-    Json json = kind == Kind::Scalar ? Json(text) : kind == Kind::List ? Json::array() : kind == Kind::Map ? Json::object() : Json();
+    Json json = kind == Kind::Scalar ? Json(text)
+                : kind == Kind::List ? Json::array()
+                : kind == Kind::Map  ? Json::object()
+                                     : Json();
     for (const Outline& each : children) {
         kind == Kind::List ? json.push(each.value()) : json.set(each.key, each.value());
     }
@@ -145,9 +150,10 @@ Json Outline::value() const {
 }
 
 const Outline* Outline::child(const std::string& step) const {
-    const auto at = kind == Kind::List
-                        ? static_cast<std::size_t>(parseInteger(step).value_or(-1))
-                        : static_cast<std::size_t>(std::ranges::find(children, step, &Outline::key) - children.begin());
+    const auto at =
+        kind == Kind::List
+            ? static_cast<std::size_t>(parseInteger(step).value_or(-1))
+            : static_cast<std::size_t>(std::ranges::find(children, step, &Outline::key) - children.begin());
     return at < children.size() ? &children[at] : nullptr;
 }
 

@@ -13,6 +13,13 @@ Item {
             list.positionViewAtIndex(row, ListView.Center);
     }
 
+    function followFocus(): void {
+        for (let item = list.focused; item; item = item.parent) {
+            if (item.parent === list.contentItem)
+                list.positionViewAtIndex((item as PolicyRow).index, ListView.Contain);
+        }
+    }
+
     Callout {
         id: obstacle
 
@@ -38,12 +45,8 @@ Item {
         keyNavigationEnabled: false
         model: view.form
         Accessible.name: qsTr("Policy form")
-        onFocusedChanged: {
-            for (let item = focused; item; item = item.parent) {
-                if (item.parent === contentItem)
-                    positionViewAtIndex((item as PolicyRow).index, ListView.Contain);
-            }
-        }
+        onFocusedChanged: view.followFocus()
+        onHeightChanged: Qt.callLater(view.followFocus)
 
         delegate: PolicyRow {
             width: list.width - 32

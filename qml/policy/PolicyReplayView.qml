@@ -2,53 +2,62 @@ pragma ComponentBehavior: Bound
 import QtQuick
 import Nodgate
 
-RowList {
-    id: list
+Item {
+    id: view
 
     required property PolicyEditor editor
 
     objectName: "replayed"
-    model: editor.replayed
-    Accessible.name: qsTr("Decisions that would change")
 
-    header: PlainText {
-        width: list.width
+    PlainText {
+        id: summary
+
+        width: parent.width
         padding: 16
         wrapMode: Text.Wrap
-        text: list.editor.replaySummary
+        text: view.editor.replaySummary
         font.weight: Font.DemiBold
     }
-    delegate: Column {
-        id: change
+    RowList {
+        id: list
 
-        required property string title
-        required property string detail
-        required property string glyph
-        required property string word
-        required property int tone
+        anchors.fill: parent
+        anchors.topMargin: summary.height
+        model: view.editor.replayed
+        Accessible.name: qsTr("Decisions that would change")
 
-        leftPadding: 16
-        bottomPadding: 12
-        spacing: 3
+        delegate: Column {
+            id: change
 
-        Badge {
-            filled: false
-            glyph: change.glyph
-            word: change.word
-            tone: change.tone
-        }
-        PlainText {
-            width: list.width - 32
-            text: change.title
-            font.family: Theme.mono
-            font.pixelSize: Theme.body - 1
-        }
-        PlainText {
-            width: list.width - 32
-            wrapMode: Text.Wrap
-            text: change.detail
-            color: Theme.muted
-            font.pixelSize: Theme.small
+            required property string title
+            required property string detail
+            required property string glyph
+            required property string word
+            required property int tone
+
+            leftPadding: 16
+            bottomPadding: 12
+            spacing: 3
+
+            Badge {
+                filled: false
+                glyph: change.glyph
+                word: change.word
+                tone: change.tone
+            }
+            PlainText {
+                width: list.width - 32
+                text: change.title
+                font.family: Theme.mono
+                font.pixelSize: Theme.body - 1
+            }
+            PlainText {
+                width: list.width - 32
+                wrapMode: Text.Wrap
+                text: change.detail
+                color: Theme.muted
+                font.pixelSize: Theme.small
+            }
         }
     }
 }

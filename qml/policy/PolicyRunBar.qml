@@ -19,8 +19,7 @@ RowLayout {
     ActionButton {
         objectName: "chooseRun"
         text: label.elidedText
-        glyph: "chevron"
-        flat: true
+        glyph: "terminal"
         Accessible.name: qsTr("Run: %1").arg(label.text)
         onClicked: {
             runs.model = bar.editor.runChoices();

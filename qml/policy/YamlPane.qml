@@ -103,8 +103,11 @@ Rectangle {
         }
     }
     Rectangle {
+        readonly property real cursor: area.cursorRectangle.y - scroller.contentY
+
         objectName: "faultNote"
-        visible: pane.faultLine > 0
+        // It gives way where the user types beneath it.
+        visible: pane.faultLine > 0 && !(area.activeFocus && cursor > y - pane.lineHeight / 2 && cursor < y + height)
         x: 46
         y: band.y + band.height + 2
         width: parent.width - 62

@@ -29,9 +29,10 @@ private Q_SLOTS:
     void theFormAndTheTextStayInStep() {
         const test::Home home;
         home.write("team/base.yaml", "extends: strict\n");
-        const fs::path file = home.write("team/p.yaml", "\xEF\xBB\xBF# Ours\r\nextends: base.yaml # shared\r\n"
-                                                        "network:\r\n  rules:\r\n    - host: old.test # why\r\n"
-                                                        "      query: {a: b}\r\n      verdict: deny\r\n");
+        const fs::path file =
+            home.write("team/p.yaml", "\xEF\xBB\xBF# Ours\r\nextends: base.yaml # shared\r\n"
+                                      "network:\r\n  rules:\r\n    - host: old.test # why\r\n"
+                                      "      query: {a: b}\r\n      verdict: deny\r\n");
         const test::Driver ui(home);
         showEditor(ui);
         ui.click("openPolicy");
@@ -51,13 +52,14 @@ private Q_SLOTS:
         attempt(ui, "edit", "a.c", "Allow\nedits.default");
         attempt(ui, "json", "{", "Deny\nunparsed");
         attempt(ui, "tool", "run {\"command\": \"rm -rf /\"}", "Deny\ninspect.tools");
-        VERIFY_CONTAINS(ui.text("trialFindings"), "command");
+        VERIFY_CONTAINS(ui.text("trialFindings"), "deletes a home or system folder");
 
         ui.click("savePolicy");
         ui.waitForText("policyMessage", "Saved");
-        COMPARE_TEXT(readFile(file, 1000), "# Ours\r\nextends: [base.yaml, python] # shared\r\nnetwork:\r\n  rules:\r\n"
-                                           "    - host: old.test # why\r\n      query: {a: b}\r\n      verdict: ask\r\n"
-                                           "commands:\r\n  rules:\r\n    - {match: rm -rf, verdict: deny}\r\n");
+        COMPARE_TEXT(readFile(file, 1000),
+                     "# Ours\r\nextends: [base.yaml, python] # shared\r\nnetwork:\r\n  rules:\r\n"
+                     "    - host: old.test # why\r\n      query: {a: b}\r\n      verdict: ask\r\n"
+                     "commands:\r\n  rules:\r\n    - {match: rm -rf, verdict: deny}\r\n");
         ui.click("rule:network.rules[0]/removeRule");
         VERIFY_LACKS(ui.text("policyYaml"), "old.test");
         VERIFY_CONTAINS(ui.text("policyYaml"), "# why");
@@ -120,24 +122,23 @@ private Q_SLOTS:
     void aDenialBecomesARuleOfTheLiveRun() {
         const test::Home home;
         const localserver::Server server{test::serve, {.tlsHosts = {"api.test"}}};
-        const fs::path base =
-            home.policy({{"api.test", &server}}, "", "  default: deny\n  rules: [{host: bad.test, verdict: deny}]");
+        const fs::path base = home.policy({{"api.test", &server}}, "",
+                                          "  default: deny\n  rules: [{host: bad.test, verdict: deny}]");
         const fs::path file = home.write("run.yaml", "extends: " + base.string() + " # ours\n");
         const std::string run = home.start("while :; do curl -sS https://api.test/x; echo; read a; done",
                                            {"--policy", file, "--name", "fetcher"});
         home.awaitOutput(run, "network.default");
         const test::Driver ui(home);
         ui.resize(1440, 900);
-        ui.item("activityTab");
-        const auto propose = [&](const char* host) {
-            ui.workbench().editPolicy(QString::fromStdString(run),
-                                      QString("network: {rules: [{host: %1, verdict: allow}]}").arg(host));
-        };
-        propose("api.test");
+        ui.click("activityTab");
+        ui.click("step:Denied/makeRule");
         ui.waitForText("trialResult", "Allow\nnetwork.rules[0]");
         VERIFY_CONTAINS(ui.text("policyYaml"), "# ours");
         QVERIFY(ui.item("rule:network.rules[0]")->property("marked").toBool() && ui.has("markedLine"));
-        propose("bad.test");
+        const QString id = QString::fromStdString(run);
+        ui.workbench().editPolicy(id, "inspect: {exempt: [{hosts: [api.test], findings: [entropy]}]}");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "exempt:\n    - {hosts: [api.test], findings: [entropy]}");
+        ui.workbench().editPolicy(id, "network: {rules: [{host: bad.test, verdict: allow}]}");
         ui.waitForText("policyMessage", base.filename().string() + ":network.rules[0] still wins");
 
         ui.click("replayPolicy");

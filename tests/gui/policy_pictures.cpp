@@ -11,17 +11,20 @@ class PolicyPictures : public QObject {
 private Q_SLOTS:
     void theEditor() {
         const test::Home home;
-        const fs::path file = home.write("team.yaml", "# For the web team\nversion: 1\nextends: [strict, node, git]\n"
-                                                      "network:\n  default: ask\n  rules:\n"
-                                                      "    - host: api.github.com\n      methods: [GET]\n"
-                                                      "      paths: [\"/repos/**\"]\n      verdict: allow\n"
-                                                      "commands:\n  rules:\n    # History is shared.\n"
-                                                      "    - {match: git push --force, verdict: deny}\n");
-        const std::string run = home.start("exec sleep 600", {"--policy", file, "--task", "Update the parser"});
+        const fs::path file =
+            home.write("team.yaml", "# For the web team\nversion: 1\nextends: [strict, node, git]\n"
+                                    "network:\n  default: ask\n  rules:\n"
+                                    "    - host: api.github.com\n      methods: [GET]\n"
+                                    "      paths: [\"/repos/**\"]\n      verdict: allow\n"
+                                    "commands:\n  rules:\n    # History is shared.\n"
+                                    "    - {match: git push --force, verdict: deny}\n");
+        const std::string run =
+            home.start("exec sleep 600", {"--policy", file, "--task", "Update the parser"});
         const test::Driver ui(home);
         test::useDarkTheme(ui);
         ui.item("activityTab");
-        ui.workbench().editPolicy(QString::fromStdString(run), "network: {rules: [{host: docs.rs, verdict: allow}]}");
+        ui.workbench().editPolicy(QString::fromStdString(run),
+                                  "network: {rules: [{host: docs.rs, verdict: allow}]}");
         ui.waitForText("trialResult", "Allow");
         test::saveView(ui, "policy");
         ui.click("adder:commands.rules/addRule");

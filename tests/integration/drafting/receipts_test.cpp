@@ -69,13 +69,15 @@ private Q_SLOTS:
         record("command", command("git push …", "hook"));
         record("edit", Json::object({{"paths", Json::strings({"src/a.c"})}}), "allow", "grant");
         record("command", command("rm a", "hook"), "deny", "unattended");
-        const std::string next = "commands: {rules: [{match: npm test, verdict: deny}, {match: git, verdict: deny}]}\n"
-                                 "edits: {rules: [{paths: [src], verdict: deny}]}";
+        const std::string next =
+            "commands: {rules: [{match: npm test, verdict: deny}, {match: git, verdict: deny}]}\n"
+            "edits: {rules: [{paths: [src], verdict: deny}]}";
         COMPARE_TEXT(replayed(0, next).rule, "commands.rules[0]");
         QCOMPARE(replayed(1, next).verdict, Verdict::Allow);
         VERIFY_CONTAINS(replayed(2, next).gap, "not recorded in full");
         COMPARE_TEXT(replayed(3, next).rule, "edits.rules[0]");
-        const auto draft = drafting::suggest(m_history, written("commands: {default: ask}\nedits: {default: ask}"));
+        const auto draft =
+            drafting::suggest(m_history, written("commands: {default: ask}\nedits: {default: ask}"));
         VERIFY_CONTAINS(policy::canonicalText(draft.policy),
                         "    - {match: \"npm test\", verdict: allow}\nedits:\n  default: ask\n  rules:\n"
                         "    - {paths: [\"src/a.c\"], verdict: allow}\n");

@@ -14,19 +14,45 @@ class BashTest : public QObject {
     Q_OBJECT
 
     std::mt19937 m_random{5};
-    const policy::Policy m_rules = policy::parse("commands: {rules: [{match: git push, verdict: deny}]}", "/p");
+    const policy::Policy m_rules =
+        policy::parse("commands: {rules: [{match: git push, verdict: deny}]}", "/p");
 
-    const std::string& any(const std::vector<std::string>& choices) { return choices[m_random() % choices.size()]; }
+    const std::string& any(const std::vector<std::string>& choices) {
+        return choices[m_random() % choices.size()];
+    }
 
     /// In a form, @ stands for a line, and % for the same as one quoted word.
     std::string generated(int depth) {
-        static const std::vector<std::string> names{"git", "g'i't", "\\git", "$'\\x67it'", "gi\\\nt", "git -C ."};
-        static const std::vector<std::string> verbs{"push", "status", "\"push\"", "pu''sh", "{push,a}", "log push"};
-        static const std::vector<std::string> forms{
-            "@; @", "@ && @", "@ | cat", "@\n@", "( @ )", "{ @; }", "if true; then @; fi", "for i in 1; do @; done",
-            "case a in a) @;; esac", "f§() { @; }; f§", "echo $( @ )", "echo \"$( @ )\"", "x=$( @ )", "cat <( @ )",
-            ": ${u:-$( @ )}", "[[ -z $( @ ) ]]", "eval %", "bash -c %", "env A=1 bash -ec %", "echo %",
-            "timeout 9 bash -c %", "bash <<< %", "echo % | bash", "( trap % EXIT )", ": # it's\n@", ": %"};
+        static const std::vector<std::string> names{"git",        "g'i't",   "\\git",
+                                                    "$'\\x67it'", "gi\\\nt", "git -C ."};
+        static const std::vector<std::string> verbs{"push",   "status",   "\"push\"",
+                                                    "pu''sh", "{push,a}", "log push"};
+        static const std::vector<std::string> forms{"@; @",
+                                                    "@ && @",
+                                                    "@ | cat",
+                                                    "@\n@",
+                                                    "( @ )",
+                                                    "{ @; }",
+                                                    "if true; then @; fi",
+                                                    "for i in 1; do @; done",
+                                                    "case a in a) @;; esac",
+                                                    "f§() { @; }; f§",
+                                                    "echo $( @ )",
+                                                    "echo \"$( @ )\"",
+                                                    "x=$( @ )",
+                                                    "cat <( @ )",
+                                                    ": ${u:-$( @ )}",
+                                                    "[[ -z $( @ ) ]]",
+                                                    "eval %",
+                                                    "bash -c %",
+                                                    "env A=1 bash -ec %",
+                                                    "echo %",
+                                                    "timeout 9 bash -c %",
+                                                    "bash <<< %",
+                                                    "echo % | bash",
+                                                    "( trap % EXIT )",
+                                                    ": # it's\n@",
+                                                    ": %"};
         if (depth == 0) {
             const std::string& name = any(names);
             return name + " " + any(verbs);
@@ -43,7 +69,9 @@ class BashTest : public QObject {
     /// For each line, whether bash pushed.
     static std::vector<bool> pushes(const std::vector<std::string>& lines) {
         const test::TempDir folder;
-        folder.write("bin/git", "#!/bin/sh\n[ \"$1\" = -C ] && shift 2\n[ \"$1\" = push ] && : > \"$MARK\"\nexit 0\n", 0755);
+        folder.write("bin/git",
+                     "#!/bin/sh\n[ \"$1\" = -C ] && shift 2\n[ \"$1\" = push ] && : > \"$MARK\"\nexit 0\n",
+                     0755);
         for (const char* name : {"bash", "cat", "env", "timeout"}) {
             fs::create_symlink(fs::path("/usr/bin") / name, folder.path() / "bin" / name);
         }
@@ -51,11 +79,12 @@ class BashTest : public QObject {
             folder.write("lines/" + std::to_string(i), lines[i]);
         }
         fs::create_directory(folder.path() / "work");
-        test::execute({.arguments = {"/bin/bash", "-c",
-                                     "PATH=$PWD/bin; top=$PWD; cd work; for l in $top/lines/*; do "
-                                     "(export MARK=$l.pushed; eval \"$(<$l)\") </dev/null 2>&1 | cat >/dev/null; done"},
-                       .directory = folder.path(),
-                       .timeoutMs = 240'000});
+        test::execute(
+            {.arguments = {"/bin/bash", "-c",
+                           "PATH=$PWD/bin; top=$PWD; cd work; for l in $top/lines/*; do "
+                           "(export MARK=$l.pushed; eval \"$(<$l)\") </dev/null 2>&1 | cat >/dev/null; done"},
+             .directory = folder.path(),
+             .timeoutMs = 240'000});
         std::vector<bool> pushed(lines.size());
         for (std::size_t i = 0; i < lines.size(); ++i) {
             pushed[i] = fs::exists(folder.path() / "lines" / (std::to_string(i) + ".pushed"));
@@ -64,8 +93,9 @@ class BashTest : public QObject {
     }
 
     std::string damaged(std::string line) {
-        static const std::vector<std::string> pieces{"'", "\"", "\\", "\\\n", "\n", "#", " ", "$", "`", "(", ")", "{",
-                                                     "}", ";",  "<<E\n", "\nE\n", "${u:-", "$((", "))", "[[ ", "\r", ""};
+        static const std::vector<std::string> pieces{
+            "'", "\"", "\\", "\\\n",  "\n",    "#",     " ",   "$",  "`",   "(",  ")",
+            "{", "}",  ";",  "<<E\n", "\nE\n", "${u:-", "$((", "))", "[[ ", "\r", ""};
         for (unsigned edits = 1 + m_random() % 3; edits > 0; --edits) {
             const std::size_t at = m_random() % (line.size() + 1);
             const std::size_t length = m_random() % 2;
@@ -74,7 +104,9 @@ class BashTest : public QObject {
         return line;
     }
 
-    static int rounds(int usual) { return usual * std::max(1, qEnvironmentVariableIntValue("NODGATE_ROUNDS")); }
+    static int rounds(int usual) {
+        return usual * std::max(1, qEnvironmentVariableIntValue("NODGATE_ROUNDS"));
+    }
 
 private Q_SLOTS:
     void aWellFormedLineIsDeniedExactlyWhereBashPushes() {
@@ -83,8 +115,10 @@ private Q_SLOTS:
         const std::vector<bool> pushed = pushes(lines);
         for (std::size_t i = 0; i < lines.size(); ++i) {
             const Verdict verdict = policy::decide(m_rules, CommandLine{lines[i]}).verdict;
-            // After a failed test bash skips what a rule must still see, and what echo prints can be in doubt.
-            const bool skips = lines[i].find("[[") != std::string::npos || lines[i].find("| bash") != std::string::npos;
+            // After a failed test bash skips what a rule must still see, and what echo prints can be in
+            // doubt.
+            const bool skips =
+                lines[i].find("[[") != std::string::npos || lines[i].find("| bash") != std::string::npos;
             QVERIFY2(pushed[i] ? verdict != Verdict::Allow && (skips || verdict == Verdict::Deny)
                                : skips || verdict == Verdict::Allow,
                      lines[i].c_str());

@@ -36,7 +36,8 @@ private Q_SLOTS:
         int count = 0;
         for (const std::string& line : split(readFile(CASES, 1 << 20), '\n')) {
             const std::string expected = line.substr(0, line.find(' '));
-            const std::string text = replaced(line.substr(std::min(expected.size() + 1, line.size())), "␤", "\n");
+            const std::string text =
+                replaced(line.substr(std::min(expected.size() + 1, line.size())), "␤", "\n");
             if (expected == "policy") {
                 rules = parsed(text);
             } else if (!line.empty() && expected != "#") {
@@ -50,7 +51,8 @@ private Q_SLOTS:
     }
 
     void aQuestionSaysWhatAGrantWouldAllow() {
-        const auto rules = parsed("commands: {default: ask, rules: [{match: git push --force, verdict: ask}]}");
+        const auto rules =
+            parsed("commands: {default: ask, rules: [{match: git push --force, verdict: ask}]}");
         const std::string token = "ghp_" + std::string("Zq3xV8mK1pL7tR4wY9bN2cD6fH0jS5uE8aGi");
         for (const auto& [line, expected] : std::vector<std::pair<std::string, std::string>>{
                  {"cd a && nice git -C . push origin", "git -C . push origin=git push"},
@@ -68,13 +70,15 @@ private Q_SLOTS:
                  {"ls 'a", "=;ls a=ls"}}) {
             COMPARE_TEXT(asked(rules, CommandLine{line}), expected);
         }
-        COMPARE_TEXT(join(policy::decide(rules, CommandLine{"ls; git push -f"}).alsoAsking, " "), "commands.default");
+        COMPARE_TEXT(join(policy::decide(rules, CommandLine{"ls; git push -f"}).alsoAsking, " "),
+                     "commands.default");
     }
 
     void aStartIsJudgedAsTheProgramItself() {
         const auto balanced = policy::load("balanced", {});
         const auto listed = parsed("commands: {default: ask, rules: [{match: npm test, verdict: allow}]}");
-        const auto start = [](const policy::Policy& rules, const char* path, const char* real, const char* line) {
+        const auto start = [](const policy::Policy& rules, const char* path, const char* real,
+                              const char* line) {
             return outcome(policy::decide(rules, ProgramStart{path, real, split(line, ',')}));
         };
         COMPARE_TEXT(start(balanced, "/bin/sh", "/usr/bin/dash", "sh,-c,echo a; git push"), "allow");

@@ -11,13 +11,15 @@ using yamledit::Path;
 class DocumentTest : public QObject {
     Q_OBJECT
 
-    const std::string m_sample = "# c0 it's\n---\nversion: 1 # c1\nnetwork:   # c2\n  default: 'a''s # no'\n  rules:\n"
-                                 "  # c3\n  - host: é.test # c4\n    paths:\n      - \"/a\\\"\" # c5\n      - it's\n"
-                                 "  - {host: b, # c6\n     ports: [1, 2,], verdict: ask}\n  -\n    host: c\n"
-                                 "tools: # c7\nsql: {default: ~, rules: []}\nfiles: {}\nsecrets: [{env: A}] # c8";
+    const std::string m_sample =
+        "# c0 it's\n---\nversion: 1 # c1\nnetwork:   # c2\n  default: 'a''s # no'\n  rules:\n"
+        "  # c3\n  - host: é.test # c4\n    paths:\n      - \"/a\\\"\" # c5\n      - it's\n"
+        "  - {host: b, # c6\n     ports: [1, 2,], verdict: ask}\n  -\n    host: c\n"
+        "tools: # c7\nsql: {default: ~, rules: []}\nfiles: {}\nsecrets: [{env: A}] # c8";
 
     /// Every path below `path`, and every scalar.
-    static void flatten(const Json& value, const Path& path, std::vector<Path>& paths, std::vector<std::string>& leaves) {
+    static void flatten(const Json& value, const Path& path, std::vector<Path>& paths,
+                        std::vector<std::string>& leaves) {
         const auto descend = [&](const std::string& step, const Json& child) {
             Path below = path;
             below.push_back(step);
@@ -48,7 +50,8 @@ private Q_SLOTS:
         document.set({"a"}, "*");
         document.append({"b", "rules"}, Json::object({{"host", "x"}}));
         document.set({"c", "d"}, Json::strings({"e f", "null"}));
-        COMPARE_TEXT(document.text(), "a:  \"*\" # one\nb:\n  rules:\n    - {host: x}\nc:\n  d: [e f, \"null\"]\n");
+        COMPARE_TEXT(document.text(),
+                     "a:  \"*\" # one\nb:\n  rules:\n    - {host: x}\nc:\n  d: [e f, \"null\"]\n");
         QCOMPARE(document.lineOf(yamledit::parsePath("b.rules[0]")), 4);
         document.remove({"b", "rules", "0"});
         document.remove({"a"});
@@ -65,7 +68,8 @@ private Q_SLOTS:
 
     void randomChangesLoseNoCommentAndNoOtherValue() {
         std::mt19937 random(6);
-        const std::vector<Json> values{"x", "", "a: #b", Json::strings({"*", "y"}), Json::object({{"k", "v'"}})};
+        const std::vector<Json> values{"x", "", "a: #b", Json::strings({"*", "y"}),
+                                       Json::object({{"k", "v'"}})};
         for (int round = 0; round < 60; ++round) {
             Document document(m_sample);
             for (int step = 0; step < 8; ++step) {
@@ -83,7 +87,8 @@ private Q_SLOTS:
                 }
                 const std::string error = test::errorOf([&] {
                     if (adds) {
-                        path.push_back(old.isObject() ? "new" + std::to_string(step) : std::to_string(old.items().size()));
+                        path.push_back(old.isObject() ? "new" + std::to_string(step)
+                                                      : std::to_string(old.items().size()));
                     }
                     adds && !old.isObject() ? document.append({path.begin(), path.end() - 1}, value)
                     : choice == 2           ? document.remove(path)
@@ -97,7 +102,8 @@ private Q_SLOTS:
                 }
                 QVERIFY2(std::ranges::is_permutation(leavesOf(document, {}), expected), report.c_str());
                 for (int comment = 0; comment < 9; ++comment) {
-                    QVERIFY2(document.text().find("# c" + std::to_string(comment)) != std::string::npos, report.c_str());
+                    QVERIFY2(document.text().find("# c" + std::to_string(comment)) != std::string::npos,
+                             report.c_str());
                 }
             }
         }
