@@ -101,7 +101,7 @@ const bool runVerb =
     add({"run",
          "[-- COMMAND...]",
          "Start an agent or any command under supervision",
-         {{"agent", "PROFILE", "The agent to start: claude. COMMAND then gives further arguments"},
+         {{"agent", "PROFILE", "An agent that `nodgate agents` lists, or a file. COMMAND adds arguments"},
           {"task", "TEXT", "What the agent is to do"},
           {"name", "NAME", "A name to use in place of the run's id"},
           {"template", "NAME", "Settings saved in the window; other options replace its own"},

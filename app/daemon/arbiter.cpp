@@ -253,8 +253,9 @@ void Arbiter::recordResult(std::int64_t number, const Json& result) {
     if (request.decisionSeq != 0) {
         detail.set("decision", request.decisionSeq);
     }
-    copyPresent(detail, result, {"status", "bytes", "ms", "address", "error", "tokens"});
+    copyPresent(detail, result, {"status", "bytes", "ms", "address", "error"});
     if (result.has("tokens")) {
+        detail.set("tokens", result["tokens"]);
         m_journal.hooks().addTokens(result["tokens"]);
     }
     const std::string& error = result["error"].str();

@@ -66,11 +66,7 @@ environment:
   OPENCODE_DISABLE_MODELS_FETCH: "1"
 
 hosts:
-  allow:
-    - api.anthropic.com
-    - api.openai.com
-    - generativelanguage.googleapis.com
-    - {host: opencode.ai, paths: ["/zen/**"]}
+  allow: [api.anthropic.com, api.openai.com, generativelanguage.googleapis.com]
   # It fetches its plugin library at each first start, and works without.
   refuse: [models.opencode.ai, {host: registry.npmjs.org, methods: [GET], paths: ["/@opencode-ai*", "/@opencode-ai/**"]}]
 

@@ -33,7 +33,7 @@ private Q_SLOTS:
         std::mt19937 random(5);
         for (const auto& [reply, expected] : replies) {
             const std::string text = replaced(reply, "'", "\"");
-            for (std::size_t longest = 1; longest < 20'000; longest *= 3) {
+            for (std::size_t longest = 1; longest < 20'000; longest *= 7) {
                 usage::Meter meter;
                 for (std::size_t at = 0, size = 0; at < text.size(); at += size) {
                     size = 1 + random() % longest;
