@@ -101,11 +101,13 @@ void Replay::tick() {
     if (m_fetching) {
         return; // The clock waits for the picture, and so skips nothing.
     }
+    const qint64 end = length();
     qint64 position = m_position + qRound64(passed * m_speed);
     if (m_skipsIdle) {
-        position = std::max<qint64>(position, m_next.integer(length()) - qRound64(longestIdleMs * m_speed));
+        const qint64 gapEnd = m_next.isNull() ? end : m_next.integer() - qRound64(longestIdleMs * m_speed);
+        position = std::max(position, gapEnd);
     }
-    if (position >= length()) {
+    if (position >= end) {
         m_ticker.stop();
     }
     seek(position);
