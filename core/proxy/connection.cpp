@@ -137,14 +137,32 @@ void Connection::awaitInput() {
 
 void Connection::submit() {
     m_job = std::make_shared<Job>(Job{.attempt = {m_reader->takeRequest()}, .manner = m_reader->manner()});
-    std::get<HttpRequest>(m_job->attempt.action).program = m_lookup.sender().names();
     if (const auto answer = m_services.brokerage.answer(m_job->request())) {
         sendReply(jsonReply(200, *answer, {.headOnly = m_job->manner.headOnly}));
         close(Stream::Closing::Orderly);
         return;
     }
+    judge();
+}
+
+void Connection::judge() {
+    std::get<HttpRequest>(m_job->attempt.action).program = m_lookup.sender().names();
     policy::Decision decision = m_services.judge.decide(m_job->attempt);
     applyHookApproval(m_services, m_job->request(), decision);
+    if (decision.verdict != Verdict::Ask || m_lookup.answered()) {
+        hear(std::move(decision));
+        return;
+    }
+    // A card names the program. Beside a person's answer, the lookup costs nothing.
+    m_phase = Phase::NamingSender;
+    m_lookup.start(m_services, [this, decision, generation = m_services.generation] {
+        const auto self = shared_from_this();
+        generation == m_services.generation ? hear(decision) : judge();
+        onStreamChange();
+    });
+}
+
+void Connection::hear(policy::Decision decision) {
     const bool cleared = isPlainlyAllowed(decision) && m_services.judge.reportsEverySecret();
     m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings), cleared);
     m_job->subject.secrets = m_services.secrets.namesFor(m_job->request());

@@ -21,7 +21,7 @@ public:
     void onPolicy();
 
 private:
-    enum class Phase { Reading, OpeningTunnel, Waiting, Relaying, HandedOver, Closing };
+    enum class Phase { Reading, OpeningTunnel, NamingSender, Waiting, Relaying, HandedOver, Closing };
 
     void onStreamChange() override;
     bool congested() const override { return m_stream->congested(); }
@@ -35,6 +35,8 @@ private:
     void enterTunnel();
     void awaitInput();
     void submit();
+    void judge();
+    void hear(policy::Decision decision);
     std::optional<Failure> spend();
     void onRuling(Ruling ruling);
     void watchForHangUp();

@@ -117,7 +117,9 @@ void LocalHearing::submit() {
         describeLocal(m_attempt.action, m_local.via, m_local.cwd, m_covered.empty() ? m_decision : covered,
                       also, m_services.concealer(m_decision.findings));
     m_summary = message.head["summary"].str();
-    message.head.set("covered", m_covered);
+    if (!m_covered.empty()) {
+        message.head.set("covered", m_covered);
+    }
     m_id = m_services.daemon->submit(std::move(message), *this);
 }
 

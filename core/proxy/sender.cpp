@@ -20,6 +20,11 @@ std::string tableAddress(int socket, decltype(&::getsockname) read) {
     return text.data();
 }
 
+/// Where no start is watched, a pass finds its process only when that connects.
+bool seeksPassHolder(const Services& services) {
+    return !services.watchesStarts && services.clearances.awaitsSender();
+}
+
 } // namespace
 
 std::string Sender::names() const {
@@ -33,22 +38,24 @@ bool SenderLookup::pending(Services& services, const std::function<void()>& onFo
     if (m_answered || m_inquiry) {
         return !m_answered;
     }
-    // Where no start is watched, a pass finds its process only when that connects.
-    const bool awaited = !services.watchesStarts && services.clearances.awaitsSender();
-    if (!awaited && !services.clearances.hasSenders() &&
+    if (!seeksPassHolder(services) && !services.clearances.hasSenders() &&
         !policy::namesPrograms(services.judge.policy().network)) {
         return false;
     }
+    start(services, onFound);
+    return true;
+}
+
+void SenderLookup::start(Services& services, const std::function<void()>& onFound) {
     m_inquiry = services.helper->inquire(Json::object({{"type", "owner"},
                                                        {"from", tableAddress(m_socket, ::getpeername)},
                                                        {"to", tableAddress(m_socket, ::getsockname)},
                                                        {"watched", services.clearances.senders()},
-                                                       {"commands", awaited}}),
+                                                       {"commands", seeksPassHolder(services)}}),
                                          [this, &services, onFound](const Json& answer) {
                                              take(services, answer);
                                              onFound();
                                          });
-    return true;
 }
 
 void SenderLookup::take(Services& services, const Json& answer) {

@@ -19,13 +19,16 @@ struct Sender {
     std::string names() const;
 };
 
-/// Finds a connection's sender, but only once a rule or an approval depends on it.
+/// Finds a connection's sender, but only once a rule, an approval or a card needs it.
 class SenderLookup {
 public:
     explicit SenderLookup(int socket) : m_socket(socket) {}
 
     /// Whether the next request must wait. `onFound` then comes from the loop, unless this is gone.
     bool pending(Services& services, const std::function<void()>& onFound);
+    /// Looks it up whether or not anything depends on it.
+    void start(Services& services, const std::function<void()>& onFound);
+    bool answered() const { return m_answered; }
     const Sender& sender() const { return m_sender; }
 
 private:

@@ -65,19 +65,22 @@ private Q_SLOTS:
     void withNoDurableReceiptNoRequestLeaves() {
         const test::Home home;
         const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
-        const std::string run = home.start(
-            "until [ -e go ]; do sleep 0.1; done; curl -s -o reply https://api.test/; touch done; sleep 1000",
-            {"--policy", home.policy({{"api.test", &server}}, {}, "  default: allow")});
+        const std::string run =
+            home.start("{ read go; echo url=https://api.test/; } | curl -s -o reply -K -; touch late "
+                       "2>refusal; : >done; read end",
+                       {"--policy", home.policy({{"api.test", &server}}, {}, "  default: allow")});
         const fs::path workspace = home.show(run)["workspace"].str();
-        test::await([&] { return !home.events(run, "running").empty(); }, "the start to be stored");
+        test::await([&] { return !home.events(run, "command").empty(); }, "the start of curl to be stored");
 
         // As on a full disk, every write of the daemon now fails.
         rlimit size{0, RLIM_INFINITY};
         QCOMPARE(::prlimit(daemonOf(home), RLIMIT_FSIZE, &size, nullptr), 0);
-        writeFile(workspace / "go", "");
+        home.output({"send", run, "go"});
         test::await([&] { return fs::exists(workspace / "done"); }, "the request to be answered");
         VERIFY_CONTAINS(readFile(workspace / "reply", 9999), "receipt could not be stored");
         QCOMPARE(server.connections(), 0U);
+        VERIFY_CONTAINS(readFile(workspace / "refusal", 9999), "receipt could not be stored");
+        QVERIFY(!fs::exists(workspace / "late"));
         QCOMPARE(home.run("true").status, 125);
 
         size.rlim_cur = RLIM_INFINITY;

@@ -75,6 +75,7 @@ private Q_SLOTS:
         for (const Json& event : home.events(run)) {
             kinds.push_back(event["kind"].str());
         }
+        std::erase(kinds, "command");
         COMPARE_TEXT(join(kinds, " "), "start running pause resume pause stop exit seal");
         VERIFY_CONTAINS(home.nodgate({"pause", run}).err, "has ended");
     }

@@ -26,7 +26,8 @@ class OnceTest : public QObject {
         }
         home.environment["PATH"] =
             home.write("home/bin/codex", script, 0755).parent_path().string() + ":/usr/bin:/bin";
-        writeFile(policy, readFile(policy, 1 << 20) + "\nsecrets: [{env: CODEX_API_KEY, hosts: [api.openai.com]}]\n");
+        writeFile(policy,
+                  readFile(policy, 1 << 20) + "\nsecrets: [{env: CODEX_API_KEY, hosts: [api.openai.com]}]\n");
         home.environment["CODEX_API_KEY"] = "sk-test-0123456789abcdef";
         std::vector<std::string> arguments =
             inRuntime({"--agent", "codex", "--task", "go", "--policy", policy});
@@ -74,6 +75,7 @@ private Q_SLOTS:
         COMPARE_TEXT(summaries(cards),
                      "./npm publish\nPOST https://other.test/a\nPOST https://registry.test/later\n");
         VERIFY_CONTAINS(cards[0]["also"].dump(), "https://registry.test,");
+        COMPARE_TEXT(cards[2]["program"].str(), "/usr/bin/curl");
         const Json covered = home.events(run, "http").at(0)["detail"];
         VERIFY_CONTAINS(covered["covered"].str(), ": ./npm publish");
         COMPARE_TEXT(covered["program"].str(), "/usr/bin/curl");

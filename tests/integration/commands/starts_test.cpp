@@ -46,6 +46,7 @@ private Q_SLOTS:
         const std::vector<std::string> parts =
             split(replaced(home.output({"transcript", run}), "status 126", "|"), '|');
         QCOMPARE(parts.size(), 3U);
+        COMPARE_TEXT(home.events(run, "command").at(0)["by"].str(), "policy");
         VERIFY_CONTAINS(parts[0], "nodgate denied this (commands.rules[1])");
         VERIFY_CONTAINS(parts[1], "Not on a Friday.");
     }
@@ -146,6 +147,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(cards[0]["also"].dump(), "programs that it starts");
         VERIFY_CONTAINS(decisions(home, run), "allow mkdir out\nallow touch out/one\ndeny rm -r out\n");
         VERIFY_CONTAINS(home.events(run, "command").at(2)["detail"]["covered"].str(), ": build one");
+        VERIFY_CONTAINS(home.output({"policy", "replay", run, home.path() / "policy.yaml"}),
+                        "0 of 5 decisions");
     }
 
     void auditModeRecordsAndSecretsStayOut() {

@@ -47,9 +47,9 @@ private Q_SLOTS:
         QCOMPARE(m_server->requests().size(), before + 2);
         COMPARE_TEXT(m_server->requests().back().method, "POST");
 
-        // An ask and its answer are one decision.
+        // An ask and its answer are one decision, and so is each start of curl.
         const Json report = Json::parse(m_home->output({"policy", "replay", run, file, "--json"}));
-        QCOMPARE(report["decisions"].integer(), 4);
+        QCOMPARE(report["decisions"].integer(), 8);
         std::vector<std::string> changes;
         for (const Json& change : report["changes"].items()) {
             changes.push_back(change["old"]["verdict"].str() + ">" + change["new"]["verdict"].str());
@@ -89,11 +89,11 @@ private Q_SLOTS:
         const std::string run = m_home->lastRun();
         const std::string text = m_home->output({"policy", "suggest", run});
         QCOMPARE(policy::parse(text, "least").mode, policy::Mode::Enforce);
-        VERIFY_CONTAINS(m_home->output({"policy", "replay", run, audited}), "0 of 2 decisions would change");
+        VERIFY_CONTAINS(m_home->output({"policy", "replay", run, audited}), "0 of 4 decisions would change");
         const std::string table =
             m_home->output({"policy", "replay", run, m_home->write("least.yaml", text)});
         VERIFY_CONTAINS(table, "deny (network.default)");
-        VERIFY_CONTAINS(table, "2 of 2 decisions would change");
+        VERIFY_CONTAINS(table, "2 of 4 decisions would change");
         QVERIFY(m_home->nodgate({"policy", "suggest", "no-such-run"}).status != 0);
     }
 };
