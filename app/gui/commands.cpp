@@ -13,6 +13,13 @@ void Commands::add(WindowCommand command) {
     bind(m_commands.emplace_back(std::move(command)));
 }
 
+void Commands::addFirst(std::initializer_list<WindowCommand> commands) {
+    for (const WindowCommand& command : commands) {
+        add(command);
+    }
+    std::rotate(m_commands.begin(), m_commands.end() - std::ssize(commands), m_commands.end());
+}
+
 void Commands::attach(QObject* window) {
     m_window = window;
     for (const WindowCommand& command : m_commands) {

@@ -33,6 +33,8 @@ class Commands : public QObject {
 public:
     /// A second command with the same id or shortcut is a mistake, and gets a warning.
     void add(WindowCommand command);
+    /// Adds commands that are listed before all so far.
+    void addFirst(std::initializer_list<WindowCommand> commands);
     const std::vector<WindowCommand>& all() const { return m_commands; }
     /// Makes the shortcuts work in this window, those of commands yet to come too.
     void attach(QObject* window);

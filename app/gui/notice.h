@@ -2,6 +2,8 @@
 
 #include "app/gui/look.h"
 
+#include <QTimer>
+
 #include <functional>
 
 namespace nodgate::gui {
@@ -17,6 +19,15 @@ class Notice : public QObject {
 
 public:
     void show(Tone::Value tone, const QString& text) { set(tone, text, {}, {}); }
+    /// A small success, which goes by itself.
+    void flash(const QString& text) {
+        show(Tone::Good, text);
+        QTimer::singleShot(2500, this, [this, text] {
+            if (m_text == text) {
+                dismiss();
+            }
+        });
+    }
     /// A success, with a button.
     void offer(const QString& text, const QString& actionName, std::function<void()> action) {
         set(Tone::Good, text, actionName, std::move(action));

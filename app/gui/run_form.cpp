@@ -20,7 +20,7 @@ std::vector<Entry> choicesOf(const Json& list) {
                            .note = inWindowWords(shown(item["problem"].str(), Layout::KeepLines)),
                            .available = item["available"].boolean(true)});
         if (!choices.back().available) {
-            choices.back().look = {"ban", RunForm::tr("Unavailable")};
+            choices.back().look = {"ban", RunForm::tr("Missing")};
         }
     }
     return choices;

@@ -7,6 +7,11 @@
 namespace nodgate::gui {
 
 QString inWindowWords(QString text) {
+    // Only these words: a message may also begin with a file's name.
+    static const QRegularExpression lowerStart("^(the|there|this|a|an|no|cannot|run|two|it|its) ");
+    if (text.contains(lowerStart)) {
+        text[0] = text[0].toUpper();
+    }
     if (!text.contains("--") && !text.contains("`nodgate ")) {
         return text;
     }

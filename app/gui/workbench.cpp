@@ -1,6 +1,17 @@
 #include "app/gui/workbench.h"
 
+#include <QDir>
+
 namespace nodgate::gui {
+namespace {
+
+bool isInRepository(QDir folder) {
+    while (!folder.exists(".git") && folder.cdUp()) {
+    }
+    return folder.exists(".git");
+}
+
+} // namespace
 
 Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     : m_connection(paths, daemon), m_settings(paths.config / "window.json"), m_templates(paths, m_notice),
@@ -57,8 +68,8 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
             m_layout.setProperty("queueOpen", true);
         }
     });
-    addWindowCommands();
     addRunCommands();
+    addWindowCommands();
 }
 
 void Workbench::subscribe() {
@@ -87,6 +98,10 @@ void Workbench::restoreView() {
     }
     m_run.setTab(std::clamp<int>(m_settings.value("tab", m_run.tab()).toInt(), 0, CurrentRun::ReceiptsTab));
     m_run.set(run);
+    // A window that was opened from a menu has no repository around it.
+    if (!run["repo"].str().empty() && !isInRepository(QDir::current())) {
+        m_form.setProperty("repo", QString::fromStdString(run["repo"].str()));
+    }
     showPage(run.isNull() ? HomePage : (page == GridPage ? GridPage : RunPage));
 }
 

@@ -16,6 +16,8 @@ AbstractButton {
     required property int tone
     required property bool available
     property bool current: false
+    // Its description then shows only as a tip, or its problem while it is chosen.
+    property bool brief: false
 
     padding: 10
     hoverEnabled: true
@@ -50,6 +52,7 @@ AbstractButton {
         PlainText {
             width: card.availableWidth
             leftPadding: 22
+            visible: !card.brief || (card.current && !card.available)
             wrapMode: Text.Wrap
             text: card.available ? card.detail : card.note
             color: Theme.muted
@@ -62,5 +65,10 @@ AbstractButton {
         border.width: card.visualFocus ? 2 : 1
         border.color: card.current || card.visualFocus ? Theme.accent
                     : card.hovered ? Theme.strongLine : Theme.line
+
+        LazyTip {
+            active: card.brief && card.hovered && !card.current
+            text: card.available ? card.detail : card.note
+        }
     }
 }

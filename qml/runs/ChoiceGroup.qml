@@ -9,10 +9,11 @@ GridLayout {
     required property RowModel choices
     required property string chosenKey
     property bool roomy: true
+    property bool brief: false
 
     signal picked(key: string)
 
-    columns: roomy ? 2 : 1
+    columns: (roomy ? 2 : 1) + (brief ? 1 : 0)
     rowSpacing: 8
     columnSpacing: 8
     Accessible.role: Accessible.Grouping
@@ -25,6 +26,7 @@ GridLayout {
             Layout.fillWidth: true
             Layout.fillHeight: true
             Layout.preferredWidth: 1
+            brief: group.brief
             current: key === group.chosenKey
             onClicked: group.picked(key)
         }

@@ -48,37 +48,48 @@ ColumnLayout {
             narrow: header.narrow
         }
     }
-    RowLayout {
-        spacing: 8
+    Item {
+        Layout.fillWidth: true
+        implicitHeight: chain.height
 
-        RunFact {
-            Layout.fillWidth: true
-            Layout.maximumWidth: Math.ceil(implicitWidth)
-            glyph: "file"
-            text: header.run.task
-            tip: qsTr("%1\n\nIn %2").arg(header.run.task).arg(header.run.repo)
-        }
-        RunFact {
-            Layout.fillWidth: false
-            follows: true
-            glyph: "box"
-            text: header.run.runtime
-            tip: qsTr("Runtime")
-        }
-        RunFact {
-            Layout.fillWidth: false
-            Layout.maximumWidth: header.width * 0.4
-            follows: true
-            glyph: "sliders"
-            text: header.run.permissions
-            tip: qsTr("Permissions")
-        }
-        Item {
-            Layout.fillWidth: true
+        RowLayout {
+            id: chain
+
+            width: parent.width - (header.narrow ? 0 : meters.width)
+            spacing: 8
+
+            RunFact {
+                Layout.fillWidth: true
+                Layout.maximumWidth: Math.ceil(implicitWidth)
+                glyph: "file"
+                text: header.run.task
+                tip: qsTr("%1\n\nIn %2").arg(header.run.task).arg(header.run.repo)
+            }
+            RunFact {
+                Layout.fillWidth: false
+                follows: true
+                glyph: "box"
+                text: header.run.runtime
+                tip: qsTr("Runtime")
+            }
+            RunFact {
+                Layout.fillWidth: false
+                Layout.maximumWidth: header.width * 0.4
+                follows: true
+                glyph: "sliders"
+                text: header.run.permissions
+                tip: qsTr("Permissions")
+            }
+            Item {
+                Layout.fillWidth: true
+            }
         }
         // In this row, so that their coming and going never resizes the terminal.
         Row {
+            id: meters
+
             objectName: "meters"
+            anchors.right: parent.right
             visible: !header.narrow
 
             Repeater {

@@ -7,7 +7,7 @@ PopMenu {
     required property Workbench app
 
     x: parent.width - width
-    width: 290
+    width: 310
 
     MenuEntry {
         objectName: "resumeWith"

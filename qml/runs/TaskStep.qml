@@ -88,6 +88,7 @@ FormStep {
     ChoiceGroup {
         objectName: "agent"
         roomy: step.roomy
+        brief: true
         choices: step.form.agents
         chosenKey: step.form.agent
         Accessible.name: qsTr("Agent")

@@ -52,6 +52,8 @@ private Q_SLOTS:
         ui.click("command:list");
         ui.click("command:queue");
         ui.item("checks");
+        ui.item("agents");
+        ui.item("secretError");
         ui.fill("wrapServer", "npx files-server");
         ui.click("stopDaemon");
         ui.wheel("homePage", -10);

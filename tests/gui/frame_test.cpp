@@ -1,5 +1,6 @@
 #include "tests/gui/api.h"
 #include "tests/gui/driver.h"
+#include "tests/harness/desktop.h"
 
 #include <QClipboard>
 
@@ -178,7 +179,7 @@ private Q_SLOTS:
         ui.waitForText("agents", "Claude Code");
         ui.click("publicKey/copy");
         COMPARE_TEXT(QGuiApplication::clipboard()->text().toStdString() + "\n", home.output({"key"}));
-        ui.click("dismissNotice");
+        ui.waitFor("the notice to go", [&] { return !ui.has("notice"); });
         ui.fill("wrapServer", "npx files");
         ui.fill("wrapPolicy", "/my rules.yaml");
         VERIFY_CONTAINS(ui.text("wrapCommand"), "nodgate mcp wrap --policy '/my rules.yaml' -- npx files\n");
@@ -190,6 +191,24 @@ private Q_SLOTS:
         ui.click("confirmStopDaemon");
         ui.item("connectionBanner");
         COMPARE_TEXT(home.state(run), "exited");
+    }
+
+    void storesAndDeletesASecret() {
+        test::Home home;
+        const test::Desktop desktop(home);
+        const test::Driver ui(home);
+        ui.item("checks");
+        ui.item("agents");
+        ui.fill("secretName", "API_KEY");
+        ui.fill("secretValue", "swordfish");
+        ui.click("storeSecret");
+        ui.item("secret:API_KEY");
+        VERIFY_LACKS(ui.text(), "swordfish");
+        COMPARE_TEXT(home.output({"secret", "ls"}), "API_KEY\n");
+        ui.click("secret:API_KEY/delete");
+        ui.click("confirmDelete");
+        ui.waitFor("the secret to go", [&] { return !ui.has("secret:API_KEY"); });
+        COMPARE_TEXT(home.output({"secret", "ls"}), "");
     }
 };
 

@@ -66,6 +66,7 @@ class StoryTest : public QObject {
         COMPARE_TEXT(m_home.state(m_run), "paused");
         m_ui->click("pauseRun");
         m_ui->waitForText("runState", "Needs input");
+        m_ui->waitForText("meters", " tokens");
         COMPARE_TEXT(m_home.state(m_run), "running");
     }
 

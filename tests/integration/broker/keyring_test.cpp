@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "tests/harness/desktop.h"
 #include "tests/integration/broker/provider.h"
 
 using namespace nodgate;
@@ -6,68 +7,13 @@ using namespace nodgate;
 class KeyringTest : public QObject {
     Q_OBJECT
 
-    /// GNOME Keyring on a bus of the test's own, which can start no other program.
-    class Desktop {
-    public:
-        explicit Desktop(test::Home& home, bool withKeyring = true) : m_home(home) {
-            const std::string address = "unix:path=" + (home.path() / "bus").string();
-            const fs::path settings = home.write(
-                "bus.conf", "<busconfig><type>session</type><listen>" + address +
-                                "</listen><policy context='default'><allow send_destination='*'/>"
-                                "<allow receive_sender='*'/><allow own='*'/></policy></busconfig>");
-            test::start(m_bus, {.arguments = {"dbus-daemon", "--nofork", "--config-file", settings}});
-            test::await([&] { return fs::exists(home.path() / "bus"); }, "the bus");
-            home.environment["DBUS_SESSION_BUS_ADDRESS"] = address;
-            if (withKeyring) {
-                startKeyring(true);
-            }
-        }
-        Desktop(const Desktop&) = delete;
-        Desktop& operator=(const Desktop&) = delete;
-        ~Desktop() {
-            end(m_keyring);
-            end(m_bus);
-        }
-
-        void startKeyring(bool unlocked) {
-            end(m_keyring);
-            makePrivateDirectory(m_home.path() / "run");
-            test::Command command{
-                .arguments = {"gnome-keyring-daemon", "--foreground", "--components=secrets"},
-                .input = "password",
-                .environment = m_home.environment};
-            command.environment["XDG_RUNTIME_DIR"] = m_home.path() / "run";
-            command.environment["GNOME_KEYRING_CONTROL"] = m_home.path() / "run/keyring";
-            if (unlocked) {
-                command.arguments.emplace_back("--unlock");
-            }
-            test::start(m_keyring, command);
-            m_keyring.closeWriteChannel();
-            test::await(
-                [&] {
-                    return m_home.nodgate({"secret", "ls"}).err.find("cannot be used") == std::string::npos;
-                },
-                "the keyring");
-        }
-
-    private:
-        static void end(QProcess& process) {
-            process.kill();
-            process.waitForFinished();
-        }
-
-        test::Home& m_home;
-        QProcess m_bus;
-        QProcess m_keyring;
-    };
-
     static inline const std::string value = "kept-in-the-keyring-4711";
     static constexpr const char* needed = "secrets: [{env: API_KEY, hosts: [api.test]}]";
 
 private Q_SLOTS:
     void aStoredSecretReachesItsHostAndNothingElse() {
         test::Home home;
-        Desktop desktop(home);
+        test::Desktop desktop(home);
         const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
         const std::vector<std::string> options{
             "--policy", home.policy({{"api.test", &server}}, needed, "  default: allow")};
@@ -95,7 +41,7 @@ private Q_SLOTS:
 
     void aTypedValueIsNotShown() {
         test::Home home;
-        Desktop desktop(home);
+        test::Desktop desktop(home);
         test::Command command = home.command({});
         command.arguments = {"script", "-qec", command.arguments[0] + " secret set TYPED", "/dev/null"};
         QProcess terminal;
@@ -109,7 +55,7 @@ private Q_SLOTS:
 
     void aLockedKeyringIsNamedBeforeAnythingStarts() {
         test::Home home;
-        Desktop desktop(home);
+        test::Desktop desktop(home);
         QCOMPARE(home.nodgate({"secret", "set", "API_KEY"}, value).status, 0);
         QCOMPARE(home.nodgate({"secret", "set", "OPENAI_API_KEY"}, value).status, 0);
         desktop.startKeyring(false);
@@ -130,7 +76,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(home.nodgate({"secret", "ls"}).err, "no session bus");
         home.environment["DBUS_SESSION_BUS_ADDRESS"] = "autolaunch:";
         VERIFY_CONTAINS(home.nodgate({"secret", "set", "API_KEY"}, value).err, "no session bus");
-        const Desktop desktop(home, false);
+        const test::Desktop desktop(home, false);
         VERIFY_CONTAINS(home.nodgate({"secret", "ls"}).err, "Start a Secret Service");
         QCOMPARE(home.run("true").status, 0);
     }
