@@ -41,8 +41,8 @@ Json catalogEntry(const std::string& name, const std::string& title, const std::
 
 runtime::Check workersCheck() {
     std::vector<std::string> missing;
-    for (const char* name :
-         {"nodgate-gate", "nodgate-git", "nodgate-helper", "nodgate-mcp", "nodgate-screen"}) {
+    for (const char* name : {"nodgate-broker", "nodgate-gate", "nodgate-git", "nodgate-helper", "nodgate-mcp",
+                             "nodgate-screen"}) {
         if (::access(siblingProgram(name).c_str(), X_OK) != 0) {
             missing.emplace_back(name);
         }
