@@ -66,7 +66,8 @@ private Q_SLOTS:
         const test::Home home;
         const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
         const std::string run =
-            home.start("{ read go; echo url=https://api.test/; } | curl -s -o reply -K -; touch late "
+            home.start("{ until [ -e go ]; do :; done; echo url=https://api.test/; } | curl -s -o reply -K "
+                       "-; touch late "
                        "2>refusal; : >done; read end",
                        {"--policy", home.policy({{"api.test", &server}}, {}, "  default: allow")});
         const fs::path workspace = home.show(run)["workspace"].str();
@@ -75,7 +76,7 @@ private Q_SLOTS:
         // As on a full disk, every write of the daemon now fails.
         rlimit size{0, RLIM_INFINITY};
         QCOMPARE(::prlimit(daemonOf(home), RLIMIT_FSIZE, &size, nullptr), 0);
-        home.output({"send", run, "go"});
+        writeFile(workspace / "go", "");
         test::await([&] { return fs::exists(workspace / "done"); }, "the request to be answered");
         VERIFY_CONTAINS(readFile(workspace / "reply", 9999), "receipt could not be stored");
         QCOMPARE(server.connections(), 0U);
