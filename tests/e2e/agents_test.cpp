@@ -1,5 +1,9 @@
 #include "core/base/text.h"
+#include "core/rpc/client.h"
+#include "core/rpc/control_socket.h"
 #include "tests/harness/real_agent.h"
+
+#include <future>
 
 using namespace nodgate;
 
@@ -38,13 +42,28 @@ const std::map<std::string, Habits> habits{
 };
 
 /// The request that brought the command's output, and no request on the side.
-std::string mainRequest(const test::MockModel& model) {
-    for (const localserver::Request& request : model.server().requests()) {
+std::string mainRequest(const localserver::Server& model) {
+    for (const localserver::Request& request : model.requests()) {
         if (request.body.find("42x") != std::string::npos) {
             return request.target + request.body;
         }
     }
     return {};
+}
+
+void awaitActivity(const test::Home& home, const std::string& run, const std::string& wanted) {
+    test::await([&] { return home.show(run)["activity"].str() == wanted; }, "the activity " + wanted);
+}
+
+/// Types as the window does, and ends with Shift+Enter.
+void typeLine(const test::RealAgent& agent, const std::string& run, const std::string& text) {
+    rpc::Client daemon(rpc::connectToDaemon(agent.home.paths()), "cli");
+    const auto input = [&](const Json& event) {
+        daemon.call("terminal.input", Json::object({{"run", run}, {"input", event}}));
+    };
+    input(Json::object({{"type", "text"}, {"text", text}}));
+    agent.awaitScreen(run, text);
+    input(Json::object({{"type", "key"}, {"key", "enter"}, {"shift", true}}));
 }
 
 } // namespace
@@ -72,21 +91,44 @@ private Q_SLOTS:
         home.write(fs::path("home") / own.settingsFile,
                    replaced(replaced(own.settings, "'", "\""), "SECRET", ownPassword));
 
+        // The model thinks until it is told to answer, or until the test has failed.
+        std::shared_future<void> thought;
+        const localserver::Server model(
+            [&](const localserver::Request& request, localserver::Responder& responder) {
+                if (request.body.find("run: ") != std::string::npos) {
+                    std::shared_future(thought).wait();
+                }
+                agent.model.play(request, responder);
+            },
+            {.tlsHosts = test::MockModel::hosts});
+        std::promise<void> answer;
+        thought = answer.get_future();
+        for (const std::string& host : test::MockModel::hosts) {
+            agent.routes[host] = &model;
+        }
+
         const std::string run = agent.start();
         agent.awaitScreen(run, own.prompt);
+        awaitActivity(home, run, "waiting");
+        typeLine(agent, run, "漢字 first");
         home.output({"send", run, "run: echo $((6*7))x"});
+        awaitActivity(home, run, "working");
+        answer.set_value();
         const std::string screen = agent.awaitScreen(run, "Finished 1");
+        awaitActivity(home, run, "waiting");
+        VERIFY_CONTAINS(mainRequest(model), "漢字 first\\nrun: echo");
         VERIFY_CONTAINS(screen, own.frame);
         VERIFY_CONTAINS(screen, "run: echo $((6*7))x");
         for (const char* stray : {"[?", "[0m", ";rgb:", "[>", "7501;", "\uFFFD"}) {
             VERIFY_LACKS(screen, stray);
         }
-        VERIFY_CONTAINS(mainRequest(agent.model), "Always answer in Latin.");
-        VERIFY_CONTAINS(mainRequest(agent.model), own.model);
+        VERIFY_CONTAINS(mainRequest(model), "Always answer in Latin.");
+        VERIFY_CONTAINS(mainRequest(model), own.model);
         VERIFY_LACKS(readFile(home.paths().runs() / run / "home" / own.settingsFile, 1 << 20), ownPassword);
         VERIFY_CONTAINS(home.show(run)["warnings"].dump(), own.settingsFile);
         COMPARE_TEXT(home.approvals().dump(), "[]");
         home.output({"stop", run});
+        QCOMPARE(home.show(run)["activity"], Json(""));
         const std::int64_t before = home.show(run)["tokens"]["output"].integer();
         QVERIFY(before >= std::int64_t{2} * test::MockModel::outputTokens);
 
