@@ -258,7 +258,7 @@ std::vector<std::string> matchWords(std::string_view match) {
 
 Firing restricts(std::string_view match, const shell::Invocation& invocation) {
     std::string_view program = match.substr(0, match.find(' '));
-    const std::string quoted = match.find_first_of("\"'") == 0 ? matchWords(match)[0] : "";
+    const std::string quoted = match.starts_with('"') || match.starts_with('\'') ? matchWords(match)[0] : "";
     program = quoted.empty() ? program : quoted;
     // The same program has many paths, so the name decides, unless the rule is about a whole folder.
     const std::string_view name = program.substr(program.rfind('/') + 1);

@@ -168,7 +168,9 @@ void Unwrapper::addCommand(const Command& command, Setting setting, const Values
     const bool writes = std::ranges::any_of(command.redirects, writesFile);
     const bool wasPlain = std::exchange(setting.plain, std::ranges::none_of(command.redirects, reachesFar));
     for (std::size_t at = 0; at < command.assignments; ++at) {
-        noteAssignment(words[at], setting);
+        if (!words[at].shape.starts_with("IFS=") || at + 1 == words.size() || words[at + 1].shape != "read") {
+            noteAssignment(words[at], setting);
+        }
     }
     if (command.syntax) {
         if (words.size() > 1 && isOneOf(words[0].text, "for select") && words[1].certain()) {
@@ -188,10 +190,11 @@ void Unwrapper::addCommand(const Command& command, Setting setting, const Values
     words.erase(words.begin(), words.begin() + static_cast<std::ptrdiff_t>(command.assignments));
     words.insert(words.end(), tail.begin(), tail.end());
     const std::size_t first = found.size();
-    const bool far = !setting.plain;
     setting.plain = setting.plain && wasPlain;
     addProgram(std::move(words), setting);
-    if ((writes || far) && first + 1 == found.size() && found[first].incidental && !setting.incidental) {
+    // Writing a file is a deed, even for a command that does nothing else.
+    if (writes && first < found.size() && !setting.incidental &&
+        std::ranges::all_of(std::span(found).subspan(first), &Invocation::incidental)) {
         found[first].incidental = false;
     }
 }
@@ -230,6 +233,8 @@ void Unwrapper::addProgram(Values words, Setting setting) {
             followWrapper(self, wrapper, words, setting);
         }
     }
+    // With LD_PRELOAD, even `true` can do anything.
+    found[self].incidental = found[self].incidental && (setting.plain || setting.incidental);
 }
 
 void Unwrapper::followBuiltin(std::size_t self, const Values& words, const Setting& setting) {

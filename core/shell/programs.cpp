@@ -170,6 +170,9 @@ Option readOption(std::string_view word, std::initializer_list<std::string_view>
 }
 
 std::string_view familyOf(std::string_view name) {
+    if (name.empty() || (std::isdigit(name.back() & 0x7F) == 0 && !name.ends_with(".so"))) {
+        return name;
+    }
     if ((name.starts_with("ld-") || name.starts_with("ld64.")) &&
         name.find(".so") != std::string_view::npos) {
         return "ld.so";

@@ -280,12 +280,12 @@ bool Reader::readArithmetic(Draft& word, std::string_view closer) {
 }
 
 void Reader::substitute(Draft& word, Script script, bool quoted) {
-    const bool folder = script.size() == 1 && script[0].words.size() == 1 &&
-                        script[0].words[0].shape == "pwd" && !m_reading.definesFunctions;
+    const bool alone = script.size() == 1 && script[0].words.size() == 1 && !m_reading.definesFunctions;
+    const std::string program = alone ? script[0].words[0].shape : "";
     const std::string output = plainOutput(script).value_or("");
     spend(output.size());
-    word.add(folder ? "/" : "", Draft::Implied);
-    word.guess(output, quoted || folder);
+    word.add(program == "pwd" ? "/" : "", Draft::Implied);
+    word.guess(output, quoted || isOneOf(program, "pwd nproc"));
     std::ranges::move(script, std::back_inserter(word.substituted));
 }
 
