@@ -37,15 +37,17 @@ void printApproval(const Json& approval) {
         rows.push_back(
             {"  body", request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});
     }
+    std::string lastRule;
     for (const Json& offer : approval["scopes"].items()) {
         const std::string& scope = offer["scope"].str();
         rows.push_back({"  --for " + (scope == "time" ? "DURATION" : scope), offer["words"].str()});
-        for (const std::string& line : split(offer["rule"].str(), '\n')) {
+        const bool same = std::exchange(lastRule, offer["rule"].str()) == offer["rule"].str();
+        for (const std::string& line : split(same ? "(the same rule)" : lastRule, '\n')) {
             rows.push_back({"", "  " + line});
         }
     }
     if (!approval["scope_limit"].str().empty()) {
-        rows.push_back({"  no longer", approval["scope_limit"].str()});
+        rows.push_back({"  limit", "No answer outlasts this run, since " + approval["scope_limit"].str()});
     }
     printTable(rows);
 }

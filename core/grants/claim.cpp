@@ -70,7 +70,8 @@ public:
                      : kind == "edit"  ? readEdit()
                      : kind == "sql"   ? readSql()
                                        : readTraffic())) {
-            offerExactly("no rule can describe it and nothing more");
+            offerExactly(kind == "command" ? "a rule cannot stand for a script, a heredoc or a secret"
+                                           : "no rule can describe it and nothing more");
         }
         if (!m_claim.limit.empty()) {
             m_claim.lasting = {};
