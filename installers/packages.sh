@@ -23,7 +23,7 @@ declare -A groups=(
         libpg-query-dev libprotobuf-c-dev
         $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev python3-mnemonic
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland
-        qml6-module-qtqml qml6-module-qtqml-models
+        qml6-module-qt-labs-platform qml6-module-qtqml qml6-module-qtqml-models
         qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-controls
         qml6-module-qtquick-layouts qml6-module-qtquick-templates
         fonts-noto-color-emoji fonts-wqy-microhei

@@ -10,6 +10,9 @@ set_target_properties(nodgate_gui PROPERTIES AUTOMOC ON)
 # file, it is linked without a plugin.
 target_include_directories(nodgate_gui PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 
+find_package(Qt6 REQUIRED COMPONENTS DBus)
+target_link_libraries(nodgate_gui PUBLIC Qt6::DBus)
+
 set(qml_root ${PROJECT_SOURCE_DIR}/qml)
 file(GLOB_RECURSE qml_files CONFIGURE_DEPENDS ${qml_root}/*.qml)
 foreach(file IN LISTS qml_files)

@@ -26,29 +26,9 @@ void Approval::withdraw() {
         constexpr int timerSlackMs = 1000;
         m_expired = nowMs() + timerSlackMs >= m_approval["expires_ms"].integer();
         m_countdown.stop();
+        setTicked(false);
         Q_EMIT changed();
     }
-}
-
-QString Approval::host() const {
-    const QString full = shown(request()["host"].str());
-    const QString usualPort = ":443";
-    return url().startsWith("https:") && full.endsWith(usualPort) ? full.chopped(usualPort.size()) : full;
-}
-
-QString Approval::title() const {
-    static const std::map<std::string, QString> kinds{{"response", tr("Reply")},
-                                                      {"websocket", tr("WebSocket message")},
-                                                      {"mcp", tr("MCP message")},
-                                                      {"a2a", tr("A2A message")},
-                                                      {"sql", tr("SQL")}};
-    const std::string& kind = m_approval["kind"].str();
-    const QString what = isHttp() ? verb() : kinds.contains(kind) ? kinds.at(kind) : capitalised(kind);
-    // The other kinds travel in either direction.
-    const QString form = isHttp() || kind == "sql" ? tr("%1 to %2")
-                         : kind == "response"      ? tr("%1 from %2")
-                                                   : tr("%1 with %2");
-    return host().isEmpty() ? what : form.arg(what, host());
 }
 
 QVariantList Approval::findings() const {
@@ -59,12 +39,45 @@ QVariantList Approval::findings() const {
     return remarks;
 }
 
-QString Approval::head() const {
-    QString text = (verb() + ' ' + url()).trimmed();
-    for (const Json& header : request()["headers"].items()) {
-        text += '\n' + shown(join(header.toStrings(), ": "));
+Json Approval::offerOf(const QString& scope) const {
+    for (const Json& offer : m_approval["scopes"].items()) {
+        if (offer["scope"].str() == scope.toStdString()) {
+            return offer;
+        }
     }
-    return text;
+    return {};
+}
+
+QVariantList Approval::scopes() const {
+    const auto choice = [this](const QString& scope, const QString& name) {
+        return QVariantMap{
+            {"scope", scope}, {"name", name}, {"offered", scope == "once" || !offerOf(scope).isNull()}};
+    };
+    return {choice("once", tr("Once")), choice("run", tr("This run")), choice("repo", tr("Repository")),
+            choice("time", tr("A time"))};
+}
+
+QString Approval::scopeLimit() const {
+    const std::string& limit = m_approval["scope_limit"].str();
+    return limit.empty() ? QString() : tr("No answer outlasts this run, since %1.").arg(shown(limit));
+}
+
+void Approval::setFolded(bool folded) {
+    if (std::exchange(m_folded, folded) != folded) {
+        Q_EMIT foldedChanged();
+    }
+}
+
+void Approval::setTicked(bool ticked) {
+    ticked = ticked && open();
+    if (std::exchange(m_ticked, ticked) != ticked) {
+        Q_EMIT tickedChanged();
+    }
+}
+
+void Approval::reveal() {
+    setFolded(false);
+    Q_EMIT wanted();
 }
 
 QString Approval::waiting() const {
@@ -92,8 +105,13 @@ Look Approval::look() const {
             seconds < 30 ? Tone::Bad : Tone::Warn};
 }
 
-void Approval::allow(bool forRun) {
-    answer(Json::object({{"verdict", "allow"}, {"scope", forRun ? "run" : "once"}}), Stage::Allowed);
+void Approval::allow() {
+    answer(Json::object({{"verdict", "allow"}, {"scope", m_scope.toStdString()}, {"seconds", m_seconds}}),
+           Stage::Allowed);
+}
+
+void Approval::allowOnce() {
+    answer(Json::object({{"verdict", "allow"}, {"scope", "once"}}), Stage::Allowed);
 }
 
 void Approval::deny(const QString& note) {
@@ -105,6 +123,7 @@ void Approval::answer(Json params, Stage outcome) {
     if (!open()) {
         return;
     }
+    setTicked(false);
     setStage(Stage::Sending);
     params.set("approval", m_approval["id"]).set("digest", m_approval["digest"]);
     // The card may be gone before its reply comes.

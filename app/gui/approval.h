@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/approval_wording.h"
 #include "app/gui/connection.h"
 
 namespace nodgate::gui {
@@ -14,13 +15,21 @@ class Approval : public QObject {
     Q_PROPERTY(QString title READ title CONSTANT)
     Q_PROPERTY(QString subject READ subject CONSTANT)
     Q_PROPERTY(QVariantList findings READ findings CONSTANT)
-    Q_PROPERTY(QString head READ head CONSTANT)
-    Q_PROPERTY(QString body READ body CONSTANT)
+    Q_PROPERTY(QVariantList facts READ facts CONSTANT)
+    Q_PROPERTY(QVariantList pages READ pages CONSTANT)
+    Q_PROPERTY(QString also READ also CONSTANT)
     Q_PROPERTY(QString bodySize READ bodySize CONSTANT)
     Q_PROPERTY(bool truncated READ truncated CONSTANT)
     Q_PROPERTY(QString rule READ rule CONSTANT)
     Q_PROPERTY(QString reason READ reason CONSTANT)
-    Q_PROPERTY(QString grant READ grant CONSTANT)
+    Q_PROPERTY(QVariantList scopes READ scopes CONSTANT)
+    Q_PROPERTY(QString scopeLimit READ scopeLimit CONSTANT)
+    Q_PROPERTY(QString scope MEMBER m_scope NOTIFY scopeChanged)
+    Q_PROPERTY(int seconds MEMBER m_seconds NOTIFY scopeChanged)
+    Q_PROPERTY(QString grantWords READ grantWords NOTIFY scopeChanged)
+    Q_PROPERTY(QString grantRule READ grantRule NOTIFY scopeChanged)
+    Q_PROPERTY(bool folded READ folded WRITE setFolded NOTIFY foldedChanged)
+    Q_PROPERTY(bool ticked READ ticked WRITE setTicked NOTIFY tickedChanged)
     Q_PROPERTY(QString waiting READ waiting NOTIFY changed)
     Q_PROPERTY(bool open READ open NOTIFY changed)
     Q_PROPERTY(QString glyph READ glyph NOTIFY changed)
@@ -39,19 +48,28 @@ public:
 
     QString runId() const { return QString::fromStdString(m_approval["run"].str()); }
     QString runName() const { return shown(m_approval["run_name"].str()); }
-    /// What is asked, in nodgate's own words, and the host.
-    QString title() const;
-    /// A request's URL, or the summary of any other kind.
-    QString subject() const { return isHttp() ? url() : shown(m_approval["summary"].str()); }
+    ApprovalWording wording() const { return ApprovalWording(m_approval); }
+    QString title() const { return wording().title(); }
+    QString subject() const { return wording().subject(); }
+    QVariantList facts() const { return wording().facts(); }
+    QVariantList pages() const { return wording().pages(); }
     QVariantList findings() const;
-    /// The request line and the headers; empty where the kind has neither.
-    QString head() const;
-    QString body() const { return shown(request()["body"].str(), Layout::KeepLines); }
+    /// What else Allow lets through, a line each.
+    QString also() const { return shownLines(m_approval["also"]); }
     QString bodySize() const { return sizeText(request()["body_size"].integer()); }
     bool truncated() const { return request()["body_truncated"].boolean(); }
     QString rule() const { return shown(m_approval["rule"].str()); }
     QString reason() const { return capitalised(m_approval["reason"].str()); }
-    QString grant() const { return capitalised(m_approval["grant"].str()); }
+    /// Of {scope, name, offered}.
+    QVariantList scopes() const;
+    QString scopeLimit() const;
+    /// What the chosen scope would allow; empty for once.
+    QString grantWords() const { return shown(offerOf(m_scope)["words"].str()); }
+    QString grantRule() const { return shown(offerOf(m_scope)["rule"].str(), Layout::KeepLines); }
+    bool folded() const { return m_folded; }
+    void setFolded(bool folded);
+    bool ticked() const { return m_ticked; }
+    void setTicked(bool ticked);
     QString waiting() const;
     bool open() const { return !m_withdrawn && m_stage == Stage::Waiting; }
     /// While the card is open these give the time left, and afterwards what became of it.
@@ -59,21 +77,25 @@ public:
     QString word() const { return look().word; }
     int tone() const { return look().tone; }
 
-    Q_INVOKABLE void allow(bool forRun);
+    /// Unfolds the card and scrolls to it.
+    void reveal();
+    /// For the chosen scope.
+    Q_INVOKABLE void allow();
+    void allowOnce();
     Q_INVOKABLE void deny(const QString& note);
 
 Q_SIGNALS:
     void changed();
+    void scopeChanged();
+    void foldedChanged();
+    void tickedChanged();
+    void wanted();
 
 private:
     enum class Stage { Waiting, Sending, Allowed, Denied };
 
     const Json& request() const { return m_approval["request"]; }
-    bool isHttp() const { return m_approval["kind"].str() == "http"; }
-    QString verb() const { return shown(request()["method"].str()); }
-    QString url() const { return shown(request()["url"].str()); }
-    /// With its port, unless that is the usual one of HTTPS.
-    QString host() const;
+    Json offerOf(const QString& scope) const;
     Look look() const;
     void answer(Json params, Stage outcome);
     void setStage(Stage stage);
@@ -81,6 +103,10 @@ private:
     Connection& m_connection;
     Json m_approval;
     Stage m_stage = Stage::Waiting;
+    QString m_scope = "once";
+    int m_seconds = 15 * 60;
+    bool m_folded = false;
+    bool m_ticked = false;
     bool m_withdrawn = false;
     bool m_expired = false;
     QTimer m_countdown;

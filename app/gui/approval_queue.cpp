@@ -21,8 +21,12 @@ void ApprovalQueue::setApprovals(const Json::Array& approvals) {
         if (found != m_cards.end()) {
             (*found)->update(approval);
         } else {
+            constexpr int mostUnfolded = 2;
+            auto* card = new Approval(m_connection, approval, this);
+            card->setFolded(std::ranges::count_if(m_cards, &Approval::open) >= mostUnfolded);
+            connect(card, &Approval::tickedChanged, this, &ApprovalQueue::tickedChanged);
             beginInsertRows({}, count(), count());
-            m_cards << new Approval(m_connection, approval, this);
+            m_cards << card;
             endInsertRows();
         }
     }
@@ -37,8 +41,41 @@ void ApprovalQueue::sweep() {
             beginRemoveRows({}, row, row);
             Approval* card = m_cards.takeAt(row);
             endRemoveRows();
-            card->deleteLater();
+            // Qt takes a card's items apart over several turns of the loop, and they read it until then.
+            QTimer::singleShot(1000, card, &QObject::deleteLater);
+            if (row == 0 && count() > 0) {
+                m_cards.front()->setFolded(false);
+            }
         }
+    }
+}
+
+QList<Approval*> ApprovalQueue::tickedCards() const {
+    QList<Approval*> cards = m_cards;
+    cards.removeIf([](const Approval* card) { return !card->ticked(); });
+    return cards;
+}
+
+void ApprovalQueue::tickAll(bool ticked) {
+    for (Approval* card : std::as_const(m_cards)) {
+        card->setTicked(ticked);
+    }
+}
+
+void ApprovalQueue::tickWholeRuns() {
+    const QList<Approval*> chosen = tickedCards();
+    for (Approval* card : std::as_const(m_cards)) {
+        card->setTicked(std::ranges::count(chosen, card->runId(), &Approval::runId) > 0);
+    }
+}
+
+void ApprovalQueue::allowTicked() {
+    std::ranges::for_each(tickedCards(), &Approval::allowOnce);
+}
+
+void ApprovalQueue::denyTicked() {
+    for (Approval* card : tickedCards()) {
+        card->deny({});
     }
 }
 

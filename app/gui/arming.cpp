@@ -37,6 +37,13 @@ void Arming::checkPlace() {
     }
 }
 
+void Arming::restart() {
+    m_place.reset();
+    m_delay.stop();
+    setArmed(false);
+    checkPlace();
+}
+
 void Arming::setArmed(bool armed) {
     if (std::exchange(m_armed, armed) != armed) {
         Q_EMIT armedChanged();

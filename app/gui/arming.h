@@ -20,6 +20,8 @@ public:
     explicit Arming(QQuickItem* parent = nullptr);
 
     bool armed() const { return m_armed; }
+    /// Starts over: what a press would do has changed, or something no longer covers it.
+    Q_INVOKABLE void restart();
 
 Q_SIGNALS:
     void armedChanged();

@@ -74,6 +74,8 @@ Look lookOfReceipt(const Json& receipt) {
                                                    {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},
                                                    {"rewind", {"rewind", Tone::tr("Rewind"), Tone::Accent}},
                                                    {"land", {"branch", Tone::tr("Land"), Tone::Accent}},
+                                                   {"grant", {"key", Tone::tr("Granted"), Tone::Accent}},
+                                                   {"revoke", {"key", Tone::tr("Revoked")}},
                                                    {"reopen", {"pencil", Tone::tr("Reopened")}},
                                                    {"finding", {"warning", Tone::tr("Warning"), Tone::Warn}},
                                                    {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},

@@ -1,5 +1,6 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/approval_desktop.h"
 #include "app/gui/icon.h"
 #include "app/gui/workbench.h"
 
@@ -80,6 +81,7 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
       m_engine(std::make_unique<QQmlApplicationEngine>()) {
     static std::once_flag styled;
     std::call_once(styled, chooseStyle);
+    addApprovalCommands(*m_workbench);
     m_engine->addImportPath("qrc:/qml");
     m_engine->setInitialProperties({{"app", QVariant::fromValue(m_workbench.get())}});
     m_engine->load(QUrl("qrc:/qml/Nodgate/shell/Main.qml"));
@@ -91,6 +93,7 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
                 .toStdString());
     }
     m_workbench->commands()->attach(m_window);
+    m_desktop = std::make_unique<ApprovalDesktop>(*m_workbench, *m_engine, *m_window);
     m_window->setIcon(applicationIcon());
     QObject::connect(m_window, &QWindow::visibilityChanged, m_workbench.get(),
                      [this](QWindow::Visibility now) {

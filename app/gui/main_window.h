@@ -9,6 +9,7 @@ class QQuickWindow;
 
 namespace nodgate::gui {
 
+class ApprovalDesktop;
 class Workbench;
 
 /// The window with all that stands behind it. Destroying it leaves the daemon and its runs going.
@@ -26,6 +27,7 @@ public:
 private:
     std::unique_ptr<Workbench> m_workbench;
     std::unique_ptr<QQmlApplicationEngine> m_engine;
+    std::unique_ptr<ApprovalDesktop> m_desktop;
     QQuickWindow* m_window = nullptr;
 };
 

@@ -7,12 +7,25 @@ Item {
     id: bar
 
     required property Approval approval
-    required property bool forRun
+    required property ApprovalQueue queue
     property bool writingNote: false
+
+    function writeNote(): void {
+        writingNote = true;
+        note.forceActiveFocus();
+    }
 
     height: 32
     enabled: approval.open
 
+    // The batch bar comes and goes over the cards, so a second click on it could land here.
+    Connections {
+        target: bar.queue
+
+        function onTickedChanged(): void {
+            allow.restart();
+        }
+    }
     RowLayout {
         anchors.fill: parent
         visible: !bar.writingNote
@@ -29,26 +42,15 @@ Item {
             objectName: "denyWithNote"
             text: qsTr("Deny with note")
             horizontalPadding: 10
-            onClicked: {
-                bar.writingNote = true;
-                note.forceActiveFocus();
-            }
+            onClicked: bar.writeNote()
         }
-        ActionButton {
+        AllowButton {
+            id: allow
+
             objectName: "allow"
             Layout.fillWidth: true
-            enabled: arming.armed
             text: qsTr("Allow")
-            glyph: "check"
-            primary: true
-            onClicked: bar.approval.allow(bar.forRun)
-            // Some desktop themes let Enter press a button. It is the key that people type blind.
-            Keys.onPressed: (event) => event.accepted = event.key === Qt.Key_Return || event.key === Qt.Key_Enter
-            Keys.onReleased: (event) => event.accepted = event.key === Qt.Key_Return || event.key === Qt.Key_Enter
-
-            Arming {
-                id: arming
-            }
+            onClicked: bar.approval.allow()
         }
     }
     RowLayout {
@@ -63,7 +65,9 @@ Item {
             Layout.fillWidth: true
             placeholderText: qsTr("A note for the agent")
             Accessible.name: placeholderText
+            maximumLength: 1000
             onAccepted: bar.approval.deny(text)
+            onVisibleChanged: if (!visible) focus = false
             Keys.onEscapePressed: bar.writingNote = false
         }
         ActionButton {

@@ -1,3 +1,4 @@
+pragma ComponentBehavior: Bound
 import QtQuick
 import Nodgate
 
@@ -6,73 +7,79 @@ Rectangle {
     id: box
 
     required property Approval approval
-    property bool showsBody: approval.body !== "" || approval.head === ""
+    // Of {name, tab, text}.
+    readonly property var pages: approval.pages
+    property int page: 0
 
-    height: 132 + (cut.visible ? cut.height : 0)
+    visible: pages.length > 0
+    height: column.height + 2
     radius: Theme.radius
     color: Theme.panel
     border.color: Theme.line
 
-    Row {
-        id: tabs
+    Column {
+        id: column
 
         x: 1
         y: 1
-
-        PageTab {
-            objectName: "bodyTab"
-            height: 28
-            textSize: Theme.small
-            text: qsTr("Body, %1").arg(box.approval.bodySize)
-            current: box.showsBody
-            onClicked: box.showsBody = true
-        }
-        PageTab {
-            objectName: "headTab"
-            visible: box.approval.head !== ""
-            height: 28
-            textSize: Theme.small
-            text: qsTr("URL and headers")
-            current: !box.showsBody
-            onClicked: box.showsBody = false
-        }
-    }
-    Divider {
-        anchors.top: tabs.bottom
-        width: parent.width
-    }
-    Scroller {
-        x: 1
-        anchors.top: tabs.bottom
-        anchors.topMargin: 1
         width: parent.width - 2
-        height: 101
-        contentHeight: payload.height
 
-        SelectableText {
-            id: payload
-
-            objectName: "payload"
+        Row {
             width: parent.width
-            padding: 10
-            topPadding: 8
-            wrapMode: TextEdit.WrapAnywhere
-            text: box.showsBody ? box.approval.body : box.approval.head
-            font.family: Theme.mono
+            clip: true
+
+            Repeater {
+                model: box.pages
+
+                PageTab {
+                    required property int index
+                    required property var modelData
+
+                    objectName: modelData.name
+                    height: 26
+                    horizontalPadding: 8
+                    textSize: Theme.small
+                    text: modelData.tab
+                    current: box.page === index
+                    onClicked: box.page = index
+                }
+            }
+        }
+        Divider {
+            width: parent.width
+        }
+        BoundedBox {
+            id: view
+
+            width: parent.width
+            most: 102
+            Accessible.name: qsTr("Payload")
+
+            SelectableText {
+                objectName: "payload"
+                width: parent.width
+                padding: 8
+                rightPadding: 0
+                activeFocusOnTab: false
+                wrapMode: TextEdit.WrapAnywhere
+                text: box.pages.length > 0 ? box.pages[box.page].text : ""
+                font.family: Theme.mono
+                font.pixelSize: Theme.small
+            }
+        }
+        // Blank lines could make a long payload look short.
+        PlainText {
+            objectName: "payloadGoesOn"
+            width: parent.width
+            padding: 8
+            topPadding: 4
+            bottomPadding: 5
+            visible: view.interactive || box.approval.truncated
+            wrapMode: Text.Wrap
+            text: box.approval.truncated ? qsTr("Only its start is shown. Allow sends all %1.").arg(box.approval.bodySize)
+                                         : qsTr("There is more: scroll to read all of it.")
+            color: Theme.warn
             font.pixelSize: Theme.small
         }
-    }
-    PlainText {
-        id: cut
-
-        anchors.bottom: parent.bottom
-        width: parent.width
-        padding: 10
-        topPadding: 4
-        visible: box.approval.truncated
-        wrapMode: Text.Wrap
-        text: qsTr("Only the body's start is shown. Allow sends all %1.").arg(box.approval.bodySize)
-        color: Theme.warn
-        font.pixelSize: Theme.small
     }
 }

@@ -128,6 +128,27 @@ private Q_SLOTS:
         COMPARE_TEXT(history.items()[1]["scope"].str(), "run");
     }
 
+    void aCommandIsGrantedByItsMatchAndASecretNever() {
+        const std::string secret = "key-0123456789abcdef";
+        m_home->environment["DEPLOY_KEY"] = secret;
+        const std::string policy = m_home->write(
+            "commands.yaml",
+            "commands: {rules: [{match: git tag, verdict: ask}, {match: touch, verdict: ask}]}\n"
+            "secrets: [{env: DEPLOY_KEY, hosts: [api.test]}]");
+        m_home->write("project/key", secret);
+        const std::string run =
+            m_home->start("git tag one; touch $(cat key)", {"--policy", policy, "--uncommitted"});
+        VERIFY_CONTAINS(m_home->output({"approve", m_home->awaitApproval()["id"].str(), "--for", "repo"}),
+                        "git tag");
+        const Json second = m_home->awaitApproval();
+        VERIFY_LACKS(second.dump(), secret);
+        m_home->nodgate({"approve", second["id"].str(), "--for", "repo"});
+        VERIFY_LACKS(readFile(m_home->paths().data / "grants.json", 1 << 20), secret);
+        m_home->output({"stop", run});
+        COMPARE_TEXT(m_home->run("git tag two && echo tagged", {"--policy", policy, "--unattended"}).out,
+                     "tagged\n");
+    }
+
     void aDamagedStoreAsksAgainAndSaysWhy() {
         grant("repo");
         m_home->output({"daemon", "stop"});

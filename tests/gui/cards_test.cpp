@@ -105,8 +105,8 @@ private Q_SLOTS:
                    {"--policy", api.policy});
         const test::Driver ui(home);
         ui.waitForText("cardCount", "3 requests");
-        VERIFY_CONTAINS(ui.text("scopeRun"), home.awaitApproval(3)["grant"].str());
-        ui.click("scopeRun");
+        ui.click("scope:run");
+        VERIFY_CONTAINS(ui.text("grantOffer"), home.awaitApproval(3)["grant"].str());
         ui.click("allow");
         ui.waitForText("terminalView", "Answered");
         QCOMPARE(api.server.requests().size(), 4U);

@@ -14,7 +14,7 @@ private Q_SLOTS:
         const Json approval = home.awaitApproval();
         const Json& finding = approval["findings"].items().at(0);
         const test::Driver ui(home);
-        ui.waitForText("cardTarget", "MCP message");
+        ui.waitForText("cardTarget", "Call a tool on chat");
         VERIFY_CONTAINS(ui.text("card"), approval["summary"].str());
         VERIFY_CONTAINS(ui.text("payload"), "general");
         QVERIFY(!ui.has("headTab"));

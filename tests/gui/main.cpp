@@ -1,3 +1,4 @@
+#include "tests/gui/private_bus.h"
 #include "tests/support/test.h"
 
 #include <QGuiApplication>
@@ -18,8 +19,8 @@ int main(int argc, char** argv) {
     qputenv("QT_QUICK_BACKEND", "software");
     qputenv("QT_QPA_PLATFORMTHEME", "gnome"); // Under this theme Enter presses a focused button.
     qputenv("QML_DISABLE_DISK_CACHE", "1");
-    qunsetenv("DBUS_SESSION_BUS_ADDRESS");
     qunsetenv("QT_IM_MODULE");
+    nodgate::test::startPrivateBus(runtime.path().toStdString());
     const QGuiApplication application(argc, argv);
     if (QGuiApplication::arguments().value(1) == "controls") {
         std::string option = "-import";

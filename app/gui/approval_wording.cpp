@@ -1,0 +1,158 @@
+#include "app/gui/approval_wording.h"
+
+namespace nodgate::gui {
+
+QString ApprovalWording::host() const {
+    // A host's end says whose it is, so only what is too long for any host is cut.
+    constexpr std::size_t longestHost = 260;
+    const QString full = shown(elided(request()["host"].str(), longestHost));
+    const QString usualPort = ":443";
+    return request()["url"].str().starts_with("https:") && full.endsWith(usualPort)
+               ? full.chopped(usualPort.size())
+               : full;
+}
+
+QStringList ApprovalWording::operationNames(const char* key) const {
+    QStringList names;
+    for (const Json& operation : m_approval["operations"].items()) {
+        const Json& value = operation[key];
+        for (const Json& name : value.isString() ? Json::Array{value} : value.items()) {
+            names << shown(name.str());
+        }
+    }
+    names.removeDuplicates();
+    return names;
+}
+
+QString ApprovalWording::requestTitle() const {
+    const QStringList kinds = operationNames("kind");
+    if (request()["url"].str().starts_with("postgres:")) {
+        return tr("Connect to the database at %1").arg(host());
+    }
+    if (kinds.contains("git")) {
+        return (operationNames("name").contains("fetch") ? tr("Fetch from %1") : tr("Push to %1"))
+            .arg(host());
+    }
+    if (operationNames("type").contains("mutation")) {
+        return tr("GraphQL mutation at %1").arg(host());
+    }
+    if (headLines().contains("upgrade: websocket", Qt::CaseInsensitive)) {
+        return tr("Open a WebSocket to %1").arg(host());
+    }
+    return tr("%1 to %2").arg(shown(elided(request()["method"].str(), 16)), host());
+}
+
+QString ApprovalWording::title() const {
+    if (kind() == "http") {
+        return requestTitle();
+    }
+    if (kind() == "command") {
+        return tr("Run a command");
+    }
+    if (kind() == "edit") {
+        const std::size_t files = m_approval["paths"].items().size();
+        return files > 1 ? tr("Edit %1 files").arg(files) : tr("Edit a file");
+    }
+    if (kind() == "sql") {
+        const QStringList statements = operationNames("name");
+        const bool few = !statements.isEmpty() && statements.size() < 4;
+        return tr("Run %1 at %2").arg(few ? statements.join(", ").toUpper() : tr("SQL"), host());
+    }
+    if (kind() == "websocket") {
+        const std::string& summary = m_approval["summary"].str();
+        return (summary.substr(0, summary.rfind(' ')).ends_with(" from")
+                    ? tr("Take a WebSocket message from %1")
+                    : tr("Send a WebSocket message to %1"))
+            .arg(host());
+    }
+    return (kind() == "response"                      ? tr("Take a reply from %1")
+            : kind() == "a2a"                         ? tr("Exchange a message with the agent at %1")
+            : operationNames("kind").contains("tool") ? tr("Call a tool on %1")
+                                                      : tr("Exchange an MCP message with %1"))
+        .arg(host());
+}
+
+QString ApprovalWording::subject() const {
+    return shown((kind() == "http" ? request()["url"] : m_approval["summary"]).str());
+}
+
+QVariantList ApprovalWording::facts() const {
+    QVariantList facts;
+    const auto add = [&facts](const QString& name, const QString& text) {
+        if (!text.isEmpty()) {
+            facts << QVariantMap{{"name", name}, {"text", text}};
+        }
+    };
+    add(tr("Tool"), kind() == "mcp" ? operationNames("name").join(", ") : QString());
+    add(tr("Refs"), operationNames("refs").join(", "));
+    add(tr("Fields"), operationNames("fields").join(", "));
+    add(tr("Program"), shown(m_approval["program"].str()));
+    add(tr("Script"), shown(m_approval["script"].str()));
+    add(tr("Folder"), shown(m_approval["cwd"].str()));
+    add(tr("Paths"), shown(join(m_approval["paths"].toStrings(), ", ")));
+    return facts;
+}
+
+QStringList ApprovalWording::headLines() const {
+    QStringList lines;
+    if (!request()["url"].str().empty()) {
+        lines << shown(trimmed(request()["method"].str() + " " + request()["url"].str()));
+    }
+    for (const Json& header : request()["headers"].items()) {
+        lines << shown(join(header.toStrings(), ": "));
+    }
+    return lines;
+}
+
+/// Each value stays JSON on one line, so that none can pass for a further argument.
+QString ApprovalWording::toolArguments() const {
+    QStringList lines;
+    try {
+        const Json call = Json::parse(request()["body"].str());
+        for (const auto& [name, value] : call["params"]["arguments"].members()) {
+            lines << shown(join({name, value.dump()}, ": "));
+        }
+    } catch (const Error&) {
+        return {}; // The message's own page still shows it.
+    }
+    return lines.join('\n');
+}
+
+QVariantList ApprovalWording::pages() const {
+    QVariantList pages;
+    const auto add = [&pages](const char* name, const QString& tab, const QString& text) {
+        if (!text.isEmpty()) {
+            pages << QVariantMap{{"name", name}, {"tab", tab}, {"text", text}};
+        }
+    };
+    const QString what = kind() == "command"                        ? tr("Command, %1")
+                         : kind() == "edit"                         ? tr("Change, %1")
+                         : kind() == "sql"                          ? tr("Statements, %1")
+                         : kind() == "http" || kind() == "response" ? tr("Body, %1")
+                                                                    : tr("Message, %1");
+    add("argumentsTab", tr("Arguments"), kind() == "mcp" ? toolArguments() : QString());
+    add("bodyTab", what.arg(sizeText(request()["body_size"].integer())),
+        shown(request()["body"].str(), Layout::KeepLines));
+    add("headTab",
+        request()["headers"].items().empty() || pages.size() > 1 ? tr("URL") : tr("URL and headers"),
+        headLines().join('\n'));
+    return pages;
+}
+
+QString ApprovalWording::whole() const {
+    constexpr int mostCharacters = 240;
+    QStringList parts = headLines();
+    parts << shown(request()["body"].str());
+    for (const QVariant& fact : facts()) {
+        parts << tr("%1: %2").arg(fact.toMap()["name"].toString(), fact.toMap()["text"].toString());
+    }
+    for (const Json& sentence : m_approval["also"].items()) {
+        parts << tr("Also: %1").arg(shown(sentence.str()));
+    }
+    parts.removeAll(QString());
+    const QString text = parts.join(" · ");
+    const bool plain = !request()["body_truncated"].boolean() && m_approval["findings"].items().empty();
+    return plain && title().size() + text.size() <= mostCharacters ? text : QString();
+}
+
+} // namespace nodgate::gui
