@@ -38,6 +38,9 @@ class Benchmark : public QObject {
             }
         });
         QTimer::singleShot(test::patienceMs, &loop, [&] { loop.exit(1); });
+        if (shown()) {
+            ui.window().update();
+        }
         if (loop.exec() != 0) {
             throw refused("waited in vain for a frame; the window shows:\n" + ui.text());
         }
@@ -65,7 +68,6 @@ class Benchmark : public QObject {
             QElapsedTimer clock;
             clock.start();
             view->setProperty("contentY", std::min(next, top + reach));
-            ui.window().update();
             awaitFrame(ui, [] { return true; });
             frames.push_back(msOf(clock));
         }
