@@ -1,5 +1,6 @@
 // Not a test, though it is run as one: the `bench_window` target. It prints figures and judges none.
 
+#include "app/terminal_view/terminal_view.h"
 #include "core/base/text.h"
 #include "tests/gui/api.h"
 #include "tests/gui/driver.h"
@@ -27,6 +28,13 @@ class Benchmark : public QObject {
         std::printf("%-46s median %6.1f   p95 %6.1f   longest %6.1f ms   (%zu)\n", what.c_str(),
                     ms[ms.size() / 2], ms[(ms.size() * 95 + 99) / 100 - 1], ms.back(), ms.size());
         std::fflush(stdout);
+    }
+
+    /// Unlike the clock's times, this means something on a busy machine too.
+    static void reportCpu(std::clock_t began, std::size_t times) {
+        std::printf("    of the window's CPU, on average %.1f ms\n",
+                    static_cast<double>(std::clock() - began) * 1000 / CLOCKS_PER_SEC /
+                        static_cast<double>(times));
     }
 
     /// Until the first frame that is drawn while `shown` holds. Unlike Driver's waits, it never sleeps.
@@ -60,6 +68,7 @@ class Benchmark : public QObject {
         QQuickItem* view = ui.item(name);
         std::vector<double> frames;
         const int steps = scaled(600);
+        const std::clock_t began = std::clock();
         for (int step = 0; step < steps; ++step) {
             const qreal reach = view->property("contentHeight").toReal() - view->height();
             const qreal top = view->property("originY").toReal();
@@ -72,6 +81,7 @@ class Benchmark : public QObject {
             frames.push_back(msOf(clock));
         }
         report("a frame while scrolling " + what, frames);
+        reportCpu(began, frames.size());
     }
 
     static double cpuSeconds(std::int64_t pid) {
@@ -117,6 +127,8 @@ private Q_SLOTS:
         ui.waitForText("terminalView", "idle-");
         QTest::qWait(4000); // The machine's checks.
         std::vector<double> switches;
+        const auto* terminal = qobject_cast<TerminalView*>(ui.item("terminalView"));
+        const std::clock_t began = std::clock();
         for (int at = 0; at < scaled(200); ++at) {
             const int lap = at % (2 * idle - 2); // Down the list and up again.
             const bool down = lap < idle - 1;
@@ -124,17 +136,19 @@ private Q_SLOTS:
             QElapsedTimer clock;
             clock.start();
             ui.press(down ? Qt::Key_PageDown : Qt::Key_PageUp, Qt::ControlModifier);
-            awaitFrame(ui, [&] { return ui.text("terminalView").find(mark) != std::string::npos; });
+            awaitFrame(ui, [&] { return terminal->screenText().contains(mark.c_str()); });
             switches.push_back(msOf(clock));
             QTest::qWait(30);
         }
         report("a key to another run's terminal on screen", switches);
+        reportCpu(began, switches.size());
 
         std::vector<double> cards;
+        QQuickItem* queue = ui.item("approvals");
         for (int at = 0; at < scaled(60); ++at) {
             QProcess enter; // It comes 100 ms after the text, when the window is waiting.
             test::start(enter, home.command({"send", asker, "go"}));
-            awaitFrame(ui, [&] { return ui.has("card"); });
+            awaitFrame(ui, [&] { return !ui.all("card", queue).isEmpty(); });
             const qint64 now = QDateTime::currentMSecsSinceEpoch();
             test::finish(enter);
             const Json approval = home.awaitApproval();
