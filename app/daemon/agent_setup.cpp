@@ -55,7 +55,12 @@ void seedHome(const Plan& plan, const runtime::Launch& launch) {
     for (const BoundSecret& secret : plan.secrets) {
         placeholders[secret.env] = secret.placeholder;
     }
+    // They were read before the keyring's and the logins' values were known.
     std::map<std::string, std::string> files = plan.userFiles;
+    const Masker masker = plan.masker();
+    for (auto& [name, content] : files) {
+        content = masker.mask(content);
+    }
     for (const auto& [name, content] : plan.profile->homeFiles(launch.workingDirectory, placeholders)) {
         files[name] = files.contains(name) ? dotfiles::merged(name, files[name], content) : content;
     }

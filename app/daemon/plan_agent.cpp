@@ -42,13 +42,9 @@ void chooseAgent(Plan& plan, const Json& params, const Paths& paths) {
         plan.settings.set("agent", plan.profile->file.string()); // It may be resumed from another folder.
     }
     locate(plan, *plan.profile);
-    // With no task, an unattended agent can still be sent one. One with no terminal cannot.
-    const bool instructed = !plan.task.empty() || !params["command"].items().empty();
-    if (!instructed && params["headless"].boolean() && params["quiet"].boolean() &&
-        !plan.profile->taskArguments.empty()) {
-        throw badInput("with no terminal to type in, " + plan.profile->title + " needs a task",
-                       "Add --task TEXT, or --detach.");
-    }
+    // With no task, an unattended agent shows its interface, where it can still be sent one.
+    const bool instructed =
+        !plan.task.empty() || !params["command"].items().empty() || params["quiet"].boolean();
     plan.command = plan.profile->commandFor({.task = plan.task,
                                              .extra = params["command"].toStrings(),
                                              .resumed = continues(plan, params, paths),
