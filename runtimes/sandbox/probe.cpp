@@ -23,6 +23,8 @@ std::vector<Check> partsPresent(const Environment& userEnvironment) {
     const fs::path bwrap = findOnPath("bwrap", valueOf(userEnvironment, "PATH"));
     const int landlock = confine::landlockVersion();
     const bool seccomp = confine::seccompAvailable();
+    const bool readable =
+        !sysctlIs("kernel/yama/ptrace_scope", "2") && !sysctlIs("kernel/yama/ptrace_scope", "3");
     return {
         {"bubblewrap", "Bubblewrap", !bwrap.empty(),
          bwrap.empty() ? "bubblewrap (bwrap) is not on PATH" : bwrap.string(),
@@ -33,6 +35,9 @@ std::vector<Check> partsPresent(const Environment& userEnvironment) {
         {"seccomp", "Seccomp", seccomp,
          seccomp ? "system-call filters load" : "the kernel takes no seccomp filter",
          "Use a kernel built with CONFIG_SECCOMP_FILTER."},
+        {"command_gate", "Command gate", readable,
+         readable ? "commands can be read as they start" : "Yama forbids reading a command as it starts",
+         "Set `sudo sysctl kernel.yama.ptrace_scope=1`; from 3, that takes a reboot."},
     };
 }
 
