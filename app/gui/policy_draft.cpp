@@ -15,7 +15,8 @@ QString policyFileText(const QString& file) {
     const std::string text = cleanText(readFile(file.toStdString(), largestPolicy));
     QString decoded = QString::fromStdString(text);
     if (decoded.toStdString() != text) {
-        throw badInput(file.toStdString() + " is not UTF-8 text", "Save it as UTF-8 first.");
+        throw badInput(file.toStdString() + " is not UTF-8 text",
+                       PolicyDraft::tr("Save it as UTF-8 first.").toStdString());
     }
     return decoded;
 }

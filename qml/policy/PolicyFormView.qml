@@ -46,7 +46,7 @@ Item {
         model: view.form
         Accessible.name: qsTr("Policy form")
         onFocusedChanged: view.followFocus()
-        onHeightChanged: Qt.callLater(view.followFocus)
+        onHeightChanged: view.followFocus()
 
         delegate: PolicyRow {
             width: list.width - 32

@@ -16,7 +16,7 @@ Item {
     Component.onCompleted: editor.wake()
 
     Shortcut {
-        sequences: [StandardKey.Save]
+        sequence: "Ctrl+S"
         enabled: page.visible
         onActivated: page.draft.save()
     }
@@ -29,11 +29,25 @@ Item {
     }
     Connections {
         function onRevealed(line: int, row: int): void {
-            Qt.callLater(yaml.reveal, line);
-            Qt.callLater(form.reveal, row);
+            revealing.line = line;
+            revealing.row = row;
+            revealing.restart();
         }
 
         target: page.editor
+    }
+    // A page that was just made has no size yet.
+    Timer {
+        id: revealing
+
+        property int line
+        property int row
+
+        interval: 1
+        onTriggered: {
+            yaml.reveal(line);
+            form.reveal(row);
+        }
     }
     ColumnLayout {
         anchors.fill: parent

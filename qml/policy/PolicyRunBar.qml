@@ -39,15 +39,17 @@ RowLayout {
 
             y: -height - 4
             width: 300
-            height: Math.min(runs.contentHeight, 300) + 10
+            height: Math.min(runs.count * 30, 300) + 10
             margins: 8
             padding: 5
             focus: true
 
             background: Surface {}
-            contentItem: RowList {
+
+            RowList {
                 id: runs
 
+                anchors.fill: parent
                 focus: true
                 currentIndex: 0
                 Accessible.name: qsTr("Runs")
