@@ -10,7 +10,7 @@ Item {
     readonly property PolicyEditor editor: app.policy
     readonly property PolicyDraft draft: editor.draft
     // With room, the YAML stands beside the form.
-    readonly property bool paired: width >= 800 && editor.tab === PolicyEditor.FormTab
+    readonly property bool paired: width >= 760 && editor.tab === PolicyEditor.FormTab
 
     objectName: "policyPage"
     Component.onCompleted: editor.wake()
@@ -91,7 +91,7 @@ Item {
                 id: form
 
                 visible: page.editor.tab === PolicyEditor.FormTab
-                width: page.paired ? Math.min(Math.max(460, parent.width / 2), 760) : parent.width
+                width: page.paired ? Math.min(Math.max(430, parent.width / 2), 760) : parent.width
                 height: parent.height
                 form: page.editor.form
             }
