@@ -22,8 +22,8 @@ constexpr int glimpseMs = 200;
 TerminalView::TerminalView(QQuickItem* parent) : QQuickPaintedItem(parent), m_font("monospace") {
     m_font.setStyleHint(QFont::Monospace);
     m_font.setPixelSize(13);
+    // Not marked opaque: at a fractional scale, Qt would leave its last column of pixels unset.
     setFillColor(m_background);
-    setOpaquePainting(true);
     setAcceptedMouseButtons(Qt::LeftButton | Qt::MiddleButton | Qt::RightButton);
     setAcceptHoverEvents(true);
     setActiveFocusOnTab(true);
@@ -133,7 +133,6 @@ void TerminalView::setForeground(const QColor& color) {
 void TerminalView::setBackground(const QColor& color) {
     if (color != m_background) {
         m_background = color;
-        setOpaquePainting(color.alpha() == 255);
         setFillColor(color);
         updateAll();
         Q_EMIT appearanceChanged();

@@ -1,5 +1,6 @@
 // Not a test: the `screenshots` target draws the terminal's views with it.
 
+#include "app/gui/workbench.h"
 #include "tests/gui/camera.h"
 #include "tests/harness/real_agent.h"
 
@@ -17,17 +18,19 @@ private Q_SLOTS:
             "\\033[9mstruck\\033[m\\n'; "
             "for i in $(seq 0 4 255); do printf '\\033[48;2;%d;90;%dm ' $i $((255 - i)); done; printf "
             "'\\033[m\\n'; "
-            "echo '漢字 かな 한글 |'; echo '😀 👩‍💻 👍🏽 🇯🇵 ❤️ 1️⃣ 👨‍👩‍👧‍👦 ✅ |'; echo 'See "
+            "echo '漢字 かな 한글 |'; echo '😀 👩‍💻 👍🏽 🇯🇵 ❤️ 1️⃣ 👨‍👩‍👧‍👦 ✅ |'; echo "
+            "'See "
             "https://example.test/tests for the tests'; "
             "for i in $(seq 12); do echo \"test $i of the parser passed\"; done; sleep 600";
-        home.start(sampler, {"--name", "Run the tests"});
+        const std::string tests = home.start(sampler, {"--name", "Run the tests"});
         for (const char* name : {"Update the lockfile", "Profile the parser", "Write the changelog"}) {
             home.start("ls -la --color=always / | head -20; git log --color=always | cat; sleep 600",
                        {"--name", name});
         }
         const test::Driver ui(home);
         test::useDarkTheme(ui);
-        ui.click("run:Run the tests");
+        ui.item("run:Run the tests");
+        ui.workbench().terminals()->open(QString::fromStdString(tests));
         ui.waitForText("terminalView", "test 12");
         ui.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
         ui.type("test");
@@ -41,8 +44,9 @@ private Q_SLOTS:
         ui.press(Qt::Key_Escape);
 
         SKIP_WITHOUT_AGENTS();
-        agent.start({"--name", "Count the files", "--task", "run: ls | wc -l"});
-        ui.click("run:Count the files");
+        const std::string claude = agent.start({"--name", "Count the files", "--task", "run: ls | wc -l"});
+        ui.item("run:Count the files");
+        ui.workbench().terminals()->open(QString::fromStdString(claude));
         ui.waitForText("terminalView", "Finished 1");
         test::saveView(ui, "terminal-agent");
         ui.press(Qt::Key_G, Qt::ControlModifier | Qt::ShiftModifier);
