@@ -18,9 +18,9 @@ private Q_SLOTS:
             "\\033[9mstruck\\033[m\\n'; "
             "for i in $(seq 0 4 255); do printf '\\033[48;2;%d;90;%dm ' $i $((255 - i)); done; printf "
             "'\\033[m\\n'; "
-            "echo '漢字 かな 한글 |'; echo '😀 👩‍💻 👍🏽 🇯🇵 ❤️ 1️⃣ 👨‍👩‍👧‍👦 ✅ |'; echo "
-            "'See "
-            "https://example.test/tests for the tests'; "
+            "echo '漢字 かな 한글 |'; "
+            "echo '😀 👩‍💻 👍🏽 🇯🇵 ❤️ 1️⃣ 👨‍👩‍👧‍👦 ✅ |'; "
+            "echo 'See https://example.test/tests for the tests'; "
             "for i in $(seq 12); do echo \"test $i of the parser passed\"; done; sleep 600";
         const std::string tests = home.start(sampler, {"--name", "Run the tests"});
         for (const char* name : {"Update the lockfile", "Profile the parser", "Write the changelog"}) {
