@@ -205,7 +205,9 @@ Installation locateAgent(const agents::Profile& profile, const runtime::Environm
         found.toolchain = toolchainOf(node);
     }
     for (const std::string& relative : profile.companions) {
-        found.toolchain.push_back((fs::canonical(found.program).parent_path() / relative).lexically_normal());
+        found.toolchain.push_back(
+            (fs::canonical(found.program).parent_path() / expandHome(relative, environment))
+                .lexically_normal());
     }
     std::erase_if(found.toolchain, [&ignored](const fs::path& part) { return !fs::exists(part, ignored); });
     return found;

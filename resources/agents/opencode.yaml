@@ -12,6 +12,8 @@ native:
   - ../node_modules/opencode-linux-x64-baseline/bin/opencode
   - ../node_modules/opencode-linux-x64/bin/opencode
   - ../node_modules/opencode-linux-arm64/bin/opencode
+# Without the ripgrep that it has downloaded for the user, every run would ask to download it again.
+companions: [~/.cache/opencode/bin/rg, ~/.local/share/opencode/bin/rg]
 
 credentials:
   - {env: ANTHROPIC_API_KEY, hosts: [api.anthropic.com], headers: [x-api-key]}
@@ -64,6 +66,7 @@ arguments:
 environment:
   OPENCODE_DISABLE_AUTOUPDATE: "1"
   OPENCODE_DISABLE_MODELS_FETCH: "1"
+  OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
 
 hosts:
   allow: [api.anthropic.com, api.openai.com, generativelanguage.googleapis.com]

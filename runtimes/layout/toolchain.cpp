@@ -22,7 +22,8 @@ std::vector<Bind> toolchainBinds(const Request& request, bool inImage) {
         const fs::path real = fs::canonical(part);
         const Bind bind = programBind(real, request);
         binds.push_back({bind.source, inside(bind.target)});
-        if (fs::is_regular_file(real) && ::access(real.c_str(), X_OK) == 0) {
+        if (fs::is_regular_file(real) && ::access(real.c_str(), X_OK) == 0 &&
+            !fs::is_symlink(links / part.filename())) {
             fs::create_symlink(inside(real), links / part.filename());
         }
     }

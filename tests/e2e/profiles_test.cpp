@@ -51,15 +51,17 @@ private Q_SLOTS:
         QFETCH(bool, container);
         test::Home home(container);
         const fs::path prefix = "home/.nvm/versions/node/v90.0.0";
-        addProfile(home, "mine",
-                   "program: mine\nnode: 90\narguments: {task: ['{task}'], resume: "
-                   "[--again]}\nconversations: talks\n"
-                   "user: {copy: [.mine]}\nmounts: {/etc/mine/rules: managed}\n");
+        addProfile(
+            home, "mine",
+            "program: mine\nnode: 90\narguments: {task: ['{task}'], resume: "
+            "[--again]}\nconversations: talks\n"
+            "user: {copy: [.mine]}\ncompanions: [~/.cache/mine/tool]\nmounts: {/etc/mine/rules: managed}\n");
+        home.write("home/.cache/mine/tool", "#!/bin/sh\necho companion", 0755);
         home.write("home/.mine/notes", "own notes");
         addNode(home, prefix, 90);
         addPackage(
             home, prefix,
-            "echo \"<$*>\"; npm; cat ~/.mine/notes /etc/mine/rules; touch /etc/mine/new || echo fixed\n"
+            "echo \"<$*>\"; npm; tool; cat ~/.mine/notes /etc/mine/rules; touch /etc/mine/new || echo fixed\n"
             "cat " +
                 (home.path() / prefix / "etc/npmrc").string() +
                 "\n"
@@ -69,7 +71,7 @@ private Q_SLOTS:
             arguments.insert(arguments.end(), {"--runtime", "container", "--image", test::Podman::image});
         }
         const std::string said = home.output(arguments);
-        for (const char* part : {"<go>", "npm of 90", "own notes", "managed", "fixed"}) {
+        for (const char* part : {"<go>", "npm of 90", "companion", "own notes", "managed", "fixed"}) {
             VERIFY_CONTAINS(said, part);
         }
         VERIFY_LACKS(said, "private");
