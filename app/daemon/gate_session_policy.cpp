@@ -8,10 +8,12 @@ namespace nodgate::server {
 using supervisor::ThreatLevel;
 
 Json GateSession::policyMessage() const {
-    return Json::object({{"policy", policy::toJson(m_permissions.policy)},
-                         {"trust", m_permissions.trust + m_permissions.userTrust},
-                         {"secrets", m_secrets.secrets()},
-                         {"narrowed", threatLevel() >= ThreatLevel::Narrow}});
+    const policy::Policy& rules = m_permissions.policy;
+    return Json::object(
+        {{"policy", policy::toJson(m_plan.runtime->isolated() ? policy::forIsolatedRun(rules) : rules)},
+         {"trust", m_permissions.trust + m_permissions.userTrust},
+         {"secrets", m_secrets.secrets()},
+         {"narrowed", threatLevel() >= ThreatLevel::Narrow}});
 }
 
 void GateSession::enrol() {

@@ -84,6 +84,9 @@ void History::add(const Json& receipt) {
         }
         return;
     }
+    if (receipt["kind"].str() == "start") {
+        m_isolated = !operations::isListed("host worktree", detail["runtime"].str());
+    }
     if (!operations::isListed("http response websocket mcp a2a sql finding command edit",
                               receipt["kind"].str())) {
         return;
@@ -93,6 +96,7 @@ void History::add(const Json& receipt) {
         return;
     }
     Recorded recorded = recordedIn(receipt);
+    recorded.isolated = m_isolated;
     if (const auto parent = m_byRequest.find(detail["parent"].integer(-1)); parent != m_byRequest.end()) {
         recorded.parent = m_decisions[parent->second].seq;
     }

@@ -30,6 +30,7 @@ struct Recorded {
     std::int64_t parent = 0; ///< The `seq` of the request that it is within.
     std::string command;
     bool started = false;           ///< The command is one start of a program, and not a line for a shell.
+    bool isolated = false;          ///< Of its run.
     std::vector<std::string> paths; ///< Of an edit.
 
     bool isLocal() const { return kind == "command" || kind == "edit"; }
@@ -49,6 +50,7 @@ private:
     std::vector<Recorded> m_decisions;
     std::map<std::int64_t, std::size_t> m_byRequest; ///< Positions, by the receipts' request number.
     std::set<std::int64_t> m_asking;
+    bool m_isolated = false;
 };
 
 } // namespace nodgate::drafting

@@ -60,11 +60,14 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
     }
     const policy::Context context{.narrowed = recorded.rule == "threat.narrow" && next.threat.narrow};
     policy::Judgement judgement(next, context, recorded.host);
-    // The live run held these starts to the rules alone, and would again.
     std::optional<Policy> sparing;
-    if (recorded.rule == "commands.agent" || recorded.rule == "commands.setup" ||
-        recorded.rule == "commands.inherited") {
-        sparing.emplace(next).commands.fallback = Verdict::Allow;
+    if (recorded.kind == "command") {
+        sparing = recorded.isolated ? policy::forIsolatedRun(next) : next;
+    }
+    // The live run held these starts to the rules alone, and would again.
+    if (sparing && (recorded.rule == "commands.agent" || recorded.rule == "commands.setup" ||
+                    recorded.rule == "commands.inherited")) {
+        sparing->commands.fallback = Verdict::Allow;
     }
     for (const Action& action : rebuilt.actions) {
         judgement.addRuling(policy::decide(sparing ? *sparing : next, context, action));

@@ -73,7 +73,7 @@ std::string conditions(const NetworkRule& rule) {
 }
 
 std::string conditions(const CommandRule& rule) {
-    return "match: " + written(rule.match);
+    return "match: " + written(rule.match) + (rule.unlessIsolated ? ", unless: isolated" : "");
 }
 
 std::string conditions(const EditRule& rule) {

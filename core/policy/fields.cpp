@@ -163,7 +163,7 @@ std::string sqlStatement(const yaml::Node& node) {
 }
 
 std::string gitOperation(const yaml::Node& node) {
-    static const std::vector<std::string> names{"fetch", "push"};
+    static const std::vector<std::string> names{"fetch", "push", "prepare"};
     return names.at(node.oneOf(names));
 }
 

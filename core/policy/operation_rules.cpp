@@ -25,8 +25,15 @@ RuleList rulesWhere(const RuleList& rules, std::vector<std::string> NetworkRule:
 
 std::set<RuleList> splitByGit(const RuleList& rules, const HttpRequest& request, Body& body) {
     const auto git = operations::readGit(request, body.text());
+    // What prepares a push changes no ref. A POST with no body is not that, so a rule for all refs fires.
+    const bool unseen = request.method == "POST" && request.body.empty();
+    const bool prepares =
+        git && git->regular && git->operation == "push" && git->refs && git->refs->empty() && !unseen;
     const auto where = [&](const auto& coversRefs) {
         return rulesWhere(rules, &NetworkRule::git, [&](const NetworkRule& rule) {
+            if (prepares && contains(rule.git, "prepare")) {
+                return true;
+            }
             return git && contains(rule.git, git->operation) && (git->regular || !allows(rule)) &&
                    (rule.refs.empty() || git->operation != "push" || coversRefs(rule));
         });
@@ -35,8 +42,6 @@ std::set<RuleList> splitByGit(const RuleList& rules, const HttpRequest& request,
         return {where(std::not_fn(allows))};
     }
     if (!git || git->refs->empty()) {
-        // What prepares a push changes no ref. A POST with no body is not that, so a rule for all refs fires.
-        const bool unseen = request.method == "POST" && request.body.empty();
         return {where(
             [&](const NetworkRule& rule) { return allows(rule) || (unseen && contains(rule.refs, "*")); })};
     }

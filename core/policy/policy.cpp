@@ -54,6 +54,11 @@ std::vector<std::string> warnings(const Policy& policy) {
 }
 
 // The canonical text travels as it is, so a gate enforces exactly the text that receipts name.
+Policy forIsolatedRun(Policy policy) {
+    std::erase_if(policy.commands.rules, [](const CommandRule& rule) { return rule.unlessIsolated; });
+    return policy;
+}
+
 Json toJson(const Policy& policy) {
     Json ids = Json::array();
     forEachRuleId(policy, [&ids](const std::string& id) { ids.push(id); });

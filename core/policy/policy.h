@@ -26,7 +26,7 @@ struct NetworkRule {
     Protocol protocol = Protocol::Http;
     std::vector<std::string> programs;   ///< Looked at only where an action names its program.
     std::vector<NamedPatterns> query;    ///< Sorted by name.
-    std::vector<std::string> git;        ///< "fetch", "push".
+    std::vector<std::string> git;        ///< "fetch", "push", "prepare".
     std::vector<std::string> refs;       ///< Patterns of whole names, such as "refs/heads/agent/*".
     std::vector<std::string> graphql;    ///< "query", "mutation", "subscription".
     std::vector<std::string> operations; ///< Patterns of GraphQL operation names.
@@ -76,6 +76,7 @@ struct CommandRule {
     std::string id;
     std::string match;
     Verdict verdict = Verdict::Deny;
+    bool unlessIsolated = false;
 };
 
 struct EditRule {
@@ -166,8 +167,8 @@ std::string presetDescription(std::string_view name);
 
 /// The canonical YAML form. It loads to the same policy, and its SHA-256 is the policy's version.
 std::string canonicalText(const Policy& policy);
-/// The sections that this policy sets but that live runs do not enforce, such as "commands".
-std::vector<std::string> unenforcedSections(const Policy& policy);
+/// Without the command rules that say `unless: isolated`.
+Policy forIsolatedRun(Policy policy);
 /// What a user should know about a valid policy: what is not enforced, and unreadable `trust` files.
 std::vector<std::string> warnings(const Policy& policy);
 

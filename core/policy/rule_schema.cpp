@@ -64,7 +64,8 @@ void readConditions(const yaml::Node& node, NetworkRule& rule) {
 }
 
 void readConditions(const yaml::Node& node, CommandRule& rule) {
-    node.allowKeys({"match", "verdict"});
+    node.allowKeys({"match", "unless", "verdict"});
+    rule.unlessIsolated = node["unless"] && node["unless"].oneOf({"isolated"}) == 0;
     rule.match = field::text(node["match"]);
 }
 

@@ -4,9 +4,11 @@ network:
   rules:
     - {host: github.com, ports: [443], methods: [GET], paths: ["/*/*/info/refs"], verdict: allow}
     - {host: github.com, ports: [443], methods: [POST], paths: ["/*/*/git-upload-pack", "/*/*/info/lfs/objects/batch"], verdict: allow}
-    - {host: gitlab.com, ports: [443], git: [fetch], verdict: allow}
-    - {host: bitbucket.org, ports: [443], git: [fetch], verdict: allow}
-    - {host: codeberg.org, ports: [443], git: [fetch], verdict: allow}
+    # What prepares a push changes no ref and is allowed, so that one push asks once.
+    - {host: github.com, ports: [443], git: [prepare], verdict: allow}
+    - {host: gitlab.com, ports: [443], git: [fetch, prepare], verdict: allow}
+    - {host: bitbucket.org, ports: [443], git: [fetch, prepare], verdict: allow}
+    - {host: codeberg.org, ports: [443], git: [fetch, prepare], verdict: allow}
     # An LFS batch only asks where objects are. An upload is a PUT, which no rule here allows.
     - {host: gitlab.com, ports: [443], methods: [POST], paths: ["/**/info/lfs/objects/batch"], verdict: allow}
     - {host: bitbucket.org, ports: [443], methods: [POST], paths: ["/**/info/lfs/objects/batch"], verdict: allow}

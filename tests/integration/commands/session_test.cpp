@@ -10,6 +10,9 @@ class SessionTest : public QObject {
     std::optional<Home> m_home;
     std::optional<localserver::Server> m_server;
 
+    const std::string m_askAtStart =
+        "commands: {rules: [{match: git push, verdict: ask}, {match: npm publish, verdict: ask}]}";
+
     fs::path hosted(const std::string& name = "app") const {
         return m_home->path() / "hosted/team" / (name + ".git");
     }
@@ -45,14 +48,15 @@ class SessionTest : public QObject {
         }
     }
 
-    std::string start(const std::string& script, const std::string& network = {}) const {
+    std::string start(const std::string& script, const std::string& network = {},
+                      const std::string& top = {}) const {
         const localserver::Server* server = &*m_server;
         return m_home->start("set -e; git clone -q https://github.com/team/app.git; cd app\n" + script,
                              {"--policy", m_home->policy({{"github.com", server},
                                                           {"pypi.org", server},
                                                           {"files.pythonhosted.org", server},
                                                           {"registry.npmjs.org", server}},
-                                                         "extends: balanced", network)});
+                                                         "extends: balanced\n" + top, network)});
     }
 
 private Q_SLOTS:
@@ -90,16 +94,32 @@ private Q_SLOTS:
                   "git push -q");
         const std::vector<Json> cards = approveAll(*m_home, run);
         QVERIFY2(m_home->nodgate({"wait", run}).status == 0, m_home->output({"transcript", run}).c_str());
-        COMPARE_TEXT(summaries(cards), "git push -q\n");
-        VERIFY_CONTAINS(cards[0]["also"].dump(), "https://github.com/team/app.git");
+        COMPARE_TEXT(summaries(cards), "POST https://github.com/team/app.git/git-receive-pack\n");
         VERIFY_CONTAINS(git(hosted(), {"log", "-1"}), "Check the answer");
+    }
+
+    void aPushThatThePolicyAllowsOrThatStaysInsideAsksNothing() {
+        const std::string run =
+            start("git init -q --bare /tmp/copy; git push -q /tmp/copy HEAD; git push -q origin "
+                  "HEAD:refs/heads/agent/a",
+                  "  rules: [{host: github.com, git: [push], refs: [agent/*], verdict: allow}]");
+        COMPARE_TEXT(summaries(approveAll(*m_home, run)), "");
+        VERIFY_CONTAINS(git(hosted(), {"branch"}), "agent/a");
+    }
+
+    void anApprovedCommandCoversThePushThatItsCardNamed() {
+        const std::string run = start("git push -q origin HEAD:refs/heads/copy", {}, m_askAtStart);
+        const std::vector<Json> cards = approveAll(*m_home, run);
+        COMPARE_TEXT(summaries(cards), "git push -q origin HEAD:refs/heads/copy\n");
+        VERIFY_CONTAINS(cards[0]["also"].dump(), "https://github.com/team/app.git");
         VERIFY_CONTAINS(m_home->events(run, "http").back()["detail"]["covered"].str(), "git push -q");
     }
 
     void aPushThatGoesElsewhereThanItsCardSaidAsksAgain() {
         const std::string run =
             start("git config url.https://github.com/team/other.insteadOf https://github.com/team/app\n"
-                  "git -C . push -q origin HEAD:refs/heads/copy");
+                  "git -C . push -q origin HEAD:refs/heads/copy",
+                  {}, m_askAtStart);
         VERIFY_CONTAINS(summaries(approveAll(*m_home, run)),
                         "POST https://github.com/team/other.git/git-receive-pack");
     }
@@ -111,7 +131,8 @@ private Q_SLOTS:
             "npm view tiny || git ls-remote https://github.com/team/other.git",
             "  rules:\n    - {host: registry.npmjs.org, methods: [GET], paths: [/tiny], programs: [npm], "
             "verdict: deny}\n"
-            "    - {host: github.com, paths: [/team/other.git/**], programs: [/usr/bin/git], verdict: deny}");
+            "    - {host: github.com, paths: [/team/other.git/**], programs: [/usr/bin/git], verdict: deny}",
+            m_askAtStart);
         COMPARE_TEXT(summaries(approveAll(*m_home, run)), "npm publish\n");
         const std::string requests = decisions(*m_home, run, "http");
         VERIFY_CONTAINS(requests, "allow PUT https://registry.npmjs.org/tiny\n");

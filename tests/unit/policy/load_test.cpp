@@ -101,7 +101,7 @@ private Q_SLOTS:
         QCOMPARE(mine.network.fallback, Verdict::Deny);
         COMPARE_TEXT(mine.network.rules.at(0).id, "network.rules[0]");
         COMPARE_TEXT(mine.network.rules.at(1).id, "base.yaml:network.rules[0]");
-        COMPARE_TEXT(mine.network.rules.at(3).id, "publishing:network.rules[0]");
+        COMPARE_TEXT(mine.network.rules.at(3).id, "docs:network.rules[0]");
         QCOMPARE(mine.network.resolve.size(), 1U);
         QCOMPARE(mine.network.resolve[0].to.port, 9);
         COMPARE_TEXT(join(mine.network.trust, " "), root + "/team/certs/company-ca.pem");

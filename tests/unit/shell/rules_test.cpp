@@ -143,6 +143,7 @@ private Q_SLOTS:
             COMPARE_TEXT(fetch(rules, "POST", push, "0000"), "allow");
             COMPARE_TEXT(fetch(rules, "POST", push, join({"0062", command, "0000PACK"}, "")), "ask");
             COMPARE_TEXT(fetch(rules, "POST", push, "unreadable"), "ask");
+            COMPARE_TEXT(fetch(rules, "POST", push), "ask");
         }
         COMPARE_TEXT(fetch(rules, "POST", "registry.npmjs.org/-/npm/v1/security/advisories/bulk"), "allow");
         COMPARE_TEXT(fetch(rules, "GET", "docs.python.org/3/"), "allow");
