@@ -3,7 +3,12 @@
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
+#include "core/base/fd.h"
 #include "core/base/text.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -79,9 +84,39 @@ std::int64_t boundedTime(double ms) {
     return static_cast<std::int64_t>(std::clamp<double>(ms, 0, farExpiryMs));
 }
 
+/// The old refresh token is spent by now, so this is the only copy of the user's login. A new file would
+/// have another owner under sudo, and part from its hard links. On a full disk or over a mounted file, none
+/// can be made. The old one is then overwritten, and never truncated.
+void saveLogin(const fs::path& path, std::string text) {
+    struct stat old {};
+    const bool replaceable =
+        ::stat(path.c_str(), &old) == 0 && old.st_uid == ::geteuid() && old.st_nlink == 1;
+    const auto replace = [&] { writeFileAtomically(path, text, old.st_mode & 0777); };
+    try {
+        if (replaceable) {
+            replace();
+            return;
+        }
+    } catch (const Error&) {
+        // The other way is left.
+    }
+    const Fd file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file) {
+        replace();
+        return;
+    }
+    text.resize(std::max(text.size(), static_cast<std::size_t>(old.st_size)), ' ');
+    writeAll(file.get(), text);
+    ::fsync(file.get());
+}
+
 } // namespace
 
 LoginFile::LoginFile(const agents::Login& login, const fs::path& path) : m_login(&login), m_path(path) {
+    // Reading a pipe would never end.
+    if (std::error_code ignored; fs::is_other(path, ignored)) {
+        throw refused("the login file " + path.string() + " is not a regular file");
+    }
     const std::string content = cleanText(readFile(path, largestLoginFile));
     if (login.variables) {
         m_content = variablesIn(content);
@@ -160,8 +195,7 @@ void LoginFile::store(const Json& reply) {
     }
     setMember(m_content, refresh.expires, nowMs() + boundedTime(reply["expires_in"].number(3600) * 1000));
     setMember(m_content, refresh.stamp, formatTime(nowMs()));
-    writeFileAtomically(m_path, m_content.dump() + "\n",
-                        static_cast<unsigned>(fs::status(m_path).permissions()));
+    saveLogin(m_path, m_content.dump() + "\n");
 }
 
 } // namespace nodgate::broker

@@ -13,6 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <thread>
 
 namespace nodgate::broker {
@@ -66,6 +67,18 @@ bool isDue(const LoginFile& file, const Json& job) {
     return !file.token().empty() && (late || file.token() == job["stale"].str());
 }
 
+/// An agent empties the file before it writes it, so a broken one may be whole in a moment.
+LoginFile settledLogin(const agents::Login& login, const fs::path& path) {
+    for (int tries = 40; tries > 0 && fs::exists(path); --tries) {
+        try {
+            return {login, path};
+        } catch (const Error&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+        }
+    }
+    return {login, path};
+}
+
 /// False where another program was first.
 bool renew(const agents::Login& login, const fs::path& path, const Json& job) {
     const agents::Refresh& refresh = login.refresh;
@@ -94,9 +107,13 @@ bool renew(const agents::Login& login, const fs::path& path, const Json& job) {
         access.files.write.push_back(lock.made().parent_path());
     }
     confine::confineWorker(access);
+    // The end of the user's session must not come between spending a token and storing the next.
+    for (const int signal : {SIGTERM, SIGHUP, SIGINT}) {
+        std::signal(signal, SIG_IGN);
+    }
     const Json reply = requestTokens(refresh, fields, job["route"]);
     // Meanwhile the user may have logged out or in, or changed other members.
-    LoginFile latest(login, path);
+    LoginFile latest = settledLogin(login, path);
     if (latest.refreshToken() != file.refreshToken()) {
         return false;
     }
