@@ -21,7 +21,7 @@ bool isReference(const std::string& text) {
 
 bool namesCredential(const std::string& key) {
     static const RE2 pattern(
-        R"((?i)(api|access|private|license)[-_]?key|token($|[^s])|secret|passw|passphrase|credential|authorization|bearer|cookie|[-_](key|pat|pin|pwd)$)");
+        R"((?i)(api|access|private|license)[-_]?key|token($|[^s])|secret|passw|passphrase|credential|authorization|bearer|cookie|(^|[-_])(key|pat|pin|pwd|pass|auth|jwt|dsn)$)");
     static const RE2 variable(R"((?i)env[-_]?(var|key)$|store$)");
     return RE2::PartialMatch(key, pattern) && !RE2::PartialMatch(key, variable);
 }
@@ -38,6 +38,36 @@ bool isPlainSwitch(const std::string& key, const Json& value) {
            (!namesCredential(key) && RE2::FullMatch(value.isString() ? value.str() : value.dump(), pattern));
 }
 
+/// Hosted MCP servers hand out addresses that have the key in their path.
+std::string withoutKeysInPath(const std::string& text) {
+    static const RE2 address(R"(https?://\S+)");
+    static const RE2 token(R"([\w=+%-]{24,})");
+    static const RE2 mixed(R"((\d[a-zA-Z].*){3})");
+    if (!RE2::FullMatch(text, address)) {
+        return text;
+    }
+    std::vector<std::string> parts = split(text, '/');
+    for (std::size_t index = 3; index < parts.size(); ++index) {
+        const std::string name = parts[index].substr(0, parts[index].find('?'));
+        if (RE2::FullMatch(name, token) && RE2::PartialMatch(name, mixed)) {
+            parts[index].replace(0, name.size(), leftOut);
+        }
+    }
+    return join(parts, "/");
+}
+
+/// Whether `word`, on a command line after `option`, is or holds a credential.
+bool passesCredential(const std::string& option, const std::string& word) {
+    static const RE2 setting(R"(([\w-]+)(?:=|: *)(.+))");
+    static const RE2 setter("-e|--env|-H|--header");
+    if (std::string name, value; RE2::FullMatch(word, setting, &name, &value) &&
+                                 (RE2::FullMatch(option, setter) || namesCredential(name))) {
+        return !isReference(value) && !isPlainSwitch(name, value);
+    }
+    return option.starts_with('-') && option.find('=') == std::string::npos && namesCredential(option) &&
+           !word.starts_with('-') && !isReference(word);
+}
+
 struct Cleanser {
     const std::vector<std::string>& drop;
     const inspect::Known& known;
@@ -49,22 +79,23 @@ struct Cleanser {
         static const RE2 assigned(
             R"((?i)((?:key|token|secret|password|auth|authorization|sig)(?:=|: *)(?:bearer +|basic +)?|--[\w-]*(?:key|token|secret|password) +)[^\s&"'$*{]{8,})");
         RE2::GlobalReplace(&text, login, "://");
+        text = withoutKeysInPath(text);
         RE2::GlobalReplace(&text, assigned, std::string("\\1") + leftOut);
         return inspect::redactText(text, "settings", &known).remaining.empty() ? text : leftOut;
     }
 
     Json ofArray(const Json& array, const std::string& path) {
         Json kept = Json::array();
-        bool follows = false;
+        std::string before;
         for (const Json& item : array.items()) {
             const std::string& word = item.str();
-            if (follows && item.isString() && !word.starts_with('-') && !isReference(word)) {
+            if (item.isString() && passesCredential(before, word)) {
                 removed.push_back(path);
                 kept.push(leftOut);
             } else {
                 kept.push(of(item, path));
             }
-            follows = word.starts_with('-') && word.find('=') == std::string::npos && namesCredential(word);
+            before = word;
         }
         return kept;
     }
@@ -77,8 +108,8 @@ struct Cleanser {
                     drop, [&](const std::string& each) { return policy::wildcardMatches(each, inner); })) {
                 continue;
             }
-            const bool suspect =
-                open ? !isPlainSwitch(key, value) : !value.str().empty() && namesCredential(key);
+            const bool texts = !value.str().empty() || std::ranges::any_of(value.items(), &Json::isString);
+            const bool suspect = open ? !isPlainSwitch(key, value) : texts && namesCredential(key);
             if (suspect && !isReference(value.str())) {
                 removed.push_back(inner);
             } else {

@@ -56,6 +56,17 @@ public:
         for (const std::string& path : m_wanted.copy) {
             copy(sourceOf(path), path, {});
         }
+        for (const auto& [path, settings] : m_settings) {
+            std::vector<std::string> removed;
+            m_gathered.files[path] = writeSettings(path, withoutMissingFiles(settings, path, {}, removed));
+            if (!removed.empty()) {
+                m_gathered.warnings.push_back(
+                    join({"The run's copy of ~/", path,
+                          " lacks settings that name a file which stays behind: ", join(removed, ", "),
+                          ". Bring it with a profile's user.copy, and name it by a relative path."},
+                         ""));
+            }
+        }
         if (m_full) {
             m_gathered.warnings.emplace_back(
                 "Your agent's own files pass the limit of 5000 or of 32 MiB, so some were left out.");
@@ -98,8 +109,8 @@ private:
             return !file.only.empty() && std::ranges::count(file.only, member.first) == 0;
         });
         std::vector<std::string> removed;
-        m_gathered.files[file.path] =
-            writeSettings(file.path, cleansed(std::move(members), file.drop, m_known, removed));
+        m_settings[file.path] = cleansed(std::move(members), file.drop, m_known, removed);
+        m_gathered.files[file.path]; // No folder that is copied may bring it as it is.
         removed.erase(std::unique(removed.begin(), removed.end()), removed.end());
         if (!removed.empty()) {
             const char* const more = removed.size() > mostNamed ? " and more" : "";
@@ -109,6 +120,39 @@ private:
                 " lacks what may be credentials: " + join(removed, ", ") + more +
                 ". List a credential under the policy's secrets, and refer to its variable.");
         }
+    }
+
+    /// An agent refuses to start where a `…_file` key or a `{file:…}` in its settings leads nowhere.
+    Json withoutMissingFiles(const Json& value, const fs::path& settings, const std::string& key,
+                             std::vector<std::string>& removed) const {
+        if (value.isString()) {
+            std::vector<std::string> names = split(replaced(value.str(), "{file:", "\1"), '\1');
+            names.erase(names.begin(), names.begin() + (key.ends_with("_file") && names.size() == 1 ? 0 : 1));
+            for (const std::string& text : names) {
+                const std::string name = text.substr(0, text.find('}'));
+                const fs::path file =
+                    name.starts_with("~/") ? fs::path(name.substr(2)) : settings.parent_path() / name;
+                if (!m_gathered.files.contains(file.lexically_normal())) {
+                    removed.push_back(key);
+                    return {};
+                }
+            }
+        }
+        Json kept = value.isObject() ? Json::object() : value.isArray() ? Json::array() : value;
+        for (const auto& [name, member] : value.members()) {
+            Json inner =
+                withoutMissingFiles(member, settings, key.empty() ? name : join({key, name}, "."), removed);
+            if (!inner.isNull() || member.isNull()) {
+                kept.set(name, std::move(inner));
+            }
+        }
+        for (const Json& item : value.items()) {
+            if (Json inner = withoutMissingFiles(item, settings, key, removed);
+                !inner.isNull() || item.isNull()) {
+                kept.push(std::move(inner));
+            }
+        }
+        return kept;
     }
 
     /// Symlinks are followed, since dotfiles often are some.
@@ -146,6 +190,7 @@ private:
     const agents::UserFiles& m_wanted;
     const std::map<std::string, std::string>& m_environment;
     inspect::Known m_known;
+    std::map<std::string, Json> m_settings;
     Gathered m_gathered;
     std::size_t m_entries = 0;
     std::size_t m_bytes = 0;

@@ -68,7 +68,7 @@ user:
   settings:
     .codex/config.toml:
       drop: [projects, hooks, notify, otel, plugins, marketplaces, sandbox_*, forced_*, "*_credentials_store",
-             log_dir, sqlite_home]
+             log_dir, sqlite_home, model_catalog_json]
 
 home:
   .codex/config.toml: |

@@ -46,6 +46,48 @@ private Q_SLOTS:
         }
     }
 
+    void aCredentialIsKnownByItsPlace() {
+        const test::TempDir home;
+        home.write(
+            ".gemini/settings.json",
+            doubleQuoted(
+                "{'mcpServers': {'a': {'url': "
+                "'https://a.test/model-context-protocol-v2/s/LEAK1a2b3c4d5e6f7g8h9i0j/mcp', "
+                "'key': 'LEAK', 'auth': 'LEAK', 'apiKeys': ['LEAK'], 'args': ['run', '-e', 'DB=LEAK', '-e', "
+                "'DEBUG=1', '-e', 'OWN=${OWN}', '--header', 'X-Own: LEAK', '--pass', 'LEAK', "
+                "'PGPASSWORD=LEAK', "
+                "'--port=8080', 'image:tag']}}}"));
+        const std::string copy = gatherFrom(home, "gemini").files.at(".gemini/settings.json");
+        VERIFY_LACKS(copy, "LEAK");
+        for (const char* kept : {"https://a.test/model-context-protocol-v2/s/", "DEBUG=1", "OWN=${OWN}",
+                                 "--port=8080", "image:tag"}) {
+            VERIFY_CONTAINS(copy, kept);
+        }
+    }
+
+    void noSettingNamesAFileThatStaysBehind() {
+        const test::TempDir home;
+        home.write(".config/opencode/prompts/a.txt", "Plan first.");
+        home.write(".config/opencode/b.txt", "Stays.");
+        home.write(".config/opencode/opencode.json",
+                   doubleQuoted("{'a': {'prompt': '{file:./prompts/a.txt}'}, 'b': {'prompt': 'Read "
+                                "{file:b.txt}', 'n': null, 'e': ''}, "
+                                "'c': ['{file:/opt/c}', '{file:~/.config/opencode/prompts/a.txt}']}"));
+        const dotfiles::Gathered gathered = gatherFrom(home, "opencode");
+        COMPARE_TEXT(
+            gathered.files.at(".config/opencode/opencode.json"),
+            doubleQuoted("{'a':{'prompt':'{file:./prompts/a.txt}'},'b':{'n':null,'e':''},'c':['{file:~/"
+                         ".config/opencode/prompts/a.txt}']}\n"));
+        VERIFY_CONTAINS(join(gathered.warnings, "\n"), "stays behind: b.prompt, c.");
+
+        home.write(".codex/agents/r.toml", "model = 'o3'");
+        home.write(".codex/config.toml",
+                   "model_instructions_file = '/home/me/mine.md'\nagents.r.config_file = 'agents/r.toml'");
+        const std::string codex = gatherFrom(home, "codex").files.at(".codex/config.toml");
+        VERIFY_LACKS(codex, "mine.md");
+        VERIFY_CONTAINS(codex, "agents/r.toml");
+    }
+
     void tomlIsMergedWithWhatMustBeSet() {
         const test::TempDir home;
         home.write(
