@@ -2,6 +2,7 @@
 
 #include "app/daemon/credentials.h"
 #include "app/daemon/hook_setup.h"
+#include "app/daemon/shared_login.h"
 #include "core/base/text.h"
 #include "core/dotfiles/dotfiles.h"
 #include "runtimes/layout/home.h"
@@ -72,9 +73,11 @@ void seedHome(const Plan& plan, const runtime::Launch& launch) {
 /// A secret may also stand in the task, a command or a second variable.
 Json withPlaceholders(const Plan& plan, std::vector<std::string> texts) {
     for (const BoundSecret& secret : plan.secrets) {
-        for (std::string& text : texts) {
-            if (secret.value.size() >= Masker::shortestSecret) {
-                text = replaced(text, secret.value, secret.placeholder);
+        for (const std::string& value : secret.login ? secret.login->secrets() : std::vector{secret.value}) {
+            for (std::string& text : texts) {
+                if (value.size() >= Masker::shortestSecret) {
+                    text = replaced(text, value, secret.placeholder);
+                }
             }
         }
     }

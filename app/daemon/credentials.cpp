@@ -12,21 +12,6 @@
 namespace nodgate::server {
 namespace {
 
-/// Empty where none of its places applies.
-fs::path loginFileOf(const agents::Login& login, const Plan& plan) {
-    for (const std::string& file : login.files) {
-        if (!file.starts_with('$')) {
-            return expandHome(file, plan.userEnvironment);
-        }
-        const std::size_t slash = std::min(file.find('/'), file.size());
-        if (const std::string folder = runtime::valueOf(plan.userEnvironment, file.substr(1, slash - 1));
-            !folder.empty()) {
-            return plan.settings["cwd"].str() / expandHome(folder + file.substr(slash), plan.userEnvironment);
-        }
-    }
-    return {};
-}
-
 class Supply : public std::enable_shared_from_this<Supply> {
 public:
     using Done = std::function<void(const std::optional<Error>&, Plan&)>;
@@ -151,7 +136,9 @@ private:
                          });
             return;
         }
+        admitKeyHosts();
         requireAll();
+        std::ranges::move(credentialWarnings(m_plan), std::back_inserter(m_plan.warnings));
         finish(std::nullopt);
     }
 
@@ -184,18 +171,28 @@ private:
                     shared->token(), shared->file());
         m_plan.secrets.back().login = shared;
         m_plan.secrets.back().variable = login.standIn.empty();
+        admitHostsOf(login);
+        if (const std::string path = mountShowing(shared->file(), m_plan); !path.empty()) {
+            throw cannotStart("mounting " + path + " would show the agent " + named, "Name a narrower path.");
+        }
+    }
+
+    void admitHostsOf(const agents::Login& login) {
         AgentHosts hosts{.owner = agent().name};
         for (const std::string& host : login.hosts) {
-            hosts.allowed.push_back({host, {}, login.paths});
+            if (std::ranges::count(agent().allowed, host, &agents::Destination::host) == 0) {
+                hosts.allowed.push_back({host, {}, login.paths});
+            }
         }
         std::ranges::move(m_plan.admit(hosts), std::back_inserter(m_plan.warnings));
-        for (const auto* paths : {&m_plan.policy.files.read, &m_plan.policy.files.write}) {
-            for (const std::string& path : *paths) {
-                if (isWithin(fs::weakly_canonical(shared->file()),
-                             fs::weakly_canonical(expandHome(path, m_plan.userEnvironment)))) {
-                    throw cannotStart(join({"mounting", path, "would show the agent", named}, " "),
-                                      "Name a narrower path.");
-                }
+    }
+
+    /// A key from the environment or the keyring opens what the same provider's login would.
+    void admitKeyHosts() {
+        for (const agents::Credential& key : agent().credentials) {
+            const auto login = std::ranges::find(agent().logins, key.hosts, &agents::Login::hosts);
+            if (has(key.env) && login != agent().logins.end()) {
+                admitHostsOf(*login);
             }
         }
     }
@@ -213,15 +210,19 @@ private:
         for (const agents::Credential& credential : agent().credentials) {
             names.push_back(credential.env);
         }
+        if (names.size() > 3) {
+            names.resize(3);
+            names.back() = "another of its keys";
+        }
         const bool needsOne =
             !m_plan.settings["agent"].str().empty() && !(names.empty() && agent().logins.empty());
         if (needsOne && !hasCredential()) {
-            throw cannotStart(!m_broken.empty() ? m_broken.front()
-                              : names.empty()
-                                  ? agent().title + " is not logged in"
+            throw cannotStart(
+                !m_broken.empty() ? m_broken.front()
+                : names.empty()   ? agent().title + " is not logged in"
                                   : agent().title + " is not logged in, and " + join(names, " or ") +
-                                        " is neither in your environment nor in the keyring",
-                              agent().login);
+                                      " is neither in your environment nor in the keyring",
+                join({agent().login, redirection(m_plan)}, redirection(m_plan).empty() ? "" : " "));
         }
         if (!m_broken.empty()) {
             m_plan.warnings.push_back("The run goes without a login: " + m_broken.front() + ".");

@@ -18,4 +18,13 @@ void askKeyring(const runtime::Environment& environment, std::string_view type, 
 /// Puts the stand-ins for an isolated run's logins into its home, and sets its git up.
 void placeCredentials(const Plan& plan, const runtime::Launch& launch, runtime::Environment& environment);
 
+/// Empty where none of its places applies.
+fs::path loginFileOf(const agents::Login& login, const Plan& plan);
+/// The listed path that shows `file` to the agent, if any.
+std::string mountShowing(const fs::path& file, const Plan& plan);
+/// Sentences about a variable that sends the user's own agent to another server, if there is one.
+std::string redirection(const Plan& plan);
+/// Of that variable, and of each login that a listed path shows.
+std::vector<std::string> credentialWarnings(const Plan& plan);
+
 } // namespace nodgate::server

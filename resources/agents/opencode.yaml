@@ -19,7 +19,16 @@ credentials:
   - {env: ANTHROPIC_API_KEY, hosts: [api.anthropic.com], headers: [x-api-key]}
   - {env: OPENAI_API_KEY, hosts: [api.openai.com], headers: [authorization]}
   - {env: GEMINI_API_KEY, hosts: [generativelanguage.googleapis.com], headers: [x-goog-api-key]}
-login: Run `opencode auth login`, or export the API key of your model's provider.
+  - {env: GOOGLE_GENERATIVE_AI_API_KEY, hosts: [generativelanguage.googleapis.com], headers: [x-goog-api-key]}
+  - {env: OPENCODE_API_KEY, hosts: [opencode.ai], headers: [authorization, x-api-key, x-goog-api-key]}
+  - {env: OPENROUTER_API_KEY, hosts: [openrouter.ai], headers: [authorization]}
+  - {env: DEEPSEEK_API_KEY, hosts: [api.deepseek.com], headers: [authorization]}
+  - {env: GROQ_API_KEY, hosts: [api.groq.com], headers: [authorization]}
+  - {env: MISTRAL_API_KEY, hosts: [api.mistral.ai], headers: [authorization]}
+  - {env: XAI_API_KEY, hosts: [api.x.ai], headers: [authorization]}
+login: >-
+  Run `opencode auth login`, or export the API key of your model's provider. One that docs/credentials.md
+  does not list needs a profile of your own.
 logins:
   - name: OPENCODE_CHATGPT_LOGIN
     files: &files [$XDG_DATA_HOME/opencode/auth.json, ~/.local/share/opencode/auth.json]
@@ -79,6 +88,7 @@ user:
   moved: {.config: XDG_CONFIG_HOME, .local/state: XDG_STATE_HOME}
   copy: [.config/opencode/AGENTS.md, .config/opencode/agent, .config/opencode/agents, .config/opencode/command,
          .config/opencode/commands, .config/opencode/skill, .config/opencode/skills, .config/opencode/themes,
+         .config/opencode/prompt, .config/opencode/prompts,
          .local/state/opencode/model.json, .claude/CLAUDE.md, .claude/skills, .agents/skills]
   settings:
     .config/opencode/opencode.json: &settings {drop: [plugin, server]}

@@ -2,6 +2,9 @@
 #include "core/base/text.h"
 #include "tests/integration/broker/provider.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <random>
 
 using namespace nodgate;
@@ -262,6 +265,83 @@ private Q_SLOTS:
             QVERIFY2(outcome.status == 0 || outcome.status == 125, text.c_str());
             VERIFY_LACKS(outcome.out + outcome.err, user.provider.access().substr(0, 16));
             VERIFY_LACKS(outcome.out + outcome.err, user.provider.refresh().substr(0, 16));
+        }
+    }
+
+    void aRenewedLoginIsKeptWhereItsFileCannotBeReplaced() {
+        User user;
+        // No draft fits beside a name this long.
+        const fs::path real = user.home.write(std::string(252, 'a'), user.text(-60) + std::string(300, ' '));
+        fs::create_directories(user.file.parent_path());
+        fs::create_symlink(real, user.file);
+        VERIFY_CONTAINS(user.run("call").out, "served");
+        QCOMPARE(user.stored()["oauth"]["refresh"].str(), user.provider.refresh());
+
+        fs::remove(user.file);
+        user.logIn(-60);
+        const fs::path link = user.home.path() / "link.json";
+        fs::create_hard_link(user.file, link);
+        VERIFY_CONTAINS(user.run("call").out, "served");
+        VERIFY_CONTAINS(readFile(link, 1 << 20), user.provider.refresh());
+
+        // As under sudo, where the tests run as root.
+        fs::remove(link);
+        user.logIn(-60);
+        const uid_t owner = ::geteuid() == 0 ? 1234 : ::geteuid();
+        QCOMPARE(::chown(user.file.c_str(), owner, -1), 0);
+        VERIFY_CONTAINS(user.run("call").out, "served");
+        struct stat status {};
+        QCOMPARE(::stat(user.file.c_str(), &status), 0);
+        QCOMPARE(status.st_uid, owner);
+
+        fs::remove(user.file);
+        QCOMPARE(::mkfifo(user.file.c_str(), 0600), 0);
+        VERIFY_CONTAINS(user.run("call").err, "is not a regular file");
+    }
+
+    void noTokenOfALoginReachesTheAgentInItsTask() {
+        User user;
+        user.logIn(-60);
+        const std::string said = user.run("echo " + join(user.provider.tokens(), " ") + " | tr a-z A-Z").out;
+        VERIFY_CONTAINS(said, "NODGATE-PLACEHOLDER");
+        VERIFY_LACKS(said, "REFRESH-");
+        VERIFY_LACKS(said, "ACCESS-");
+    }
+
+    void aMountThatShowsAnUnusedLoginIsNamed() {
+        const test::Home home;
+        const fs::path file = home.write("home/.codex/auth.json", "{}");
+        VERIFY_CONTAINS(home.run("true", {"--read", file.parent_path()}).err,
+                        "lets the agent read " + file.string());
+    }
+
+    void aKeyOpensItsProvider() {
+        test::Home home;
+        const localserver::Server server(test::serve, {.tlsHosts = {"openrouter.ai", "api.anthropic.com"}});
+        home.write("home/.local/bin/opencode", "#!/bin/sh\neval \"$NODGATE_TASK\"", 0755);
+        home.environment["PATH"] = "/usr/bin:/bin";
+        home.environment["OPENROUTER_API_KEY"] = home.environment["ANTHROPIC_API_KEY"] = "made-up-key";
+        const auto run = [&](const std::string& top, const std::string& rules, const std::string& task) {
+            const fs::path policy = home.policy({{"openrouter.ai", &server}, {"api.anthropic.com", &server}},
+                                                top, "  default: deny\n  rules: [" + rules + "]");
+            return home.nodgate({"run", "--agent", "opencode", "--policy", policy, "--task",
+                                 "curl -s --oauth2-bearer " + task});
+        };
+        const std::string router = "$OPENROUTER_API_KEY https://openrouter.ai/api/v1/";
+        const std::string anthropic = "$ANTHROPIC_API_KEY https://api.anthropic.com/v1/chat/completions";
+        const std::string lent = "secrets: [{env: ANTHROPIC_API_KEY, hosts: [api.anthropic.com]}]";
+        VERIFY_CONTAINS(run("extends: strict", "", router + "chat/completions").out, "served");
+        VERIFY_CONTAINS(run("extends: strict", "", router + "keys").out, "network.default");
+        VERIFY_CONTAINS(run("extends: strict", "", anthropic).out, "served");
+        VERIFY_CONTAINS(run(lent, "", anthropic).out, "served");
+        home.environment["ANTHROPIC_BASE_URL"] = "https://gateway.test";
+        const test::Outcome narrow =
+            run(lent, "{host: api.anthropic.com, paths: [/v1/messages], verdict: allow}", anthropic);
+        VERIFY_CONTAINS(narrow.out, "network.default");
+        VERIFY_CONTAINS(narrow.err, "Your ANTHROPIC_BASE_URL does not reach the run");
+        QCOMPARE(server.requests().size(), 3U);
+        for (const localserver::Request& request : server.requests()) {
+            COMPARE_TEXT(request.header("Authorization"), "Bearer made-up-key");
         }
     }
 
