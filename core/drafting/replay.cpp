@@ -1,6 +1,7 @@
 #include "core/drafting/replay.h"
 
 #include "core/drafting/rebuild.h"
+#include "core/policy/deferring.h"
 #include "core/policy/judgement.h"
 #include "core/policy/matching.h"
 
@@ -70,7 +71,9 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
         sparing->commands.fallback = Verdict::Allow;
     }
     for (const Action& action : rebuilt.actions) {
-        judgement.addRuling(policy::decide(sparing ? *sparing : next, context, action));
+        const auto* line = recorded.rule == "commands.deferred" ? std::get_if<CommandLine>(&action) : nullptr;
+        judgement.addRuling(line != nullptr ? policy::decideBeforeStarts(next, context, *line)
+                                            : policy::decide(sparing ? *sparing : next, context, action));
     }
     judgement.weigh(recorded.findings, recorded.isReceived() ? policy::Way::Received : policy::Way::Sent);
     if (!judgement.atProvider()) {

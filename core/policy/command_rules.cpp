@@ -1,5 +1,6 @@
 #include "core/inspect/inspect.h"
 #include "core/policy/command_match.h"
+#include "core/policy/deferring.h"
 #include "core/policy/judgement.h"
 #include "core/policy/matching.h"
 #include "core/policy/rules.h"
@@ -17,8 +18,10 @@ struct CommandRuling {
     std::vector<const CommandRule*> asking;
 };
 
-CommandRuling ruleOnInvocation(const RuleSection<CommandRule>& commands, const Invocation& invocation) {
-    CommandRuling result{.doubt = invocation.doubt};
+/// With `deferring`, a value that is unknown raises no doubt.
+CommandRuling ruleOnInvocation(const RuleSection<CommandRule>& commands, const Invocation& invocation,
+                               bool deferring = false) {
+    CommandRuling result{.doubt = deferring && invocation.lacksValue ? "" : invocation.doubt};
     const CommandRule* perhaps = nullptr;
     for (const CommandRule& rule : commands.rules) {
         if (rule.verdict == Verdict::Allow) {
@@ -34,7 +37,8 @@ CommandRuling ruleOnInvocation(const RuleSection<CommandRule>& commands, const I
             result.asking.push_back(&rule);
         }
     }
-    if (perhaps && result.doubt.empty() && (!result.rule || perhaps->verdict > result.rule->verdict)) {
+    if (perhaps && !deferring && result.doubt.empty() &&
+        (!result.rule || perhaps->verdict > result.rule->verdict)) {
         result.doubt = "a word that is known only at run time, where " + perhaps->id + " could apply";
     }
     return result;
@@ -160,16 +164,32 @@ bool coversPath(const EditRule& rule, const std::string& path) {
     });
 }
 
+Decision ruleOnLine(const RuleSection<CommandRule>& commands, const Context& context, const CommandLine& line,
+                    bool deferring) {
+    const std::vector<Invocation> invocations = shell::invocationsOf(line.text);
+    CommandJudge judge(commands, context);
+    for (const Invocation& invocation : invocations) {
+        judge.add(invocation, ruleOnInvocation(commands, invocation, deferring), !invocation.incidental);
+    }
+    return judge.finish();
+}
+
 } // namespace
 
 Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,
                            const CommandLine& line) {
-    const std::vector<Invocation> invocations = shell::invocationsOf(line.text);
-    CommandJudge judge(commands, context);
-    for (const Invocation& invocation : invocations) {
-        judge.add(invocation, ruleOnInvocation(commands, invocation), !invocation.incidental);
+    return ruleOnLine(commands, context, line, false);
+}
+
+Decision decideBeforeStarts(const Policy& policy, const Context& context, const CommandLine& line) {
+    Decision decision = ruleOnLine(policy.commands, context, line, false);
+    if (decision.rule != "unparsed" || policy.commands.fallback.value_or(Verdict::Allow) != Verdict::Allow) {
+        return decision;
     }
-    return judge.finish();
+    decision = ruleOnLine(policy.commands, context, line, true);
+    return decision.verdict != Verdict::Allow
+               ? decision
+               : Decision{Verdict::Allow, "commands.deferred", "Its programs are judged as they start."};
 }
 
 Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,

@@ -43,12 +43,16 @@ void Clearances::issuePass(const policy::AskedCommand& command, bool repeats, Cl
 const Clearance* Clearances::redeem(const Lineage& lineage, const policy::Decision& decision) {
     m_passes.remove_if(
         [oldest = ticksSinceBoot(passSeconds)](const Pass& pass) { return pass.issued < oldest; });
-    if (lineage.empty() ||
-        !asksOnly(decision, [](const std::string& rule) { return !rule.starts_with("threat."); })) {
+    if (lineage.empty()) {
         return nullptr;
     }
     const auto pass = std::ranges::find_if(m_passes, [&](const Pass& each) {
+        // A word that the line left open may have brought in a rule that nobody has answered.
+        const auto isAnswered = [&each](const std::string& rule) {
+            return rule == "commands.default" || std::ranges::count(each.clearance.rules, rule) > 0;
+        };
         return (!each.shell || std::ranges::count(lineage, *each.shell) > 0) &&
+               asksOnly(decision, isAnswered) &&
                std::ranges::any_of(decision.asked,
                                    [&](const auto& started) { return isStartOf(each.command, started); });
     });

@@ -1,7 +1,9 @@
 #include "core/proxy/local_hearing.h"
 
 #include "core/base/text.h"
+#include "core/policy/deferring.h"
 #include "core/proxy/local_subject.h"
+#include "core/shell/invocations.h"
 
 #include <algorithm>
 #include <array>
@@ -22,14 +24,6 @@ bool startsWhatItIsTold(const ProgramStart& start) {
                                "find",   "fish", "ksh",     "nice",    "nohup", "setsid",
                                "stdbuf", "sh",   "sudo",    "timeout", "xargs", "zsh"};
     return std::ranges::count(names, fs::path(start.path).filename().string()) > 0;
-}
-
-bool mayRepeat(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return std::isalpha(letter) == 0; }, ' ');
-    constexpr std::array loops{"for", "while", "until", "xargs", "find", "parallel"};
-    const std::vector<std::string> words = split(text, ' ');
-    return std::ranges::find_first_of(words, loops) != words.end();
 }
 
 /// Agents often begin a line with `cd FOLDER &&`.
@@ -61,7 +55,11 @@ void LocalHearing::decide() {
     const Clearance* above =
         restricts && m_local.sparedAs.empty() ? clearances.above(m_local.lineage) : nullptr;
     const bool spared = above != nullptr || (restricts && !m_local.sparedAs.empty());
-    m_decision = spared ? m_services.judge.decideByRules(m_attempt) : m_services.judge.decide(m_attempt);
+    Judge& judge = m_services.judge;
+    const auto* line = m_services.watchesStarts ? std::get_if<CommandLine>(&m_attempt.action) : nullptr;
+    m_decision = spared            ? judge.decideByRules(m_attempt)
+                 : line != nullptr ? policy::decideBeforeStarts(judge.policy(), {&judge.known()}, *line)
+                                   : judge.decide(m_attempt);
     m_generation = m_services.generation;
     m_covered.clear();
     if (spared && m_decision.rule == defaultRule) {
@@ -136,6 +134,7 @@ void LocalHearing::clear(const Json& verdict) {
         }
         return;
     }
+    const bool repeats = line != nullptr && shell::mayRepeat(line->text);
     clearance.rules = m_decision.alsoAsking;
     clearance.rules.push_back(m_decision.rule);
     for (std::size_t index = 0; index < m_outlets.size(); ++index) {
@@ -148,7 +147,7 @@ void LocalHearing::clear(const Json& verdict) {
             }
         }
         if (line != nullptr) {
-            clearances.issuePass(m_decision.asked[index], mayRepeat(line->text), clearance);
+            clearances.issuePass(m_decision.asked[index], repeats, clearance);
             clearance.outlets.clear();
         }
     }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/operations/describe.h"
 #include "core/proxy/calls.h"
+#include "core/shell/passwords.h"
 
 #include <algorithm>
 
@@ -68,7 +69,7 @@ std::string nameLocal(Json& head, const Action& action, const Concealer& conceal
     } else if (const auto* unparsed = std::get_if<Unparsed>(&action)) {
         text = unparsed->reason;
     }
-    const std::string shown = concealer.payload(text);
+    const std::string shown = shell::withoutPasswords(concealer.payload(text));
     head.set("kind", "command").set("summary", elided(shown, localSummaryBytes));
     head.set("command", elided(shown, receiptCommandBytes - 3));
     return text;
@@ -113,6 +114,9 @@ rpc::Message describeLocal(const Action& action, const std::string& via, const s
         .set("body_size", text.size());
     if (decision.verdict == Verdict::Ask) {
         message.body = concealer.payload(text);
+        if (head["kind"].str() == "command") {
+            message.body = shell::withoutPasswords(message.body);
+        }
         head.set("also_asking", Json::strings(decision.alsoAsking));
         if (Json matches = matchesOf(decision, concealer); !matches.isNull()) {
             head.set("matches", std::move(matches));

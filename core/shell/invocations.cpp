@@ -92,9 +92,10 @@ bool isUsualProgram(std::string_view path) {
            isOneOf(path.substr(0, slash), "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin");
 }
 
-void Unwrapper::doubt(const std::string& what) {
-    if (!m_oneProcess && (found.empty() || found.back().doubt != what)) {
-        found.push_back({.incidental = true, .doubt = what});
+void Unwrapper::doubt(const std::string& what, bool lacksValue) {
+    if (!m_oneProcess &&
+        (found.empty() || found.back().doubt != what || found.back().lacksValue != lacksValue)) {
+        found.push_back({.incidental = true, .doubt = what, .lacksValue = lacksValue});
     }
 }
 
@@ -112,7 +113,8 @@ void Unwrapper::addLine(const Value& line, Setting setting, const Values& tail) 
         return;
     }
     if (!line.certain()) {
-        doubt("commands that are known only at run time");
+        doubt("commands that are known only at run time",
+              line.shape.find_first_not_of(std::string{gap, ' '}) != std::string::npos);
     }
     const Reading reading = read(line.text);
     if (!reading.problem.empty()) {
@@ -173,6 +175,7 @@ void Unwrapper::addCommand(const Command& command, Setting setting, const Values
         }
     }
     if (command.syntax) {
+        loops |= words[0].text == "done";
         if (words.size() > 1 && isOneOf(words[0].text, "for select") && words[1].certain()) {
             noteAssignment(words[1], setting);
         }
@@ -212,7 +215,9 @@ void Unwrapper::addProgram(Values words, Setting setting) {
     found.push_back({name, words, setting.incidental, setting.plain});
     if (words[0].count != Value::Count::One || lastSegment(words[0].shape) != name) {
         found[self].doubt = "a program whose name is known only at run time";
+        found[self].lacksValue = true;
     }
+    loops |= isOneOf(name, "xargs parallel");
     const Setting aside{.incidental = true, .depth = setting.depth};
     if (name.starts_with("git-") || name == "docker-compose") {
         Values spelled = words;
@@ -297,6 +302,12 @@ std::vector<Invocation> invocationsOf(std::string_view line) {
     Unwrapper unwrapper(false);
     unwrapper.addLine(Value::literal(line), {});
     return std::move(unwrapper.found);
+}
+
+bool mayRepeat(std::string_view line) {
+    Unwrapper unwrapper(false);
+    unwrapper.addLine(Value::literal(line), {});
+    return unwrapper.loops;
 }
 
 std::vector<Invocation> invocationsOf(std::string_view path, std::string_view realPath,

@@ -18,6 +18,8 @@ struct Invocation {
     /// What about it is known only at run time, as a phrase that quotes no text. Empty if nothing.
     std::string doubt;
     std::string path; ///< The program's absolute path, where that is known.
+    /// The doubt is only about a value, such as a variable's, within commands that could be read.
+    bool lacksValue = false;
 };
 
 /// What cannot be read at all is an invocation with a doubt and no words.
@@ -26,6 +28,8 @@ std::vector<Invocation> invocationsOf(std::string_view line);
 /// nothing that would be seen later, and not into shells or wrappers, which do.
 std::vector<Invocation> invocationsOf(std::string_view path, std::string_view realPath,
                                       const std::vector<std::string>& arguments);
+/// Whether it has a loop, or a program such as `xargs` that starts another again and again.
+bool mayRepeat(std::string_view line);
 /// Whether a program's path is a bare name, or lies in one of the system's folders.
 bool isUsualProgram(std::string_view path);
 

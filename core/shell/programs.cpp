@@ -85,6 +85,8 @@ constexpr auto wrapperTable = std::to_array<Wrapper>({
     {"strace ltrace", Runner, "-o -e -p -s -u -E", "-f -c -t -T -v -y -q"},
     {"unshare nsenter setpriv prlimit fakeroot valgrind xvfb-run dbus-run-session cross-env corepack", Runner,
      "", "-a -r -n -m -U -f -q"},
+    {"ssh-agent sshpass torsocks proxychains proxychains4 dotenv", Runner, "-a -t -p -f -e", "-q"},
+    {"direnv", Runner, "", "", "", "", "exec", 1},
     {"npx pnpx bunx", Runner, npxValued, npxFlags, "-c --call"},
     {"npm pnpm yarn", Runner, npxValued, npxFlags, "-c --call", "", "exec"},
     {"npm bun", Runner, npxValued, npxFlags, "-c --call", "", "x"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace nodgate::shell {
 namespace {
@@ -36,6 +37,16 @@ constexpr std::string_view changingVariables =
 constexpr std::string_view specialVariables = "_ IFS PWD OLDPWD RANDOM SRANDOM SECONDS LINENO PIPESTATUS "
                                               "FUNCNAME GROUPS DIRSTACK HISTCMD UID EUID PPID "
                                               "EPOCHSECONDS EPOCHREALTIME SHELLOPTS";
+
+/// Such as `set -euo pipefail`.
+bool setsUsualOptions(const Command& command) {
+    return command.words[0].text == "set" &&
+           std::all_of(command.words.begin() + 1, command.words.end(), [](const Word& word) {
+               return isOneOf(word.shape, "pipefail errexit nounset xtrace") ||
+                      (word.shape.find_first_of("-+") == 0 &&
+                       word.shape.find_first_not_of("euxo", 1) == std::string::npos);
+           });
+}
 
 Word keywordWord(std::string_view keyword) {
     return {Value::literal(keyword)};
@@ -87,6 +98,10 @@ bool Reader::readSeparator(List& list) {
     if (take("\n")) {
         endCommand(list, true);
         list.conditional &= list.commandDue;
+        if (!list.conditional) {
+            leaveChain(list);
+            list.onlyAnd = true;
+        }
         readHereDocuments(list);
     } else if (take(";;&") || take(";;") || take(";&")) {
         endCommand(list, false);
@@ -96,7 +111,8 @@ bool Reader::readSeparator(List& list) {
             readPatterns(list);
         }
     } else if (isAmong(peek(), ";&|)")) {
-        const bool chained = take("&&") || take("||");
+        const bool both = take("&&");
+        const bool chained = both || take("||");
         const bool piped = !chained && (take("|&") || take("|"));
         const char single = chained || piped ? ' ' : next();
         if (!begun || single == ')') {
@@ -105,6 +121,11 @@ bool Reader::readSeparator(List& list) {
         endCommand(list, chained || single == ';');
         // `a=1 && b &` sets the variable in the background only.
         m_wary |= single == '&';
+        // What follows a pipe is reached only as what precedes it is.
+        if (!both && !piped) {
+            leaveChain(list);
+            list.onlyAnd = !chained;
+        }
         list.command().piped = piped;
         list.commandDue = list.conditional = chained || piped;
     } else {
@@ -120,17 +141,26 @@ void Reader::endCommand(List& list, bool takesEffect) {
     const Command& command = list.command();
     if (command.assignments < command.words.size()) {
         const Word& name = command.words[command.assignments];
-        m_wary |= !name.certain() || isOneOf(name.text, changingVariables);
-    } else if (takesEffect && m_depth == 1 && list.blocks.empty() && !list.conditional) {
+        m_wary |= !name.certain() || (isOneOf(name.text, changingVariables) && !setsUsualOptions(command));
+    } else if (takesEffect && m_depth == 1 && list.blocks.empty() && list.onlyAnd && !command.piped) {
         for (const Word& word : command.words) {
             const auto known = m_variables.find(word.text.substr(0, word.text.find('=')));
             if (known != m_variables.end()) {
                 known->second.certain = known->second.value.certain();
+                if (list.conditional) {
+                    list.setInChain.push_back(known->first);
+                }
             }
         }
     }
     list.script.emplace_back();
     list.commandDue = false;
+}
+
+void Reader::leaveChain(List& list) {
+    for (const std::string& name : std::exchange(list.setInChain, {})) {
+        m_variables[name].certain = false;
+    }
 }
 
 bool Reader::readKeyword(List& list) {

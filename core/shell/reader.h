@@ -33,6 +33,8 @@ private:
         std::vector<HereDocument> documents;
         bool commandDue = false;
         bool conditional = false;
+        bool onlyAnd = true;                 ///< The chain so far has no operator but &&.
+        std::vector<std::string> setInChain; ///< Variables that are certain only while that lasts.
 
         Command& command() { return script.back(); }
         bool begun() const { return !script.back().words.empty() || !script.back().redirects.empty(); }
@@ -59,6 +61,7 @@ private:
     Script readList(bool nested);
     bool readSeparator(List& list);
     void endCommand(List& list, bool takesEffect);
+    void leaveChain(List& list);
     bool readKeyword(List& list);
     void readLoopHead(List& list);
     void readPatterns(List& list);

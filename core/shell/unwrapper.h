@@ -27,6 +27,7 @@ public:
     explicit Unwrapper(bool oneProcess) : m_oneProcess(oneProcess) {}
 
     std::vector<Invocation> found;
+    bool loops = false;
 
     /// `tail` is added to the line's last command.
     void addLine(const Value& line, Setting setting, const Values& tail = {});
@@ -38,7 +39,7 @@ private:
     void addCommands(const Script& script, const Setting& setting, const Values& tail);
     void addCommand(const Command& command, Setting setting, const Values& tail);
     void noteAssignment(const Value& assignment, Setting& setting);
-    void doubt(const std::string& what);
+    void doubt(const std::string& what, bool lacksValue = false);
     bool spend(std::size_t bytes);
 
     // `self` is the place in `found` of the invocation that has these words.

@@ -72,7 +72,7 @@ void Unwrapper::followShell(std::size_t self, const Values& words, const Setting
         // A word that is not known may be -c.
         const bool open = operand->shape == std::string{gap} || operand->shape.starts_with('-');
         if (unsure(*operand) || (open && (setting.fed || at + 1 < words.size()))) {
-            doubt("a shell whose commands cannot be read");
+            doubt("a shell whose commands cannot be read", !setting.fed);
         }
         followScriptFile(operand, setting);
         found[self].runs = at;
@@ -101,6 +101,7 @@ void Unwrapper::followFind(const Values& words, const Setting& setting) {
         if (!isOneOf(words[at].text, "-exec -execdir -ok -okdir")) {
             continue;
         }
+        loops = true;
         Values command;
         while (++at < words.size() && words[at].text != ";" &&
                (words[at].text != "+" || words[at - 1].text != "{}")) {
@@ -130,7 +131,7 @@ void Unwrapper::followGit(const Values& words, Setting setting) {
         const std::size_t equals = each.text.find('=');
         const std::string key = toLower(each.text.substr(0, equals));
         if (each.shape.find(gap) < each.shape.find('=')) {
-            doubt("a setting of git that is known only at run time");
+            doubt("a setting of git that is known only at run time", true);
         } else if (key.starts_with("alias.") && equals != std::string::npos) {
             Value line = after(each, equals + 1);
             line.text = line.text.starts_with('!') ? line.text.substr(1) : "git " + line.text;
@@ -146,6 +147,7 @@ void Unwrapper::followGit(const Values& words, Setting setting) {
         const Option option = readOption(words[at].text, {"-x --exec"}, "");
         if (words[at].text.starts_with('-') && isOneOf(option.name, "-x --exec")) {
             at += option.takesNext && at + 1 < words.size() ? 1 : 0;
+            loops = true;
             addLine(after(words[at], option.valueAt), setting);
         }
     }
@@ -168,6 +170,7 @@ void Unwrapper::addWrapped(const Wrapper& wrapper, Values words, const std::stri
         placeholder.empty() ? words.push_back(Value::anything()) : putIn(words, placeholder, {gap});
     }
     if (wrapper.joins) {
+        loops = true;
         addLine(joined(words), inner);
         inner.incidental = true;
     }
@@ -201,7 +204,7 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
         const Value& word = words[at];
         const bool begun = passed >= subcommand.size();
         if (word.count == Value::Count::Any && begun && !interprets) {
-            doubt("a program whose name is known only at run time");
+            doubt("a program whose name is known only at run time", true);
         }
         if (word.shape == "--") {
             branch(at + 1, passed);
@@ -215,7 +218,7 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
                 continue;
             }
             if (value.count == Value::Count::Any && begun && !interprets) {
-                doubt("a program whose name is known only at run time");
+                doubt("a program whose name is known only at run time", true);
             }
             const bool shortened =
                 option.name.size() > 2 && wrapper.scripts.find(option.name) != std::string::npos;

@@ -34,3 +34,9 @@ commands:
     - {match: gh release delete, unless: isolated, verdict: ask}
     - {match: gh pr merge, unless: isolated, verdict: ask}
     - {match: glab mr merge, unless: isolated, verdict: ask}
+    - {match: docker build --push, unless: isolated, verdict: ask}
+    - {match: docker buildx --push, unless: isolated, verdict: ask}
+    - {match: docker manifest push, unless: isolated, verdict: ask}
+    - {match: podman manifest push, unless: isolated, verdict: ask}
+    - {match: buildah push, unless: isolated, verdict: ask}
+    - {match: nerdctl push, unless: isolated, verdict: ask}

@@ -66,6 +66,21 @@ private Q_SLOTS:
         VERIFY_PRESENCE(decisions(home, run), "allow touch file1\nallow touch file2\n", watched);
     }
 
+    void anUnknownValueIsJudgedWhereItIsKnown() {
+        Home home;
+        const bool watched = currentRuntime() != "host";
+        const fs::path policy =
+            home.write("policy.yaml", "version: 1\ncommands: {rules: [{match: touch, verdict: ask},"
+                                      " {match: touch -c, verdict: ask}]}");
+        const std::string loop = "for p in ls touch; do $p .; done";
+        const std::string flag = "touch a $(echo _c | tr _ -)";
+        const std::string run = startAgent(home, {loop, flag}, policy);
+        // The answer to the line that hid an option does not cover the rule for that option.
+        COMPARE_TEXT(summaries(approveAll(home, run)),
+                     watched ? "touch .\n" + flag + "\ntouch a -c\n" : loop + "\n" + flag + "\n");
+        VERIFY_CONTAINS(home.output({"policy", "replay", run, policy}), "0 of ");
+    }
+
     void anApprovedPublishCoversOnlyTheRegistryThatItsCardNamed() {
         Home home;
         addPublisher(home);

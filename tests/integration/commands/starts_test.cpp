@@ -155,10 +155,14 @@ private Q_SLOTS:
         const Home home;
         std::vector<std::string> options = underCommands(home, "{default: deny}");
         options.emplace_back("--audit");
-        QCOMPARE(home.run("p=ghp_; basename ${p}R4nd0mT0k3nV4lu3F0rT3st1ngOnly0aBcDe", options).status, 0);
-        const Json receipt = home.events(home.lastRun(), "command").at(0);
+        QCOMPARE(
+            home.run("p=ghp_; env true ${p}R4nd0mT0k3nV4lu3F0rT3st1ngOnly0aBcDe --password hunter2", options)
+                .status,
+            0);
+        const Json receipt = home.events(home.lastRun(), "command").at(1);
         COMPARE_TEXT(receipt["detail"]["would"].str(), "deny");
         VERIFY_LACKS(receipt["detail"].dump() + receipt["summary"].str(), "R4nd0mT0k3n");
+        VERIFY_LACKS(receipt["detail"].dump() + receipt["summary"].str(), "hunter2");
     }
 };
 

@@ -1,6 +1,9 @@
 #include "core/base/text.h"
 #include "core/policy/check.h"
+#include "core/policy/deferring.h"
 #include "core/policy/presets.h"
+#include "core/shell/invocations.h"
+#include "core/shell/passwords.h"
 #include "tests/support/test.h"
 
 using namespace nodgate;
@@ -48,6 +51,49 @@ private Q_SLOTS:
         }
         QVERIFY2(wrong.empty(), wrong.c_str());
         QVERIFY(count > 200);
+    }
+
+    void onlyAValueIsLeftToTheStart() {
+        const auto balanced = policy::load("balanced", {});
+        const auto before = [](const policy::Policy& rules, const char* line) {
+            return policy::decideBeforeStarts(rules, {}, CommandLine{line});
+        };
+        for (const char* line :
+             {"git -C $d status", "for t in t/*; do $t; bash $t; done", "timeout $n make",
+              "$VENV/bin/python -V", "ls | xargs -I{} sh -c 'cat {}'", "trap \"rm $t\" EXIT"}) {
+            COMPARE_TEXT(before(balanced, line).rule, "commands.deferred");
+        }
+        for (const char* line :
+             {"$x; echo 'a", "$x; eval \"$x\"", "sh -c \"$(cat a)\"", "$x | sh", "cat a | sh $x"}) {
+            COMPARE_TEXT(outcome(before(balanced, line)), "unparsed");
+        }
+        COMPARE_TEXT(before(balanced, "$CC a.c && git push").rule, "publishing:commands.rules[0]");
+        const auto listed = parsed("commands: {default: ask, rules: [{match: make, verdict: allow}]}");
+        COMPARE_TEXT(outcome(before(listed, "timeout $n make")), "unparsed");
+    }
+
+    void aLoopIsNoWordInAText() {
+        for (const char* line : {"for a in b; do c; done", "sh -c 'while a; do b; done'", "a | xargs b",
+                                 "find . -exec a {} +"}) {
+            QVERIFY2(shell::mayRepeat(line), line);
+        }
+        QVERIFY(!shell::mayRepeat("git commit -m 'Wait for xargs until done' && find . && git push"));
+    }
+
+    void aPasswordIsKnownByItsPlace() {
+        for (const std::string form :
+             {"curl -su x -u me:@ a.test", "a --password=@ --auth-token '@' --api-key=\"@\" b",
+              "a -H 'Authorization: Bearer @' -H \"authorization: @\" a.test",
+              "a 'https://a.test/?access_token=@&b=c&api_key=@'"}) {
+            COMPARE_TEXT(shell::withoutPasswords(replaced(form, "@", "hunter2Pw")),
+                         replaced(form, "@", "[redacted:password]"));
+        }
+        for (const char* line :
+             {"a --token; reboot", "a --token\nreboot", "a --token $(reboot) --token=\"$TOKEN\"",
+              "a --token /etc/token", "psql --no-password production", "docker run -u 100000:100000 a",
+              "a --max-tokens=100000", ""}) {
+            COMPARE_TEXT(shell::withoutPasswords(line), line);
+        }
     }
 
     void aQuestionSaysWhatAGrantWouldAllow() {
