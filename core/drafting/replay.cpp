@@ -70,10 +70,11 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
                     recorded.rule == "commands.inherited")) {
         sparing->commands.fallback = Verdict::Allow;
     }
+    const Policy& rules = sparing ? *sparing : next;
     for (const Action& action : rebuilt.actions) {
         const auto* line = recorded.rule == "commands.deferred" ? std::get_if<CommandLine>(&action) : nullptr;
-        judgement.addRuling(line != nullptr ? policy::decideBeforeStarts(next, context, *line)
-                                            : policy::decide(sparing ? *sparing : next, context, action));
+        judgement.addRuling(line != nullptr ? policy::decideBeforeStarts(rules, context, *line)
+                                            : policy::decide(rules, context, action));
     }
     judgement.weigh(recorded.findings, recorded.isReceived() ? policy::Way::Received : policy::Way::Sent);
     if (!judgement.atProvider()) {

@@ -108,11 +108,11 @@ const Clearance* Clearances::above(const Lineage& lineage) const {
 }
 
 const Clearance* Clearances::covering(const Lineage& lineage, const policy::Decision& decision) const {
-    const bool sendsPack =
-        decision.asked.size() == 1 && isStartOf({{"git", "send-pack"}, false}, decision.asked.front());
     return find(lineage, [&](const Clearance& each) {
+        const bool delegated = !each.delegate.empty() && decision.asked.size() == 1 &&
+                               isStartOf({each.delegate, false}, decision.asked.front());
         return asksOnly(decision, [&](const std::string& rule) {
-            return (sendsPack && each.pushes) || std::ranges::count(each.rules, rule) > 0;
+            return delegated || std::ranges::count(each.rules, rule) > 0;
         });
     });
 }

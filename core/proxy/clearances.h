@@ -15,7 +15,7 @@ struct Clearance {
     std::string name;               ///< For receipts, such as "request 12: git push".
     std::vector<std::string> rules; ///< Those whose question it has answered.
     std::vector<Outlet> outlets;
-    bool pushes = false; ///< It is `git push`, which does its work through `git send-pack`.
+    std::vector<std::string> delegate; ///< From delegateOf().
 };
 
 /// What earlier answers still cover, so that nobody is asked twice: docs/command-gate.md.

@@ -26,16 +26,6 @@ bool startsWhatItIsTold(const ProgramStart& start) {
     return std::ranges::count(names, fs::path(start.path).filename().string()) > 0;
 }
 
-/// Agents often begin a line with `cd FOLDER &&`.
-std::string folderOf(const Action& action, const std::string& cwd) {
-    const auto* line = std::get_if<CommandLine>(&action);
-    if (line == nullptr || !line->text.starts_with("cd ")) {
-        return cwd;
-    }
-    const std::string folder = line->text.substr(3, line->text.find_first_of("&;\n") - 3);
-    return fs::path(cwd) / replaced(replaced(trimmed(folder), "\"", ""), "'", "");
-}
-
 } // namespace
 
 LocalHearing::LocalHearing(Services& services, LocalAction local, OnRuling onRuling)
@@ -76,10 +66,14 @@ void LocalHearing::decide() {
 void LocalHearing::findOutlets() {
     constexpr std::size_t mostCommands = 64;
     const bool asks = m_decision.verdict == Verdict::Ask && m_covered.empty();
+    const auto* line = std::get_if<CommandLine>(&m_attempt.action);
     while (asks && m_outlets.size() < m_decision.asked.size()) {
         const std::vector<std::string>& words = m_decision.asked[m_outlets.size()].words;
-        const auto folder = settingsFolder(words, folderOf(m_attempt.action, m_local.cwd));
-        if (!folder || m_outlets.size() >= mostCommands) {
+        const auto folder =
+            m_outlets.size() < mostCommands
+                ? settingsFolder(words, m_local.cwd, line != nullptr ? line->text : std::string_view())
+                : std::nullopt;
+        if (!folder) {
             m_outlets.emplace_back();
             continue;
         }
@@ -138,7 +132,7 @@ void LocalHearing::clear(const Json& verdict) {
     clearance.rules = m_decision.alsoAsking;
     clearance.rules.push_back(m_decision.rule);
     for (std::size_t index = 0; index < m_outlets.size(); ++index) {
-        clearance.pushes = isGitPush(m_decision.asked[index].words);
+        clearance.delegate = delegateOf(m_decision.asked[index].words);
         // A grant answers with no card, so it opens only what an earlier card has named.
         for (const Outlet& outlet : m_outlets[index]) {
             if (verdict["shown"].boolean() || clearances.seen.contains(outlet.sentence())) {

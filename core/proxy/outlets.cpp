@@ -3,10 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/shell/shell.h"
 
 #include <algorithm>
 #include <array>
 #include <map>
+#include <span>
 
 namespace nodgate::proxy {
 namespace {
@@ -86,13 +88,15 @@ IniValues readIni(std::string_view text) {
     return values;
 }
 
-Words pushAddresses(const Words& words, IniValues config) {
+Words pushAddresses(const Words& words, IniValues config, const std::string& head) {
     const std::size_t index = operandIndex(words, pushIndex(words) + 1,
                                            {"-o", "--push-option", "--repo", "--receive-pack", "--exec"});
-    const Words& preferred = config["remote.pushdefault"];
-    const std::string remote =
-        index < words.size() ? words[index]
-                             : optionValue(words, "--repo", preferred.empty() ? "origin" : preferred.back());
+    const std::string branch = replaced(head, "ref: refs/heads/", "branch.");
+    std::string preferred = "origin";
+    for (const std::string& key : Words{branch + ".remote", "remote.pushdefault", branch + ".pushremote"}) {
+        preferred = config[key].empty() ? preferred : config[key].back();
+    }
+    const std::string remote = index < words.size() ? words[index] : optionValue(words, "--repo", preferred);
     for (const char* key : {".pushurl", ".url"}) {
         if (const Words& addresses = config[std::string("remote.").append(remote).append(key)];
             !addresses.empty()) {
@@ -122,6 +126,26 @@ std::optional<Url> outletUrl(std::string address) {
     }
 }
 
+/// Follows each `cd` up to the command that has these words, and tells whether it came to one.
+bool followTo(const Words& words, const shell::Script& script, fs::path& folder) {
+    for (const shell::Command& command : script) {
+        for (const shell::Word& word : command.words) {
+            if (fs::path inner = folder; followTo(words, word.substituted, inner)) {
+                folder = inner;
+                return true;
+            }
+        }
+        if (!std::ranges::search(command.words, std::span(words).subspan(1), {}, &shell::Word::text)
+                 .empty()) {
+            return true;
+        }
+        if (command.words.size() == 2 && command.words[0].text == "cd") {
+            folder /= command.words[1].text;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 std::string Outlet::sentence() const {
@@ -137,24 +161,32 @@ bool Outlet::takes(const HttpRequest& request) const {
             (request.method == "POST" && target == url.target + "/git-receive-pack"));
 }
 
-bool isGitPush(const Words& words) {
-    return pushIndex(words) != 0;
+Words delegateOf(const Words& words) {
+    if (pushIndex(words) != 0) {
+        return {"git", "send-pack"};
+    }
+    return publisherOf(words) != nullptr && words.front() == "pnpm" ? Words{"npm", "publish"} : Words();
 }
 
-std::optional<std::string> settingsFolder(const Words& words, const std::string& cwd) {
+std::optional<std::string> settingsFolder(const Words& words, const std::string& cwd, std::string_view line) {
     const std::size_t push = pushIndex(words);
+    if (push == 0 && publisherOf(words) == nullptr) {
+        return std::nullopt;
+    }
     fs::path folder = cwd;
+    followTo(words, shell::read(line).script, folder);
     for (std::size_t index = 2; index < push; ++index) {
         folder = words[index - 1] == "-C" ? folder / words[index] : folder;
     }
-    return push != 0 || publisherOf(words) != nullptr ? std::optional(folder.string()) : std::nullopt;
+    return folder.string();
 }
 
 std::vector<Outlet> outletsOf(const Words& words, const Json& settings) {
     constexpr std::size_t mostOutlets = 4;
     std::vector<Outlet> outlets;
     if (pushIndex(words) != 0) {
-        for (const std::string& address : pushAddresses(words, readIni(settings["git"].str()))) {
+        for (const std::string& address :
+             pushAddresses(words, readIni(settings["git"].str()), settings["head"].str())) {
             if (auto url = outletUrl(address); url && outlets.size() < mostOutlets) {
                 outlets.push_back({Outlet::Kind::Repository, std::move(*url)});
             }

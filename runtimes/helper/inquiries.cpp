@@ -118,14 +118,15 @@ void nameProgram(Json& answer, const std::vector<pid_t>& lineage) {
     }
 }
 
-std::string gitSettingsIn(const fs::path& folder) {
+/// Also sets `head`, which names the branch.
+std::string gitSettingsIn(const fs::path& folder, std::string& head) {
     fs::path store = folder / ".git";
     // A linked work tree names its store, which names the one that holds the settings.
     if (const std::string link = fileStart(store, 4096); link.starts_with("gitdir:")) {
         store = folder / trimmed(link.substr(7));
-        store /= trimmed(fileStart(store / "commondir", 4096));
     }
-    return fileStart(store / "config", longestSettings);
+    head = trimmed(fileStart(store / "HEAD", 4096));
+    return fileStart(store / trimmed(fileStart(store / "commondir", 4096)) / "config", longestSettings);
 }
 
 } // namespace
@@ -154,13 +155,14 @@ Json answerOwner(const Json& inquiry) {
 
 Json answerSettings(const Json& inquiry) {
     std::string git;
+    std::string head;
     std::string npm;
     for (fs::path folder = fs::path(inquiry["folder"].str()).lexically_normal(); folder.has_relative_path();
          folder = folder.parent_path()) {
-        git = git.empty() ? gitSettingsIn(folder) : git;
+        git = git.empty() ? gitSettingsIn(folder, head) : git;
         npm = npm.empty() ? fileStart(folder / ".npmrc", longestSettings) : npm;
     }
-    return Json::object({{"git", git}, {"npm", npm}});
+    return Json::object({{"git", git}, {"head", head}, {"npm", npm}});
 }
 
 } // namespace nodgate::helper

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::chrono::milliseconds deathCheckTime{50};
 constexpr std::chrono::seconds searchTime{2};
-constexpr std::size_t mostRefusalsKept = 32;
+constexpr std::size_t mostRefusalsKept = 128; // More than a run has cards, which may all be denied at once.
 
 pid_t numberOf(const Json& process) {
     return static_cast<pid_t>(process.items().front().integer());

@@ -96,6 +96,33 @@ private Q_SLOTS:
         COMPARE_TEXT(covered["program"].str(), "/usr/bin/curl");
     }
 
+    void aCardNamesTheRemoteOfTheBranchAndFolderThatPush() {
+        Home home;
+        const fs::path policy = home.write(
+            "policy.yaml",
+            "version: 1\nnetwork: {default: deny}\ncommands: {rules: [{match: git push, verdict: ask}]}");
+        const std::string run =
+            startAgent(home,
+                       {"!git init -qb topic sub; cd sub; git remote add origin https://registry.test/a; "
+                        "git remote add fork https://other.test/b; git config branch.topic.remote fork",
+                        "(cd /tmp); ls && (cd sub && git push)"},
+                       policy);
+        const std::vector<Json> cards = approveAll(home, run);
+        QCOMPARE(cards.size(), 1U);
+        VERIFY_CONTAINS(cards[0]["also"].dump(), "https://other.test/b,");
+    }
+
+    void pnpmPublishesThroughNpmOnOneCard() {
+        Home home;
+        commitFile(home, "pnpm", "#!/bin/sh\n./npm publish a.tgz\n");
+        commitFile(home, "npm", "#!/bin/sh\n");
+        const fs::path policy =
+            home.write("policy.yaml", "version: 1\ncommands: {rules: [{match: npm publish, verdict: ask},"
+                                      " {match: pnpm publish, verdict: ask}]}");
+        COMPARE_TEXT(summaries(approveAll(home, startAgent(home, {"./pnpm publish"}, policy))),
+                     "./pnpm publish\n");
+    }
+
     void noCoverOverrulesADeny() {
         Home home;
         addPublisher(home);

@@ -189,6 +189,12 @@ private Q_SLOTS:
             COMPARE_TEXT(fetch(rules, "POST", push, "0000"), "allow");
             COMPARE_TEXT(fetch(rules, "POST", push, join({"0062", command, "0000PACK"}, "")), "ask");
             COMPARE_TEXT(fetch(rules, "POST", push, "unreadable"), "ask");
+            for (const char* name : {"git-upload-pack", "git-receive-pack", "info/lfs/objects/batch"}) {
+                COMPARE_TEXT(fetch(rules, "POST", join({host, "/a/b.git/", name}, ""), "0000"), "allow");
+                COMPARE_TEXT(
+                    fetch(rules, "POST", join({host, "/api/v1/repos/a/b/contents/", name}, ""), "0000"),
+                    "ask");
+            }
             COMPARE_TEXT(fetch(rules, "POST", push), "ask");
         }
         COMPARE_TEXT(fetch(rules, "POST", "registry.npmjs.org/-/npm/v1/security/advisories/bulk"), "allow");
