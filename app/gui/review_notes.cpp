@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <QObject>
+
 namespace nodgate::gui {
 namespace {
 
@@ -46,7 +48,7 @@ void ReviewNotes::save(const fs::path& file) const {
 }
 
 std::string ReviewNotes::message() const {
-    std::string text = "Please address these review comments.";
+    std::string text = QObject::tr("Please address these review comments.").toStdString();
     for (const LineComment& each : comments) {
         if (!each.sent && !trimmed(each.text).empty()) {
             text += join({"\n\n", revealed(each.path), ":", std::to_string(each.number),

@@ -20,8 +20,8 @@ ApplicationWindow {
     function focusNextPane(): void {
         if (holds(sidebar))
             centre.forceActiveFocus(Qt.TabFocusReason);
-        else if (holds(centre) && layout.queueOpen && app.queue.waiting > 0)
-            queue.nextItemInFocusChain().forceActiveFocus(Qt.TabFocusReason);
+        else if (holds(centre) && app.queue.waiting > 0)
+            app.commands.run("approvals");
         else
             sidebar.focusList();
     }
@@ -47,8 +47,6 @@ ApplicationWindow {
                 commandPopup.open("shell/PalettePopup.qml");
             else if (id === "shortcuts")
                 helpPopup.open("shell/ShortcutSheet.qml");
-            else if (id === "approvals" || id === "approvalHistory" || id === "grants")
-                root.layout.queueOpen = true;
         }
 
         target: root.app.commands
