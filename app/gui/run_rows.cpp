@@ -30,7 +30,7 @@ bool runMatches(const Json& run, const QStringList& words) {
 
 RunRows::RunRows(const RunList& runs, const RunUsage& usage, WindowSettings& settings)
     : RowModel({"runId", "name", "subject", "route", "summary", "usage", "glyph", "word", "tone", "threat",
-                "threatTone", "heading", "group", "groupSize", "folded"}),
+                "threatTone", "heading", "group", "groupSize", "folded", "live"}),
       m_runs(runs), m_usage(usage), m_settings(settings),
       m_folded(settings.value("foldedGroups", 0).toInt()) {
     connect(&runs, &RowModel::dataChanged, this, &RunRows::rebuild);
@@ -121,7 +121,8 @@ QVariantList RunRows::valuesOf(const Row& row) const {
             row.groupSize > 0 ? headingOf(row.group) : QString(),
             static_cast<int>(row.group),
             row.groupSize,
-            row.folded};
+            row.folded,
+            !hasEnded(run)};
 }
 
 } // namespace nodgate::gui

@@ -21,6 +21,7 @@ Item {
     required property int group
     required property int groupSize
     required property bool folded
+    required property bool live
     property bool current: false
     property bool focused: false
 
@@ -76,7 +77,8 @@ Item {
         x: 8
         y: run.heading === "" ? 0 : 34
         width: parent.width - 16
-        height: 48 + (run.usage === "" ? 0 : 16) + (run.threat === "" ? 0 : 17)
+        // A live run's figures come later, and must not move the rows under the pointer.
+        height: 48 + (run.live || run.usage !== "" ? 16 : 0) + (run.threat === "" ? 0 : 17)
         visible: !run.folded
         cornerRadius: Theme.radius
         focusPolicy: Qt.NoFocus
