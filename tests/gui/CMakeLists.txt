@@ -5,7 +5,8 @@ nodgate_tests(gui Qt6::QuickTest nodgate::gui nodgate::terminal_view nodgate::te
 add_dependencies(test_gui nodgate-gui)
 add_test(NAME gui.controls COMMAND ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_gui> controls)
 add_custom_target(bench_window
-    COMMAND ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_gui> benchmark USES_TERMINAL VERBATIM)
+    COMMAND env QTEST_FUNCTION_TIMEOUT=1800000
+        ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_gui> benchmark USES_TERMINAL VERBATIM)
 add_dependencies(bench_window test_gui)
 
 # Each *pictures.cpp is registered under its name, like a test.

@@ -30,6 +30,7 @@ private Q_SLOTS:
         startOtherRuns(home);
         ui.click("startDemo");
         ui.waitForText("terminalView", "/v1/releases");
+        ui.waitForText("meters", "CPU");
         ui.resize(1440, 700);
         test::savePicture(ui, fs::path(NODGATE_SOURCE_DIR) / "docs/images/window.png");
         ui.resize(1440, 900);
