@@ -141,9 +141,8 @@ Draft importOpenShell(std::string_view text, const std::string& file, const Moun
         draft.note(middleware.place + ": not carried over, so the hosts that it covers are left denied.");
     }
     if (!draft.policy.network.rules.empty()) {
-        draft.note(
-            "binaries: carried over as `programs`, which match the program that sends a request. "
-            "`nodgate check` applies them only to an action that gives a `program`.");
+        draft.note("binaries: carried over as `programs`, which match the program that sends a request. "
+                   "`nodgate check` applies them only to an action that gives a `program`.");
     }
     draft.policy = policy::parse(policy::canonicalText(draft.policy), "the imported policy");
     return draft;
