@@ -47,8 +47,8 @@ struct Permissions {
     std::vector<std::string> takeEnvironment(const runtime::Environment& environment);
     /// Gives a secret its value and a new placeholder, unless the value is empty.
     void bind(const policy::Secret& secret, std::string_view text, const std::string& source);
-    /// Lays rules under the policy, whose own denials still win. A policy that extends no preset gains
-    /// only hosts that it lends a secret to; the sentences then say what to add to it.
+    /// Lays rules under the policy, whose own denials still win. A policy that extends no preset is
+    /// never widened; the sentences then say what to add to it.
     std::vector<std::string> admit(const AgentHosts& hosts);
     /// For a live run: keeps what cannot change once the agent has started, and says what that is.
     std::vector<std::string> succeed(const Permissions& before);

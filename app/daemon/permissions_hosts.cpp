@@ -42,17 +42,6 @@ bool settles(const policy::Network& network, const policy::NetworkRule& wanted) 
     });
 }
 
-/// A policy that lends a key to a host by name, and has no rule for it, means it to be reached.
-bool lendsTo(const policy::Policy& policy, const std::string& host) {
-    const auto lists = [&host](const policy::Secret& secret) {
-        return std::ranges::count(secret.hosts, host) > 0;
-    };
-    const auto covers = [&host](const policy::NetworkRule& rule) {
-        return policy::hostMatches(rule.host, host);
-    };
-    return std::ranges::any_of(policy.secrets, lists) && std::ranges::none_of(policy.network.rules, covers);
-}
-
 } // namespace
 
 bool buildsOnPreset(const std::string& name, const fs::path& base) {
@@ -79,13 +68,12 @@ std::vector<std::string> Permissions::admit(const AgentHosts& hosts) {
             network.rules.push_back(rule);
         }
     };
-    const policy::Policy given = policy;
     if (network.fallback != Verdict::Deny) {
         std::ranges::for_each(rulesFor(hosts.owner, hosts.refused, false), add);
     }
     bool reachable = hosts.allowed.empty() || fromPreset || network.fallback == Verdict::Allow;
     for (const policy::NetworkRule& wanted : rulesFor(hosts.owner, hosts.allowed, true)) {
-        if (fromPreset || lendsTo(given, wanted.host)) {
+        if (fromPreset) {
             add(wanted);
             if (!policy::isProvider(network, wanted.host)) {
                 network.providers.insert(std::ranges::lower_bound(network.providers, wanted.host),

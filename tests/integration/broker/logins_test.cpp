@@ -333,13 +333,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(run("extends: strict", "", router + "chat/completions").out, "served");
         VERIFY_CONTAINS(run("extends: strict", "", router + "keys").out, "network.default");
         VERIFY_CONTAINS(run("extends: strict", "", anthropic).out, "served");
-        VERIFY_CONTAINS(run(lent, "", anthropic).out, "served");
+        VERIFY_CONTAINS(run(lent, "", anthropic).err, "does not allow the model's host");
         home.environment["ANTHROPIC_BASE_URL"] = "https://gateway.test";
         const test::Outcome narrow =
             run(lent, "{host: api.anthropic.com, paths: [/v1/messages], verdict: allow}", anthropic);
         VERIFY_CONTAINS(narrow.out, "network.default");
         VERIFY_CONTAINS(narrow.err, "Your ANTHROPIC_BASE_URL does not reach the run");
-        QCOMPARE(server.requests().size(), 3U);
+        QCOMPARE(server.requests().size(), 2U);
         for (const localserver::Request& request : server.requests()) {
             COMPARE_TEXT(request.header("Authorization"), "Bearer made-up-key");
         }
