@@ -22,7 +22,7 @@ std::shared_ptr<SharedLogin> SharedLogin::of(const agents::Login& login, const f
     static std::map<std::string, std::weak_ptr<SharedLogin>> inUse;
     std::erase_if(inUse, [](const auto& entry) { return entry.second.expired(); });
     std::weak_ptr<SharedLogin>& known = inUse[file.string() + login.toJson().dump()];
-    const auto shared = known.expired() ? std::make_shared<SharedLogin>(login, file) : known.lock();
+    auto shared = known.expired() ? std::make_shared<SharedLogin>(login, file) : known.lock();
     known = shared;
     return shared;
 }

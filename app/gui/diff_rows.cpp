@@ -17,11 +17,10 @@ std::vector<DiffRows::Row> DiffRows::rowsOfPatch() const {
     std::vector<Row> rows;
     for (int line = 0; line < std::ssize(m_patch.lines()); ++line) {
         const PatchLine::Kind kind = m_patch.lines()[line].kind;
-        if (!m_sideBySide || kind < PatchLine::Context) {
-            rows.push_back({-1, line});
-        } else if (kind != PatchLine::Added) {
+        const bool paired = m_sideBySide && kind >= PatchLine::Context;
+        if (paired && kind != PatchLine::Added) {
             rows.push_back({line, kind == PatchLine::Context ? line : m_patch.partnerOf(line)});
-        } else if (m_patch.partnerOf(line) < 0) {
+        } else if (!paired || m_patch.partnerOf(line) < 0) {
             rows.push_back({-1, line});
         }
         if (kind == PatchLine::File && m_notes.folded && m_notes.folded(m_patch.fileOf(line))) {

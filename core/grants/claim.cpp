@@ -82,7 +82,7 @@ public:
 private:
     std::string causeOf(const std::string& id, const policy::Policy& policy) {
         using policy::Policy;
-        const std::string name = id.substr(id.rfind(':') + 1);
+        std::string name = id.substr(id.rfind(':') + 1);
         const std::string section = name.substr(0, name.find('.'));
         m_sections.insert(section);
         if (name.ends_with("unparsed")) {

@@ -119,7 +119,9 @@ std::string Terms::rule() const {
     std::string place;
     for (const Permit& permit : permits) {
         const std::string& at = permit.conditions["at"].str();
-        place = at.empty() ? place : " at " + at;
+        if (!at.empty()) {
+            place = " at " + at;
+        }
         if (permit.section == "messages" && !findings.empty()) {
             lines.push_back(join({"inspect: {exempt: [{hosts: [", yamlOf(at.substr(0, at.rfind(':'))),
                                   "], findings: ", yamlOf(Json::strings(findings)), "}]}"},

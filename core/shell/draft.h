@@ -23,7 +23,7 @@ public:
     Script substituted;
 
     void add(std::string_view text, char16_t mark = 0);
-    void add(Mark mark) { m_units += mark; }
+    void add(Mark mark) { m_units.push_back(mark); }
     /// An expansion whose result is not certain.
     void guess(std::string_view text, bool quoted);
     bool empty() const { return m_units.empty(); }

@@ -32,7 +32,7 @@ class GrantsTest : public QObject {
 
     /// Answers the first request of a run that then ends.
     std::string grant(const std::string& scope, const std::string& network = {}) {
-        const std::string run = start(get, {}, network);
+        std::string run = start(get, {}, network);
         m_home->output({"approve", m_home->awaitApproval()["id"].str(), "--for", scope});
         m_home->output({"wait", run});
         return run;

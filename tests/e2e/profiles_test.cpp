@@ -24,7 +24,7 @@ class ProfilesTest : public QObject {
 
     /// Installs it as npm would, and returns its script.
     static fs::path addPackage(const test::Home& home, const fs::path& prefix, const std::string& script) {
-        const fs::path file =
+        fs::path file =
             home.write(prefix / "lib/node_modules/mine/cli.js", "#!/usr/bin/env node\n" + script, 0755);
         fs::create_directories(home.path() / prefix / "bin");
         fs::create_symlink("../lib/node_modules/mine/cli.js", home.path() / prefix / "bin/mine");

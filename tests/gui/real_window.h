@@ -26,7 +26,7 @@ public:
     std::string awaitUsable() {
         while (m_process.canReadLine() || m_process.waitForReadyRead(patienceMs)) {
             if (m_process.canReadLine()) {
-                const std::string line = m_process.readLine().toStdString();
+                std::string line = m_process.readLine().toStdString();
                 if (line.find("usable: ") != std::string::npos) {
                     return line;
                 }

@@ -83,11 +83,9 @@ private Q_SLOTS:
 
     void aBadNameOrValueIsRefusedAndNotRepeated() {
         const test::Home home;
-        for (const auto& [name, input] :
-             std::vector<std::pair<std::string, std::string>>{{"A=" + value, value},
-                                                              {"A", "\n"},
-                                                              {"A", value + "\n" + value},
-                                                              {"A", std::string(100'000, 'x')}}) {
+        const std::string twoLines = value + "\n" + value;
+        for (const auto& [name, input] : std::vector<std::pair<std::string, std::string>>{
+                 {"A=" + value, value}, {"A", "\n"}, {"A", twoLines}, {"A", std::string(100'000, 'x')}}) {
             const test::Outcome outcome = home.nodgate({"secret", "set", name}, input);
             QCOMPARE(outcome.status, 2);
             VERIFY_LACKS(outcome.err, value);

@@ -1,0 +1,1 @@
+nodgate_tests(teams nodgate::test_harness)
