@@ -1,0 +1,1 @@
+nodgate_library(tracing PUBLIC nodgate::base)
