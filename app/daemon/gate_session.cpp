@@ -44,9 +44,7 @@ Guard::Handlers GateSession::handlersFor(Guard& guard, loop::Callback ended) {
             .idle = [this] { closeIfIdle(); },
             .ended =
                 [this, &guard, ended = std::move(ended)] {
-                    while (!m_unanswered[&guard].empty()) {
-                        acknowledge(guard); // Whatever takes its place starts with the new policy.
-                    }
+                    acknowledgeAll(guard); // Whatever takes its place starts with the new policy.
                     ended();
                 }};
 }
@@ -74,6 +72,7 @@ void GateSession::startGate() {
 
 void GateSession::gateEnded() {
     if (m_closed) {
+        gateSynced();
         return;
     }
     try {
@@ -94,12 +93,12 @@ void GateSession::handle(Guard& guard, const Json& message) {
     if (message.has("error")) {
         // A worker that cannot take the policy in force must not go on under another.
         guard.end("its worker failed");
-        while (!m_unanswered[&guard].empty()) {
-            acknowledge(guard);
-        }
+        acknowledgeAll(guard);
         m_handlers.failed(rpc::errorFromJson(message["error"]));
     } else if (type == "applied") {
         acknowledge(guard);
+    } else if (type == "synced") {
+        gateSynced();
     } else if (type == "broker") {
         m_secrets.handle(message);
     } else if (type == "pins") {
@@ -127,10 +126,18 @@ void GateSession::updateHold() {
 
 void GateSession::close(loop::Callback closed) {
     m_closed = std::move(closed);
+    m_replyWaited = true;
+    m_closeTimer.start(lateMessagesMs);
+    // The agent may have had its answer before the gate has told of it.
+    m_gate.alive() ? m_gate.send("sync", Json::object()) : gateSynced();
+}
+
+void GateSession::gateSynced() {
+    if (!m_closed || std::exchange(m_synced, true)) {
+        return;
+    }
     // A wrapped server's last answers may still be on their way through its guard.
     m_closeTimer.start(m_stdio.alive() ? lateMessagesMs : lateResultMs);
-    m_gate.catchUp();
-    m_replyWaited = true;
     closeIfIdle();
 }
 
@@ -145,15 +152,13 @@ void GateSession::finishClosing() {
     const loop::Callback closed = std::exchange(m_closed, {});
     for (Guard* guard : {&m_gate, &m_stdio}) {
         guard->end("the run ended");
-        while (!m_unanswered[guard].empty()) {
-            acknowledge(*guard);
-        }
+        acknowledgeAll(*guard);
     }
     closed();
 }
 
 void GateSession::closeIfIdle() {
-    if (m_closed && m_gate.arbiter().idle() && !m_stdio.alive()) {
+    if (m_closed && m_synced && m_gate.arbiter().idle() && !m_stdio.alive()) {
         m_closeTimer.start(0);
     }
 }

@@ -43,7 +43,9 @@ private:
     void enrol();
     void pushPolicy(Applied done);
     void acknowledge(Guard& guard);
+    void acknowledgeAll(Guard& guard);
     void updateHold();
+    void gateSynced();
     void closeIfIdle();
     void finishClosing();
     supervisor::ThreatLevel threatLevel() const;
@@ -69,6 +71,7 @@ private:
     std::map<Guard*, std::deque<std::shared_ptr<Applied>>> m_unanswered;
 
     loop::Callback m_closed;
+    bool m_synced = false; ///< All that the gate knew when the agent ended has arrived.
     bool m_replyWaited = false;
     loop::Timer m_closeTimer;
     Guard m_gate;

@@ -59,6 +59,12 @@ void GateSession::acknowledge(Guard& guard) {
     }
 }
 
+void GateSession::acknowledgeAll(Guard& guard) {
+    while (!m_unanswered[&guard].empty()) {
+        acknowledge(guard);
+    }
+}
+
 void GateSession::changePolicy(Permissions next, const std::string& by, const Applied& done) {
     const std::string text = policy::canonicalText(next.policy);
     const Event event{.kind = "policy", .summary = "The policy is now " + next.policyName, .by = by};

@@ -19,8 +19,8 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
                   const std::vector<int>& descriptors) {
     const auto handle = [this](rpc::Message& message) {
         const std::string& type = message.head["type"].str();
-        const bool ours =
-            type == "ready" || type == "failed" || type == "applied" || type == "pins" || type == "broker";
+        const bool ours = type == "ready" || type == "failed" || type == "applied" || type == "pins" ||
+                          type == "broker" || type == "synced";
         ours ? m_handlers.message(message.head) : m_arbiter.handle(message);
     };
     const auto closed = [this] {
@@ -34,12 +34,6 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
 void Guard::end(const std::string& why) {
     m_worker.reset();
     m_arbiter.abandonAll(why);
-}
-
-void Guard::catchUp() {
-    if (alive()) {
-        m_worker->read();
-    }
 }
 
 void Guard::send(std::string_view type, Json members) {

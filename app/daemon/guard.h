@@ -24,8 +24,6 @@ public:
     /// Kills the worker, and closes its open requests.
     void end(const std::string& why);
     bool alive() const { return m_worker != nullptr; }
-    /// Handles what the worker has sent already.
-    void catchUp();
     void send(std::string_view type, Json members);
     Arbiter& arbiter() { return m_arbiter; }
 
