@@ -113,7 +113,8 @@ private Q_SLOTS:
         QCOMPARE(home.approvals().items().size(), 20U);
         ui.waitFor("Alt+A to arm", [&] {
             ui.press(Qt::Key_A, Qt::AltModifier);
-            return ui.text("cardScroller").find("Answering") != std::string::npos;
+            return ui.text("cardScroller").find("Answering") != std::string::npos ||
+                   home.approvals().items().size() < 20;
         });
         ui.pointAt("newRun");
         ui.waitForText("waitingCount", "19 waiting");
