@@ -14,7 +14,8 @@ QString groundsOf(const Json& receipt) {
         !paths.items().empty() && receipt["kind"].str() != "edit") {
         return shown(join(paths.toStrings(), ", "));
     }
-    if (const std::string& program = receipt["detail"]["program"].str(); !program.empty()) {
+    if (const std::string& program = receipt["detail"]["program"].str();
+        !program.empty() && receipt["kind"].str() != "command") {
         parts << RowModel::tr("from %1").arg(shown(fs::path(program).filename().string()));
     }
     for (const Json& finding : receipt["detail"]["findings"].items()) {
