@@ -36,8 +36,9 @@ bool readHex(std::string_view hex, std::span<unsigned char> out) {
 }
 
 std::string withPurpose(Purpose purpose, std::string_view message) {
-    return std::string(purpose == Purpose::Receipt ? "nodgate receipt\n" : "nodgate manifest\n")
-        .append(message);
+    constexpr std::array names{"receipt",  "manifest", "identity", "delegation",
+                               "approval", "message",  "skill"};
+    return join({"nodgate ", names.at(static_cast<std::size_t>(purpose)), "\n"}, "").append(message);
 }
 
 Error damagedKey(const fs::path& file) {
@@ -78,6 +79,7 @@ bool PublicKey::verifies(Purpose purpose, std::string_view message, std::string_
 }
 
 SigningKey::SigningKey(const Seed& seed) {
+    startSodium();
     crypto_sign_seed_keypair(m_public.m_bytes.data(), m_secret.data(), seed.data());
 }
 
@@ -134,6 +136,14 @@ std::string SigningKey::sign(Purpose purpose, std::string_view message) const {
     crypto_sign_detached(signature.data(), nullptr, reinterpret_cast<const unsigned char*>(whole.data()),
                          whole.size(), m_secret.data());
     return hexOf(signature);
+}
+
+SigningKey::Seed SigningKey::derive(std::string_view context) const {
+    Seed derived{};
+    const std::string whole = std::string("nodgate derive\n").append(context);
+    crypto_generichash(derived.data(), derived.size(), reinterpret_cast<const unsigned char*>(whole.data()),
+                       whole.size(), m_secret.data(), crypto_sign_SEEDBYTES);
+    return derived;
 }
 
 } // namespace nodgate::receipts

@@ -7,8 +7,8 @@
 
 namespace nodgate::receipts {
 
-/// What a signature is for. A signature for one purpose is worthless for the other.
-enum class Purpose { Receipt, Manifest };
+/// What a signature is for. A signature for one purpose is worthless for any other.
+enum class Purpose { Receipt, Manifest, Identity, Delegation, Approval, Message, Skill };
 
 class PublicKey {
 public:
@@ -27,12 +27,16 @@ private:
     std::array<unsigned char, 32> m_bytes{};
 };
 
-/// The Ed25519 key that signs this user's evidence.
+/// An Ed25519 key: that of this user, which signs evidence, or of an identity.
 class SigningKey {
 public:
+    using Seed = std::array<unsigned char, 32>;
+
     /// Makes the file, and its folder, where it is missing. A damaged file is an error and stays.
     static SigningKey loadOrCreate(const fs::path& file);
+    static SigningKey load(const fs::path& file);
 
+    explicit SigningKey(const Seed& seed);
     SigningKey(const SigningKey&) = default;
     SigningKey& operator=(const SigningKey&) = default;
     ~SigningKey();
@@ -41,12 +45,11 @@ public:
     std::string publicText() const { return m_public.text(); }
     /// 128 lower-case hex digits.
     std::string sign(Purpose purpose, std::string_view message) const;
+    /// A secret for one use, the same for the same `context`. It tells nothing of this key or of the
+    /// secret of another context, so a worker may hold it.
+    Seed derive(std::string_view context) const;
 
 private:
-    using Seed = std::array<unsigned char, 32>;
-    explicit SigningKey(const Seed& seed);
-    static SigningKey load(const fs::path& file);
-
     PublicKey m_public;
     std::array<unsigned char, 64> m_secret{};
 };

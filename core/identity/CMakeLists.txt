@@ -1,0 +1,1 @@
+nodgate_library(identity PUBLIC nodgate::receipts nodgate::trust)

@@ -1,0 +1,1 @@
+nodgate_library(trust PUBLIC nodgate::model PRIVATE nodgate::yaml)
