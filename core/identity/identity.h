@@ -5,6 +5,8 @@
 
 namespace nodgate::identity {
 
+constexpr std::size_t longestChain = 8;
+
 /// One identity's public papers: the statements that docs/identities.md describes.
 struct Papers {
     Json credential;     ///< Signed by its parent, or by the user where it has none.

@@ -17,6 +17,8 @@ public:
     Identity get(std::string_view name) const;
     /// Throws too where it is revoked.
     Identity usable(std::string_view name) const;
+    /// The same, but makes one that is missing.
+    Identity ensure(std::string_view name) const;
     /// Sorted.
     std::vector<std::string> names() const;
 
@@ -34,13 +36,10 @@ public:
 
     /// The name in lower case. Throws a bad-input Error where it cannot be an identity's.
     static std::string checkedName(std::string_view name);
+    /// Whom a run of this profile runs as unless told. A plain command has no profile.
+    static std::string defaultName(std::string_view profile);
 
 private:
-    fs::path folderOf(const std::string& name) const;
-    SigningKey userKey() const;
-    Papers read(const fs::path& folder) const;
-    void write(const Papers& papers) const;
-
     Paths m_paths;
 };
 
