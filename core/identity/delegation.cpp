@@ -13,14 +13,15 @@ Identity identityIn(const Json& delegation) {
 
 } // namespace
 
-Json delegate(const Identity& identity, const SigningKey& key, const std::string& run, const std::string& policy,
-              std::int64_t score) {
+Json delegate(const Identity& identity, const SigningKey& key, const std::string& run,
+              const std::string& policy, std::int64_t score) {
     Json chain = Json::array();
     for (const Papers& papers : identity.chain) {
         chain.push(Json::object({{"credential", papers.credential}, {"voucher", papers.voucher}}));
     }
     const Json grant = Json::object({{"run", run}, {"policy", policy}, {"score", score}});
-    return Json::object({{"chain", chain}, {"grant", signStatement(key, Purpose::Delegation, "delegation", grant)}});
+    return Json::object(
+        {{"chain", chain}, {"grant", signStatement(key, Purpose::Delegation, "delegation", grant)}});
 }
 
 std::string delegationProblem(const Json& delegation, std::string_view userKey, std::string_view run,

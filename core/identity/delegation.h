@@ -7,8 +7,8 @@
 namespace nodgate::identity {
 
 /// `policy` is a digest.
-Json delegate(const Identity& identity, const SigningKey& key, const std::string& run, const std::string& policy,
-              std::int64_t score);
+Json delegate(const Identity& identity, const SigningKey& key, const std::string& run,
+              const std::string& policy, std::int64_t score);
 
 /// Why it does not lead from `userKey` to this run and policy; or empty.
 std::string delegationProblem(const Json& delegation, std::string_view userKey, std::string_view run,

@@ -51,7 +51,8 @@ std::string Identity::problem(std::string_view userKey) const {
             return "the revocation" + of + " is not the user's for it";
         }
         if (const Json& certificate = papers.voucher["certificate"]; !certificate.isNull()) {
-            if (std::string fault = certificateProblem(certificate, certificate["signer"].str(), papers.key(), userKey);
+            if (std::string fault =
+                    certificateProblem(certificate, certificate["signer"].str(), papers.key(), userKey);
                 !fault.empty()) {
                 return fault;
             }

@@ -42,7 +42,8 @@ public:
         while (identity.user() != m_user.publicText() && identity.chain.size() < longestChain &&
                !identity.chain.front().credential["parent"].str().empty()) {
             const fs::path old = retired(identity.user());
-            const std::string parent = Registry::checkedName(identity.chain.front().credential["parent"].str());
+            const std::string parent =
+                Registry::checkedName(identity.chain.front().credential["parent"].str());
             identity.chain.insert(identity.chain.begin(), papersIn(fs::exists(old) ? old : folder(parent)));
         }
         const std::string fault = identity.problem(m_user.publicText());
@@ -72,10 +73,12 @@ private:
             throw damagedPapers(folder, error.what());
         }
         if (content["version"].integer() > papersVersion) {
-            throw refused("the identity in " + folder.string() + " has a version that this nodgate cannot read",
+            throw refused("the identity in " + folder.string() +
+                              " has a version that this nodgate cannot read",
                           "Use the newer nodgate that wrote it.");
         }
-        Papers papers{content["credential"], content["voucher"], content["revocation"], content["ceiling"].str()};
+        Papers papers{content["credential"], content["voucher"], content["revocation"],
+                      content["ceiling"].str()};
         if (papers.credential["ceiling"].str() != (papers.ceiling.empty() ? "" : sha256Hex(papers.ceiling))) {
             throw damagedPapers(folder, "its ceiling is not the one that was signed");
         }
@@ -92,17 +95,21 @@ std::string Registry::checkedName(std::string_view name) {
     std::string lower = toLower(trimmed(name));
     if (lower.empty() || lower.size() > longestName || lower == "user" || lower.find_first_of("._-") == 0 ||
         lower.find_first_not_of(nameLetters) != std::string::npos) {
-        throw badInput("\"" + revealed(elided(name, 80)) + "\" cannot be an identity's name",
-                       "Use at most 64 letters, digits, dots, dashes and underscores, beginning with a letter "
-                       "or digit, and not the word user.");
+        throw badInput(
+            "\"" + revealed(elided(name, 80)) + "\" cannot be an identity's name",
+            "Use at most 64 letters, digits, dots, dashes and underscores, beginning with a letter "
+            "or digit, and not the word user.");
     }
     return lower;
 }
 
 std::string Registry::defaultName(std::string_view profile) {
     std::string name = toLower(profile.substr(0, longestName - 6));
-    std::ranges::replace_if(name, [](char c) { return nameLetters.find(c) == nameLetters.npos; }, '-');
-    return name.empty() ? "command" : name == "user" || name.find_first_of("._-") == 0 ? "agent-" + name : name;
+    std::ranges::replace_if(
+        name, [](char c) { return nameLetters.find(c) == nameLetters.npos; }, '-');
+    return name.empty()                                       ? "command"
+           : name == "user" || name.find_first_of("._-") == 0 ? "agent-" + name
+                                                              : name;
 }
 
 std::optional<Identity> Registry::find(std::string_view name) const {
@@ -127,7 +134,8 @@ Identity Registry::usable(std::string_view name) const {
     Identity identity = get(name);
     if (identity.revoked()) {
         throw refused("the identity " + identity.name() + " is revoked",
-                      "Use another. `nodgate identity create " + identity.name() + "` gives its name a new key.");
+                      "Use another. `nodgate identity create " + identity.name() +
+                          "` gives its name a new key.");
     }
     return identity;
 }
@@ -193,7 +201,8 @@ Identity Registry::create(std::string_view name, std::string_view parent, const 
                                        {"key", key.publicText()},
                                        {"parent", above ? above->name() : ""},
                                        {"ceiling", ceiling.empty() ? "" : sha256Hex(ceiling)}});
-    shelf.write({.credential = signStatement(signer, Purpose::Identity, "identity", members), .ceiling = ceiling});
+    shelf.write(
+        {.credential = signStatement(signer, Purpose::Identity, "identity", members), .ceiling = ceiling});
     return shelf.read(checked);
 }
 
@@ -219,9 +228,9 @@ Identity Registry::revoke(std::string_view name, const std::string& by, const st
     const Shelf shelf(m_paths);
     Identity identity = get(name);
     if (Papers& papers = identity.chain.back(); papers.revocation.isNull()) {
-        papers.revocation =
-            signStatement(shelf.user(), Purpose::Identity, "revocation",
-                          Json::object({{"key", papers.key()}, {"by", by}, {"reason", elided(reason, 1000)}}));
+        papers.revocation = signStatement(
+            shelf.user(), Purpose::Identity, "revocation",
+            Json::object({{"key", papers.key()}, {"by", by}, {"reason", elided(reason, 1000)}}));
         shelf.write(papers);
     }
     return identity;

@@ -52,7 +52,11 @@ void Conduct::noteReceipt(std::string_view line) {
     } catch (const Error&) {
         return; // `verify` reports a damaged receipt, which must not keep the daemon from starting.
     }
-    note({receipt["kind"].str(), receipt["verdict"].str(), receipt["rule"].str(), {}, receipt["by"].str(),
+    note({receipt["kind"].str(),
+          receipt["verdict"].str(),
+          receipt["rule"].str(),
+          {},
+          receipt["by"].str(),
           receipt["detail"]});
 }
 

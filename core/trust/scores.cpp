@@ -65,7 +65,8 @@ void Scores::keep(const Json& record) const {
         return;
     }
     const Fd file(::open(m_removed.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-    if (!file || ::write(file.get(), line.data(), line.size()) != std::ssize(line) || ::fdatasync(file.get()) != 0) {
+    if (!file || ::write(file.get(), line.data(), line.size()) != std::ssize(line) ||
+        ::fdatasync(file.get()) != 0) {
         throw systemError("cannot write " + m_removed.string());
     }
 }
