@@ -64,7 +64,12 @@ public:
 
     Claim read(bool concealed) {
         const std::string& kind = m_request["kind"].str();
-        if (concealed) {
+        if (kind == "request") {
+            limit("it is the agent's own question");
+        } else if (kind == "message") {
+            limit("no later run is the same peer");
+            offer("messages", Json::object({{"kind", kind}, {"at", m_request["host"].str()}}));
+        } else if (concealed) {
             offerExactly("it holds a secret");
         } else if (!(kind == "command" ? readCommand()
                      : kind == "edit"  ? readEdit()
@@ -96,7 +101,7 @@ private:
         }
         const std::string text = textIn(policy, &Policy::network, id) + textIn(policy, &Policy::tools, id) +
                                  textIn(policy, &Policy::sql, id) + textIn(policy, &Policy::commands, id) +
-                                 textIn(policy, &Policy::edits, id);
+                                 textIn(policy, &Policy::edits, id) + textIn(policy, &Policy::messages, id);
         if (text.empty()) {
             limit("the rule that asks is not in the run's policy");
         }

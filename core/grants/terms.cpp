@@ -122,7 +122,8 @@ std::string Terms::rule() const {
         if (!at.empty()) {
             place = " at " + at;
         }
-        if (permit.section == "messages" && !findings.empty()) {
+        if (permit.section == "messages" && permit.conditions["kind"].str() != "message" &&
+            !findings.empty()) {
             lines.push_back(join({"inspect: {exempt: [{hosts: [", yamlOf(at.substr(0, at.rfind(':'))),
                                   "], findings: ", yamlOf(Json::strings(findings)), "}]}"},
                                  ""));

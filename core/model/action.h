@@ -87,6 +87,22 @@ struct FileEdit {
     std::string change; ///< The new text or the patch, to show on a card.
 };
 
+/// The run at the other end of a message.
+struct Peer {
+    std::string name;     ///< Its node's name, or outside a workflow its own.
+    std::string identity; ///< The name of its identity.
+    std::string tier;
+    std::string workflow; ///< The name of its workflow; empty outside one.
+    bool sameWorkflow = false;
+};
+
+/// Text that goes to another run, or comes from one.
+struct PeerMessage {
+    Peer peer;
+    std::string text;
+    bool received = false;
+};
+
 /// Something that was attempted but not understood. It is never allowed without asking.
 struct Unparsed {
     std::string reason;
@@ -94,6 +110,6 @@ struct Unparsed {
 
 /// Everything that an agent can attempt, or be sent.
 using Action = std::variant<HttpRequest, Unparsed, HttpResponse, WebSocketMessages, McpMessages, A2aMessages,
-                            DatabaseConnection, SqlText, CommandLine, ProgramStart, FileEdit>;
+                            DatabaseConnection, SqlText, CommandLine, ProgramStart, FileEdit, PeerMessage>;
 
 } // namespace nodgate

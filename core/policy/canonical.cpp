@@ -89,6 +89,14 @@ std::string conditions(const SqlRule& rule) {
     return "statements: " + written(rule.statements);
 }
 
+std::string conditions(const MessageRule& rule) {
+    const char* const direction =
+        rule.received.value_or(false) ? ", direction: receive" : ", direction: send";
+    return "peer: " + written(rule.peers.empty() ? std::vector<std::string>{"*"} : rule.peers) +
+           (rule.received.has_value() ? direction : "") + flowEntry("identity", rule.identities) +
+           flowEntry("workflow", rule.workflows) + flowEntry("tier", rule.tiers);
+}
+
 std::string ruleLines(const auto& section) {
     std::string rules;
     for (const auto& rule : section.rules) {
@@ -161,6 +169,7 @@ std::string canonicalText(const Policy& policy) {
     out += blockEntry("edits", ruleLines(policy.edits));
     out += blockEntry("tools", ruleLines(policy.tools));
     out += blockEntry("sql", ruleLines(policy.sql));
+    out += blockEntry("messages", ruleLines(policy.messages));
     out += blockEntry("files", fileLines(policy.files));
     out += blockEntry("secrets", secretLines(policy.secrets));
     out += blockEntry("inspect", inspectLines(policy.inspect));

@@ -135,6 +135,26 @@ std::vector<Action> readCommand(const Json& action) {
     return actions;
 }
 
+std::string wordAmong(const Json& action, const std::string& key, const std::vector<std::string>& words) {
+    const std::string word = toLower(optionalText(action, key));
+    if (!word.empty() && std::ranges::count(words, word) == 0) {
+        throw badInput("\"" + key + "\" is " + yaml::cited(word), yaml::suggestion(word, words));
+    }
+    return word.empty() ? words.front() : word;
+}
+
+PeerMessage readPeerMessage(const Json& action) {
+    const std::string workflow = optionalText(action, "workflow");
+    const bool same = equalsIgnoringCase(workflow, MessageRule::sameWorkflow);
+    return {.peer = {.name = optionalText(action, "peer"),
+                     .identity = toLower(optionalText(action, "identity")),
+                     .tier = wordAmong(action, "tier", {"unverified", "verified", "certified"}),
+                     .workflow = workflow,
+                     .sameWorkflow = same || action["same_workflow"].boolean()},
+            .text = textMember(action, "text"),
+            .received = wordAmong(action, "direction", {"send", "receive"}) == "receive"};
+}
+
 Json parseLine(std::string_view line) {
     if (line.size() > longestActionLine) {
         throw badInput("the line is longer than " + std::to_string(longestActionLine) + " bytes",
@@ -173,18 +193,21 @@ std::vector<Action> readActions(const Json& action) {
     if (kind == "edit") {
         return {FileEdit{textsMember(action, "paths")}};
     }
+    if (kind == "message") {
+        return {readPeerMessage(action)};
+    }
     throw badInput("this version does not decide the kind " + yaml::cited(kind),
-                   "It decides http, http_response, websocket, mcp, a2a, sql, command and edit.");
+                   "It decides http, http_response, websocket, mcp, a2a, sql, command, edit and message.");
 }
 
 } // namespace
 
-Decision checkAction(const Policy& policy, std::string_view line) {
+Decision checkAction(const Policy& policy, std::string_view line, const Context& context) {
     try {
         const std::vector<Action> actions = readActions(parseLine(line));
-        Decision decision = decide(policy, actions.front());
+        Decision decision = decide(policy, context, actions.front());
         for (std::size_t i = 1; i < actions.size(); ++i) {
-            combine(decision, decide(policy, actions[i]));
+            combine(decision, decide(policy, context, actions[i]));
         }
         return decision;
     } catch (const Error& error) {

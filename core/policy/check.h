@@ -7,7 +7,7 @@ namespace nodgate::policy {
 constexpr std::size_t longestActionLine = 16 << 20;
 
 /// Decides one action written as JSON, as `nodgate check` reads it. What it cannot read, it denies.
-Decision checkAction(const Policy& policy, std::string_view line);
+Decision checkAction(const Policy& policy, std::string_view line, const Context& context = {});
 /// `{"verdict", "rule", "reason", "findings"}`.
 Json toJson(const Decision& decision);
 

@@ -219,6 +219,10 @@ Decision decideOn(const Policy& policy, const Context& /*context*/, const FileEd
     return applyEditRules(policy.edits, edit);
 }
 
+Decision decideOn(const Policy& policy, const Context& context, const PeerMessage& message) {
+    return decideOnMessage(policy, context, message);
+}
+
 } // namespace
 
 Decision decide(const Policy& policy, const Context& context, const Action& action) {

@@ -27,6 +27,7 @@ void forEachRuleId(auto& policy, const auto& visit) {
         visit(limit.id);
     }
     each(policy.edits);
+    each(policy.messages);
 }
 
 } // namespace

@@ -99,6 +99,20 @@ struct SqlRule {
     Verdict verdict = Verdict::Deny;
 };
 
+/// An empty list covers all.
+struct MessageRule {
+    /// Stands among `workflows` for the run's own.
+    static constexpr std::string_view sameWorkflow = "same";
+
+    std::string id;
+    std::optional<bool> received; ///< The key `direction`.
+    std::vector<std::string> peers;
+    std::vector<std::string> identities;
+    std::vector<std::string> workflows;
+    std::vector<std::string> tiers;
+    Verdict verdict = Verdict::Deny;
+};
+
 template <typename Rule>
 struct RuleSection {
     std::optional<Verdict> fallback; ///< The key `default`.
@@ -154,6 +168,7 @@ struct Policy {
     Mode mode = Mode::Enforce;
     Threat threat;
     RuleSection<EditRule> edits;
+    RuleSection<MessageRule> messages;
 };
 
 /// Loads a preset by name or a file by path, relative to `base`.

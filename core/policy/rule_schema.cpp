@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/policy/lists.h"
 #include "core/policy/schema.h"
 
@@ -16,6 +17,23 @@ std::vector<NamedPatterns> readNamedPatterns(const yaml::Node& map) {
     }
     std::ranges::sort(all, {}, &NamedPatterns::name);
     return all;
+}
+
+std::vector<std::string> oneOrMore(const yaml::Node& node, std::string (*read)(const yaml::Node&)) {
+    return node && !node.isList() ? std::vector{read(node)} : narrowingItems(node, read);
+}
+
+std::string lowerText(const yaml::Node& node) {
+    return toLower(field::text(node));
+}
+
+std::string workflowPattern(const yaml::Node& node) {
+    return lowerText(node) == MessageRule::sameWorkflow ? lowerText(node) : field::text(node);
+}
+
+std::string tierWord(const yaml::Node& node) {
+    const std::vector<std::string> tiers{"unverified", "verified", "certified"};
+    return tiers.at(node.oneOf(tiers));
 }
 
 void refuseKeys(const yaml::Node& rule, std::initializer_list<const char*> keys, const std::string& cause) {
@@ -85,6 +103,17 @@ void readConditions(const yaml::Node& node, ToolRule& rule) {
 void readConditions(const yaml::Node& node, SqlRule& rule) {
     node.allowKeys({"statements", "verdict"});
     rule.statements = requiredItems(node["statements"], field::sqlStatement);
+}
+
+void readConditions(const yaml::Node& node, MessageRule& rule) {
+    node.allowKeys({"direction", "peer", "identity", "workflow", "tier", "verdict"});
+    if (const yaml::Node direction = node["direction"]) {
+        rule.received = direction.oneOf({"send", "receive"}) == 1;
+    }
+    rule.peers = oneOrMore(node["peer"], field::text);
+    rule.identities = oneOrMore(node["identity"], lowerText);
+    rule.workflows = oneOrMore(node["workflow"], workflowPattern);
+    rule.tiers = oneOrMore(node["tier"], tierWord);
 }
 
 } // namespace nodgate::policy

@@ -21,6 +21,8 @@ Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Conte
                            const ProgramStart& start);
 Decision applyEditRules(const RuleSection<EditRule>& edits, const FileEdit& edit);
 Decision applySqlRules(const RuleSection<SqlRule>& sql, std::string_view text);
+/// The rules, and the inspection of its text.
+Decision decideOnMessage(const Policy& policy, const Context& context, const PeerMessage& message);
 
 /// The decision of `rule`, or of the section's default where it is null. `subject` reads "this …".
 template <typename Rule>

@@ -195,8 +195,8 @@ void checkOutline(const yaml::Node& root) {
         throw version.error("version " + yaml::cited(version.string()) + " is not supported",
                             "Write `version: 1`, or use a newer nodgate.");
     }
-    root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "files", "secrets",
-                    "inspect", "approvals", "mode", "threat"});
+    root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "messages", "files",
+                    "secrets", "inspect", "approvals", "mode", "threat"});
 }
 
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy) {
@@ -205,6 +205,7 @@ void applySections(const yaml::Node& root, const Origin& origin, Policy& policy)
     applyRuleSection(root["edits"], origin, policy.edits);
     applyRuleSection(root["tools"], origin, policy.tools);
     applyRuleSection(root["sql"], origin, policy.sql);
+    applyRuleSection(root["messages"], origin, policy.messages);
     applyFiles(root["files"], origin, policy.files);
     const auto variable = [](const Secret& secret) { return secret.env; };
     overrideByName(root["secrets"].items(), readSecret, variable, policy.secrets);
