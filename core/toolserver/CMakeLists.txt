@@ -1,0 +1,1 @@
+nodgate_library(toolserver PUBLIC nodgate::base)
