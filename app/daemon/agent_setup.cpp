@@ -107,6 +107,9 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     for (const auto& [name, value] : plan.canaries) {
         environment[name] = value;
     }
+    for (const auto& [name, value] : plan.variables) {
+        environment[name] = value;
+    }
     // The agent always has a terminal, so a pager would start, and wait for a key for ever.
     environment["PAGER"] = environment["GIT_PAGER"] = "cat";
     environment["NODGATE_RUN"] = run;

@@ -152,14 +152,14 @@ policy::Policy storedPolicy(store::Store& store, const Json& record) {
     return policy::parse(store.file(record["id"].str(), name), name);
 }
 
-Masker Permissions::masker() const {
+std::vector<std::string> Permissions::secretValues() const {
     std::vector<std::string> values = proxies.secrets();
     for (const BoundSecret& secret : secrets) {
         const std::vector<std::string> all =
             secret.login ? secret.login->secrets() : std::vector{secret.value};
         values.insert(values.end(), all.begin(), all.end());
     }
-    return Masker(values);
+    return values;
 }
 
 } // namespace nodgate::server

@@ -53,12 +53,15 @@ struct Permissions {
     /// For a live run: keeps what cannot change once the agent has started, and says what that is.
     std::vector<std::string> succeed(const Permissions& before);
 
-    Masker masker() const;
+    std::vector<std::string> secretValues() const;
+    Masker masker() const { return Masker(secretValues()); }
     const char* modeName() const { return policy.mode == policy::Mode::Audit ? "audit" : "enforce"; }
 };
 
 /// Whether `name`, relative to `base`, is a preset or extends one. False where it cannot be read.
 bool buildsOnPreset(const std::string& name, const fs::path& base);
+/// What stands for the path of a policy that is written into a workflow. buildsOnPreset() understands it.
+std::string inlinePolicyName(const policy::Policy& policy);
 
 /// The policy that a run's record names.
 policy::Policy storedPolicy(store::Store& store, const Json& record);

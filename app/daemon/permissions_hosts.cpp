@@ -42,22 +42,36 @@ bool settles(const policy::Network& network, const policy::NetworkRule& wanted) 
     });
 }
 
+constexpr const char* inlineOnPreset = "(inline) on ";
+
+/// Empty where it extends none. Only the ids of inherited rules tell, and a stored policy has lost those.
+std::string presetUnder(const policy::Policy& policy) {
+    for (const std::string& preset : policy::presetNames()) {
+        if (std::ranges::any_of(policy.network.rules,
+                                [prefix = preset + ":"](const policy::NetworkRule& rule) {
+                                    return rule.id.starts_with(prefix);
+                                })) {
+            return preset;
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 bool buildsOnPreset(const std::string& name, const fs::path& base) {
-    // Only the ids of inherited rules tell, and a stored policy has lost those.
-    std::vector<policy::NetworkRule> rules;
+    const auto isName = [&name](const std::string& preset) { return equalsIgnoringCase(name, preset); };
     try {
-        rules = policy::load(name, base).network.rules;
+        return name.starts_with(inlineOnPreset) || std::ranges::any_of(policy::presetNames(), isName) ||
+               !presetUnder(policy::load(name, base)).empty();
     } catch (const Error&) {
         return false;
     }
-    return std::ranges::any_of(policy::presetNames(), [&](const std::string& preset) {
-        return equalsIgnoringCase(name, preset) ||
-               std::ranges::any_of(rules, [prefix = preset + ":"](const policy::NetworkRule& rule) {
-                   return rule.id.starts_with(prefix);
-               });
-    });
+}
+
+std::string inlinePolicyName(const policy::Policy& policy) {
+    const std::string preset = presetUnder(policy);
+    return preset.empty() ? "(inline)" : inlineOnPreset + preset;
 }
 
 std::vector<std::string> Permissions::admit(const AgentHosts& hosts) {

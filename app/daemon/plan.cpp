@@ -29,8 +29,8 @@ Json lastingSettings(const Json& params) {
     Json settings = Json::object();
     for (const auto& [key, value] : params.members()) {
         const bool passing =
-            std::ranges::count(std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork"},
-                               key) > 0;
+            std::ranges::count(
+                std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork", "folders"}, key) > 0;
         if (!passing && value != Json("") && value != Json::array() && value != Json(false)) {
             settings.set(key, value);
         }

@@ -49,7 +49,11 @@ struct Plan : Permissions {
     std::vector<std::string> caches; ///< Paths below the agent's home.
     bool uncommitted = false;
     bool disposable = false;
-    Json fork; ///< `{from, tree, workspaces}`, or null.
+    Json fork;         ///< `{from, tree, workspaces}`, or null.
+    bool bare = false; ///< It works in an empty folder, in place of a repository.
+    std::vector<runtime::Share> shares;
+    runtime::Environment variables; ///< Further ones for the agent.
+    Json step;                      ///< `{workflow, node, inputs}` for a node of a workflow, or null.
 
     runtime::Environment canaries;
     std::int64_t threatScore = 0; ///< What a resumed run had reached.

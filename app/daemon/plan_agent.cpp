@@ -47,6 +47,7 @@ void chooseAgent(Plan& plan, const Json& params, const Paths& paths) {
         !plan.task.empty() || !params["command"].items().empty() || params["quiet"].boolean();
     plan.command = plan.profile->commandFor({.task = plan.task,
                                              .extra = params["command"].toStrings(),
+                                             .folders = params["folders"].toStrings(),
                                              .resumed = continues(plan, params, paths),
                                              .headless = params["headless"].boolean() && instructed,
                                              .isolated = plan.runtime->isolated(),

@@ -116,6 +116,9 @@ void Run::stop(const std::string& by, const std::string& summary) {
     if (m_finished || std::exchange(m_stopping, true)) {
         return;
     }
+    if (running() || m_record["state"].str() == "starting") {
+        m_record.set("stopped_by", by);
+    }
     if (running()) {
         m_journal.add({.kind = "stop", .summary = summary, .by = by});
         if (by == "nodgate") {

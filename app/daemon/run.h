@@ -111,5 +111,7 @@ private:
 
 /// Adds a sentence to a record's warnings, unless it is there already.
 void addWarning(Json& record, const std::string& sentence);
+/// A task or a command may hold a credential that no policy names, and evidence is made to be shared.
+Json withoutCredentials(const Json& value);
 
 } // namespace nodgate::server

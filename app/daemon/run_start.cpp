@@ -14,12 +14,6 @@
 namespace nodgate::server {
 namespace {
 
-/// A task or a command may hold a credential that no policy names, and evidence is made to be shared.
-Json withoutCredentials(const Json& value) {
-    std::string text = value.dump();
-    return inspect::redactText(text, "settings").changed() ? Json::parse(text) : value;
-}
-
 /// The members of the record that each start sets anew.
 Json membersOf(const Plan& plan) {
     Json secrets = Json::array();
@@ -49,6 +43,7 @@ Json membersOf(const Plan& plan) {
         {"mode", plan.modeName()},
         {"warnings", Json::strings(plan.warnings)},
         {"error", ""},
+        {"stopped_by", ""},
         {"ended_ms", nullptr},
         {"sealed", false},
     });
@@ -115,6 +110,7 @@ runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run) {
     request.mountProgram = plan.profile != nullptr && plan.program.is_absolute();
     request.toolchain = plan.toolchain;
     request.mounts = plan.mounts;
+    request.shares = plan.shares;
     request.options = plan.options;
     request.options.setup = plan.setupCommand(request.trees);
     return request;
@@ -147,6 +143,11 @@ std::string exposureWarning(const Json& prepared) {
 }
 
 } // namespace
+
+Json withoutCredentials(const Json& value) {
+    std::string text = value.dump();
+    return inspect::redactText(text, "settings").changed() ? Json::parse(text) : value;
+}
 
 Run::Run(Services& services, const std::string& id)
     : m_services(services), m_record(Json::object({{"id", id}})), m_folder(services.paths.runs() / id),
@@ -188,6 +189,7 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
     m_record.set("forked_from", m_plan->fork["from"].str())
         .set("changed_files", 0)
         .set("landed", Json::array());
+    m_record.set("workflow", m_plan->step["workflow"].str()).set("node", m_plan->step["node"].str());
     try {
         makePrivateDirectory(m_folder.path());
         keepPlaceholders(*m_plan, m_folder);
@@ -198,6 +200,11 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
             makePrivateDirectory(empty);
             recordStart(by, {m_workspaces.adoptBare(
                                 m_plan->runtime->isolated() ? empty : m_plan->sources.front().folder)});
+            return;
+        }
+        if (m_plan->bare) {
+            makePrivateDirectory(m_folder.path() / "work");
+            recordStart(by, {m_workspaces.adoptBare(m_folder.path() / "work")});
             return;
         }
         m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
@@ -252,6 +259,9 @@ Event Run::startEvent(const std::string& by) {
         detail.set(key, m_record[key]);
     }
     detail.set("settings", withoutCredentials(m_plan->settings));
+    for (const auto& [key, value] : m_plan->step.members()) {
+        detail.set(key, value);
+    }
     const std::string command = elided(join(m_record["command"].toStrings(), " "), 200);
     return {.kind = "start",
             .summary = command + " in the " + m_plan->runtime->name() + " runtime",

@@ -43,6 +43,11 @@ std::vector<std::string> Profile::commandFor(const Start& start) const {
     };
     append(true, start.headless ? headlessArguments : interactiveArguments);
     append(start.isolated, isolatedArguments);
+    for (const std::string& folder : start.folders) {
+        for (const std::string& word : folderArguments) {
+            command.push_back(replaced(word, "{folder}", folder));
+        }
+    }
     append(true, start.extra);
     append(start.resumed, resumeArguments);
     // With nobody to type, a resumed agent needs its task again.

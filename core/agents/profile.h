@@ -35,7 +35,8 @@ struct UserFiles {
 struct Profile {
     struct Start {
         std::string task;
-        std::vector<std::string> extra; ///< The user's own arguments.
+        std::vector<std::string> extra;   ///< The user's own arguments.
+        std::vector<std::string> folders; ///< That it needs besides its workspace.
         bool resumed = false;
         bool headless = false;
         bool isolated = false;
@@ -62,7 +63,8 @@ struct Profile {
     std::vector<std::string> headlessArguments;
     std::vector<std::string> isolatedArguments;
     std::vector<std::string> resumeArguments;
-    std::vector<std::string> taskArguments;         ///< "{task}" stands for the task.
+    std::vector<std::string> folderArguments; ///< For each of Start::folders, which "{folder}" stands for.
+    std::vector<std::string> taskArguments;   ///< "{task}" stands for the task.
     std::vector<std::string> headlessTaskArguments; ///< Empty where they are the same.
     std::map<std::string, std::string> environment;
 

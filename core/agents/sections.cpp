@@ -26,10 +26,11 @@ void readMoreWords(const yaml::Node& node, Profile& profile) {
 }
 
 void readArguments(const yaml::Node& node, Profile& profile) {
-    node.allowKeys({"interactive", "headless", "isolated", "resume", "task", "headless_task"});
+    node.allowKeys({"interactive", "headless", "isolated", "folder", "resume", "task", "headless_task"});
     for (const auto& [key, words] : {std::pair{"interactive", &profile.interactiveArguments},
                                      {"headless", &profile.headlessArguments},
                                      {"isolated", &profile.isolatedArguments},
+                                     {"folder", &profile.folderArguments},
                                      {"resume", &profile.resumeArguments},
                                      {"task", &profile.taskArguments},
                                      {"headless_task", &profile.headlessTaskArguments}}) {

@@ -1,5 +1,6 @@
 #include "core/base/resource.h"
 #include "core/base/text.h"
+#include "core/policy/embedded.h"
 #include "core/policy/fields.h"
 #include "core/policy/presets.h"
 #include "core/policy/schema.h"
@@ -24,6 +25,7 @@ struct Source {
     std::string name;     ///< What errors call it.
     std::string identity; ///< The same however it was reached, to find cycles.
     fs::path folder;
+    std::optional<yaml::Node> root; ///< In place of the text, where that is parsed already.
 };
 
 const Resource* findPreset(std::string_view name) {
@@ -86,7 +88,7 @@ Source findParent(const yaml::Node& extends, const fs::path& folder, const std::
 /// Lays what `source` extends over `policy`, and then the source itself. What is in `applied` is left out.
 void applyChain(const Source& source, std::vector<std::string> chain, std::vector<std::string>& applied,
                 Policy& policy) {
-    const yaml::Node root = yaml::Node::parse(source.text, source.name);
+    const yaml::Node root = source.root ? *source.root : yaml::Node::parse(source.text, source.name);
     checkOutline(root);
     const std::string idPrefix = chain.empty() ? "" : fs::path(source.name).filename().string() + ":";
     chain.push_back(source.identity);
@@ -126,6 +128,12 @@ Policy load(std::string_view presetOrPath, const fs::path& base) {
 
 Policy parse(std::string_view text, const fs::path& file) {
     return readEffective(fileSource(std::string(text), file));
+}
+
+Policy read(const yaml::Node& map, const fs::path& file) {
+    Source source = fileSource({}, file);
+    source.root = map;
+    return readEffective(source);
 }
 
 std::vector<std::string> presetNames() {

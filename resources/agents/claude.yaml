@@ -43,6 +43,7 @@ arguments:
   # The sandbox and the gate are the boundary, so the agent need not ask as well.
   isolated: [--dangerously-skip-permissions]
   headless: [--print]
+  folder: ["--add-dir={folder}"]
   resume: [--continue]
   task: [--, "{task}"]
 

@@ -47,6 +47,7 @@ arguments:
   headless: [exec, --skip-git-repo-check]
   # Its own sandbox cannot start inside nodgate's.
   isolated: [--dangerously-bypass-approvals-and-sandbox]
+  folder: ["--add-dir={folder}"]
   resume: [resume, --last]
   task: [--, "{task}"]
 

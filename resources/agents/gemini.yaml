@@ -41,6 +41,7 @@ logins:
 
 arguments:
   isolated: [--yolo]
+  folder: ["--include-directories={folder}"]
   resume: [--resume=latest]
   task: ["--prompt-interactive={task}"]
   headless_task: ["--prompt={task}"]

@@ -105,6 +105,9 @@ std::vector<Bind> ownBinds(const Request& request, const Launch& launch) {
     for (std::size_t index = 0; index < request.trees.size(); ++index) {
         binds.push_back({request.trees[index].workspace, launch.trees[index], true});
     }
+    for (const Share& share : request.shares) {
+        binds.push_back({share.source, share.target, share.writable});
+    }
     return binds;
 }
 

@@ -37,7 +37,7 @@ struct Account {
 Launch isolatedLaunch(const Request& request, const std::string& shell);
 std::vector<Control> isolatedControls(const Options& options);
 
-/// The home, the caches in it, and the workspaces.
+/// The home, the caches in it, the workspaces and the shares.
 std::vector<Bind> ownBinds(const Request& request, const Launch& launch);
 /// `readable` and `writable`, outer paths first, so that a path inside another keeps its own mode.
 std::vector<Bind> listedBinds(const Request& request);

@@ -46,6 +46,13 @@ struct Cache {
     fs::path belowHome; ///< Where the agent finds it, relative to its home.
 };
 
+/// A folder of nodgate's own that an isolated agent finds at `target`.
+struct Share {
+    fs::path source;
+    fs::path target;
+    bool writable = false;
+};
+
 /// A port of the host's loopback that leads to one of the run's.
 struct Port {
     std::uint16_t host = 0; ///< 0 picks a free one.
@@ -85,6 +92,7 @@ struct Request {
     std::vector<fs::path> readable; ///< Further host paths.
     std::vector<fs::path> writable; ///< The same.
     std::vector<Cache> caches;
+    std::vector<Share> shares;
     Options options;
     /// Absolute, or relative to where the agent starts. Without usesHostPrograms(), a bare word too.
     fs::path program;
