@@ -1,6 +1,6 @@
 # The window is a library, so that tests load the very same one as nodgate-gui.
 find_package(Qt6 REQUIRED COMPONENTS Network)
-nodgate_library(gui PUBLIC nodgate::highlight nodgate::rpc nodgate::templates Qt6::Quick
+nodgate_library(gui PUBLIC nodgate::graph nodgate::highlight nodgate::rpc nodgate::templates Qt6::Quick
     PRIVATE nodgate::terminal_view Qt6::Network Qt6::QuickControls2)
 nodgate_embed(nodgate_gui icons icons/*.svg)
 nodgate_embed(nodgate_gui presetTexts policies/*.yaml)

@@ -101,12 +101,21 @@ Look Approval::look() const {
     }
     const std::int64_t seconds =
         std::max<std::int64_t>(m_approval["expires_ms"].integer() - nowMs(), 0) / 1000;
+    if (seconds >= 2 * 3600L) {
+        return {"clock",
+                seconds >= 48 * 3600L ? tr("%1 days left").arg(seconds / 86400)
+                                      : tr("%1 hours left").arg(seconds / 3600),
+                Tone::Warn};
+    }
     return {"clock", tr("%1:%2 left").arg(seconds / 60).arg(seconds % 60, 2, 10, QChar('0')),
             seconds < 30 ? Tone::Bad : Tone::Warn};
 }
 
-void Approval::allow() {
-    answer(Json::object({{"verdict", "allow"}, {"scope", m_scope.toStdString()}, {"seconds", m_seconds}}),
+void Approval::allow(const QString& note) {
+    answer(Json::object({{"verdict", "allow"},
+                         {"scope", m_scope.toStdString()},
+                         {"seconds", m_seconds},
+                         {"note", note.trimmed().toStdString()}}),
            Stage::Allowed);
 }
 

@@ -15,6 +15,10 @@ class Approval : public QObject {
     Q_PROPERTY(QString title READ title CONSTANT)
     Q_PROPERTY(QString subject READ subject CONSTANT)
     Q_PROPERTY(QVariantList findings READ findings CONSTANT)
+    Q_PROPERTY(QVariantList signatures READ signatures CONSTANT)
+    Q_PROPERTY(QString kind READ kind CONSTANT)
+    Q_PROPERTY(QString node READ node CONSTANT)
+    Q_PROPERTY(bool single READ single CONSTANT)
     Q_PROPERTY(QVariantList facts READ facts CONSTANT)
     Q_PROPERTY(QVariantList pages READ pages CONSTANT)
     Q_PROPERTY(QString also READ also CONSTANT)
@@ -53,6 +57,12 @@ public:
     QString subject() const { return wording().subject(); }
     QVariantList facts() const { return wording().facts(); }
     QVariantList pages() const { return wording().pages(); }
+    QVariantList signatures() const { return wording().signatures(); }
+    QString kind() const { return shown(m_approval["kind"].str()); }
+    /// A gate's name in its workflow.
+    QString node() const { return shown(m_approval["node"].str()); }
+    /// Whether it is of a kind that is answered once, with no grant and no other request behind it.
+    bool single() const { return kind() == "gate" || kind() == "request"; }
     QVariantList findings() const;
     /// What else Allow lets through, a line each.
     QString also() const { return shownLines(m_approval["also"]); }
@@ -80,7 +90,7 @@ public:
     /// Unfolds the card and scrolls to it.
     void reveal();
     /// For the chosen scope.
-    Q_INVOKABLE void allow();
+    Q_INVOKABLE void allow(const QString& note = {});
     void allowOnce();
     Q_INVOKABLE void deny(const QString& note);
 

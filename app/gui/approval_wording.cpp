@@ -1,5 +1,7 @@
 #include "app/gui/approval_wording.h"
 
+#include "app/gui/workflow_looks.h"
+
 namespace nodgate::gui {
 
 QString ApprovalWording::host() const {
@@ -42,7 +44,47 @@ QString ApprovalWording::requestTitle() const {
     return tr("%1 to %2").arg(shown(elided(request()["method"].str(), 16)), host());
 }
 
+QString ApprovalWording::teamTitle() const {
+    if (kind() == "gate") {
+        const Json::Array& artifacts = m_approval["artifacts"].items();
+        return artifacts.empty()      ? tr("Let the workflow go on")
+               : artifacts.size() > 1 ? tr("Sign %1 artifacts").arg(artifacts.size())
+                                      : tr("Sign %1").arg(shown(artifacts[0]["name"].str()));
+    }
+    if (kind() == "request") {
+        return tr("Answer the agent's question");
+    }
+    return m_approval["direction"].str() == "in"
+               ? tr("Take a message from %1").arg(shown(elided(m_approval["from"].str(), 80)))
+               : tr("Send a message to %1").arg(shown(elided(m_approval["to"].str(), 80)));
+}
+
+QVariantList ApprovalWording::signatures() const {
+    QVariantList remarks;
+    for (const Json& artifact : m_approval["artifacts"].items()) {
+        QStringList signers;
+        for (const Json& approval : m_approval["signed"].items()) {
+            if (approval["sha256"] == artifact["sha256"]) {
+                signers << signerOf(approval);
+            }
+        }
+        const QString name = shown(artifact["name"].str());
+        remarks << (signers.isEmpty()
+                        ? remark({"minus", tr("Unsigned")}, tr("Nobody has signed %1 yet.").arg(name))
+                        : remark({"shield_check", tr("Signed"), Tone::Good},
+                                 tr("%1, by %2").arg(name, signers.join(", "))));
+    }
+    if (!remarks.isEmpty()) {
+        remarks.prepend(
+            remark({"signature", tr("Your key"), Tone::Accent}, tr("Allow signs exactly these bytes.")));
+    }
+    return remarks;
+}
+
 QString ApprovalWording::title() const {
+    if (kind() == "gate" || kind() == "message" || kind() == "request") {
+        return teamTitle();
+    }
     if (kind() == "http") {
         return requestTitle();
     }
@@ -83,6 +125,13 @@ QVariantList ApprovalWording::facts() const {
             facts << QVariantMap{{"name", name}, {"text", text}};
         }
     };
+    for (const Json& artifact : m_approval["artifacts"].items()) {
+        const bool alone = m_approval["artifacts"].items().size() == 1;
+        add(tr("SHA-256"), shown(artifact["sha256"].str() + (alone ? "" : " " + artifact["name"].str())));
+    }
+    if (kind() == "message" && !m_approval["identity"].str().empty()) {
+        add(tr("Identity"), shown(m_approval["identity"].str()) + " · " + lookOfTier(m_approval).word);
+    }
     add(tr("Tool"), kind() == "mcp" ? operationNames("name").join(", ") : QString());
     add(tr("Refs"), operationNames("refs").join(", "));
     add(tr("Fields"), operationNames("fields").join(", "));
@@ -126,6 +175,8 @@ QVariantList ApprovalWording::pages() const {
         }
     };
     const QString what = kind() == "command"                        ? tr("Command, %1")
+                         : kind() == "gate"                         ? tr("Artifact, %1")
+                         : kind() == "request"                      ? tr("The agent's own words, %1")
                          : kind() == "edit"                         ? tr("Change, %1")
                          : kind() == "sql"                          ? tr("Statements, %1")
                          : kind() == "http" || kind() == "response" ? tr("Body, %1")
@@ -151,7 +202,9 @@ QString ApprovalWording::whole() const {
     }
     parts.removeAll(QString());
     const QString text = parts.join(" · ");
-    const bool plain = !request()["body_truncated"].boolean() && m_approval["findings"].items().empty();
+    // A signature is given only at the card, which says that it is one.
+    const bool plain =
+        kind() != "gate" && !request()["body_truncated"].boolean() && m_approval["findings"].items().empty();
     return plain && title().size() + text.size() <= mostCharacters ? text : QString();
 }
 

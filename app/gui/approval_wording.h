@@ -21,6 +21,8 @@ public:
     QVariantList facts() const;
     /// Of {name, tab, text}: the ways to read the payload, the most telling first.
     QVariantList pages() const;
+    /// For RemarkList.qml: who has signed a gate's artifacts, and what Allow signs.
+    QVariantList signatures() const;
     /// All that Allow would let through; empty where that is more than a notification is sure to show.
     QString whole() const;
 
@@ -30,6 +32,7 @@ private:
     /// With its port, unless that is the usual one of HTTPS.
     QString host() const;
     QString requestTitle() const;
+    QString teamTitle() const;
     QStringList headLines() const;
     QString toolArguments() const;
     /// That member of each operation, with no repeats.

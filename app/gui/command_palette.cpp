@@ -2,6 +2,7 @@
 
 #include "app/gui/run_facts.h"
 #include "app/gui/workbench.h"
+#include "app/gui/workflow_looks.h"
 
 namespace nodgate::gui {
 
@@ -38,6 +39,17 @@ void CommandPalette::refresh() {
         (groupOf(run) == RunGroup::NeedsYou ? m_choices : ended)
             .push_back({{id, shown(run["name"].str()), look.word + " · " + placeOf(run), {}, look},
                         [this, id] { m_app.showRun(id); }});
+    }
+    for (const Json& workflow : m_app.workflows()->known().all()) {
+        const Look look = lookOfProgress(workflow);
+        const QString id = QString::fromStdString(workflow["id"].str());
+        (look.tone == Tone::Warn ? m_choices : ended)
+            .push_back({{id,
+                         shown(workflow["name"].str()),
+                         tr("%1 · workflow").arg(look.word),
+                         {},
+                         {"workflow", {}, look.tone}},
+                        [this, id] { m_app.workflows()->show(id); }});
     }
     for (const WindowCommand& command : m_app.commands()->all()) {
         const Entry entry{{}, command.title, {}, m_app.commands()->keysOf(command.id), {command.glyph}};

@@ -18,6 +18,7 @@ class CurrentRun : public QObject {
     Q_PROPERTY(QString name READ name NOTIFY changed)
     Q_PROPERTY(QString task READ task NOTIFY changed)
     Q_PROPERTY(QString repo READ repo NOTIFY changed)
+    Q_PROPERTY(bool inWorkflow READ inWorkflow NOTIFY changed)
     Q_PROPERTY(QString runtime READ runtime NOTIFY changed)
     Q_PROPERTY(QString permissions READ permissions NOTIFY changed)
     Q_PROPERTY(QString glyph READ glyph NOTIFY changed)
@@ -60,6 +61,7 @@ public:
     /// The task, or the command where there is none.
     QString task() const;
     QString repo() const { return shown(m_run["repo"].str()); }
+    bool inWorkflow() const { return !m_run["workflow"].str().empty(); }
     QString runtime() const { return capitalised(m_run["runtime"].str()); }
     QString permissions() const;
     QString glyph() const { return lookOfRun(m_run).glyph; }

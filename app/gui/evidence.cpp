@@ -1,5 +1,6 @@
 #include "app/gui/evidence.h"
 
+#include "app/gui/bundle_facts.h"
 #include "app/gui/path_picker.h"
 
 namespace nodgate::gui {
@@ -166,11 +167,12 @@ void Evidence::listFacts() {
                          : Look{"warning", tr("Unchecked: anyone can sign a bundle"), Tone::Warn}});
     }
     const Json& run = m_result["record"];
-    for (const auto& [title, value] : {std::pair{tr("Run"), run["name"].str()},
-                                       {tr("Task"), run["task"].str()},
-                                       {tr("Command"), join(run["command"].toStrings(), " ")},
-                                       {tr("Runtime"), run["runtime"].str()},
-                                       {tr("Policy"), run["policy"].str()}}) {
+    for (const auto& [title, value] :
+         {std::pair{ofWorkflow() ? tr("Workflow") : tr("Run"), run["name"].str()},
+          {tr("Task"), run["task"].str()},
+          {tr("Command"), join(run["command"].toStrings(), " ")},
+          {tr("Runtime"), run["runtime"].str()},
+          {tr("Policy"), run["policy"].str()}}) {
         if (!value.empty()) {
             entries.push_back({.title = title, .detail = text(value)});
         }
@@ -181,20 +183,26 @@ void Evidence::listFacts() {
                 {.title = shown(elided(control["title"].str(), 60)), .look = lookOfControl(control)});
         }
     }
+    if (ofWorkflow()) {
+        std::ranges::move(factsOfWorkflowBundle(m_result), std::back_inserter(entries));
+    }
     for (const Json& file : m_result["files"].items()) {
         const bool whole = file["problem"].isNull();
+        if (whole && ofWorkflow()) {
+            continue;
+        }
         entries.push_back({.title = shown(elided(file["name"].str(), 20)),
                            .detail = whole ? sizeText(file["bytes"].integer()) : text(file["problem"].str()),
                            .look = whole ? Look{"check", tr("As signed"), Tone::Good}
                                          : Look{"cross", tr("Broken"), Tone::Bad}});
     }
-    entries.resize(std::min(entries.size(), mostRows));
+    entries.resize(std::min(entries.size(), ofWorkflow() ? 40 * mostRows : mostRows));
     m_facts.setEntries(std::move(entries));
 }
 
-void Evidence::exportRun(const QString& run, const QString& path) {
+void Evidence::exportRun(const QString& run, const QString& path, bool workflow) {
     m_notice.dismiss();
-    m_exporting.start(run.toStdString(), absolutePath(path),
+    m_exporting.start(run.toStdString(), workflow, absolutePath(path),
                       [this, file = absolutePath(path)](bool written, const QString& remarks) {
                           const QString done = tr("Exported to %1").arg(shown(file.toStdString()));
                           if (written && remarks.isEmpty()) {
@@ -206,9 +214,9 @@ void Evidence::exportRun(const QString& run, const QString& path) {
                       });
 }
 
-void Evidence::verifyRun(const QString& run) {
+void Evidence::verifyRun(const QString& run, bool workflow) {
     const QString file = m_scratch.emplace().filePath(run + ".zip");
-    m_exporting.start(run.toStdString(), file, [this, file](bool written, const QString& remarks) {
+    m_exporting.start(run.toStdString(), workflow, file, [this, file](bool written, const QString& remarks) {
         m_key.clear();
         written ? open(file) : m_notice.show(Tone::Bad, remarks);
     });

@@ -24,6 +24,7 @@ class Evidence : public QObject {
     Q_PROPERTY(QString verdict MEMBER m_verdict NOTIFY changed)
     Q_PROPERTY(int tone MEMBER m_tone NOTIFY changed)
     Q_PROPERTY(bool hasContent MEMBER m_hasContent NOTIFY changed)
+    Q_PROPERTY(bool ofWorkflow READ ofWorkflow NOTIFY changed)
     Q_PROPERTY(int tab MEMBER m_tab NOTIFY tabChanged)
     Q_PROPERTY(QString tabWarning READ tabWarning NOTIFY tabChanged)
     Q_PROPERTY(nodgate::gui::RowModel* facts READ facts CONSTANT)
@@ -40,6 +41,7 @@ public:
     Evidence(Connection& connection, Notice& notice);
 
     bool busy() const { return m_tool.running(); }
+    bool ofWorkflow() const { return m_result["kind"].str() == "workflow"; }
     QString shownPath() const { return shown(m_path.toStdString()); }
     /// Why what the open tab shows is not whole, or cannot be relied on.
     QString tabWarning() const;
@@ -53,9 +55,9 @@ public:
     Q_INVOKABLE void open(const QString& path);
     Q_INVOKABLE void openUrl(const QUrl& url) { open(url.toLocalFile()); }
     Q_INVOKABLE void cancel();
-    Q_INVOKABLE void exportRun(const QString& run, const QString& path);
-    /// Exports a run to a temporary file, and opens that.
-    Q_INVOKABLE void verifyRun(const QString& run);
+    Q_INVOKABLE void exportRun(const QString& run, const QString& path, bool workflow = false);
+    /// Exports a run or a workflow to a temporary file, and opens that.
+    Q_INVOKABLE void verifyRun(const QString& run, bool workflow = false);
 
 Q_SIGNALS:
     void changed();

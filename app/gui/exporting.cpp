@@ -16,11 +16,12 @@ Exporting::Exporting(Connection& connection) : m_tool(connection), m_ask(connect
     });
 }
 
-void Exporting::start(const std::string& run, const QString& path, const Done& done) {
+void Exporting::start(const std::string& run, bool workflow, const QString& path, const Done& done) {
     m_path = path;
     m_tick.start();
     setProgress(tr("Exporting…"));
-    m_tool.start({"export", QString::fromStdString(run), "--output", path},
+    const QStringList words{"export", QString::fromStdString(run), "--output", path};
+    m_tool.start(workflow ? QStringList{"workflow"} + words : words,
                  {.ended = [this, done](int status, const QString& remarks) {
                      cancel();
                      done(status == 0, remarks);

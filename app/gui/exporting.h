@@ -4,7 +4,7 @@
 
 namespace nodgate::gui {
 
-/// Writes a run's bundle, with progress. Cancelling leaves the file as it was.
+/// Writes a run's or a workflow's bundle, with progress. Cancelling leaves the file as it was.
 class Exporting : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -17,7 +17,7 @@ public:
 
     explicit Exporting(Connection& connection);
 
-    void start(const std::string& run, const QString& path, const Done& done);
+    void start(const std::string& run, bool workflow, const QString& path, const Done& done);
     Q_INVOKABLE void cancel();
 
 Q_SIGNALS:

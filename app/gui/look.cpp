@@ -58,39 +58,56 @@ Look lookOfCheck(const Json& check) {
 }
 
 Look lookOfReceipt(const Json& receipt) {
-    static const std::map<std::string, Look> looks{{"allow", {"check", Tone::tr("Allowed"), Tone::Good}},
-                                                   {"ask", {"bell", Tone::tr("Asked"), Tone::Warn}},
-                                                   {"deny", {"ban", Tone::tr("Denied"), Tone::Bad}},
-                                                   {"start", {"plus", Tone::tr("Started"), Tone::Accent}},
-                                                   {"running", {"play", Tone::tr("Running"), Tone::Accent}},
-                                                   {"result", {"arrow", Tone::tr("Result")}},
-                                                   {"rejected", {"ban", Tone::tr("Rejected"), Tone::Bad}},
-                                                   {"pause", {"pause", Tone::tr("Paused")}},
-                                                   {"resume", {"play", Tone::tr("Resumed"), Tone::Accent}},
-                                                   {"stop", {"stop", Tone::tr("Stopped")}},
-                                                   {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
-                                                   {"exit", {"flag", Tone::tr("Ended")}},
-                                                   {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
-                                                   {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},
-                                                   {"rewind", {"rewind", Tone::tr("Rewind"), Tone::Accent}},
-                                                   {"land", {"branch", Tone::tr("Land"), Tone::Accent}},
-                                                   {"grant", {"key", Tone::tr("Granted"), Tone::Accent}},
-                                                   {"revoke", {"key", Tone::tr("Revoked")}},
-                                                   {"reopen", {"pencil", Tone::tr("Reopened")}},
-                                                   {"finding", {"warning", Tone::tr("Warning"), Tone::Warn}},
-                                                   {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},
-                                                   {"threat", {"warning", Tone::tr("Threat"), Tone::Bad}},
-                                                   {"seal", {"lock", Tone::tr("Sealed"), Tone::Good}}};
+    static const std::map<std::string, Look> looks{
+        {"allow", {"check", Tone::tr("Allowed"), Tone::Good}},
+        {"ask", {"bell", Tone::tr("Asked"), Tone::Warn}},
+        {"deny", {"ban", Tone::tr("Denied"), Tone::Bad}},
+        {"start", {"plus", Tone::tr("Started"), Tone::Accent}},
+        {"running", {"play", Tone::tr("Running"), Tone::Accent}},
+        {"result", {"arrow", Tone::tr("Result")}},
+        {"rejected", {"ban", Tone::tr("Rejected"), Tone::Bad}},
+        {"pause", {"pause", Tone::tr("Paused")}},
+        {"resume", {"play", Tone::tr("Resumed"), Tone::Accent}},
+        {"stop", {"stop", Tone::tr("Stopped")}},
+        {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
+        {"exit", {"flag", Tone::tr("Ended")}},
+        {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
+        {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},
+        {"rewind", {"rewind", Tone::tr("Rewind"), Tone::Accent}},
+        {"land", {"branch", Tone::tr("Land"), Tone::Accent}},
+        {"grant", {"key", Tone::tr("Granted"), Tone::Accent}},
+        {"revoke", {"key", Tone::tr("Revoked")}},
+        {"reopen", {"pencil", Tone::tr("Reopened")}},
+        {"finding", {"warning", Tone::tr("Warning"), Tone::Warn}},
+        {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},
+        {"threat", {"warning", Tone::tr("Threat"), Tone::Bad}},
+        {"skill", {"book", Tone::tr("Skill"), Tone::Accent}},
+        {"claim", {"speech", Tone::tr("Unverified"), Tone::Warn}},
+        {"node.start", {"play", Tone::tr("Started"), Tone::Accent}},
+        {"node.end", {"flag", Tone::tr("Ended")}},
+        {"approval.signed", {"signature", Tone::tr("Signed"), Tone::Good}},
+        {"interrupt", {"pause", Tone::tr("Interrupted"), Tone::Warn}},
+        {"end", {"flag", Tone::tr("Ended")}},
+        {"seal", {"lock", Tone::tr("Sealed"), Tone::Good}}};
     const std::string& kind = receipt["kind"].str();
     const std::string& verdict = receipt["verdict"].str();
     if (const std::string& would = receipt["detail"]["would"].str(); !would.empty()) {
         return {"eye", Tone::tr("Would %1").arg(shown(would)), Tone::Warn};
+    }
+    if (kind == "node.end" && receipt["detail"]["state"].str() != "succeeded") {
+        return looks.at("failed");
     }
     if (kind == "threat" && receipt["detail"]["level"].str() == "normal") {
         return {"check", Tone::tr("Threat")};
     }
     if (kind != "finding" && verdict == "allow" && !receipt["detail"]["findings"].items().empty()) {
         return {"warning", Tone::tr("Allowed"), Tone::Warn};
+    }
+    if (verdict == "allow" && kind == "approval.verified") {
+        return {"shield_check", Tone::tr("Verified"), Tone::Good};
+    }
+    if (verdict == "allow" && kind == "message") {
+        return {"speech", Tone::tr("Message"), Tone::Good};
     }
     return lookUp(looks, looks.contains(kind) || verdict.empty() ? kind : verdict);
 }

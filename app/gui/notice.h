@@ -28,9 +28,10 @@ public:
             }
         });
     }
-    /// A success, with a button.
-    void offer(const QString& text, const QString& actionName, std::function<void()> action) {
-        set(Tone::Good, text, actionName, std::move(action));
+    /// A success or a warning, with a button.
+    void offer(const QString& text, const QString& actionName, std::function<void()> action,
+               Tone::Value tone = Tone::Good) {
+        set(tone, text, actionName, std::move(action));
     }
     Q_INVOKABLE void act() {
         if (const std::function<void()> action = m_action) {

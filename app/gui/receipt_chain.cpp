@@ -8,7 +8,8 @@ constexpr std::size_t receiptsPerPage = 400;
 
 } // namespace
 
-ReceiptChain::ReceiptChain(Connection& connection) : m_connection(connection) {
+ReceiptChain::ReceiptChain(Connection& connection, std::string noun)
+    : m_connection(connection), m_noun(std::move(noun)) {
     connect(&connection, &Connection::opened, this, &ReceiptChain::fetch, Qt::QueuedConnection);
     connect(&connection, &Connection::eventArrived, this, [this](const Json& head) {
         if (head["event"].str() == "run.receipts" && head["run"].str() == m_run) {
@@ -38,7 +39,8 @@ void ReceiptChain::fetch() {
     }
     m_fetching = true;
     m_read(
-        "run.receipts", Json::object({{"run", m_run}, {"after", m_lastSeq}, {"limit", receiptsPerPage}}),
+        m_noun + ".receipts",
+        Json::object({{m_noun, m_run}, {"after", m_lastSeq}, {"limit", receiptsPerPage}}),
         [this](const Json& result, std::string&) { take(result["receipts"].items()); },
         [this](const Error& error) {
             m_fetching = false;

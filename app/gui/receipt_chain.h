@@ -5,14 +5,15 @@
 
 namespace nodgate::gui {
 
-/// The receipts of one run, fetched a page at a time while a view wants them.
+/// The receipts of one run or workflow, fetched a page at a time while a view wants them.
 class ReceiptChain : public nodgate::gui::ReceiptList {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("The current run owns its receipts")
 
 public:
-    explicit ReceiptChain(Connection& connection);
+    /// `noun` is "run" or "workflow".
+    explicit ReceiptChain(Connection& connection, std::string noun = "run");
 
     void setRun(const std::string& run);
     void setWanted(bool wanted);
@@ -27,6 +28,7 @@ private:
 
     Connection& m_connection;
     LatestCall m_read{m_connection};
+    std::string m_noun;
     std::string m_run;
     std::int64_t m_lastSeq = 0;
     bool m_wanted = false;

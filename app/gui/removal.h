@@ -4,7 +4,7 @@
 
 namespace nodgate::gui {
 
-/// The question before a run is removed. Force is offered only beside the daemon's refusal.
+/// The question before a run or a workflow is removed. Force is offered only beside the daemon's refusal.
 class Removal : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -14,7 +14,9 @@ class Removal : public QObject {
     Q_PROPERTY(bool busy READ busy NOTIFY changed)
 
 public:
-    explicit Removal(Connection& connection) : m_connection(connection) {}
+    /// `noun` is "run" or "workflow".
+    explicit Removal(Connection& connection, std::string noun = "run")
+        : m_connection(connection), m_noun(std::move(noun)) {}
 
     bool wasRefused() const { return m_stage == Stage::Refused; }
     bool busy() const { return m_stage == Stage::Sending; }
@@ -26,6 +28,7 @@ public:
 
 Q_SIGNALS:
     void changed();
+    void removed(const nodgate::Json& result);
 
 private:
     enum class Stage { Closed, Asking, Sending, Refused };
@@ -33,6 +36,7 @@ private:
     void setStage(Stage stage, const QString& question);
 
     Connection& m_connection;
+    std::string m_noun;
     std::string m_run;
     Stage m_stage = Stage::Closed;
     QString m_question;

@@ -57,6 +57,15 @@ Json commandRuleFor(const Json& detail) {
     return isPlainName(match) ? sectionWith("commands", Json::object({{"match", match}})) : Json();
 }
 
+Json messageRuleFor(const Json& detail) {
+    const bool sent = detail["direction"].str() == "out";
+    const Json& peer = detail[sent ? "to" : "from"];
+    return isPlainName(peer.str())
+               ? sectionWith("messages",
+                             Json::object({{"direction", sent ? "send" : "receive"}, {"peer", peer}}))
+               : Json();
+}
+
 Json exemptionFor(const Json& receipt) {
     Json ids = Json::array();
     for (const Json& finding : receipt["detail"]["findings"].items()) {
@@ -83,7 +92,9 @@ std::string hostOfReceipt(const Json& receipt) {
 Json ruleAllowing(const Json& receipt) {
     const Json& detail = receipt["detail"];
     const std::string& verdict = receipt["verdict"].str();
-    if (verdict != "deny" && verdict != "ask" && !detail.has("would")) {
+    // No rule of the run's own lifts a ceiling.
+    if ((verdict != "deny" && verdict != "ask" && !detail.has("would")) ||
+        receipt["rule"].str().starts_with("ceiling ")) {
         return {};
     }
     // An inherited rule's name begins with its policy's, and a colon.
@@ -104,6 +115,9 @@ Json ruleAllowing(const Json& receipt) {
     }
     if (rule.starts_with("sql.") && isPlainName(operation["name"].str())) {
         return sectionWith("sql", Json::object({{"statements", Json::array({operation["name"]})}}));
+    }
+    if (rule == "messages.default" || rule.starts_with("messages.rules")) {
+        return messageRuleFor(detail);
     }
     return rule.starts_with("inspect.") ? exemptionFor(receipt) : Json();
 }

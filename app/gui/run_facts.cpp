@@ -1,5 +1,6 @@
 #include "app/gui/run_facts.h"
 
+#include "app/gui/workflow_looks.h"
 #include "core/base/files.h"
 
 #include <QStringList>
@@ -35,6 +36,19 @@ Entry originFact(const std::string& origin, const RunList& runs) {
 
 std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
     std::vector<Entry> facts;
+    if (const Json& identity = run["identity"]; identity.isObject()) {
+        facts.push_back(factEntry("person", identityText(identity),
+                                  Tone::tr("Its identity when it started, acting for %1\n%2")
+                                      .arg(shown(identity["user"].str()), shown(identity["key"].str()))));
+    }
+    for (const Json& skill : run["skills"].items()) {
+        facts.push_back(factEntry("book", shown(skill["name"].str()),
+                                  Tone::tr("A skill, signed by %1").arg(shown(skill["signer"].str()))));
+    }
+    if (const Json& trace = run["trace"]; trace.isObject() && run["workflow"].str().empty()) {
+        facts.push_back(factEntry("activity", shortDigest(trace["trace_id"]),
+                                  Tone::tr("Its trace: %1").arg(shown(trace["trace_id"].str()))));
+    }
     if (run["repos"].items().size() > 1) {
         facts.push_back(repositoriesFact(run["repos"]));
     }

@@ -53,6 +53,17 @@ bool RunOptions::applies(int row) const {
 }
 
 Json RunOptions::params() const {
+    Json params = foldedParams();
+    if (!m_identity.isEmpty()) {
+        params.set("identity", m_identity.toStdString());
+    }
+    if (!m_skills.isEmpty()) {
+        params.set("skills", filledLines(m_skills.join('\n')));
+    }
+    return params;
+}
+
+Json RunOptions::foldedParams() const {
     Json params = Json::object();
     for (int row = 0; row < count(); ++row) {
         const OptionField& field = optionFields()[row];
@@ -62,6 +73,9 @@ Json RunOptions::params() const {
     }
     if (m_uncommitted) {
         params.set("uncommitted", true);
+    }
+    if (m_mcp) {
+        params.set("mcp", true);
     }
     if (m_disposable) {
         params.set("persistence", "disposable");
@@ -74,6 +88,9 @@ void RunOptions::fill(const Json& settings) {
         const Json& value = settings[optionFields()[row].key];
         m_texts[row] = QString::fromStdString(value.isArray() ? join(value.toStrings(), "\n") : value.str());
     }
+    m_identity = shown(settings["identity"].str());
+    m_skills = shownLines(settings["skills"]).split('\n', Qt::SkipEmptyParts);
+    m_mcp = settings["mcp"].boolean();
     m_uncommitted = settings["uncommitted"].boolean();
     m_disposable = equalsIgnoringCase(settings["persistence"].str(), "disposable");
     rowsChanged(0, count() - 1);

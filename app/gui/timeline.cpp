@@ -21,6 +21,10 @@ QString groundsOf(const Json& receipt) {
     for (const Json& finding : receipt["detail"]["findings"].items()) {
         parts << findingText(finding);
     }
+    if (const std::string& text = receipt["detail"]["text"].str();
+        !text.empty() && receipt["kind"].str() == "request") {
+        parts << RowModel::tr("the agent wrote “%1”").arg(shown(elided(text, 200)));
+    }
     if (const std::string& by = receipt["by"].str(); !by.empty()) {
         parts << RowModel::tr("by %1").arg(shown(by));
     }

@@ -48,6 +48,10 @@ QString inWindowWords(QString text) {
             {"`nodgate (transcript|attach)[^`]*`", Tone::tr("the Terminal tab")},
             {"`nodgate show[^`]*`", Tone::tr("the run's header")},
             {"`nodgate approvals`", Tone::tr("the queue")},
+            {"`nodgate workflow resume[^`]*`", Tone::tr("Resume")},
+            {"`nodgate workflow ls`", Tone::tr("the Workflows page")},
+            {"`nodgate identity (ls|--help)`", Tone::tr("Identities")},
+            {"`nodgate skill (ls|signers)`", Tone::tr("Skills")},
             {"`nodgate ls`", Tone::tr("the sidebar")},
             {"`nodgate export`", Tone::tr("Export")}};
         std::vector<std::pair<QRegularExpression, QString>> made;

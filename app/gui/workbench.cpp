@@ -47,6 +47,7 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     connect(&m_form, &RunForm::started, this, &Workbench::showStarted);
     connect(&m_runs, &RowModel::dataChanged, this, &Workbench::runsChanged);
     connect(&m_runs, &RowModel::countChanged, this, &Workbench::runsChanged);
+    connect(&m_workflows, &Workflows::listChanged, this, &Workbench::runsChanged);
     connect(m_run.timeline(), &Timeline::momentRequested, this, [this](qint64 time) {
         terminals()->seek(time - m_runs.find(m_run.id())["started_ms"].integer());
     });
@@ -68,6 +69,7 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
             m_layout.setProperty("queueOpen", true);
         }
     });
+    addTeamCommands();
     addRunCommands();
     addWindowCommands();
 }
@@ -78,6 +80,7 @@ void Workbench::subscribe() {
         m_queue.setApprovals(state["approvals"].items());
         m_run.set(m_runs.find(m_run.id()));
         restoreView();
+        m_workflows.setAll(state["workflows"].items());
         if (m_page == RunPage && m_run.id().empty()) {
             setPage(HomePage);
         }
@@ -102,11 +105,15 @@ void Workbench::restoreView() {
     if (!run["repo"].str().empty() && !isInRepository(QDir::current())) {
         m_form.setProperty("repo", QString::fromStdString(run["repo"].str()));
     }
+    if (page == WorkflowsPage) {
+        showPage(page);
+        return;
+    }
     showPage(run.isNull() ? HomePage : (page == GridPage ? GridPage : RunPage));
 }
 
 void Workbench::rememberView() {
-    if (m_page == RunPage || m_page == GridPage) {
+    if (m_page == RunPage || m_page == GridPage || m_page == WorkflowsPage) {
         m_settings.setValue("page", static_cast<int>(m_page));
         m_settings.setValue("run", m_run.runId());
         m_settings.setValue("tab", m_run.tab());
@@ -145,6 +152,10 @@ void Workbench::browseRun(const QString& id) {
 }
 
 void Workbench::showRun(const QString& id) {
+    if (!m_workflows.known().find(id.toStdString()).isNull()) {
+        m_workflows.show(id);
+        return;
+    }
     browseRun(id);
     Q_EMIT pageEntered();
 }

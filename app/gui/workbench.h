@@ -5,13 +5,17 @@
 #include "app/gui/commands.h"
 #include "app/gui/current_run.h"
 #include "app/gui/evidence.h"
+#include "app/gui/identity_desk.h"
+#include "app/gui/integration_desk.h"
 #include "app/gui/machine.h"
 #include "app/gui/policy_editor.h"
 #include "app/gui/run_form.h"
 #include "app/gui/run_rows.h"
+#include "app/gui/skill_desk.h"
 #include "app/gui/template_list.h"
 #include "app/gui/terminals.h"
 #include "app/gui/window_layout.h"
+#include "app/gui/workflows.h"
 
 #include <QSize>
 
@@ -43,10 +47,27 @@ class Workbench : public QObject {
     Q_PROPERTY(nodgate::gui::Terminals* terminals READ terminals CONSTANT)
     Q_PROPERTY(nodgate::gui::Evidence* evidence READ evidence CONSTANT)
     Q_PROPERTY(nodgate::gui::PolicyEditor* policy READ policy CONSTANT)
+    Q_PROPERTY(nodgate::gui::Workflows* workflows READ workflows CONSTANT)
+    Q_PROPERTY(nodgate::gui::IdentityDesk* identities READ identities CONSTANT)
+    Q_PROPERTY(nodgate::gui::SkillDesk* skills READ skills CONSTANT)
+    Q_PROPERTY(nodgate::gui::IntegrationDesk* integrations READ integrations CONSTANT)
+    Q_PROPERTY(int teamTab MEMBER m_teamTab NOTIFY pageChanged)
 
 public:
-    enum Page { HomePage, FormPage, RunPage, GridPage, PolicyPage, EvidencePage, NoPage };
+    enum Page {
+        HomePage,
+        FormPage,
+        RunPage,
+        GridPage,
+        PolicyPage,
+        EvidencePage,
+        WorkflowsPage,
+        TeamPage,
+        NoPage
+    };
     Q_ENUM(Page)
+    enum TeamTab { IdentitiesTab, SkillsTab, IntegrationsTab };
+    Q_ENUM(TeamTab)
 
     Workbench(const Paths& paths, const fs::path& daemon);
 
@@ -72,8 +93,12 @@ public:
     Terminals* terminals() { return &m_terminals; }
     Evidence* evidence() { return &m_evidence; }
     PolicyEditor* policy() { return &m_policy; }
+    Workflows* workflows() { return &m_workflows; }
+    IdentityDesk* identities() { return &m_identities; }
+    SkillDesk* skills() { return &m_skills; }
+    IntegrationDesk* integrations() { return &m_integrations; }
     int page() const { return m_page; }
-    bool anyLive() const { return m_runs.anyLive(); }
+    bool anyLive() const { return m_runs.anyLive() || m_workflows.anyLive(); }
     bool starting() const { return m_starter.busy(); }
 
     /// The size that new runs start with, so that their first screen needs no redrawing.
@@ -83,6 +108,7 @@ public:
     Q_INVOKABLE void showHome() { showPage(HomePage); }
     Q_INVOKABLE void showForm();
     Q_INVOKABLE void closeForm();
+    /// A workflow asks and is answered under its own id, and then that workflow is shown.
     Q_INVOKABLE void showRun(const QString& id);
     /// Shows the run, and leaves the keyboard where it is.
     Q_INVOKABLE void browseRun(const QString& id);
@@ -113,6 +139,7 @@ Q_SIGNALS:
 private:
     void addWindowCommands();
     void addRunCommands();
+    void addTeamCommands();
     QString nextInNeed() const;
     void subscribe();
     void restoreView();
@@ -149,6 +176,11 @@ private:
     Terminals m_terminals{*this};
     Evidence m_evidence{m_connection, m_notice};
     PolicyEditor m_policy{m_connection, m_runs};
+    Workflows m_workflows{*this};
+    IdentityDesk m_identities{m_connection};
+    SkillDesk m_skills{m_connection};
+    IntegrationDesk m_integrations{m_connection};
+    int m_teamTab = IdentitiesTab;
 };
 
 } // namespace nodgate::gui

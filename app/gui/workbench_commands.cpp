@@ -103,6 +103,23 @@ void Workbench::addRunCommands() {
          {"run.remove", tr("Remove this run…"), {}, [this] { m_run.removal()->ask(); }, ended, "trash"}});
 }
 
+void Workbench::addTeamCommands() {
+    const auto add = [this](const char* id, const QString& title, const char* glyph, TeamTab tab) {
+        m_commands.add({id,
+                        title,
+                        {},
+                        [this, tab] {
+                            m_teamTab = tab;
+                            showPage(TeamPage);
+                        },
+                        {},
+                        glyph});
+    };
+    add("identities", tr("Identities: tiers, scores, certificates"), "person", IdentitiesTab);
+    add("skills", tr("Skills and their signers"), "book", SkillsTab);
+    add("integrations", tr("Integrations: API, webhooks, telemetry"), "plug", IntegrationsTab);
+}
+
 QString Workbench::nextInNeed() const {
     QStringList ids;
     for (int at = 0; at < m_runs.count() && groupOf(m_runs.at(at)) == RunGroup::NeedsYou; ++at) {

@@ -8,6 +8,8 @@ namespace nodgate::gui {
 void Workbench::showForm() {
     m_form.returnToDraft();
     m_form.loadCatalog();
+    m_identities.refresh();
+    m_skills.search({});
     m_templates.refresh();
     showPage(FormPage);
 }

@@ -40,7 +40,7 @@ Item {
         }
         ActionButton {
             objectName: "denyWithNote"
-            text: qsTr("Deny with note")
+            text: bar.approval.kind === "request" ? qsTr("With a note") : qsTr("Deny with note")
             horizontalPadding: 10
             onClicked: bar.writeNote()
         }
@@ -50,6 +50,7 @@ Item {
             objectName: "allow"
             Layout.fillWidth: true
             text: qsTr("Allow")
+            glyph: bar.approval.kind === "gate" ? "signature" : "check"
             onClicked: bar.approval.allow()
         }
     }
@@ -66,7 +67,8 @@ Item {
             placeholderText: qsTr("A note for the agent")
             Accessible.name: placeholderText
             maximumLength: 1000
-            onAccepted: bar.approval.deny(text)
+            // Where the note may be meant for Allow, Enter picks neither answer.
+            onAccepted: bar.approval.kind !== "request" && bar.approval.deny(text)
             onVisibleChanged: if (!visible) focus = false
             Keys.onEscapePressed: bar.writingNote = false
         }
@@ -75,6 +77,13 @@ Item {
             text: qsTr("Deny")
             ink: Theme.bad
             onClicked: bar.approval.deny(note.text)
+        }
+        AllowButton {
+            objectName: "allowWithNote"
+            visible: bar.approval.kind === "request"
+            text: qsTr("Allow")
+            glyph: ""
+            onClicked: bar.approval.allow(note.text)
         }
         ActionButton {
             objectName: "cancelNote"

@@ -87,7 +87,7 @@ FocusScope {
                 horizontalPadding: 0
                 implicitHeight: 25
                 cornerRadius: 4
-                text: qsTr("Show the run %1").arg(card.approval.runName)
+                text: (card.approval.kind === "gate" ? qsTr("Show the workflow %1") : qsTr("Show the run %1")).arg(card.approval.runName)
                 onClicked: card.runRequested()
 
                 contentItem: PlainText {
@@ -147,7 +147,18 @@ FocusScope {
                 color: Theme.muted
             }
         }
-        // These two show on a folded card too, since a batch can allow one.
+        // These three show on a folded card too, since a batch can allow one.
+        BoundedBox {
+            objectName: "cardSignatures"
+            width: parent.width
+            most: 92
+            visible: card.approval.signatures.length > 0
+
+            RemarkList {
+                width: parent.width
+                remarks: card.approval.signatures
+            }
+        }
         BoundedBox {
             objectName: "findings"
             width: parent.width

@@ -52,12 +52,13 @@ Column {
         wrapMode: Text.Wrap
         maximumLineCount: 3
         elide: Text.ElideRight
-        visible: text !== ""
+        visible: text !== "" && details.approval.signatures.length === 0
         text: details.approval.reason
         font.pixelSize: Theme.body - 1
     }
     RowLayout {
         width: parent.width
+        visible: !details.approval.single
 
         PlainText {
             Layout.fillWidth: true
@@ -74,6 +75,7 @@ Column {
     }
     ScopeChoice {
         width: parent.width
+        visible: !details.approval.single
         approval: details.approval
     }
     AnswerBar {

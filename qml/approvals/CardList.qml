@@ -84,7 +84,8 @@ FocusScope {
 
                             width: column.width
                             queue: list.queue
-                            onRunRequested: list.app.showRun(approval.runId)
+                            onRunRequested: approval.kind === "gate" ? list.app.workflows.show(approval.runId, approval.node)
+                                                                     : list.app.showRun(approval.runId)
                             onHeightChanged: if (activeFocus) list.scrollTo(card)
                             Keys.onUpPressed: list.select(index - 1)
                             Keys.onDownPressed: list.select(index + 1)

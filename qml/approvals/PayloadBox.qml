@@ -52,7 +52,7 @@ Rectangle {
             id: view
 
             width: parent.width
-            most: 102
+            most: box.approval.single ? 220 : 102
             Accessible.name: qsTr("Payload")
 
             SelectableText {
@@ -61,7 +61,7 @@ Rectangle {
                 padding: 8
                 rightPadding: 0
                 activeFocusOnTab: false
-                wrapMode: TextEdit.WrapAnywhere
+                wrapMode: box.approval.single || box.approval.kind === "message" ? TextEdit.Wrap : TextEdit.WrapAnywhere
                 text: box.pages.length > 0 ? box.pages[box.page].text : ""
                 font.family: Theme.mono
                 font.pixelSize: Theme.small
@@ -76,8 +76,9 @@ Rectangle {
             bottomPadding: 5
             visible: view.interactive || box.approval.truncated
             wrapMode: Text.Wrap
-            text: box.approval.truncated ? qsTr("Only its start is shown. Allow sends all %1.").arg(box.approval.bodySize)
-                                         : qsTr("There is more: scroll to read all of it.")
+            text: !box.approval.truncated ? qsTr("There is more: scroll to read all of it.")
+                : box.approval.kind === "gate" ? qsTr("Only its start is shown, and Allow signs all %1. The workflow's page has the rest.").arg(box.approval.bodySize)
+                : qsTr("Only its start is shown. Allow sends all %1.").arg(box.approval.bodySize)
             color: Theme.warn
             font.pixelSize: Theme.small
         }

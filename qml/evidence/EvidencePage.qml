@@ -98,6 +98,7 @@ Item {
                     required property string modelData
 
                     objectName: "bundleTab:" + modelData
+                    visible: !page.evidence.ofWorkflow || index <= Evidence.ReceiptsTab
                     text: modelData
                     current: page.evidence.tab === index
                     onClicked: page.evidence.tab = index

@@ -46,6 +46,13 @@ ColumnLayout {
         ticked: more.options.disposable
         onClicked: more.options.disposable = !more.options.disposable
     }
+    CheckMark {
+        objectName: "ownTools"
+        visible: more.expanded
+        text: qsTr("Give the agent nodgate's MCP tools")
+        ticked: more.options.mcp
+        onClicked: more.options.mcp = !more.options.mcp
+    }
     Repeater {
         model: more.options
 

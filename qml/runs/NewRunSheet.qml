@@ -111,6 +111,22 @@ Item {
                         onClicked: policyDialog.openAt(sheet.form.policyFile || sheet.form.repo)
                     }
                 }
+                NameChips {
+                    objectName: "identityChoice"
+                    Layout.topMargin: 4
+                    single: true
+                    label: qsTr("Run as")
+                    names: sheet.app.identities.usable
+                    chosen: sheet.form.options.identity === "" ? [] : [sheet.form.options.identity]
+                    onPicked: (choice) => sheet.form.options.identity = choice[0] ?? ""
+                }
+                NameChips {
+                    objectName: "skillChoice"
+                    label: qsTr("Skills")
+                    names: sheet.app.skills.usable
+                    chosen: sheet.form.options.skills
+                    onPicked: (choice) => sheet.form.options.skills = choice
+                }
                 CheckMark {
                     objectName: "unattended"
                     text: qsTr("Unattended: deny whatever would ask")

@@ -45,6 +45,14 @@ Row {
         }
     }
     CommandButton {
+        visible: actions.run.inWorkflow
+        app: actions.app
+        command: "run.workflow"
+        text: qsTr("Show its workflow")
+        glyph: "workflow"
+        ink: Theme.accent
+    }
+    CommandButton {
         objectName: "exportRun"
         app: actions.app
         command: "run.export"

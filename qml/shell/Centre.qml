@@ -63,6 +63,16 @@ FocusScope {
             app: centre.app
             file: "evidence/EvidencePage.qml"
         }
+        LazyPage {
+            visible: centre.app.page === Workbench.WorkflowsPage
+            app: centre.app
+            file: "workflows/WorkflowsPage.qml"
+        }
+        LazyPage {
+            visible: centre.app.page === Workbench.TeamPage
+            app: centre.app
+            file: "team/TeamPage.qml"
+        }
     }
     ExportProgress {
         anchors.horizontalCenter: parent.horizontalCenter

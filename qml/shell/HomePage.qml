@@ -126,6 +126,9 @@ Scroller {
                 CheckRow {}
             }
         }
+        TeamSection {
+            app: home.app
+        }
         SecretsSection {
             secrets: home.app.machine.secrets
         }

@@ -77,6 +77,13 @@ Rectangle {
                 onClicked: sidebar.app.showForm()
             }
         }
+        WorkflowsLink {
+            Layout.fillWidth: true
+            Layout.leftMargin: sidebar.open ? 12 : 8
+            Layout.rightMargin: Layout.leftMargin
+            Layout.bottomMargin: 4
+            app: sidebar.app
+        }
         SearchInput {
             id: search
 
