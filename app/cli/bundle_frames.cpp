@@ -9,9 +9,10 @@ namespace {
 
 /// How much of a file is passed on. The rest is verified all the same.
 std::size_t shownLimit(const std::string& name) {
-    return std::size_t{name == bundle::receiptsName             ? 128U
-                       : name.starts_with(bundle::policyFolder) ? 1U
-                                                                : 16U}
+    return std::size_t{name == bundle::receiptsName ? 128U
+                       : name.starts_with(bundle::policyFolder) || name.starts_with(bundle::artifactFolder)
+                           ? 1U
+                           : 16U}
            << 20;
 }
 
@@ -34,8 +35,9 @@ void BundleFrames::take(const std::string& name, std::string_view bytes, double 
         printFrame(Json::object({{"type", "progress"}, {"percent", percent}}));
     }
     const bool surplus =
-        name.starts_with(bundle::policyFolder) && !m_taken.contains(name) && m_taken.size() >= mostFiles;
-    if (name == bundle::reportName || surplus) {
+        (name.starts_with(bundle::policyFolder) || name.starts_with(bundle::artifactFolder)) &&
+        !m_taken.contains(name) && m_taken.size() >= mostFiles;
+    if (name == bundle::reportName || name.starts_with(bundle::runFolder) || surplus) {
         return;
     }
     std::size_t& taken = m_taken[name];

@@ -1,5 +1,6 @@
 #include "core/bundle/verify.h"
 #include "app/cli/bundle_frames.h"
+#include "app/cli/public_key.h"
 #include "app/cli/verb.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
@@ -9,38 +10,55 @@ namespace {
 
 using bundle::Verification;
 
-receipts::PublicKey expectedSigner(const std::string& textOrFile) {
-    constexpr std::size_t maxKeyFileBytes = 4096;
-    auto key = receipts::PublicKey::parse(cleanText(textOrFile));
-    if (std::error_code missing; !key && fs::exists(textOrFile, missing)) {
-        key = receipts::PublicKey::parse(cleanText(readFile(textOrFile, maxKeyFileBytes)));
-    }
-    if (!key) {
-        throw badInput("--key \"" + elided(textOrFile, 200) +
-                           "\" is neither a public key nor a file that holds one",
-                       "Give what `nodgate key` prints on the signer's machine: ed25519: and 64 hex digits.");
-    }
-    return *key;
-}
-
 Json verificationAsJson(const Verification& result, bool signerChecked) {
     const bool broken = result.status == Verification::Status::Broken;
     const char* whole = result.status == Verification::Status::Sealed ? "sealed" : "unsealed";
-    return Json::object({{"status", broken ? "broken" : whole},
-                         {"problem", broken ? Json(result.problem) : Json()},
-                         {"run", broken ? Json() : Json(result.run)},
-                         {"receipts", broken ? Json() : Json(result.receipts)},
-                         {"signer", result.signer.empty() ? Json() : Json(result.signer)},
-                         {"signer_checked", signerChecked},
-                         {"gaps", Json::strings(result.gaps)}});
+    Json outcome = Json::object({{"status", broken ? "broken" : whole},
+                                 {"problem", broken ? Json(result.problem) : Json()},
+                                 {"run", broken ? Json() : Json(result.run)},
+                                 {"receipts", broken ? Json() : Json(result.receipts)},
+                                 {"signer", result.signer.empty() ? Json() : Json(result.signer)},
+                                 {"signer_checked", signerChecked},
+                                 {"gaps", Json::strings(result.gaps)}});
+    if (result.workflow) {
+        outcome.set("kind", "workflow");
+    }
+    for (const auto& [key, value] : result.proof.members()) {
+        outcome.set(key, value);
+    }
+    return outcome;
+}
+
+void printProof(const Json& proof) {
+    const std::string& state = proof["state"].str();
+    print(state == "running"
+              ? ""
+              : "The workflow " + std::string(state == "stopped" ? "was " : "") + revealed(state) + ".\n");
+    std::vector<std::vector<std::string>> rows;
+    for (const Json& run : proof["runs"].items()) {
+        rows.push_back({"", run["node"].str(),
+                        "run " + run["run"].str() + " " + run["state"].str() + " as " +
+                            run["identity"]["name"].str() + " (" + run["identity"]["tier"].str() +
+                            ") in the " + run["runtime"].str() + " runtime"});
+    }
+    for (const Json& approval : proof["approvals"].items()) {
+        rows.push_back({"", approval["node"].str(),
+                        approval["by"].str() + " approved " + approval["artifact"].str() + " (SHA-256 " +
+                            approval["sha256"].str().substr(0, 12) + "…)"});
+    }
+    printTable(rows);
 }
 
 void printWholeBundle(const Verification& result, bool signerChecked) {
-    const std::string what =
-        "run " + revealed(result.run) + ", " + std::to_string(result.receipts) + " receipts";
+    const std::string what = (result.workflow ? "workflow " : "run ") + revealed(result.run) + ", " +
+                             std::to_string(result.receipts) + " receipts";
     print(result.status == Verification::Status::Sealed
               ? "Sealed and whole: " + what + ".\n"
-              : "Whole but not sealed: " + what + ". It was exported before the run ended.\n");
+              : "Whole but not sealed: " + what + ". It was exported before the " +
+                    (result.workflow ? "workflow" : "run") + " ended.\n");
+    if (result.workflow) {
+        printProof(result.proof);
+    }
     print("Signed by " + result.signer + "\n");
     print(signerChecked ? "That is the key you gave.\n"
                         : "The signer was not checked, and anyone can sign a bundle. Add --key with the key "
@@ -53,7 +71,7 @@ void printWholeBundle(const Verification& result, bool signerChecked) {
 int verifyFile(const Arguments& arguments) {
     const std::string& file = arguments.operands[0];
     const auto signer =
-        arguments.has("key") ? std::optional(expectedSigner(arguments.value("key"))) : std::nullopt;
+        arguments.has("key") ? std::optional(readPublicKey(arguments.value("key"), "--key")) : std::nullopt;
     BundleFrames frames;
     const Verification result =
         bundle::verifyBundle(file, signer, arguments.has("frames") ? frames.reader() : nullptr);

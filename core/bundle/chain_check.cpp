@@ -2,11 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/bundle/format.h"
+#include "core/identity/delegation.h"
 
 namespace nodgate::bundle {
 
-ChainCheck::ChainCheck(const receipts::PublicKey& key, const Json& manifest)
-    : m_key(key), m_manifest(manifest), m_head{receipts::taskDigest(manifest["run"])} {}
+ChainCheck::ChainCheck(const receipts::PublicKey& key, const Json& manifest, EachReceipt each)
+    : m_key(key), m_manifest(manifest), m_workflow(manifest["format"].str() == workflowFormatName),
+      m_record(manifest[m_workflow ? "workflow" : "run"]), m_each(std::move(each)),
+      m_head{m_workflow ? sha256Hex(m_record["name"].str()) : receipts::taskDigest(m_record)} {}
 
 void ChainCheck::feed(std::string_view bytes) {
     while (!bytes.empty()) {
@@ -49,21 +52,47 @@ void ChainCheck::checkLine(std::string_view line) {
     }
     require(!m_head.sealed || receipt["kind"].str() == receipts::reopenKind, "it comes after the seal");
     require(receipt["v"] == Json(receipts::receiptVersion), "its format version is unknown");
-    require(receipt["run"] == m_manifest["run"]["id"], "it belongs to another run");
+    require(receipt["run"] == m_record["id"], "it belongs to another run");
     require(receipt["seq"] == Json(m_head.seq + 1), "it is receipt " +
                                                         std::to_string(receipt["seq"].integer()) +
                                                         ": receipts were dropped or reordered");
     require(receipt["prev"].str() == m_head.hash, "it does not link to the receipt before it");
     require(receipt["task"].str() == m_head.task, "it was signed for another task than the manifest gives");
-    require(m_manifest["files"].has(receipts::policyName(receipt["policy"].str())),
-            "the bundle has no file for its policy");
+    if (m_workflow) {
+        require(receipt["policy"] == m_manifest["files"][workflowName]["sha256"],
+                "it was signed for another workflow.yaml");
+    } else {
+        require(m_manifest["files"].has(receipts::policyName(receipt["policy"].str())),
+                "the bundle has no file for its policy");
+    }
+    checkDelegation(receipt);
     m_head.sealed = receipt["kind"].str() == receipts::sealKind;
     m_seal = m_head.sealed ? receipt["detail"] : Json();
     if (m_head.sealed) {
         checkSeal(m_seal);
     }
-    ++m_head.seq;
     m_head.hash = sha256Hex(line);
+    try {
+        if (m_each) {
+            m_each(receipt, m_head.hash);
+        }
+    } catch (const Error& error) {
+        require(false, error.what());
+    }
+    ++m_head.seq;
+}
+
+void ChainCheck::checkDelegation(const Json& receipt) const {
+    const Json& detail = receipt["detail"];
+    const bool starts = receipt["kind"].str() == "start";
+    if ((starts && detail.has("identity")) || detail.has("delegation")) {
+        const std::string fault = identity::delegationProblem(detail["delegation"], m_key.text(),
+                                                              receipt["run"].str(), receipt["policy"].str());
+        require(fault.empty(), fault);
+        const Json delegate = identity::delegateOf(detail["delegation"]);
+        require(delegate["key"] == m_record["identity"]["key"] && (!starts || delegate == detail["identity"]),
+                "its delegation is not from the identity that the run names");
+    }
 }
 
 void ChainCheck::checkSeal(const Json& seal) const {
@@ -71,6 +100,9 @@ void ChainCheck::checkSeal(const Json& seal) const {
     require(seal["receipts"] == Json(m_head.seq + 1), "the seal counts another number of receipts");
     if (m_head.seq + 1 < m_manifest["chain"]["receipts"].integer()) {
         return; // The run went on, so this seal describes files as they were then.
+    }
+    if (m_workflow) {
+        return; // It has neither file.
     }
     require(seal["transcript"] == files[transcriptName], "the seal is for another transcript.cast");
     require(seal["patch"] == files[receipts::patchName], "the seal is for another changes.patch");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/bundle/verify.h"
 #include "core/receipts/receipt.h"
 
 namespace nodgate::bundle {
@@ -8,7 +9,7 @@ namespace nodgate::bundle {
 class ChainCheck {
 public:
     /// `manifest` must outlive the check.
-    ChainCheck(const receipts::PublicKey& key, const Json& manifest);
+    ChainCheck(const receipts::PublicKey& key, const Json& manifest, EachReceipt each);
 
     void feed(std::string_view bytes);
     /// Returns the seal's detail, or null where the chain has no seal.
@@ -18,11 +19,15 @@ public:
 
 private:
     void checkLine(std::string_view line);
+    void checkDelegation(const Json& receipt) const;
     void checkSeal(const Json& seal) const;
     void require(bool condition, std::string_view problem) const;
 
     receipts::PublicKey m_key;
     const Json& m_manifest;
+    bool m_workflow;
+    const Json& m_record;
+    EachReceipt m_each;
     receipts::Head m_head;
     Json m_seal;
     std::string m_line; ///< As much of the next line as has arrived.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 
 // What writer and verifier agree on. docs/evidence.md is the specification.
@@ -15,6 +16,16 @@ constexpr const char* receiptsName = "receipts.jsonl";
 constexpr const char* transcriptName = "transcript.cast";
 constexpr const char* reportName = "report.html";
 constexpr const char* policyFolder = "policy/";
+
+// docs/workflow-bundles.md adds these.
+constexpr const char* workflowFormatName = "nodgate-workflow-bundle";
+constexpr const char* workflowName = "workflow.yaml";
+constexpr const char* artifactFolder = "artifacts/";
+constexpr const char* runFolder = "runs/";
+
+inline std::string runBundleName(const std::string& run) {
+    return runFolder + run + ".zip";
+}
 
 constexpr std::uint64_t maxEntries = 4096;
 constexpr std::uint64_t maxManifestBytes = std::uint64_t{8} << 20;

@@ -52,6 +52,8 @@ Html factsSection(const Json& record, const std::string& key) {
     add("Id", record["id"].str());
     add("Runtime", record["runtime"].str());
     add("Agent", record["agent"].str());
+    add("Identity",
+        std::string(trimmed(record["identity"]["name"].str() + " " + record["identity"]["key"].str())));
     add("Command",
         record["command"].isArray() ? join(record["command"].toStrings(), " ") : record["command"].str());
     add("Repository", record["repo"].str());

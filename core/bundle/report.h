@@ -13,6 +13,8 @@ public:
     /// In the chain's order.
     void addReceipt(const Json& receipt);
     std::string html(const Json& record, const std::string& key, std::string_view patch) const;
+    Html banner() const;
+    Html activity() const;
 
 private:
     struct Row {
@@ -20,9 +22,6 @@ private:
         Html what;   ///< The description, which a later result adds to.
         Html who;
     };
-
-    Html banner() const;
-    Html activity() const;
 
     std::map<std::int64_t, Row> m_rows; ///< By `seq`.
     std::map<std::string, std::int64_t> m_verdicts;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/bundle/chain_check.h"
+#include "core/bundle/nested_run.h"
 #include "core/bundle/zip_reader.h"
 
 namespace nodgate::bundle {
@@ -37,7 +38,7 @@ Manifest readManifest(const ZipReader& zip) {
     std::string text;
     zip.read(entry, [&text](std::string_view bytes) { text += bytes; });
     Json content = parseManifest(text);
-    if (content["format"].str() != formatName) {
+    if (content["format"].str() != formatName && content["format"].str() != workflowFormatName) {
         throw refused("manifest.json is not that of a nodgate bundle");
     }
     if (content["version"] != Json(formatVersion)) {
@@ -57,21 +58,42 @@ bool isFixedName(const std::string& name) {
            name == reportName;
 }
 
+/// The id in "runs/ID.zip"; empty for any other name.
+std::string runNamedBy(const std::string& name) {
+    const std::string id = fs::path(name).stem();
+    return name == runBundleName(id) && id.find_first_not_of("0123456789abcdef") == std::string::npos ? id
+                                                                                                      : "";
+}
+
+bool isWorkflowsName(const std::string& name, const Json& digest) {
+    return name == receiptsName || name == workflowName || name == reportName ||
+           name == artifactFolder + digest["sha256"].str() || !runNamedBy(name).empty();
+}
+
 /// Checks every file against a manifest whose signature holds. A broken file does not end the
 /// check, so that the result tells which parts can still be relied on.
 class ContentCheck {
 public:
-    ContentCheck(const ZipReader& zip, const Manifest& manifest, const Reader& reader, Verification& result)
+    ContentCheck(const ZipReader& zip, const Manifest& manifest, const Reader& reader, EachReceipt each,
+                 std::uint64_t& budget, Verification& result)
         : m_zip(zip), m_manifest(manifest), m_listed(manifest.content["files"]), m_reader(reader),
-          m_result(result) {
+          m_each(std::move(each)), m_budget(budget), m_result(result) {
+        if (result.workflow) {
+            m_proof.emplace(manifest.key.text(), m_listed);
+            m_each = [this](const Json& receipt, const std::string&) { m_proof->addReceipt(receipt); };
+        }
         for (const auto& entry : zip.entries()) {
             m_total += static_cast<double>(entry.second.size);
         }
     }
 
     void run() {
+        if (m_total > static_cast<double>(m_budget)) {
+            throw refused("with the bundles beside it, it unpacks to more than the limit of 8 GiB");
+        }
+        m_budget -= static_cast<std::uint64_t>(m_total);
         requireBundleNames();
-        m_result.record = m_manifest.content["run"];
+        m_result.record = m_manifest.content[m_proof ? "workflow" : "run"];
         for (const auto& member : m_listed.members()) {
             if (member.first != receiptsName) {
                 check(member.first, [&] { checkFile(member.first); });
@@ -80,7 +102,8 @@ public:
         Json seal;
         check(receiptsName, [&] { seal = checkReceipts(); });
         for (const auto& [name, entry] : m_zip.entries()) {
-            if (name == policyFolder && entry.size == 0) {
+            if ((m_proof ? name == artifactFolder || name == runFolder : name == policyFolder) &&
+                entry.size == 0) {
                 m_zip.read(entry, [](std::string_view) {});
             } else if (name != manifestName && !m_listed.has(name)) {
                 note({name, entry.size, name + " is in the zip but not in the manifest"});
@@ -89,7 +112,13 @@ public:
         if (m_result.problem.empty()) {
             m_result.run = m_result.record["id"].str();
             m_result.receipts = m_result.soundReceipts;
-            m_result.gaps = gapsOf(seal);
+            m_result.gaps = m_proof ? m_proof->gaps() : gapsOf(seal);
+            if (m_proof) {
+                // A workflow goes on from its receipts alone, so a new daemon has missed none of them.
+                std::ranges::copy(gapsOf(Json(seal).set("interrupted", false)),
+                                  std::back_inserter(m_result.gaps));
+                m_result.proof = m_proof->summary();
+            }
             m_result.status = seal.isNull() ? Verification::Status::Unsealed : Verification::Status::Sealed;
         }
     }
@@ -97,7 +126,9 @@ public:
 private:
     /// Anyone can sign a manifest, so even a signed one may not list a name such as ../x.
     void requireBundleNames() const {
-        for (const char* name : {receiptsName, transcriptName, receipts::patchName, reportName}) {
+        for (const char* name :
+             m_proof ? std::vector{receiptsName, workflowName, reportName}
+                     : std::vector{receiptsName, transcriptName, receipts::patchName, reportName}) {
             if (!m_listed.has(name)) {
                 throw refused(std::string("the manifest does not list ") + name);
             }
@@ -106,7 +137,11 @@ private:
             throw refused("the manifest lists more files than a bundle may hold");
         }
         for (const auto& [name, digest] : m_listed.members()) {
-            if (!isFixedName(name) && name != receipts::policyName(digest["sha256"].str())) {
+            if (m_proof && !isWorkflowsName(name, digest)) {
+                throw refused(elided(name, 200) +
+                              " is neither a bundle's file nor an artifact named by its digest");
+            }
+            if (!m_proof && !isFixedName(name) && name != receipts::policyName(digest["sha256"].str())) {
                 throw refused(elided(name, 200) +
                               " is neither a bundle's file nor a policy named by its digest");
             }
@@ -156,18 +191,26 @@ private:
         if (Json(entryNamed(m_zip, name).size) != m_listed[name]["bytes"]) {
             throw refused(name + " was changed: it does not match its size in the manifest");
         }
-        requireDigest(name, read(name, [](std::string_view) {}));
+        const auto copy = [&](const Sink& sink) { requireDigest(name, read(name, sink)); };
+        if (const std::string id = runNamedBy(name); !id.empty()) {
+            m_proof->addRun(id, proveNestedRun(id, m_manifest.key, m_budget, copy));
+        } else {
+            copy([](std::string_view) {});
+        }
     }
 
     /// The chain is checked before the file's digest, since it can tell which line is wrong.
     Json checkReceipts() {
-        ChainCheck chain(m_manifest.key, m_manifest.content);
+        ChainCheck chain(m_manifest.key, m_manifest.content, m_each);
         try {
             const receipts::FileDigest digest =
                 read(receiptsName, [&chain](std::string_view bytes) { chain.feed(bytes); });
             m_result.soundReceipts = chain.sound();
             Json seal = chain.finish();
             requireDigest(receiptsName, digest);
+            if (m_proof) {
+                m_proof->finish();
+            }
             return seal;
         } catch (const Error&) {
             m_result.soundReceipts = chain.sound();
@@ -179,15 +222,17 @@ private:
     const Manifest& m_manifest;
     const Json& m_listed;
     const Reader& m_reader;
+    EachReceipt m_each;
+    std::uint64_t& m_budget;
+    std::optional<WorkflowProof> m_proof;
     Verification& m_result;
     double m_total = 0;
     double m_read = 0;
 };
 
-} // namespace
-
-Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer,
-                          const Reader& reader) {
+/// Only a bundle within another has `each`.
+Verification verifyZip(const fs::path& file, const std::optional<receipts::PublicKey>& signer,
+                       const Reader& reader, std::uint64_t& budget, const EachReceipt& each) {
     Verification result;
     try {
         const ZipReader zip(file);
@@ -196,7 +241,11 @@ Verification verifyBundle(const fs::path& file, const std::optional<receipts::Pu
         if (signer && *signer != manifest.key) {
             throw refused("it is signed by another key: " + result.signer + ", not " + signer->text());
         }
-        ContentCheck(zip, manifest, reader, result).run();
+        result.workflow = manifest.content["format"].str() == workflowFormatName;
+        if (result.workflow && each) {
+            throw refused("it is a workflow's bundle, and not a run's");
+        }
+        ContentCheck(zip, manifest, reader, each, budget, result).run();
     } catch (const Error& error) {
         if (error.kind() != Error::Kind::Refused) {
             throw;
@@ -204,6 +253,19 @@ Verification verifyBundle(const fs::path& file, const std::optional<receipts::Pu
         result.problem = describe(error);
     }
     return result;
+}
+
+} // namespace
+
+Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer,
+                          const Reader& reader) {
+    std::uint64_t budget = maxUnpackedBytes;
+    return verifyZip(file, signer, reader, budget, {});
+}
+
+Verification verifyNested(const fs::path& file, const receipts::PublicKey& signer, std::uint64_t& budget,
+                          const EachReceipt& each) {
+    return verifyZip(file, signer, {}, budget, each);
 }
 
 } // namespace nodgate::bundle

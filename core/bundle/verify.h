@@ -23,6 +23,7 @@ struct Verification {
     };
 
     // Where the manifest's signature holds, and it is the expected signer's:
+    bool workflow = false; ///< It is a workflow's bundle, and `record` and `run` are the workflow's.
     Json record;
     std::vector<File> files;
     std::int64_t soundReceipts = 0; ///< How many hold, from the first.
@@ -31,6 +32,7 @@ struct Verification {
     std::string run;
     std::int64_t receipts = 0;
     std::vector<std::string> gaps; ///< What the seal itself says was never recorded.
+    Json proof;                    ///< For a workflow: `{state, runs, approvals}`.
 };
 
 /// Gets each piece of a file as it is checked, before it is known to be whole, and the share of the
@@ -41,5 +43,12 @@ using Reader = std::function<void(const std::string& name, std::string_view byte
 /// Throws a bad-input Error where the file cannot be read.
 Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer = {},
                           const Reader& reader = {});
+
+/// Gets each receipt that holds, with the digest of its line. It refuses one by throwing.
+using EachReceipt = std::function<void(const Json& receipt, const std::string& digest)>;
+
+/// The same for a run's bundle within a workflow's. What it unpacks is taken from `budget`.
+Verification verifyNested(const fs::path& file, const receipts::PublicKey& signer, std::uint64_t& budget,
+                          const EachReceipt& each);
 
 } // namespace nodgate::bundle
