@@ -1,6 +1,7 @@
 #include "core/drafting/replay.h"
 
 #include "core/drafting/rebuild.h"
+#include "core/policy/ceiling.h"
 #include "core/policy/deferring.h"
 #include "core/policy/judgement.h"
 #include "core/policy/matching.h"
@@ -68,7 +69,7 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
     // The live run held these starts to the rules alone, and would again.
     if (sparing && (recorded.rule == "commands.agent" || recorded.rule == "commands.setup" ||
                     recorded.rule == "commands.inherited")) {
-        sparing->commands.fallback = Verdict::Allow;
+        sparing = policy::withoutCommandDefaults(*sparing);
     }
     const Policy& rules = sparing ? *sparing : next;
     for (const Action& action : rebuilt.actions) {

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/policy/policy.h"
+#include "core/policy/ceiling.h"
 
 #include <algorithm>
 #include <set>
@@ -95,6 +95,11 @@ private:
             limit("it was not understood");
         } else if (section == "threat") {
             limit("the run's threat level is raised");
+        }
+        // No grant from another run may answer for a ceiling, whose inspection the policy has taken on.
+        if (id.starts_with(policy::ceilingPrefix) || (section == "inspect" && !policy.ceilings.empty())) {
+            limit("a ceiling asks about it");
+            return section == "inspect" ? "a ceiling's " + name : id;
         }
         if (!name.ends_with(']')) {
             return name;

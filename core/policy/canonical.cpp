@@ -159,6 +159,12 @@ std::string threatLines(const Threat& threat) {
                : "  narrow: " + score(threat.narrow) + "\n  pause: " + score(threat.pause) + "\n";
 }
 
+std::string identityLines(const trust::Requirement& least) {
+    return least == trust::Requirement{}
+               ? ""
+               : "  tier: " + std::string(tierName(least.tier)) + "\n  score: " + written(least.score) + "\n";
+}
+
 } // namespace
 
 std::string canonicalText(const Policy& policy) {
@@ -174,7 +180,9 @@ std::string canonicalText(const Policy& policy) {
     out += blockEntry("secrets", secretLines(policy.secrets));
     out += blockEntry("inspect", inspectLines(policy.inspect));
     out += blockEntry("threat", threatLines(policy.threat));
-    return out + "approvals:\n  timeout: " + std::to_string(policy.approvalTimeoutSeconds) + "\n";
+    out += blockEntry("identity", identityLines(policy.identity));
+    out += "approvals:\n  timeout: " + std::to_string(policy.approvalTimeoutSeconds) + "\n";
+    return out + blockEntry("ceilings", ceilingLines(policy.ceilings));
 }
 
 } // namespace nodgate::policy

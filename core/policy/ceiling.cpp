@@ -13,7 +13,8 @@ void addOneCeiling(Policy& policy, const Ceiling& ceiling) {
         return each.name == ceiling.name && each.text == ceiling.text;
     });
     if (!known && policy.ceilings.size() >= mostCeilings) {
-        throw badInput("a policy can have " + std::to_string(mostCeilings) + " ceilings at most", "Merge some.");
+        throw badInput("a policy can have " + std::to_string(mostCeilings) + " ceilings at most",
+                       "Merge some.");
     }
     if (!known) {
         policy.ceilings.push_back(ceiling);
@@ -102,7 +103,8 @@ bool restrictsCommands(const Policy& policy) {
 }
 
 bool ceilingsRestrictCommands(const Policy& policy) {
-    return std::ranges::any_of(policy.ceilings, [](const Ceiling& each) { return restrictsCommands(*each.rules); });
+    return std::ranges::any_of(policy.ceilings,
+                               [](const Ceiling& each) { return restrictsCommands(*each.rules); });
 }
 
 Policy withoutCommandDefaults(Policy policy) {

@@ -21,7 +21,8 @@ void keepCeilings(Policy& policy, const Policy& earlier);
 /// Throws a bad-input Error where the policy and a ceiling cannot both hold.
 std::vector<std::string> narrow(Policy& policy);
 /// The same for `files.read` and `files.write`. `place` gives a listed path's real one.
-std::vector<std::string> narrowMounts(Policy& policy, const std::function<fs::path(const std::string&)>& place);
+std::vector<std::string> narrowMounts(Policy& policy,
+                                      const std::function<fs::path(const std::string&)>& place);
 /// What the ceilings leave of a secret. One that an agent's profile brings needs no listing to go to a
 /// model's provider. Where nothing is left, it has no hosts.
 Secret narrowed(const Policy& policy, Secret secret, bool agentsOwn);

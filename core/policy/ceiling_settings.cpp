@@ -23,7 +23,8 @@ bool coversName(const std::string& outer, const std::string& inner) {
 }
 
 /// Patterns for what both lists match. Two that only overlap give nothing.
-Texts commonPart(const Texts& own, const Texts& above, bool (*covers)(const std::string&, const std::string&)) {
+Texts commonPart(const Texts& own, const Texts& above,
+                 bool (*covers)(const std::string&, const std::string&)) {
     Texts both;
     for (const std::string& item : own) {
         if (std::ranges::any_of(above, [&](const std::string& outer) { return covers(outer, item); })) {
@@ -40,13 +41,15 @@ Texts commonPart(const Texts& own, const Texts& above, bool (*covers)(const std:
 Secret secretUnder(const Policy& above, Secret secret, bool agentsOwn) {
     const auto listed = std::ranges::find(above.secrets, secret.env, &Secret::env);
     if (listed == above.secrets.end()) {
-        std::erase_if(secret.hosts,
-                      [&](const std::string& host) { return !agentsOwn || !isProvider(above.network, host); });
+        std::erase_if(secret.hosts, [&](const std::string& host) {
+            return !agentsOwn || !isProvider(above.network, host);
+        });
         return secret;
     }
     secret.hosts = commonPart(secret.hosts, listed->hosts, coversHosts);
     if (!listed->headers.empty()) {
-        secret.headers = secret.headers.empty() ? listed->headers : commonPart(secret.headers, listed->headers, coversName);
+        secret.headers = secret.headers.empty() ? listed->headers
+                                                : commonPart(secret.headers, listed->headers, coversName);
         secret.hosts = secret.headers.empty() ? Texts() : secret.hosts;
     }
     return secret;
@@ -94,7 +97,8 @@ private:
         Network& own = m_own.network;
         const Network& above = m_above.network;
         if (own.upstreamProxy && own.upstreamProxy != above.upstreamProxy) {
-            throw badInput("the ceiling of " + m_ceiling.name + " does not have the policy's network.upstream_proxy",
+            throw badInput("the ceiling of " + m_ceiling.name +
+                               " does not have the policy's network.upstream_proxy",
                            "Name the same proxy in both, or take it out of the policy.");
         }
         if (above.upstreamProxy && !own.upstreamProxy) {
@@ -108,8 +112,10 @@ private:
             return std::tie(it.host, it.perRun, it.requestsPerMinute, it.bytesSent, it.bytesReceived);
         };
         for (const Limit& limit : above.limits) {
-            if (std::ranges::none_of(own.limits, [&](const Limit& each) { return terms(each) == terms(limit); })) {
-                own.limits.emplace_back(limit).id = join({std::string(ceilingPrefix), m_ceiling.name, ":", limit.id}, "");
+            if (std::ranges::none_of(own.limits,
+                                     [&](const Limit& each) { return terms(each) == terms(limit); })) {
+                own.limits.emplace_back(limit).id =
+                    join({std::string(ceilingPrefix), m_ceiling.name, ":", limit.id}, "");
             }
         }
     }
@@ -117,9 +123,8 @@ private:
     void narrowSecrets() {
         for (Secret& secret : m_own.secrets) {
             const Secret before = std::exchange(secret, secretUnder(m_above, secret, false));
-            if (secret.hosts != before.hosts) {
-                note(secret.hosts.empty() ? "does not allow the secret " + secret.env + ", so the run goes without it"
-                                          : "allows the secret " + secret.env + " only for " + join(secret.hosts, ", "));
+            if (secret.hosts != before.hosts && !secret.hosts.empty()) {
+                note("allows the secret " + secret.env + " only for " + join(secret.hosts, ", "));
             }
         }
         std::erase_if(m_own.secrets, [](const Secret& secret) { return secret.hosts.empty(); });
@@ -150,7 +155,8 @@ private:
                 }
             }
             if (!whole) {
-                note("does not list all of inspect.exempt for " + join(own.hosts, ", ") + ", so the rest is inspected");
+                note("does not list all of inspect.exempt for " + join(own.hosts, ", ") +
+                     ", so the rest is inspected");
             }
             std::ranges::copy(whole ? std::vector{own} : parts, std::back_inserter(left));
         }
@@ -166,7 +172,8 @@ private:
 /// Adds to `left` what `allowed` shows of `path`. Returns whether that is all of it.
 bool keepShown(const std::string& path, const Texts& allowed, const auto& place, Texts& left) {
     const fs::path real = place(path);
-    if (std::ranges::any_of(allowed, [&](const std::string& outer) { return isWithin(real, place(outer)); })) {
+    if (std::ranges::any_of(allowed,
+                            [&](const std::string& outer) { return isWithin(real, place(outer)); })) {
         left.push_back(path);
         return true;
     }
@@ -185,7 +192,8 @@ std::vector<std::string> narrow(Policy& policy) {
     return notes;
 }
 
-std::vector<std::string> narrowMounts(Policy& policy, const std::function<fs::path(const std::string&)>& place) {
+std::vector<std::string> narrowMounts(Policy& policy,
+                                      const std::function<fs::path(const std::string&)>& place) {
     Texts notes;
     for (const Ceiling& ceiling : policy.ceilings) {
         const Files& above = ceiling.rules->files;

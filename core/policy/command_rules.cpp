@@ -1,4 +1,5 @@
 #include "core/inspect/inspect.h"
+#include "core/policy/ceiling.h"
 #include "core/policy/command_match.h"
 #include "core/policy/deferring.h"
 #include "core/policy/judgement.h"
@@ -183,13 +184,14 @@ Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Conte
 
 Decision decideBeforeStarts(const Policy& policy, const Context& context, const CommandLine& line) {
     Decision decision = ruleOnLine(policy.commands, context, line, false);
-    if (decision.rule != "unparsed" || policy.commands.fallback.value_or(Verdict::Allow) != Verdict::Allow) {
-        return decision;
+    if (decision.rule == "unparsed" && !restrictsCommands(policy)) {
+        decision = ruleOnLine(policy.commands, context, line, true);
+        if (decision.verdict == Verdict::Allow) {
+            decision = {Verdict::Allow, "commands.deferred", "Its programs are judged as they start."};
+        }
     }
-    decision = ruleOnLine(policy.commands, context, line, true);
-    return decision.verdict != Verdict::Allow
-               ? decision
-               : Decision{Verdict::Allow, "commands.deferred", "Its programs are judged as they start."};
+    return underCeilings(policy, std::move(decision),
+                         [&](const Policy& ceiling) { return decideBeforeStarts(ceiling, context, line); });
 }
 
 Decision applyCommandRules(const RuleSection<CommandRule>& commands, const Context& context,

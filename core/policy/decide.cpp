@@ -4,6 +4,7 @@
 #include "core/injection/injection.h"
 #include "core/inspect/redact.h"
 #include "core/operations/form.h"
+#include "core/policy/ceiling.h"
 #include "core/policy/messages.h"
 #include "core/policy/rules.h"
 
@@ -226,7 +227,11 @@ Decision decideOn(const Policy& policy, const Context& context, const PeerMessag
 } // namespace
 
 Decision decide(const Policy& policy, const Context& context, const Action& action) {
-    return std::visit([&](const auto& attempt) { return decideOn(policy, context, attempt); }, action);
+    Decision own =
+        std::visit([&](const auto& attempt) { return decideOn(policy, context, attempt); }, action);
+    return underCeilings(policy, std::move(own), [&](const Policy& ceiling) {
+        return decide(ceiling, {context.known, nullptr, context.narrowed}, action);
+    });
 }
 
 Decision decide(const Policy& policy, const Action& action) {

@@ -57,6 +57,11 @@ std::vector<std::string> warnings(const Policy& policy) {
 // The canonical text travels as it is, so a gate enforces exactly the text that receipts name.
 Policy forIsolatedRun(Policy policy) {
     std::erase_if(policy.commands.rules, [](const CommandRule& rule) { return rule.unlessIsolated; });
+    for (Ceiling& ceiling : policy.ceilings) {
+        Policy whole = forIsolatedRun(*ceiling.rules);
+        whole.inspect = ceiling.inspect;
+        ceiling = Ceiling::of(ceiling.name, std::move(whole));
+    }
     return policy;
 }
 

@@ -4,6 +4,9 @@
 #include "core/base/json.h"
 #include "core/model/url.h"
 #include "core/model/verdict.h"
+#include "core/trust/requirement.h"
+
+#include <memory>
 
 namespace nodgate::policy {
 
@@ -155,6 +158,19 @@ struct Threat {
     bool operator==(const Threat&) const = default;
 };
 
+struct Policy;
+
+/// A policy above a run's own: see ceiling.h.
+struct Ceiling {
+    std::string name; ///< Whose it is: an identity's, or a workflow's.
+    std::string text; ///< Canonical.
+    Inspect inspect;
+    /// The rest of it. It inspects nothing, since the run's own policy does that as strictly.
+    std::shared_ptr<const Policy> rules;
+
+    static Ceiling of(std::string name, Policy policy);
+};
+
 /// An effective policy: `extends` is already applied.
 struct Policy {
     Network network;
@@ -169,6 +185,8 @@ struct Policy {
     Threat threat;
     RuleSection<EditRule> edits;
     RuleSection<MessageRule> messages;
+    trust::Requirement identity;
+    std::vector<Ceiling> ceilings;
 };
 
 /// Loads a preset by name or a file by path, relative to `base`.

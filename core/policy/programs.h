@@ -19,4 +19,13 @@ inline bool namesPrograms(const Network& network) {
     return false;
 }
 
+inline bool namesPrograms(const Policy& policy) {
+    for (const Ceiling& ceiling : policy.ceilings) {
+        if (namesPrograms(ceiling.rules->network)) {
+            return true;
+        }
+    }
+    return namesPrograms(policy.network);
+}
+
 } // namespace nodgate::policy

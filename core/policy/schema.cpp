@@ -196,7 +196,7 @@ void checkOutline(const yaml::Node& root) {
                             "Write `version: 1`, or use a newer nodgate.");
     }
     root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "messages", "files",
-                    "secrets", "inspect", "approvals", "mode", "threat"});
+                    "secrets", "inspect", "approvals", "mode", "threat", "identity", "ceilings"});
 }
 
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy) {
@@ -216,6 +216,8 @@ void applySections(const yaml::Node& root, const Origin& origin, Policy& policy)
         policy.mode = static_cast<Mode>(mode.oneOf({"enforce", "audit"}));
     }
     applyThreat(root["threat"], policy.threat);
+    policy.identity = policy.identity.with(trust::Requirement::read(root["identity"]));
+    applyCeilings(root["ceilings"], origin, policy);
 }
 
 } // namespace nodgate::policy

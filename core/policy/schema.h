@@ -16,6 +16,9 @@ void checkOutline(const yaml::Node& root);
 /// Lays one document's sections over what it inherits.
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy);
 
+void applyCeilings(const yaml::Node& list, const Origin& origin, Policy& policy);
+std::string ceilingLines(const std::vector<Ceiling>& ceilings);
+
 /// Reads all of a rule but its verdict.
 void readConditions(const yaml::Node& node, NetworkRule& rule);
 void readConditions(const yaml::Node& node, CommandRule& rule);

@@ -1,5 +1,7 @@
 #include "core/proxy/judge.h"
 
+#include "core/policy/ceiling.h"
+
 #include <algorithm>
 
 namespace nodgate::proxy {
@@ -18,6 +20,7 @@ Judge::Judge(const Settings& settings) {
 
 void Judge::change(const Settings& settings) {
     m_policy = settings.policy;
+    m_byRules.reset();
     m_narrowed = settings.narrowed;
     watchFor(settings.secrets);
 }
@@ -50,10 +53,10 @@ policy::Decision Judge::decide(const Attempt& attempt) {
 }
 
 policy::Decision Judge::decideByRules(const Attempt& attempt) {
-    const auto fallback = std::exchange(m_policy.commands.fallback, Verdict::Allow);
-    policy::Decision decision = decide(attempt);
-    m_policy.commands.fallback = fallback;
-    return decision;
+    if (!m_byRules) {
+        m_byRules = policy::withoutCommandDefaults(m_policy);
+    }
+    return policy::decide(*m_byRules, {&m_known, &m_memory, m_narrowed}, attempt.action);
 }
 
 std::optional<Failure> Judge::revoked(const Attempt& attempt, const policy::Decision& earlier) const {

@@ -48,6 +48,7 @@ private:
     policy::Decision decideIn(const policy::Context& context, const Attempt& attempt) const;
 
     policy::Policy m_policy;
+    std::optional<policy::Policy> m_byRules; ///< Made at first use.
     bool m_narrowed = false;
     inspect::Known m_known;
     std::set<std::string> m_watched;

@@ -1,6 +1,7 @@
 #include "core/proxy/local_hearing.h"
 
 #include "core/base/text.h"
+#include "core/policy/ceiling.h"
 #include "core/policy/deferring.h"
 #include "core/proxy/local_subject.h"
 #include "core/shell/invocations.h"
@@ -15,7 +16,7 @@ namespace {
 constexpr std::string_view defaultRule = "commands.default";
 
 bool restrictsByDefault(const policy::Policy& policy) {
-    return policy.commands.fallback.value_or(Verdict::Allow) != Verdict::Allow;
+    return policy::restrictsCommands(policy) || policy::ceilingsRestrictCommands(policy);
 }
 
 /// A rule that allows one of these says nothing about what it will be told to start.
@@ -126,6 +127,14 @@ void LocalHearing::clear(const Json& verdict) {
             m_decision.rule.find("commands.rules[") != std::string::npos && !startsWhatItIsTold(*start)) {
             clearances.open(m_local.lineage.at(0), clearance);
         }
+        return;
+    }
+    // An answer to the run's own policy must not let a shell start what a ceiling's default rules out.
+    const auto isShell = [](const policy::AskedCommand& command) {
+        return command.words.empty() || startsWhatItIsTold({command.words.front()});
+    };
+    if (policy::ceilingsRestrictCommands(m_services.judge.policy()) &&
+        std::ranges::any_of(m_decision.asked, isShell)) {
         return;
     }
     const bool repeats = line != nullptr && shell::mayRepeat(line->text);

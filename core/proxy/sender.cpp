@@ -39,7 +39,7 @@ bool SenderLookup::pending(Services& services, const std::function<void()>& onFo
         return !m_answered;
     }
     if (!seeksPassHolder(services) && !services.clearances.hasSenders() &&
-        !policy::namesPrograms(services.judge.policy().network)) {
+        !policy::namesPrograms(services.judge.policy())) {
         return false;
     }
     start(services, onFound);
