@@ -13,7 +13,7 @@ namespace {
 constexpr const char* actionExample =
     R"(Write one object a line, like {"kind":"http","method":"GET","url":"https://example.com/"}.)";
 
-const std::string& httpToken(const std::string& text, const char* what) {
+std::string httpToken(const std::string& text, const char* what) {
     constexpr std::string_view marks = "!#$%&'*+-.^_`|~0123456789";
     const bool valid = !text.empty() && std::ranges::all_of(text, [marks](char c) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || marks.find(c) != std::string_view::npos;

@@ -35,7 +35,7 @@ bool couldFit(std::string_view pattern, const Value& word) {
     }
     std::string shape = word.shape.substr(word.shape.starts_with("./") ? 2 : 0);
     std::ranges::replace(shape, shell::gap, '*');
-    const auto agree = [](auto one, auto oneEnd, auto other, auto otherEnd) {
+    const auto agree = [](const auto& one, const auto& oneEnd, const auto& other, const auto& otherEnd) {
         const auto [left, right] =
             std::mismatch(one, oneEnd, other, otherEnd, [](char a, char b) { return a == b && a != '*'; });
         return (left != oneEnd && *left == '*') || (right != otherEnd && *right == '*');

@@ -45,9 +45,10 @@ bool Reader::take(std::string_view token) {
     std::size_t at = m_at;
     for (const char c : token) {
         at = pastContinuations(m_text, at);
-        if (at >= m_text.size() || m_text[at++] != c) {
+        if (at >= m_text.size() || m_text[at] != c) {
             return false;
         }
+        ++at;
     }
     m_at = at;
     return true;

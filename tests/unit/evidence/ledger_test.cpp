@@ -64,9 +64,11 @@ private Q_SLOTS:
         home.reopen();
         VERIFY_CONTAINS(home.append("a", {"http"}), "is sealed");
         VERIFY_CONTAINS(home.seal(m_a, "another patch"), "is sealed");
-        VERIFY_CONTAINS(home.await([&](auto done) { home.ledger->addChunk("a", {.data = "x"}, done); }),
-                        "is sealed");
-        VERIFY_CONTAINS(home.await([&](auto done) { home.ledger->open(m_a, "", {"start"}, done); }), "taken");
+        VERIFY_CONTAINS(
+            home.await([&](const auto& done) { home.ledger->addChunk("a", {.data = "x"}, done); }),
+            "is sealed");
+        VERIFY_CONTAINS(home.await([&](const auto& done) { home.ledger->open(m_a, "", {"start"}, done); }),
+                        "taken");
         QCOMPARE(test::verify(home.exportRun(m_a)).status, 0);
     }
 
@@ -74,7 +76,7 @@ private Q_SLOTS:
         test::Home home;
         home.play(m_a);
         const auto reopen = [&] {
-            return home.await([&](auto done) { home.ledger->reopen(m_a, {}, done); });
+            return home.await([&](const auto& done) { home.ledger->reopen(m_a, {}, done); });
         };
         VERIFY_CONTAINS(reopen(), "is not sealed");
         COMPARE_TEXT(home.seal(m_a), "");
@@ -88,7 +90,7 @@ private Q_SLOTS:
         QCOMPARE(outcome.status, 0);
         VERIFY_LACKS(outcome.out, "gap");
 
-        COMPARE_TEXT(home.await([&](auto done) { home.ledger->remove("a", done); }), "");
+        COMPARE_TEXT(home.await([&](const auto& done) { home.ledger->remove("a", done); }), "");
         QVERIFY(home.store->runs().empty() && home.store->fileNames("a").empty());
         QVERIFY(home.store->lastReceipt("a").seq == 0 && home.store->chunks("a", 0, 1).empty());
     }
