@@ -1,5 +1,5 @@
-pkg_check_modules(BROKER REQUIRED IMPORTED_TARGET libcurl>=7.77 libsecret-1)
+pkg_check_modules(BROKER REQUIRED IMPORTED_TARGET libsecret-1)
 
-nodgate_program(nodgate-broker nodgate::agents nodgate::confine nodgate::rpc nodgate::tls PkgConfig::BROKER)
+nodgate_program(nodgate-broker nodgate::agents nodgate::confine nodgate::rpc nodgate::tls nodgate::webclient PkgConfig::BROKER)
 # A refresh needs of the system what the gate does.
 target_sources(nodgate-broker PRIVATE ../gate/access.cpp)
