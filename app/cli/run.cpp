@@ -18,6 +18,8 @@ Json startParams(const Arguments& arguments) {
                                 {"audit", arguments.has("audit")},
                                 {"headless", piped || arguments.has("unattended")},
                                 {"task", arguments.value("task")},
+                                {"trace", arguments.has("trace")},
+                                {"traceparent", environmentValue("TRACEPARENT")},
                                 {"cwd", fs::current_path().string()},
                                 {"env", rpc::environmentToJson()}});
     if (piped) {
@@ -110,6 +112,7 @@ const bool runVerb =
           {"detach", nullptr, "Print the run's id and return", 'd'},
           {"unattended", nullptr, "Deny whatever would ask"},
           {"audit", nullptr, "Record the policy's verdicts without enforcing them"},
+          {"trace", nullptr, "Begin a W3C trace, unless TRACEPARENT names one to join"},
           {"repo", "DIR", "A repository to work on, by default the current one; repeatable"},
           {"uncommitted", nullptr, "Start from your uncommitted changes, not from HEAD"},
           {"hide", "PATTERN", "Keep matching files, and their history, from the agent; repeatable"},

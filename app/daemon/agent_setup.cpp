@@ -113,6 +113,9 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     // The agent always has a terminal, so a pager would start, and wait for a key for ever.
     environment["PAGER"] = environment["GIT_PAGER"] = "cat";
     environment["NODGATE_RUN"] = run;
+    if (plan.trace) {
+        environment["TRACEPARENT"] = plan.trace->traceparent();
+    }
     environment["NODGATE_TASK"] = plan.task;
     environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");
     addGateVariables(environment, gate, launch.trustFileInside);

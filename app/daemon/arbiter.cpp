@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/policy/decide.h"
 #include "core/supervisor/redact.h"
+#include "core/tracing/span.h"
 
 namespace nodgate::server {
 namespace {
@@ -169,6 +170,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
         return;
     }
     request.stage = Request::Stage::Asking;
+    request.askedMs = now;
     record(decisionEvent(number, Verdict::Ask, "policy"));
     m_services.approvals.ask(std::move(question));
 }
@@ -179,6 +181,7 @@ void Arbiter::settle(std::int64_t number, const supervisor::Answer& answer) {
     if (!answer.grants.empty()) {
         detail.set("grants", Json::strings(answer.grants));
     }
+    detail.set("waited_ms", nowMs() - m_requests.at(number).askedMs);
     m_requests.at(number).shown = answer.shown;
     conclude(number, answer.verdict, answer.by, detail, refusalReason(answer));
 }
@@ -189,6 +192,9 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
     copyPresent(detail, request.message,
                 {"method", "url", "digest", "body_size", "secrets", "findings", "redacted", "operations",
                  "via", "cwd", "paths", "program", "covered", "script", "also"});
+    if (const auto span = tracing::Span::fromJson(request.message["trace"])) {
+        detail.set("trace", span->toJson());
+    }
     if (request.message["kind"].str() == "command") {
         const Json& text = request.message[request.message.has("command") ? "command" : "summary"];
         detail.set("command", elided(m_journal.masker().mask(text.str()), longestCommand));

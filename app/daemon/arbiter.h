@@ -49,7 +49,8 @@ private:
         Json message;
         std::string summary;
         Stage stage = Stage::Denying;
-        bool shown = false;           ///< A person saw it on the card that they answered.
+        bool shown = false; ///< A person saw it on the card that they answered.
+        std::int64_t askedMs = 0;
         std::int64_t decisionSeq = 0; ///< Set once its allow is on disk.
     };
 

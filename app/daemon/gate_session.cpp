@@ -59,6 +59,9 @@ Json GateSession::configuration() const {
 
 void GateSession::startGate() {
     Json settings = configuration().set("token", m_token).set("broker", m_secrets.settings());
+    if (m_plan.trace) {
+        settings.set("trace", m_plan.trace->toJson());
+    }
     if (m_plan.hooks != nullptr) {
         settings.set("hooks", Json(m_plan.profile->hooks.format).set("agent", m_plan.profile->name));
     }

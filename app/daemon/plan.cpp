@@ -29,8 +29,9 @@ Json lastingSettings(const Json& params) {
     Json settings = Json::object();
     for (const auto& [key, value] : params.members()) {
         const bool passing =
-            std::ranges::count(
-                std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork", "folders"}, key) > 0;
+            std::ranges::count(std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork",
+                                          "traceparent", "trace", "folders"},
+                               key) > 0;
         if (!passing && value != Json("") && value != Json::array() && value != Json(false)) {
             settings.set(key, value);
         }
@@ -49,6 +50,18 @@ void plantCanaries(Plan& plan) {
         const std::string value =
             name == "AWS_ACCESS_KEY_ID" ? "AKIA" + toUpper(randomHex(8)) : randomHex(20);
         plan.canaries[name] = value;
+    }
+}
+
+void planTrace(Plan& plan, const Json& params) {
+    const std::string& parent = params["traceparent"].str();
+    const bool valid = tracing::Span::parse(parent).has_value();
+    if (valid || params["trace"].boolean()) {
+        plan.trace = tracing::Span::under(parent);
+    }
+    if (!valid && !trimmed(parent).empty()) {
+        plan.warnings.emplace_back(
+            "TRACEPARENT is ignored, since it is not 00-TRACE-SPAN-FLAGS in lower-case hex.");
     }
 }
 
@@ -91,6 +104,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     planWorkspaces(plan, params, paths);
     planHooks(plan);
     plantCanaries(plan);
+    planTrace(plan, params);
     if (plan.name.empty()) {
         plan.name = defaultName(plan);
     }

@@ -2,6 +2,7 @@
 
 #include "app/daemon/permissions.h"
 #include "core/agents/profile.h"
+#include "core/tracing/span.h"
 #include "runtimes/pty/pty.h"
 #include "runtimes/runtime/runtime.h"
 
@@ -58,6 +59,7 @@ struct Plan : Permissions {
     runtime::Environment canaries;
     std::int64_t threatScore = 0; ///< What a resumed run had reached.
     bool unattended = false;
+    std::optional<tracing::Span> trace; ///< Its own span, where it is traced.
 
     Json settings; ///< The params that a resumed or forked run starts from.
     std::vector<std::string> warnings;

@@ -179,6 +179,12 @@ void Run::adopt(Plan plan, Outcome started) {
     for (const auto& [key, value] : members.members()) {
         m_record.set(key, value);
     }
+    if (const auto earlier = tracing::Span::fromJson(m_record["trace"]); earlier && !m_plan->trace) {
+        m_plan->trace = earlier->child();
+    }
+    if (m_plan->trace) {
+        m_record.set("trace", m_plan->trace->toJson());
+    }
 }
 
 void Run::start(Plan plan, const std::string& by, Outcome started) {
@@ -257,6 +263,9 @@ Event Run::startEvent(const std::string& by) {
     for (const char* key : {"name", "runtime", "image", "agent", "command", "repo", "repos", "forked_from",
                             "policy", "unattended", "controls"}) {
         detail.set(key, m_record[key]);
+    }
+    if (m_plan->trace) {
+        detail.set("trace", m_record["trace"]);
     }
     detail.set("settings", withoutCredentials(m_plan->settings));
     for (const auto& [key, value] : m_plan->step.members()) {

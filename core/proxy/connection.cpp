@@ -3,6 +3,7 @@
 #include "core/proxy/database_relay.h"
 #include "core/proxy/hook_relay.h"
 #include "core/proxy/socket_relay.h"
+#include "core/proxy/trace_header.h"
 
 namespace nodgate::proxy {
 namespace {
@@ -167,6 +168,11 @@ void Connection::hear(policy::Decision decision) {
     m_job->subject = subjectOf(m_job->request(), m_services.concealer(decision.findings), cleared);
     m_job->subject.secrets = m_services.secrets.namesFor(m_job->request());
     m_job->subject.sender = m_lookup.sender();
+    if (const auto& run = m_services.trace) {
+        // Nothing of a request with findings may reach a receipt, so neither may its own span's id.
+        m_job->subject.span =
+            decision.findings.empty() ? requestSpan(m_job->request().headers, *run) : run->child();
+    }
     m_used = true;
     m_spent = false;
     m_overBudget = decision.verdict == Verdict::Allow ? spend() : std::nullopt;

@@ -19,7 +19,7 @@ Exchange::Exchange(Services& services, Client& client, std::shared_ptr<const Job
 
 Outgoing Exchange::prepare() {
     const HttpRequest& request = m_job->sent();
-    Outgoing outgoing = rewriteRequest(request, m_services.secrets);
+    Outgoing outgoing = rewriteRequest(request, m_services.secrets, m_job->subject.span);
     m_services.brokerage.noteMisplaced(outgoing.swapped);
     m_destination.forwarded = m_destination.forwarded && !outgoing.webSocket;
     if (m_destination.forwarded) {

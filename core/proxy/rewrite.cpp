@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/proxy/admission.h"
+#include "core/proxy/trace_header.h"
 
 #include <algorithm>
 
@@ -56,7 +57,8 @@ bool isPlainWebSocket(const http::Headers& headers) {
     return namesWebSocket(headers) && http::findHeader(headers, "Sec-WebSocket-Extensions") == nullptr;
 }
 
-Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets) {
+Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets,
+                        const std::optional<tracing::Span>& span) {
     http::Headers headers = request.headers;
     const bool statesLength = http::findHeader(headers, "Content-Length") != nullptr ||
                               http::findHeader(headers, "Transfer-Encoding") != nullptr;
@@ -71,6 +73,9 @@ Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets) {
     dropHeaders(headers, std::array{"Host", "Expect", "Sec-WebSocket-Extensions"});
     if (outgoing.webSocket) {
         head.append(upgradeLines);
+    }
+    if (span) {
+        putTraceparent(headers, request.url.target, *span);
     }
     outgoing.swapped = secrets.swapInto(headers, request.url);
     if (!outgoing.swapped.names.empty()) {

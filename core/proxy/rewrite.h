@@ -2,6 +2,7 @@
 
 #include "core/proxy/failure.h"
 #include "core/proxy/secrets.h"
+#include "core/tracing/span.h"
 
 // No head passes through as it came: each is written anew from what was parsed, so that the next
 // program cannot read it differently.
@@ -17,7 +18,8 @@ struct Outgoing {
     bool webSocket = false;
 };
 
-Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets);
+Outgoing rewriteRequest(const HttpRequest& request, const Secrets& secrets,
+                        const std::optional<tracing::Span>& span);
 /// Whether a 101 reply agrees to a WebSocket with no extension, which would hide its messages.
 bool isPlainWebSocket(const http::Headers& headers);
 

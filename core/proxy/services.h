@@ -52,6 +52,7 @@ struct Services {
     Clearances clearances;
     std::size_t bufferedBytes = 0;
     Json hookFormat;
+    std::optional<tracing::Span> trace;
     hooks::ApprovedCalls approvedCalls;
     /// Where each open database connection leads, by the key that cancels its statement.
     std::map<std::string, Destination> cancelKeys;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/policy.h"
+#include "core/tracing/span.h"
 
 #include <chrono>
 #include <functional>
@@ -56,7 +57,8 @@ struct Settings {
     Json hookFormat; ///< As in core/hooks/tool_call.h; null where the agent has no hooks.
     Limits limits;
     Resolver resolver = resolveWithSystem;
-    Json broker; ///< For Brokerage.
+    Json broker;                        ///< For Brokerage.
+    std::optional<tracing::Span> trace; ///< The run's.
 
     /// Reads the daemon's `configure` or `policy` message.
     static Settings fromJson(const Json& configure);

@@ -114,6 +114,9 @@ rpc::Message describeRequest(const Subject& subject, const Attempt& attempt, con
     if (Json named = namedOperations(subject, attempt.action, concealer); !named.isNull()) {
         message.head.set("operations", std::move(named));
     }
+    if (subject.span && request != nullptr) {
+        message.head.set("trace", subject.span->toJson());
+    }
     if (decision.verdict == Verdict::Ask) {
         message.head.set("also_asking", Json::strings(decision.alsoAsking));
         message.head.set("headers", request != nullptr ? concealer.headers(request->headers) : Json::array());

@@ -5,6 +5,7 @@
 #include "core/proxy/judge.h"
 #include "core/proxy/sender.h"
 #include "core/rpc/message.h"
+#include "core/tracing/span.h"
 
 namespace nodgate::proxy {
 
@@ -19,6 +20,7 @@ struct Subject {
     std::string calls; ///< The names of its MCP or A2A calls.
     std::vector<std::string> secrets;
     Sender sender;
+    std::optional<tracing::Span> span; ///< Of a request of a traced run.
 
     /// A message that may name the host.
     std::string hidingHost(std::string_view text) const;

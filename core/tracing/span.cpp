@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t traceDigits = 32;
 constexpr std::size_t spanDigits = 16;
 constexpr std::size_t traceparentSize = 2 + 1 + traceDigits + 1 + spanDigits + 1 + 2;
+constexpr int knownFlags = 3;
 
 bool isHex(std::string_view text, std::size_t digits) {
     return text.size() == digits && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
@@ -46,7 +47,7 @@ std::optional<Span> Span::parse(std::string_view traceparent) {
     if (text.size() > traceparentSize && (fields[0] == "00" || text[traceparentSize] != '-')) {
         return std::nullopt;
     }
-    return Span{fields[1], fields[2], "", std::stoi(fields[3], nullptr, 16) % 2 == 1};
+    return Span{fields[1], fields[2], "", std::stoi(fields[3], nullptr, 16) & knownFlags};
 }
 
 Span Span::under(std::string_view traceparent) {
@@ -56,28 +57,28 @@ Span Span::under(std::string_view traceparent) {
 
 std::optional<Span> Span::fromJson(const Json& json) {
     Span span{json["trace_id"].str(), json["span_id"].str(), json["parent_id"].str(),
-              json["sampled"].boolean(true)};
+              static_cast<int>(json["flags"].integer(1) & knownFlags)};
     const bool valid = isId(span.traceId, traceDigits) && isId(span.spanId, spanDigits) &&
                        (span.parentId.empty() || isId(span.parentId, spanDigits));
     return valid ? std::optional(std::move(span)) : std::nullopt;
 }
 
 Span Span::child() const {
-    return {traceId, newSpanId(), spanId, sampled};
+    return {traceId, newSpanId(), spanId, flags};
 }
 
 Span Span::child(std::string_view name) const {
     return {traceId, nonZero(sha256Hex((traceId + spanId).append(name)).substr(0, spanDigits)), spanId,
-            sampled};
+            flags};
 }
 
 std::string Span::traceparent() const {
-    return "00-" + traceId + "-" + spanId + (sampled ? "-01" : "-00");
+    return "00-" + traceId + "-" + spanId + "-0" + std::to_string(flags);
 }
 
 Json Span::toJson() const {
     Json json = Json::object({{"trace_id", traceId}, {"span_id", spanId}, {"parent_id", parentId}});
-    return sampled ? json : json.set("sampled", false);
+    return flags == 1 ? json : json.set("flags", flags);
 }
 
 } // namespace nodgate::tracing

@@ -11,7 +11,9 @@ struct Span {
     std::string traceId;
     std::string spanId;
     std::string parentId; ///< Empty for a root, and where it is not known.
-    bool sampled = true;
+    int flags = 1;        ///< 1: sampled. 2: the trace's id is random.
+
+    bool sampled() const { return (flags & 1) != 0; }
 
     /// The span that a `traceparent` names. Nothing where the specification says to ignore it.
     static std::optional<Span> parse(std::string_view traceparent);
@@ -27,7 +29,7 @@ struct Span {
 
     /// What makes this span the parent of another, in version 00.
     std::string traceparent() const;
-    /// `{trace_id, span_id, parent_id}`, with `sampled` where that is false.
+    /// `{trace_id, span_id, parent_id}`, with `flags` where those are not 1.
     Json toJson() const;
 
     bool operator==(const Span&) const = default;
