@@ -7,6 +7,7 @@ nodgate_program(nodgate
     nodgate::model
     nodgate::policy
     nodgate::rpc
+    nodgate::telemetry
     nodgate::templates
     nodgate::terminal
 )

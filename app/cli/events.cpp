@@ -1,4 +1,4 @@
-#include "app/cli/session.h"
+#include "app/cli/deliveries.h"
 #include "core/base/text.h"
 
 namespace nodgate::cli {
@@ -14,6 +14,10 @@ std::string eventLine(const Json& receipt) {
 
 int printEvents(const Arguments& arguments) {
     rpc::Client daemon = connect();
+    if (arguments.has("ocsf")) {
+        printOcsf(runOrWorkflow(daemon, arguments.operands[0]));
+        return 0;
+    }
     Json params = about(arguments.operands[0]);
     for (;;) {
         const rpc::Message page = daemon.call("run.receipts", params);
@@ -30,7 +34,11 @@ int printEvents(const Arguments& arguments) {
 }
 
 const bool eventsVerb =
-    add({"events", "RUN", "Print a run's receipts, one a line", {jsonOption}, printEvents});
+    add({"events",
+         "RUN",
+         "Print a run's receipts, one a line",
+         {jsonOption, {"ocsf", nullptr, "Print them as OCSF events; RUN may be a workflow"}},
+         printEvents});
 
 } // namespace
 } // namespace nodgate::cli

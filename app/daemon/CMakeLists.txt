@@ -14,4 +14,5 @@ nodgate_program(nodgate-daemon
     nodgate::sandbox
     nodgate::supervisor
     nodgate::usage
+    nodgate::webhooks
 )

@@ -30,6 +30,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(approvalMethods());
         table.merge(evidenceMethods());
         table.merge(firewallMethods());
+        table.merge(outboxMethods());
         table.merge(reviewMethods());
         table.merge(secretMethods());
         table.merge(startMethods());

@@ -33,6 +33,7 @@ MethodTable approvalMethods();
 MethodTable controlMethods();
 MethodTable evidenceMethods();
 MethodTable firewallMethods();
+MethodTable outboxMethods();
 MethodTable reviewMethods();
 MethodTable secretMethods();
 MethodTable startMethods();

@@ -32,6 +32,7 @@ std::string greet(const Json& params) {
 
 Server::Server(const Paths& paths)
     : m_receiptTimer([this] {
+          m_outbox.receiptsAdded();
           for (const auto& [run, seq] : std::exchange(m_newReceipts, {})) {
               broadcast(Json::object({{"event", "run.receipts"}, {"run", run}, {"seq", seq}}));
           }
@@ -159,8 +160,9 @@ void Server::receiptAdded(const std::string& run, std::int64_t seq) {
 }
 
 void Server::approvalsChanged() {
-    broadcast(Json::object(
-        {{"event", "approvals.changed"}, {"approvals", m_supervisor.services().approvals.toJson()}}));
+    const Json approvals = m_supervisor.services().approvals.toJson();
+    m_outbox.approvalsChanged(approvals);
+    broadcast(Json::object({{"event", "approvals.changed"}, {"approvals", approvals}}));
 }
 
 void Server::shutDown(const std::string& by, const loop::Callback& done) {

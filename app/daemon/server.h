@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/daemon/connection.h"
+#include "app/daemon/outbox.h"
 #include "app/daemon/supervisor.h"
 
 namespace nodgate::server {
@@ -11,6 +12,7 @@ public:
     explicit Server(const Paths& paths);
 
     Supervisor& supervisor() { return m_supervisor; }
+    Outbox& outbox() { return m_outbox; }
     void watch(Connection& connection, Run& run);
     void unwatch(Connection& connection, Run& run);
     /// Seals every run, calls `done`, and ends the event loop.
@@ -35,6 +37,7 @@ private:
     std::map<std::string, std::int64_t> m_newReceipts;
     loop::Timer m_receiptTimer;
     Supervisor m_supervisor;
+    Outbox m_outbox{m_supervisor.services().paths};
     Fd m_listener;
     loop::Watch m_incoming;
     loop::Timer m_acceptAgain;

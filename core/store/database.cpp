@@ -44,11 +44,14 @@ std::string Database::Rows::bytes(int column) const {
     return data != nullptr ? std::string(data, size) : std::string();
 }
 
-Database::Database(const fs::path& file) : m_file(fs::absolute(file)), m_handle(nullptr, sqlite3_close) {
-    createPrivately(m_file);
+Database::Database(const fs::path& file, Access access)
+    : m_file(fs::absolute(file)), m_handle(nullptr, sqlite3_close) {
+    if (access == Access::Write) {
+        createPrivately(m_file);
+    }
+    const int mode = access == Access::Write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     sqlite3* handle = nullptr;
-    const int status =
-        sqlite3_open_v2(m_file.c_str(), &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int status = sqlite3_open_v2(m_file.c_str(), &handle, mode | SQLITE_OPEN_NOMUTEX, nullptr);
     m_handle.reset(handle);
     check(status);
     check(sqlite3_busy_timeout(handle, busyTimeoutMs));

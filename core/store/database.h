@@ -40,8 +40,11 @@ public:
         sqlite3_stmt* m_statement;
     };
 
-    /// Makes a missing file, for its owner alone. Writes nothing to an existing one before adopt().
-    explicit Database(const fs::path& file);
+    enum class Access { Read, Write };
+
+    /// To write, it makes a missing file, for its owner alone. It leaves an existing one alone before
+    /// adopt().
+    explicit Database(const fs::path& file, Access access = Access::Write);
 
     /// Takes the file as nodgate's own: private, in WAL mode and synced at every commit.
     void adopt();

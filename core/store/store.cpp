@@ -46,6 +46,10 @@ void Store::putRun(const std::string& run, const Json& record) {
 }
 
 void Store::removeRun(const std::string& run) {
+    // SQLite would use the positions of the last rows again, and a Tail that has passed them would miss
+    // the new ones. One row of no run holds the highest.
+    m_connection->run("INSERT OR REPLACE INTO receipts (rowid, run, seq, line) "
+                      "SELECT max(rowid) + 1, '', 0, '' FROM receipts");
     m_connection->run("DELETE FROM receipts WHERE run = ?", run);
     m_connection->run("DELETE FROM chunks WHERE run = ?", run);
     m_connection->run("DELETE FROM files WHERE run = ?", run);

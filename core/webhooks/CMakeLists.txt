@@ -1,0 +1,1 @@
+nodgate_library(webhooks PUBLIC nodgate::telemetry PRIVATE PkgConfig::SODIUM)
