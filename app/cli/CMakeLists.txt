@@ -2,6 +2,7 @@ nodgate_program(nodgate
     nodgate::bundle
     nodgate::drafting
     nodgate::grants
+    nodgate::identity
     nodgate::layout
     nodgate::inspect
     nodgate::model

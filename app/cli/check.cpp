@@ -1,6 +1,8 @@
 #include "core/policy/check.h"
 #include "app/cli/verb.h"
 #include "core/base/text.h"
+#include "core/identity/ceilings.h"
+#include "core/identity/registry.h"
 
 #include <cstdio>
 #include <utility>
@@ -86,7 +88,12 @@ private:
 };
 
 int runCheck(const Arguments& arguments) {
-    const policy::Policy rules = policy::load(arguments.value("policy", "balanced"), {});
+    policy::Policy rules = policy::load(arguments.value("policy", "balanced"), {});
+    if (arguments.has("identity")) {
+        addCeilingsOf(identity::Registry(Paths::fromEnvironment()).usable(arguments.value("identity")),
+                      rules);
+        policy::narrow(rules);
+    }
     ActionLines lines;
     while (const auto line = lines.next()) {
         print(policy::toJson(policy::checkAction(rules, *line)).dump() + "\n");
@@ -98,7 +105,8 @@ int runCheck(const Arguments& arguments) {
     add({"check",
          "",
          "Decide actions without acting: one JSON object a line in, one verdict a line out",
-         {{"policy", "FILE|PRESET", "The policy to decide by (default: balanced)"}},
+         {{"policy", "FILE|PRESET", "The policy to decide by (default: balanced)"},
+          {"identity", "NAME", "Apply this identity's ceilings too"}},
          runCheck});
 
 } // namespace

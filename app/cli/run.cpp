@@ -26,7 +26,7 @@ Json startParams(const Arguments& arguments) {
         params.set("quiet", true);
     }
     for (const char* name : {"runtime", "policy", "agent", "name", "image", "remote", "cpus", "memory",
-                             "setup", "persistence", "resume", "fork", "message"}) {
+                             "setup", "persistence", "resume", "fork", "message", "identity"}) {
         if (arguments.has(name)) {
             params.set(name, arguments.value(name));
         }
@@ -109,6 +109,7 @@ const bool runVerb =
           {"template", "NAME", "Settings saved in the window; other options replace its own"},
           {"runtime", "NAME", "sandbox (the default), container, worktree or host"},
           {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
+          {"identity", "NAME", "Whom it runs as; by default an identity named for the agent"},
           {"detach", nullptr, "Print the run's id and return", 'd'},
           {"unattended", nullptr, "Deny whatever would ask"},
           {"audit", nullptr, "Record the policy's verdicts without enforcing them"},

@@ -34,6 +34,10 @@ int showRun(const Arguments& arguments) {
             rows.push_back({key, text});
         }
     }
+    if (const Json& who = run["identity"]; who.isObject()) {
+        rows.push_back({"identity", who["name"].str() + " (" + who["tier"].str() + ", score " +
+                                        who["score"].dump() + ")"});
+    }
     if (const Json& tokens = run["tokens"]; tokens.isObject()) {
         rows.push_back({"tokens", tokens["input"].dump() + " in (" + tokens["cached"].dump() + " cached), " +
                                       tokens["output"].dump() + " out"});

@@ -4,6 +4,7 @@ nodgate_program(nodgate-daemon
     nodgate::container
     nodgate::dotfiles
     nodgate::host
+    nodgate::identity
     nodgate::layout
     nodgate::inspect
     nodgate::loop

@@ -1,6 +1,7 @@
 // What the firewall obeys, and how that changes while a run is live.
 
 #include "app/daemon/gate_session.h"
+#include "app/daemon/identities.h"
 #include "core/base/digest.h"
 
 namespace nodgate::server {
@@ -67,7 +68,11 @@ void GateSession::acknowledgeAll(Guard& guard) {
 
 void GateSession::changePolicy(Permissions next, const std::string& by, const Applied& done) {
     const std::string text = policy::canonicalText(next.policy);
-    const Event event{.kind = "policy", .summary = "The policy is now " + next.policyName, .by = by};
+    const Event event{
+        .kind = "policy",
+        .summary = "The policy is now " + next.policyName,
+        .by = by,
+        .detail = Json::object({{"delegation", delegateToRun(m_services, m_journal.run(), m_plan, next)}})};
     ++m_changes;
     updateHold();
     const auto stored = [this, next = std::move(next), version = sha256Hex(text),

@@ -38,7 +38,18 @@ void Journal::changePolicy(std::string policyText, Event event, Done done) {
                                    announcing(std::move(done)));
 }
 
+void Journal::recount() {
+    constexpr int perRead = 1000;
+    for (auto batch = m_services.store.receipts(m_run, 0, perRead); !batch.empty();
+         batch = m_services.store.receipts(m_run, batch.back().seq, perRead)) {
+        for (const store::StoredReceipt& receipt : batch) {
+            m_conduct.noteReceipt(receipt.line);
+        }
+    }
+}
+
 void Journal::add(Event event, Done done) {
+    m_conduct.note(event);
     m_services.ledger.append(m_run, supervisor::redacted(std::move(event), m_masker),
                              announcing(std::move(done)));
 }

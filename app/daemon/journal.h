@@ -4,6 +4,7 @@
 #include "app/loop/loop.h"
 #include "core/base/error.h"
 #include "core/base/masker.h"
+#include "core/trust/conduct.h"
 
 namespace nodgate::server {
 
@@ -36,6 +37,11 @@ public:
     const std::string& run() const { return m_run; }
     const Masker& masker() const { return m_masker; }
 
+    /// What the receipts so far hold against the agent.
+    trust::Conduct& conduct() { return m_conduct; }
+    /// Reads that from the stored receipts, for a run that the last daemon left unsealed.
+    void recount();
+
     void open(const Json& record, std::string policyText, Event first, Done done);
     void reopen(const Json& record, Event event, Done done);
     void changePolicy(std::string policyText, Event event, Done done);
@@ -51,6 +57,7 @@ private:
     Hooks m_hooks;
     Masker m_masker;
     int m_maskers = 0;
+    trust::Conduct m_conduct;
     loop::Lifetime m_lifetime;
 };
 

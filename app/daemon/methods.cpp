@@ -31,6 +31,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(evidenceMethods());
         table.merge(firewallMethods());
         table.merge(outboxMethods());
+        table.merge(identityMethods());
         table.merge(reviewMethods());
         table.merge(secretMethods());
         table.merge(startMethods());

@@ -34,6 +34,7 @@ MethodTable controlMethods();
 MethodTable evidenceMethods();
 MethodTable firewallMethods();
 MethodTable outboxMethods();
+MethodTable identityMethods();
 MethodTable reviewMethods();
 MethodTable secretMethods();
 MethodTable startMethods();

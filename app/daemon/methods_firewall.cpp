@@ -12,7 +12,8 @@ void setPolicy(const Invocation& in) {
         Permissions next;
         next.load(params, environmentFromJson(params["env"]));
         GateSession& gate = run.execution().gate();
-        std::vector<std::string> warnings = next.succeed(gate.permissions());
+        std::vector<std::string> warnings =
+            next.succeed(gate.permissions(), environmentFromJson(params["env"]));
         std::ranges::move(policy::warnings(next.policy), std::back_inserter(warnings));
         gate.changePolicy(std::move(next), by, [call, &run, warnings](const Failure& failure) {
             call.finish(failure, Json::object({{"policy_version", run.record()["policy_version"]},

@@ -1,10 +1,13 @@
 // Starting runs: new, resumed, forked, and the demo.
 
 #include "app/daemon/credentials.h"
+#include "app/daemon/identities.h"
 #include "app/daemon/methods.h"
+#include "app/daemon/program.h"
 #include "app/daemon/runtimes.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/policy/ceiling.h"
 
 #include <algorithm>
 
@@ -68,16 +71,22 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
     merged.set("already_set_up",
                params.has("resume") && !params.has("setup") &&
                    earlier.record()["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart));
-    const bool samePolicy = params["policy"].str().empty();
+    merged.set("identity",
+               identityAfter(earlier.record(), params["identity"].str(), params.has("fork"), services.paths));
     // The agent gets a message in its task's place. The run keeps its task, and the name made from it.
     const std::string task = merged["task"].str();
     if (!params["message"].str().empty()) {
         merged.set("task", params["message"]);
         merged.set("name", merged["name"].str().empty() ? earlier.record()["name"] : merged["name"]);
     }
-    Plan plan =
-        Plan::from(merged, services.paths,
-                   samePolicy ? std::optional(storedPolicy(services.store, earlier.record())) : std::nullopt);
+    policy::Policy rules = storedPolicy(services.store, earlier.record());
+    if (const std::string& named = params["policy"].str(); !named.empty()) {
+        const fs::path source = expandHome(named, environmentFromJson(merged["env"]));
+        const policy::Policy before =
+            std::exchange(rules, policy::load(source.string(), merged["cwd"].str()));
+        policy::keepCeilings(rules, before);
+    }
+    Plan plan = Plan::from(merged, services.paths, std::move(rules));
     if (!params["message"].str().empty()) {
         plan.settings.set("task", task);
     }

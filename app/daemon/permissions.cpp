@@ -5,6 +5,7 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/policy/ceiling.h"
 #include "core/receipts/receipt.h"
 #include "runtimes/runtime/runtime.h"
 
@@ -71,6 +72,11 @@ void Permissions::load(const Json& params, const runtime::Environment& environme
     if (params["audit"].boolean()) {
         policy.mode = policy::Mode::Audit;
     }
+    readTrust(environment);
+}
+
+void Permissions::readTrust(const runtime::Environment& environment) {
+    trust.clear();
     for (const std::string& file : policy.network.trust) {
         const std::string pem = cleanText(readFile(expandHome(file, environment), largestTrustFile));
         if (pem.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
@@ -100,14 +106,18 @@ void Permissions::bind(const policy::Secret& secret, std::string_view text, cons
     if (!value.empty()) {
         secrets.push_back({secret.env, "nodgate-placeholder-" + randomHex(16), value, secret.hosts,
                            secret.headers, source});
+        secrets.back().agentsOwn = std::ranges::count(policy.secrets, secret.env, &policy::Secret::env) == 0;
     }
 }
 
-std::vector<std::string> Permissions::succeed(const Permissions& before) {
+std::vector<std::string> Permissions::succeed(const Permissions& before,
+                                              const runtime::Environment& environment) {
     std::vector<std::string> kept;
     for (const AgentHosts& hosts : before.admitted) {
         std::ranges::move(admit(hosts), std::back_inserter(kept));
     }
+    policy::keepCeilings(policy, before.policy);
+    std::ranges::move(obeyCeilings(environment), std::back_inserter(kept));
     const policy::Files& files = before.policy.files;
     const auto adds = [](const std::vector<std::string>& now, const std::vector<std::string>& then) {
         return std::ranges::any_of(
@@ -122,7 +132,6 @@ std::vector<std::string> Permissions::succeed(const Permissions& before) {
         policy.files.hide != files.hide) {
         kept.emplace_back("A live run keeps the files section that it started with.");
     }
-    policy.files = files;
     if (adds(policy.inspect.canaries, before.policy.inspect.canaries)) {
         kept.emplace_back("A live run gets no new canaries.");
     }
@@ -139,6 +148,8 @@ std::vector<std::string> Permissions::succeed(const Permissions& before) {
             bound.hosts.clear();
         }
     }
+    obeyCeilings(environment); // For the secrets that were taken over.
+    policy.files = files;
     for (const policy::Secret& secret : policy.secrets) {
         if (!secret.optional && std::ranges::count(secrets, secret.env, &BoundSecret::env) == 0) {
             kept.push_back("A live run cannot be given the new secret " + secret.env + ".");

@@ -20,6 +20,7 @@ struct BoundSecret {
     std::string source;                 ///< "environment", "keyring" or a login's file.
     std::shared_ptr<SharedLogin> login; ///< Where it is set, it has the value of the moment.
     bool variable = true;               ///< The agent finds the placeholder in `env`.
+    bool agentsOwn = false;             ///< Its profile brings it, and the policy does not list it.
 };
 
 /// What an agent or its login brings to a policy.
@@ -50,8 +51,11 @@ struct Permissions {
     /// Lays rules under the policy, whose own denials still win. A policy that extends no preset is
     /// never widened; the sentences then say what to add to it.
     std::vector<std::string> admit(const AgentHosts& hosts);
+    /// Cuts all of this down to what the policy's ceilings allow, and says what went.
+    std::vector<std::string> obeyCeilings(const runtime::Environment& environment);
+    void readTrust(const runtime::Environment& environment);
     /// For a live run: keeps what cannot change once the agent has started, and says what that is.
-    std::vector<std::string> succeed(const Permissions& before);
+    std::vector<std::string> succeed(const Permissions& before, const runtime::Environment& environment);
 
     std::vector<std::string> secretValues() const;
     Masker masker() const { return Masker(secretValues()); }

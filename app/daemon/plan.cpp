@@ -2,6 +2,7 @@
 
 #include "app/daemon/commands_control.h"
 #include "app/daemon/hook_setup.h"
+#include "app/daemon/identities.h"
 #include "app/daemon/runtimes.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
@@ -97,11 +98,13 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
                        "Leave it out.");
     }
     plan.load(params, plan.userEnvironment, std::move(inForce));
-    plan.warnings = policy::warnings(plan.policy);
     plan.runtime->requireUsable(plan.userEnvironment);
     std::ranges::move(plan.takeEnvironment(plan.userEnvironment), std::back_inserter(plan.warnings));
     planAgent(plan, params, paths);
     planWorkspaces(plan, params, paths);
+    planIdentity(plan, params, paths);
+    const std::vector<std::string> ofPolicy = policy::warnings(plan.policy);
+    plan.warnings.insert(plan.warnings.begin(), ofPolicy.begin(), ofPolicy.end());
     planHooks(plan);
     plantCanaries(plan);
     planTrace(plan, params);

@@ -59,6 +59,10 @@ struct Plan : Permissions {
     runtime::Environment canaries;
     std::int64_t threatScore = 0; ///< What a resumed run had reached.
     bool unattended = false;
+
+    std::string identity;
+    std::string identityKey;            ///< Empty for a default identity that is still to be made.
+    trust::Requirement required;        ///< Besides what the policy requires.
     std::optional<tracing::Span> trace; ///< Its own span, where it is traced.
 
     Json settings; ///< The params that a resumed or forked run starts from.

@@ -67,6 +67,8 @@ public:
 
 private:
     void adopt(Plan plan, Outcome started);
+    /// Signs for the plan, once nothing more is added to it.
+    Json authorise(Plan& plan) const;
     void recordStart(const std::string& by, const Workspaces::Replies& prepared);
     Event startEvent(const std::string& by);
     void launch();
@@ -88,6 +90,7 @@ private:
     Services& m_services;
     Json m_record;
     std::optional<Plan> m_plan;
+    Json m_delegation; ///< Until the start receipt has it.
     RunFolder m_folder;
     Journal m_journal;
     Workspaces m_workspaces;

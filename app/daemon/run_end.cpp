@@ -19,8 +19,11 @@ Run::Run(Services& services, const std::string& id, Json record) : Run(services,
     m_listed = true;
     m_finished = m_record["sealed"].boolean();
     if (m_finished) {
+        m_journal.conduct() = trust::Conduct::fromJson(m_record["conduct"]);
+        services.scores.count(m_record);
         return;
     }
+    m_journal.recount();
     // With an exit code, it had ended and was being rewound or landed.
     if (m_record["exit_code"].isNull()) {
         // Its helper killed the agent when the old daemon's socket closed.
@@ -116,8 +119,9 @@ void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const 
     }
     record.set("sealed", true).set("changed_files", diff.files.items().size()).set("tree", diff.tree);
     record.set("diff_error", diffFailure ? diffFailure->what() : "").set("diff_warnings", omissions);
+    record.set("conduct", m_journal.conduct().toJson(record));
     Json detail = Json::object();
-    for (const char* key : {"exit_code", "tree", "diff_error", "diff_warnings"}) {
+    for (const char* key : {"exit_code", "conduct", "tree", "diff_error", "diff_warnings"}) {
         detail.set(key, record[key]);
     }
     constexpr std::size_t mostNamed = 20;
@@ -129,6 +133,8 @@ void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const 
     m_journal.seal(record, diff.patch, detail,
                    [this, record, done](const std::string& failure, std::int64_t /*seq*/) {
                        m_record = record;
+                       m_services.scores.count(m_record);
+                       m_services.observer.identitiesChanged();
                        if (!failure.empty()) {
                            m_record.set("sealed", false);
                            addWarning(m_record, "The run could not be sealed (" + failure +
@@ -194,6 +200,12 @@ void Run::remove(const Outcome& done) {
     m_workspaces.remove(false, [this, done](const Failure& left) {
         if (left) {
             done(left);
+            return;
+        }
+        try {
+            m_services.scores.keep(m_record);
+        } catch (const Error& error) {
+            done(error);
             return;
         }
         m_services.ledger.remove(id(), [this, done](const std::string& failure, std::int64_t /*seq*/) {

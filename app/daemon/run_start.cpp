@@ -1,10 +1,12 @@
 // The first half of a run's life: from its plan to its running agent.
 
+#include "app/daemon/identities.h"
 #include "app/daemon/program.h"
 #include "app/daemon/run.h"
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/identity/delegation.h"
 #include "core/inspect/redact.h"
 #include "core/supervisor/redact.h"
 #include "core/usage/meter.h"
@@ -179,6 +181,7 @@ void Run::adopt(Plan plan, Outcome started) {
     for (const auto& [key, value] : members.members()) {
         m_record.set(key, value);
     }
+    m_record.set("identity", identity::delegateOf(m_delegation));
     if (const auto earlier = tracing::Span::fromJson(m_record["trace"]); earlier && !m_plan->trace) {
         m_plan->trace = earlier->child();
     }
@@ -187,7 +190,29 @@ void Run::adopt(Plan plan, Outcome started) {
     }
 }
 
+Json Run::authorise(Plan& plan) const {
+    plan.obeyCeilings(plan.userEnvironment);
+    for (const BoundSecret& secret : plan.secrets) {
+        if (secret.hosts.empty()) {
+            plan.warnings.push_back("A ceiling does not allow the secret " + secret.env +
+                                    ", so the run goes without it.");
+        }
+    }
+    try {
+        return delegateToRun(m_services, id(), plan, plan);
+    } catch (const std::exception& error) {
+        throw cannotStart(error.what(), asError(error).remedy());
+    }
+}
+
 void Run::start(Plan plan, const std::string& by, Outcome started) {
+    try {
+        m_delegation = authorise(plan);
+    } catch (const std::exception& error) {
+        m_started = std::move(started);
+        discard(asError(error));
+        return;
+    }
     adopt(std::move(plan), std::move(started));
     m_record.set("task", withoutCredentials(m_journal.masker().mask(m_plan->task)))
         .set("started_ms", nowMs());
@@ -267,6 +292,7 @@ Event Run::startEvent(const std::string& by) {
     if (m_plan->trace) {
         detail.set("trace", m_record["trace"]);
     }
+    detail.set("identity", m_record["identity"]).set("delegation", std::exchange(m_delegation, {}));
     detail.set("settings", withoutCredentials(m_plan->settings));
     for (const auto& [key, value] : m_plan->step.members()) {
         detail.set(key, value);
@@ -283,6 +309,7 @@ void Run::restart(Plan plan, const std::string& by, Outcome started) {
         throw cannotStart("run " + id() + " has not ended", "`nodgate attach " + id() + "` returns to it.");
     }
     requireFiles();
+    m_delegation = authorise(plan);
     keepPlaceholders(plan, m_folder);
     const Json before = m_record;
     plan.threatScore = m_record["threat_score"].integer();

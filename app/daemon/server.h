@@ -23,6 +23,7 @@ public:
     void receiptAdded(const std::string& run, std::int64_t seq) override;
     void approvalsChanged() override;
     void grantsChanged() override { broadcast(Json::object({{"event", "grants.changed"}})); }
+    void identitiesChanged() override { broadcast(Json::object({{"event", "identities.changed"}})); }
     void frameDrawn(const std::string& run, std::string_view frame, bool full) override;
 
 private:

@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/receipts/ledger.h"
 #include "core/supervisor/approval_queue.h"
+#include "core/trust/scores.h"
 
 namespace nodgate::server {
 
@@ -16,6 +17,7 @@ public:
     virtual void receiptAdded(const std::string& run, std::int64_t seq) = 0;
     virtual void approvalsChanged() = 0;
     virtual void grantsChanged() = 0;
+    virtual void identitiesChanged() = 0;
     virtual void frameDrawn(const std::string& run, std::string_view frame, bool full) = 0;
 };
 
@@ -26,6 +28,7 @@ struct Services {
     receipts::Ledger& ledger;
     supervisor::ApprovalQueue& approvals;
     grants::Book& grants;
+    trust::Scores& scores;
     Observer& observer;
 };
 

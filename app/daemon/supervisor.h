@@ -41,6 +41,7 @@ private:
     receipts::Ledger m_ledger;
     grants::Book m_grants;
     supervisor::ApprovalQueue m_approvals;
+    trust::Scores m_scores{m_paths.data / "removed-runs.jsonl"};
     Services m_services;
     loop::Timer m_approvalsChanged;
     loop::Timer m_expiry;
