@@ -1,0 +1,1 @@
+nodgate_library(skills PUBLIC nodgate::policy nodgate::receipts PRIVATE nodgate::injection nodgate::yaml)
