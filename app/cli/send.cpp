@@ -1,32 +1,12 @@
 #include "app/cli/session.h"
-
-#include <chrono>
-#include <thread>
+#include "core/rpc/typing.h"
 
 namespace nodgate::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
-bool echoes(const std::string& screen, const std::string& before, const std::string& text) {
-    const std::string end = text.substr(text.size() - std::min<std::size_t>(text.size(), 4));
-    return screen != before && screen.find(end) != std::string::npos;
-}
-
 int sendText(const Arguments& arguments) {
     rpc::Client daemon = connect();
-    const Json run = about(arguments.operands[0]);
-    const std::string& text = arguments.operands[1];
-    const std::string before = daemon.call("terminal.text", run).body;
-    daemon.call("terminal.write", run, text);
-    // Agents take an Enter that they read together with text for part of a paste, so it waits for the echo.
-    const auto deadline = std::chrono::steady_clock::now() + 2s;
-    while (!text.empty() && std::chrono::steady_clock::now() < deadline &&
-           !echoes(daemon.call("terminal.text", run).body, before, text)) {
-        std::this_thread::sleep_for(20ms);
-    }
-    std::this_thread::sleep_for(150ms);
-    daemon.call("terminal.write", run, "\r");
+    rpc::typeLine(daemon, arguments.operands[0], arguments.operands[1]);
     return 0;
 }
 
