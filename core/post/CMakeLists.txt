@@ -1,0 +1,1 @@
+nodgate_library(post PUBLIC nodgate::identity nodgate::model PRIVATE PkgConfig::SODIUM)

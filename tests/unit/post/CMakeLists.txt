@@ -1,0 +1,1 @@
+nodgate_tests(post nodgate::policy nodgate::post nodgate::toolserver)
