@@ -3,6 +3,7 @@
 #include "core/proxy/database_relay.h"
 #include "core/proxy/hook_relay.h"
 #include "core/proxy/socket_relay.h"
+#include "core/proxy/tool_relay.h"
 #include "core/proxy/trace_header.h"
 
 namespace nodgate::proxy {
@@ -68,6 +69,11 @@ void Connection::read() {
         if (!m_used && !m_tunnel && !m_reader->started() && HookRelay::recognises(m_stream->input())) {
             m_phase = Phase::HandedOver;
             m_relay = std::make_shared<HookRelay>(m_services, m_stream);
+            return;
+        }
+        if (!m_used && !m_tunnel && !m_reader->started() && ToolRelay::recognises(m_stream->input())) {
+            m_phase = Phase::HandedOver;
+            m_relay = std::make_shared<ToolRelay>(m_services, m_stream);
             return;
         }
         if (m_phase == Phase::OpeningTunnel || m_stream->lost()) {

@@ -73,6 +73,8 @@ void DaemonLink::onStreamChange() {
             onPolicy(message->head);
         } else if (type == "secrets") {
             m_onPolicy(message->head);
+        } else if (type == "post") {
+            onPost(message->head);
         } else if (type == "sync") {
             send(Json::object({{"type", "synced"}}));
         }

@@ -50,6 +50,9 @@ public:
     void reject(const Failure& failure, std::string_view target);
     void send(const Json& head, std::string_view body = {});
 
+    /// Gets each `post` message.
+    std::function<void(const Json&)> onPost;
+
 private:
     void onStreamChange() override;
     void onVerdict(const Json& verdict);

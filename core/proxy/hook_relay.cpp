@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "core/hooks/wire.h"
 #include "core/proxy/calls.h"
+#include "core/proxy/own_tools.h"
 
 namespace nodgate::proxy {
 namespace {
@@ -68,6 +69,9 @@ void HookRelay::hear(const rpc::Message& question) {
         call = hooks::readToolCall(m_services.hookFormat, question.head["roots"].toStrings(), question.body);
     } catch (const Error& error) {
         throw Failure{400, "hook.malformed", std::string("The tool call cannot be read: ") + error.what()};
+    }
+    if (call.action && callsOwnTool(m_services, *call.action)) {
+        call.action.reset();
     }
     if (call.action && !call.id.empty()) {
         m_identity = reportIdentity(call.id, call.cwd, *call.action);

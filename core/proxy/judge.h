@@ -24,6 +24,7 @@ public:
     void change(const Settings& settings);
     void watchFor(const std::vector<Secret>& secrets);
     const policy::Policy& policy() const { return m_policy; }
+    bool narrowed() const { return m_narrowed; }
     const inspect::Known& known() const { return m_known; }
     bool reportsEverySecret() const {
         return m_policy.inspect.secretsMode() != policy::InspectMode::Off && m_policy.inspect.exempt.empty();

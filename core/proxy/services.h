@@ -7,6 +7,7 @@
 #include "core/proxy/helper_link.h"
 #include "core/proxy/lookups.h"
 #include "core/proxy/pool.h"
+#include "core/proxy/post_office.h"
 #include "core/proxy/secrets.h"
 #include "core/proxy/subject.h"
 #include "core/tls/connector.h"
@@ -57,6 +58,7 @@ struct Services {
     /// Where each open database connection leads, by the key that cancels its statement.
     std::map<std::string, Destination> cancelKeys;
     Brokerage brokerage;
+    PostOffice post{*daemon};
 };
 
 /// Bytes that count against Limits::bufferedBytes for as long as this lives.

@@ -3,8 +3,8 @@
 #include "core/base/files.h"
 #include "core/hooks/wire.h"
 #include "core/rpc/channel.h"
+#include "runtimes/helper/gate_port.h"
 
-#include <arpa/inet.h>
 #include <unistd.h>
 
 #include <array>
@@ -50,13 +50,7 @@ std::string readCall() {
 }
 
 rpc::Message askGate(const Json& address, std::string_view call) {
-    rpc::Channel gate{Fd(::socket(AF_INET, SOCK_STREAM, 0))};
-    const sockaddr_in place{.sin_family = AF_INET,
-                            .sin_port = htons(static_cast<std::uint16_t>(address["port"].integer())),
-                            .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    if (::connect(gate.fd(), reinterpret_cast<const sockaddr*>(&place), sizeof place) != 0) {
-        throw systemError("cannot reach the run's gate");
-    }
+    rpc::Channel gate{connectToGate(address)};
     std::string bytes(1, hooks::greeting);
     rpc::encode(bytes, Json::object({{"token", address["token"]}, {"roots", address["roots"]}}), call);
     writeAll(gate.fd(), bytes);

@@ -3,11 +3,13 @@
 //
 // nodgate-helper [SOCKET]. Without SOCKET it inherits its terminal and its link to the daemon.
 // nodgate-helper hook FILE is what an agent runs before each of its tool calls.
+// Under the name nodgate, or with the word mcp, it brings an agent to the gate's own tools.
 
 #include "core/rpc/channel.h"
 #include "runtimes/helper/agent.h"
 #include "runtimes/helper/hook.h"
 #include "runtimes/helper/relay.h"
+#include "runtimes/helper/tools.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -135,6 +137,10 @@ int main(int argc, char** argv) {
     using namespace nodgate;
     if (argc == 3 && std::string_view(argv[1]) == "hook") {
         return helper::runHook(argv[2]);
+    }
+    if (argc > 0 && (std::string_view(argv[0]).ends_with("nodgate") ||
+                     (argc > 1 && std::string_view(argv[1]) == "mcp"))) {
+        return helper::runTools({argv + 1, argv + argc});
     }
     rpc::Channel daemon{argc > 1 ? helper::connectToSocket(argv[1]) : Fd(rpc::inheritedChannel)};
     if (daemon.fd() < 0) {
