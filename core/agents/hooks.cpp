@@ -43,7 +43,23 @@ Json hookFormat(const yaml::Node& section) {
                          {"replies", hookFields(replies, {}, {"allow", "approved", "deny", "unanswered"})}});
 }
 
-std::optional<HookSetup> hookSetup(const yaml::Node& node, bool isolated) {
+void readHooks(const yaml::Node& section, Profile& profile) {
+    section.allowKeys({"input", "shell", "edit", "mcp", "pass", "replies", "isolated", "host"});
+    if (section.entries().empty()) {
+        profile.hooks = {};
+    } else if (section["isolated"] || section["host"]) {
+        profile.hooks = {{readSetup(section["isolated"], true), readSetup(section["host"], false)},
+                         hookFormat(section)};
+    } else {
+        throw section.error("nothing makes the agent call the hook", "Add `isolated`, `host` or both.");
+    }
+}
+
+const Section hooksSection{"hooks", readHooks};
+
+} // namespace
+
+std::optional<HookSetup> readSetup(const yaml::Node& node, bool isolated) {
     if (!node) {
         return std::nullopt;
     }
@@ -72,19 +88,4 @@ std::optional<HookSetup> hookSetup(const yaml::Node& node, bool isolated) {
     return setup;
 }
 
-void readHooks(const yaml::Node& section, Profile& profile) {
-    section.allowKeys({"input", "shell", "edit", "mcp", "pass", "replies", "isolated", "host"});
-    if (section.entries().empty()) {
-        profile.hooks = {};
-    } else if (section["isolated"] || section["host"]) {
-        profile.hooks = {hookFormat(section), hookSetup(section["isolated"], true),
-                         hookSetup(section["host"], false)};
-    } else {
-        throw section.error("nothing makes the agent call the hook", "Add `isolated`, `host` or both.");
-    }
-}
-
-const Section hooksSection{"hooks", readHooks};
-
-} // namespace
 } // namespace nodgate::agents

@@ -7,7 +7,7 @@
 
 namespace nodgate::agents {
 
-/// What makes an agent call the hook program, in one kind of run.
+/// What makes an agent call the hook program, or use nodgate's MCP server, in one kind of run.
 struct HookSetup {
     /// By absolute path for an isolated run, and else by a name in a folder of the run's own.
     std::map<std::string, std::string> files;
@@ -17,11 +17,14 @@ struct HookSetup {
     bool asRoot = false;              ///< The agent heeds only files that belong to uid 0.
 };
 
-/// A profile's `hooks` section: docs/hooks.md.
-struct Hooks {
-    Json format; ///< For core/hooks/tool_call.h.
+struct Setups {
     std::optional<HookSetup> isolated;
     std::optional<HookSetup> host;
+};
+
+/// A profile's `hooks` section: docs/hooks.md.
+struct Hooks : Setups {
+    Json format; ///< For core/hooks/tool_call.h.
 };
 
 } // namespace nodgate::agents

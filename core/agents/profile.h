@@ -76,6 +76,7 @@ struct Profile {
     std::string conversations; ///< A folder of the home that has no file until there is something to resume.
     UserFiles user;
     Hooks hooks;
+    Setups mcp;
     Activity activity;
 
     std::vector<std::string> commandFor(const Start& start) const;

@@ -16,6 +16,9 @@ struct Section {
 /// Lays one document's sections over what it inherits. `version` and `extends` are the caller's.
 void applySections(const yaml::Node& root, Profile& profile);
 
+/// The `isolated` or `host` of `hooks` or `mcp`; nothing where the key is missing.
+std::optional<HookSetup> readSetup(const yaml::Node& node, bool isolated);
+
 /// The key that `node` stands under, or `text`, as a path that cannot leave the home.
 std::string pathBelowHome(const yaml::Node& node, const std::string& text);
 

@@ -129,3 +129,12 @@ hooks:
       settings.json: |
         {"hooks": {"PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": "{command}",
           "timeout": {timeout}, "onFailure": "block"}]}]}}
+
+mcp:
+  isolated: &server
+    arguments:
+      - >-
+        --mcp-config={"mcpServers": {"nodgate": {"command": {json:helper},
+        "args": ["mcp", "serve", "--gate", {json:gate}]}}}
+      - --allowedTools=mcp__nodgate
+  host: *server

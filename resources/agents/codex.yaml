@@ -121,3 +121,12 @@ hooks:
       - >-
         hooks.state={"/<session-flags>/config.toml:pre_tool_use:0:0" =
         {trusted_hash = "sha256:986ddbb89d34d7b3c34b74ef901740e1553ff1e73f61602072eca5d763d6cbe8"}}
+
+mcp:
+  isolated: &server
+    arguments:
+      - -c
+      - >-
+        mcp_servers.nodgate={command = {json:helper}, args = ["mcp", "serve", "--gate", {json:gate}],
+        tool_timeout_sec = {timeout}, default_tools_approval_mode = "approve", required = true}
+  host: *server

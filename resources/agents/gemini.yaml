@@ -111,3 +111,12 @@ hooks:
           "hooks": {"BeforeTool": [{"sequential": true, "hooks": [{"type": "command", "name": "nodgate-{random}",
             "command": "{command}", "timeout": {timeout}000, "env": {"BASH_ENV": "", "SHELLOPTS": "", "LD_PRELOAD": ""}}]}]}
         }
+
+mcp:
+  isolated:
+    as_root: true
+    environment: {GEMINI_CLI_SYSTEM_DEFAULTS_PATH: /etc/gemini-cli/system-defaults.json}
+    files:
+      /etc/gemini-cli/system-defaults.json: |
+        {"mcpServers": {"nodgate": {"command": "{helper}", "args": ["mcp", "serve", "--gate", "{gate}"],
+          "timeout": {timeout}000, "trust": true}}}

@@ -157,3 +157,11 @@ hooks:
       opencode.json: |
         {"$schema": "https://opencode.ai/config.json", "plugin": ["./nodgate.js"]}
       nodgate.js: *plugin
+
+mcp:
+  isolated: &server
+    environment:
+      OPENCODE_CONFIG_CONTENT: >-
+        {"mcp": {"nodgate": {"type": "local", "command": [{json:helper}, "mcp", "serve", "--gate", {json:gate}],
+        "timeout": {timeout}000}}}
+  host: *server
