@@ -50,7 +50,7 @@ void WorkflowProof::addReceipt(const Json& receipt) {
         Step& node = step(detail["node"].str());
         prove(!node.attempt.isNull(),
               {"the node ", detail["node"].str(), " approves while it is not under way"});
-        node.approvals[detail["artifact"].str()] = detail["signed"];
+        node.approvals[detail["artifact"]["name"].str()] = detail["signed"];
     } else if (kind == "node.end") {
         end(step(detail["node"].str()), detail);
     } else if (kind == "resume") {
@@ -117,6 +117,8 @@ void WorkflowProof::end(Step& node, const Json& detail) {
         const auto seal = run->seals.find(detail["seal"]["sha256"].str());
         prove(seal != run->seals.end() && seal->second["detail"]["exit_code"] == Json(0),
               {"the node ", name, " succeeds, but its run is not sealed with the status 0"});
+        prove(run->start["inputs"] == node.attempt["inputs"],
+              {"the run of the node ", name, " started with other inputs than the workflow gave it"});
         node.signer = run->start["identity"]["key"].str();
     }
     if (succeeded) {
