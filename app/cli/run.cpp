@@ -13,6 +13,7 @@ Json startParams(const Arguments& arguments) {
     const bool piped = !arguments.has("detach") && !hasTerminal();
     Json params = Json::object({{"repos", Json::strings(arguments.values("repo"))},
                                 {"command", Json::strings(arguments.operands)},
+                                {"skills", Json::strings(arguments.values("skill"))},
                                 {"unattended", arguments.has("unattended")},
                                 {"uncommitted", arguments.has("uncommitted")},
                                 {"audit", arguments.has("audit")},
@@ -110,6 +111,7 @@ const bool runVerb =
           {"runtime", "NAME", "sandbox (the default), container, worktree or host"},
           {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
           {"identity", "NAME", "Whom it runs as; by default an identity named for the agent"},
+          {"skill", "NAME", "Check and mount a skill that `nodgate skill ls` lists; repeatable"},
           {"detach", nullptr, "Print the run's id and return", 'd'},
           {"unattended", nullptr, "Deny whatever would ask"},
           {"audit", nullptr, "Record the policy's verdicts without enforcing them"},

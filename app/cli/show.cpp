@@ -51,6 +51,9 @@ int showRun(const Arguments& arguments) {
         rows.push_back({"repo", repo["name"].str() + ": " + repo["repo"].str() + ", worked on in " +
                                     repo["workspace"].str()});
     }
+    for (const Json& skill : run["skills"].items()) {
+        rows.push_back({"skill", skill["name"].str() + " " + skill["digest"].str()});
+    }
     for (const Json& port : run["ports"].items()) {
         rows.push_back({"port", port["inside"].dump() + " at 127.0.0.1:" + port["host"].dump()});
     }

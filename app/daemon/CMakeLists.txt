@@ -13,6 +13,7 @@ nodgate_program(nodgate-daemon
     nodgate::pty
     nodgate::receipts
     nodgate::sandbox
+    nodgate::skills
     nodgate::supervisor
     nodgate::usage
     nodgate::webhooks

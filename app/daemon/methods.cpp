@@ -34,6 +34,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(identityMethods());
         table.merge(reviewMethods());
         table.merge(secretMethods());
+        table.merge(skillMethods());
         table.merge(startMethods());
         table.merge(terminalMethods());
         table.merge(usageMethods());

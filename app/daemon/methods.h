@@ -37,6 +37,7 @@ MethodTable outboxMethods();
 MethodTable identityMethods();
 MethodTable reviewMethods();
 MethodTable secretMethods();
+MethodTable skillMethods();
 MethodTable startMethods();
 MethodTable terminalMethods();
 MethodTable usageMethods();

@@ -4,6 +4,7 @@
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/identities.h"
 #include "app/daemon/runtimes.h"
+#include "app/daemon/skills.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -111,6 +112,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     if (plan.name.empty()) {
         plan.name = defaultName(plan);
     }
+    planSkills(plan, params, paths);
     return plan;
 }
 

@@ -6,6 +6,10 @@
 #include "runtimes/pty/pty.h"
 #include "runtimes/runtime/runtime.h"
 
+namespace nodgate::skills {
+struct Skill;
+} // namespace nodgate::skills
+
 namespace nodgate::server {
 
 /// The file in a run's folder that keeps Plan::settings.
@@ -38,6 +42,7 @@ struct Plan : Permissions {
     std::vector<fs::path> toolchain;              ///< As in runtime::Request.
     std::map<std::string, std::string> mounts;    ///< The same.
     std::map<std::string, std::string> userFiles; ///< The user's settings, by path below the agent's home.
+    std::vector<std::shared_ptr<const skills::Skill>> skills;
 
     const runtime::Runtime* runtime = nullptr;
     runtime::Options options;

@@ -3,6 +3,7 @@
 #include "app/daemon/identities.h"
 #include "app/daemon/program.h"
 #include "app/daemon/run.h"
+#include "app/daemon/skills.h"
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
@@ -40,6 +41,7 @@ Json membersOf(const Plan& plan) {
         {"policy_version", sha256Hex(policy::canonicalText(plan.policy))},
         {"secrets", secrets},
         {"credentials", credentials},
+        {"skills", skillsOf(plan)},
         {"unattended", plan.unattended},
         {"controls", plan.controls(plan)},
         {"mode", plan.modeName()},
@@ -286,7 +288,7 @@ Event Run::startEvent(const std::string& by) {
     Json detail =
         Json::object({{"base", m_record["repos"].items().at(0)["base"]}, {"nodgate", NODGATE_VERSION}});
     for (const char* key : {"name", "runtime", "image", "agent", "command", "repo", "repos", "forked_from",
-                            "policy", "unattended", "controls"}) {
+                            "policy", "unattended", "controls", "skills"}) {
         detail.set(key, m_record[key]);
     }
     if (m_plan->trace) {
@@ -351,9 +353,10 @@ void Run::launch() {
         if (m_stopping) {
             throw cannotStart("the run was stopped before its agent started");
         }
+        runtime::Request request = requestFor(*m_plan, m_services.paths, *this);
+        mountSkills(*m_plan, m_journal, request);
         m_execution =
-            std::make_unique<Execution>(m_services, m_journal, *m_plan,
-                                        requestFor(*m_plan, m_services.paths, *this), std::move(handlers));
+            std::make_unique<Execution>(m_services, m_journal, *m_plan, request, std::move(handlers));
         // A client that began to watch while there was no agent yet keeps watching.
         const bool watched = m_screen && m_screen->inUse();
         m_screen = m_execution->console().screen();

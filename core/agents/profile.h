@@ -74,6 +74,7 @@ struct Profile {
     std::map<std::string, std::string> home;   ///< Content, by path below the home.
     std::map<std::string, std::string> mounts; ///< Content, by absolute path; read-only.
     std::string conversations; ///< A folder of the home that has no file until there is something to resume.
+    std::string skills;        ///< The folder of the home in which it looks for skills.
     UserFiles user;
     Hooks hooks;
     Setups mcp;

@@ -126,6 +126,7 @@ const Section basicSections[] = {
     {"home", readHome},
     {"conversations",
      [](const yaml::Node& node, Profile& to) { to.conversations = pathBelowHome(node, node.string()); }},
+    {"skills", [](const yaml::Node& node, Profile& to) { to.skills = pathBelowHome(node, node.string()); }},
     {"mounts", readMounts},
     {"user", readUserFiles},
 };

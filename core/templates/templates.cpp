@@ -17,7 +17,7 @@ bool isAmong(std::string_view key, std::initializer_list<std::string_view> keys)
 }
 
 bool fitsTemplate(std::string_view key, const Json& value) {
-    if (isAmong(key, {"repos", "command", "copy", "hide", "publish", "cache", "read", "write"})) {
+    if (isAmong(key, {"repos", "command", "copy", "hide", "publish", "cache", "read", "write", "skills"})) {
         return value.isArray() && std::ranges::all_of(value.items(), &Json::isString);
     }
     if (isAmong(key, {"uncommitted", "unattended", "audit"})) {

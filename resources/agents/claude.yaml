@@ -58,6 +58,7 @@ hosts:
   refuse: [downloads.claude.ai, statsig.anthropic.com, http-intake.logs.us5.datadoghq.com]
 
 conversations: .claude/projects
+skills: .claude/skills
 
 user:
   moved: {.claude: CLAUDE_CONFIG_DIR, .claude.json: CLAUDE_CONFIG_DIR/.claude.json}

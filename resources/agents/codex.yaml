@@ -62,6 +62,7 @@ hosts:
     - {host: raw.githubusercontent.com, paths: ["/openai/codex/main/announcement_tip.toml"]}
 
 conversations: .codex/sessions
+skills: .agents/skills
 
 user:
   moved: {.codex: CODEX_HOME}

@@ -57,6 +57,7 @@ hosts:
   refuse: [{host: play.googleapis.com, paths: [/log]}]
 
 conversations: .gemini/tmp
+skills: .agents/skills
 
 user:
   moved: {.gemini: GEMINI_CLI_HOME/.gemini}

@@ -83,6 +83,7 @@ hosts:
   refuse: [models.opencode.ai, {host: registry.npmjs.org, methods: [GET], paths: ["/@opencode-ai*", "/@opencode-ai/**"]}]
 
 conversations: .local/share/opencode/log
+skills: .config/opencode/skills
 
 user:
   moved: {.config: XDG_CONFIG_HOME, .local/state: XDG_STATE_HOME}

@@ -100,7 +100,7 @@ std::vector<Bind> ownBinds(const Request& request, const Launch& launch) {
         makePrivateDirectory(cache.source);
         // Left to make the mount point, bubblewrap or the engine would follow the agent's symlinks.
         makeFolderInHome(launch.freshHome, cache.belowHome);
-        binds.push_back({cache.source, agentHome / cache.belowHome, true});
+        binds.push_back({cache.source, agentHome / cache.belowHome, cache.writable});
     }
     for (std::size_t index = 0; index < request.trees.size(); ++index) {
         binds.push_back({request.trees[index].workspace, launch.trees[index], true});

@@ -40,10 +40,11 @@ struct Tree {
     fs::path workspace;  ///< The tree that the agent works in.
 };
 
-/// A folder that outlives the run.
+/// A folder that outlives the run, or that the agent may only read.
 struct Cache {
     fs::path source;    ///< A folder of nodgate's own.
     fs::path belowHome; ///< Where the agent finds it, relative to its home.
+    bool writable = true;
 };
 
 /// A folder of nodgate's own that an isolated agent finds at `target`.
