@@ -18,7 +18,7 @@ struct Attempt {
     enum class Next {
         GoOn,
         Retry,
-        Restart, ///< Retry in a new process, which has its credentials and folders afresh.
+        Restart, ///< Retry in a new process, which has its credentials and its file afresh.
     };
 
     Next next = Next::GoOn;

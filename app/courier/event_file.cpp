@@ -13,8 +13,20 @@ namespace {
 
 class EventFile final : public Destination {
 public:
+    /// It opens the file now, so that the confined process needs no right to its folder.
     explicit EventFile(const Json& settings)
-        : m_path(settings["file"].str()), m_replace(settings["replace"].boolean()) {}
+        : m_path(settings["file"].str()),
+          m_file(::open(m_path.c_str(),
+                        O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK |
+                            (settings["replace"].boolean() ? O_TRUNC : 0),
+                        0600)) {
+        if (!m_file || ::fstat(m_file.get(), &m_opened) != 0) {
+            throw systemError("cannot write " + m_path);
+        }
+        if (!S_ISREG(m_opened.st_mode)) {
+            throw refused(m_path + " is not an ordinary file", "Name one that is.");
+        }
+    }
 
     std::optional<Parcel> pack(const std::vector<telemetry::Entry>& entries) override {
         if (entries.empty()) {
@@ -24,40 +36,27 @@ public:
     }
 
     Attempt send(const Parcel& parcel) override {
+        struct stat named {};
+        if (::stat(m_path.c_str(), &named) != 0 || named.st_ino != m_opened.st_ino) {
+            return {Attempt::Next::Restart}; // It has been rotated.
+        }
         try {
-            append(parcel.body);
+            writeAll(m_file.get(), parcel.body);
+            if (::fdatasync(m_file.get()) != 0) {
+                throw systemError("cannot sync");
+            }
             return {};
         } catch (const Error& error) {
-            return {Attempt::Next::Restart, describe(error)};
+            const bool whole = ::ftruncate(m_file.get(), named.st_size) == 0;
+            return {Attempt::Next::Retry,
+                    m_path + (whole ? ": " : " may end in half a line: ") + describe(error)};
         }
     }
 
 private:
-    /// It is opened each time, so that it can be rotated.
-    void append(std::string_view lines) {
-        const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
-        const Fd file(::open(m_path.c_str(), flags | (std::exchange(m_replace, false) ? O_TRUNC : 0), 0600));
-        struct stat status {};
-        if (!file || ::fstat(file.get(), &status) != 0) {
-            throw systemError("cannot write " + m_path);
-        }
-        if (!S_ISREG(status.st_mode)) {
-            throw refused(m_path + " is not an ordinary file", "Name one that is.");
-        }
-        try {
-            writeAll(file.get(), lines);
-            if (::fdatasync(file.get()) != 0) {
-                throw systemError("cannot sync");
-            }
-        } catch (const Error& error) {
-            const bool whole = ::ftruncate(file.get(), status.st_size) == 0;
-            throw refused(m_path + (whole ? ": " : " may end in half a line: ") + error.what(),
-                          error.remedy());
-        }
-    }
-
     std::string m_path;
-    bool m_replace;
+    Fd m_file;
+    struct stat m_opened {};
 };
 
 } // namespace

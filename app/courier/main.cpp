@@ -12,18 +12,20 @@
 namespace nodgate::courier {
 namespace {
 
+/// Each with its kind.
+using Destinations = std::vector<std::pair<std::string, std::unique_ptr<Destination>>>;
+
 /// It can read the receipts, but neither the signing key nor another destination's secret.
 void confineFor(const Json& job) {
     const std::string& database = job["database"].str();
-    const fs::path file = job["destinations"].items().at(0)["file"].str();
     confine::WorkerAccess access;
-    if (file.empty()) {
+    if (!job["destinations"].items().at(0).has("file")) {
         gate::keepResolverSettings();
         access = gate::neededAccess();
         access.files.read.emplace_back("/etc/ssl/openssl.cnf");
     }
     access.files.read.insert(access.files.read.end(), {database, database + "-wal", database + "-shm"});
-    access.files.write = {job["folder"].str(), file.parent_path()};
+    access.files.write = {job["folder"].str()};
     confine::confineWorker(access);
 }
 
@@ -33,41 +35,46 @@ std::unique_ptr<Destination> destinationOf(const Json& settings) {
 }
 
 void sendOnce(Destination& destination, const Parcel& parcel) {
-    if (const Attempt attempt = destination.send(parcel); !attempt.error.empty()) {
-        throw refused(attempt.error);
+    const Attempt attempt = destination.send(parcel);
+    if (attempt.next != Attempt::Next::GoOn || !attempt.error.empty()) {
+        throw refused(attempt.error.empty() ? "the file was moved while it was written" : attempt.error);
     }
 }
 
-Json exportChains(const Json& job) {
+Json exportChains(const Json& job, const Destinations& destinations) {
     Json counts = Json::object();
     telemetry::Reader reader(job["database"].str());
-    for (const Json& settings : job["destinations"].items()) {
-        const auto destination = destinationOf(settings);
+    for (const auto& entry : destinations) {
+        Destination& destination = *entry.second;
         std::int64_t count = 0;
         for (const Json& chain : job["chains"].items()) {
             reader.readChain(chain.str(), [&](const std::vector<telemetry::Entry>& entries) {
-                if (const std::optional<Parcel> parcel = destination->pack(entries)) {
-                    sendOnce(*destination, *parcel);
+                if (const std::optional<Parcel> parcel = destination.pack(entries)) {
+                    sendOnce(destination, *parcel);
                     count += parcel->count;
                 }
             });
         }
-        counts.set(settings["kind"].str() == "ocsf" ? "events" : settings["kind"].str(), count);
+        counts.set(entry.first == "ocsf" ? "events" : entry.first, count);
     }
     return counts;
 }
 
 Json work(rpc::Channel& daemon, const Json& job) {
+    Destinations destinations;
+    for (const Json& settings : job["destinations"].items()) {
+        destinations.emplace_back(settings["kind"].str(), destinationOf(settings));
+    }
     confineFor(job);
     if (job["type"].str() == "export") {
-        return exportChains(job);
+        return exportChains(job, destinations);
     }
-    const auto destination = destinationOf(job["destinations"].items().at(0));
+    Destination& destination = *destinations.at(0).second;
     if (job["type"].str() == "test") {
         const auto notice = webhooks::Notice::ofTest();
-        sendOnce(*destination, {notice.body(), 1, 0, notice.id, notice.timeMs});
+        sendOnce(destination, {notice.body(), 1, 0, notice.id, notice.timeMs});
     } else {
-        makeRounds(daemon, *destination, job["database"].str(), job["folder"].str());
+        makeRounds(daemon, destination, job["database"].str(), job["folder"].str());
     }
     return Json::object();
 }

@@ -195,6 +195,25 @@ private Q_SLOTS:
         COMPARE_TEXT(other.taken().at(0).header("Authorization"), "");
     }
 
+    void eventsAreAppendedAsTheyArePrintedAndTheFileMayBeRotated() {
+        const fs::path file = m_home->path() / "events.jsonl";
+        m_home->output({"telemetry", "set", "--ocsf-file", file});
+        const Sink api({.tlsHosts = {"api.test"}});
+        m_home->run("curl -s https://api.test/a",
+                    {"--name", "first", "--policy",
+                     m_home->policy({{"api.test", &api.server()}}, {}, "  default: allow")});
+        QCOMPARE(flush(), 0);
+        const std::string lines = m_home->output({"events", "first", "--ocsf"});
+        COMPARE_TEXT(readFile(file, 1 << 20), lines);
+        QCOMPARE(split(trimmed(lines), '\n').size(), m_home->events("first").size());
+        VERIFY_CONTAINS(lines, R"("http_response":{"code":200,)");
+
+        fs::rename(file, m_home->path() / "events.1");
+        runNamed("second");
+        QCOMPARE(flush(), 0);
+        COMPARE_TEXT(readFile(file, 1 << 20), m_home->output({"events", "second", "--ocsf"}));
+    }
+
     void aBadFileIsNamedAndKeepsTheBacklog() {
         configure({"--decisions", "off"});
         const fs::path file = m_home->paths().config / "telemetry.yaml";
