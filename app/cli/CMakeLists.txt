@@ -11,4 +11,5 @@ nodgate_program(nodgate
     nodgate::telemetry
     nodgate::templates
     nodgate::terminal
+    nodgate::toolserver
 )

@@ -9,6 +9,7 @@ nodgate_program(nodgate-daemon
     nodgate::inspect
     nodgate::loop
     nodgate::policy
+    nodgate::post
     nodgate::proxies
     nodgate::pty
     nodgate::receipts

@@ -3,6 +3,7 @@
 #include "app/daemon/credentials.h"
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/shared_login.h"
+#include "app/daemon/tool_setup.h"
 #include "core/base/text.h"
 #include "core/dotfiles/dotfiles.h"
 #include "runtimes/layout/home.h"
@@ -130,6 +131,7 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
         }
     }
     std::vector<std::string> command = plan.command;
+    setUpTools(plan, launch, gate, environment, command);
     setUpHooks(plan, launch, gate, environment, command);
     return Json::object({{"type", "launch"},
                          {"program", launch.program.string()},

@@ -23,7 +23,8 @@ std::string refusalReason(const supervisor::Answer& answer) {
 
 /// A worker cannot write a receipt of nodgate's own kinds, such as a seal.
 std::string kindOf(const Json& message) {
-    for (const char* kind : {"response", "websocket", "mcp", "a2a", "sql", "command", "edit"}) {
+    for (const char* kind :
+         {"response", "websocket", "mcp", "a2a", "sql", "command", "edit", "message", "request"}) {
         if (message["kind"].str() == kind) {
             return kind;
         }
@@ -110,7 +111,7 @@ void Arbiter::begin(rpc::Message& message) {
 
     const Verdict verdict = parseVerdict(head["verdict"].str()).value_or(Verdict::Deny);
     if (verdict != Verdict::Allow && m_terms.policy.mode == policy::Mode::Audit &&
-        head["rule"].str() != policy::privateRule) {
+        head["rule"].str() != policy::privateRule && kindOf(head) != "request") {
         conclude(number, Verdict::Allow, "audit", Json::object({{"would", verdictName(verdict)}}), {});
     } else if (verdict != Verdict::Ask) {
         conclude(number, verdict, verdict == Verdict::Allow && head.has("covered") ? "cover" : "policy", {},
@@ -137,7 +138,8 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
                       {"body_truncated", std::cmp_less(body.size(), message["body_size"].integer())}});
     Json facts = Json::object();
     copyPresent(facts, message,
-                {"via", "cwd", "paths", "program", "matches", "also", "script", "operations"});
+                {"via", "cwd", "paths", "program", "matches", "also", "script", "operations", "direction",
+                 "from", "to", "identity", "tier"});
     const std::int64_t now = nowMs();
     supervisor::Question question{
         .run = m_journal.run(),
@@ -190,8 +192,9 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
     const Request& request = m_requests.at(number);
     Json detail = Json::object({{"request", number}});
     copyPresent(detail, request.message,
-                {"method", "url", "digest", "body_size", "secrets", "findings", "redacted", "operations",
-                 "via", "cwd", "paths", "program", "covered", "script", "also"});
+                {"method",    "url",  "digest", "body_size", "secrets", "findings", "redacted", "operations",
+                 "via",       "cwd",  "paths",  "program",   "covered", "script",   "also",     "message",
+                 "direction", "from", "to",     "identity",  "tier",    "text"});
     if (const auto span = tracing::Span::fromJson(request.message["trace"])) {
         detail.set("trace", span->toJson());
     }

@@ -3,6 +3,7 @@
 #include "app/daemon/gate_session.h"
 
 #include "app/daemon/pin_store.h"
+#include "app/daemon/post.h"
 
 namespace nodgate::server {
 namespace {
@@ -36,6 +37,7 @@ GateSession::GateSession(Services& services, Journal& journal, const Plan& plan,
 
 GateSession::~GateSession() {
     m_services.approvals.forget(m_journal.run());
+    m_services.post->forget(m_journal.run());
 }
 
 Guard::Handlers GateSession::handlersFor(Guard& guard, loop::Callback ended) {
@@ -63,7 +65,9 @@ void GateSession::startGate() {
         settings.set("trace", m_plan.trace->toJson());
     }
     if (m_plan.hooks != nullptr) {
-        settings.set("hooks", Json(m_plan.profile->hooks.format).set("agent", m_plan.profile->name));
+        settings.set("hooks", Json(m_plan.profile->hooks.format)
+                                  .set("agent", m_plan.profile->name)
+                                  .set("own_tools", m_plan.tools != nullptr));
     }
     for (const auto& [key, value] : m_authority.members()) {
         settings.set(key, value);
@@ -104,6 +108,14 @@ void GateSession::handle(Guard& guard, const Json& message) {
         gateSynced();
     } else if (type == "broker") {
         m_secrets.handle(message);
+    } else if (type == "post" && &guard == &m_gate) {
+        // A gate that has been restarted numbers its questions anew.
+        const auto tell = m_lifetime.bind([this, restarts = m_restarts](Json answer) {
+            if (restarts == m_restarts) {
+                m_gate.send("post", std::move(answer));
+            }
+        });
+        m_services.post->handle({m_journal, m_plan, m_permissions.policy, tell}, message);
     } else if (type == "pins") {
         try {
             savePins(m_services.paths, message["server"].str(), message["pins"]);

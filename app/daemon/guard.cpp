@@ -20,7 +20,7 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
     const auto handle = [this](rpc::Message& message) {
         const std::string& type = message.head["type"].str();
         const bool ours = type == "ready" || type == "failed" || type == "applied" || type == "pins" ||
-                          type == "broker" || type == "synced";
+                          type == "broker" || type == "post" || type == "synced";
         ours ? m_handlers.message(message.head) : m_arbiter.handle(message);
     };
     const auto closed = [this] {

@@ -34,6 +34,7 @@ std::string fillHookText(std::string text, const Plan& plan, const fs::path& fol
         {"{random}", randomHex(8)}};
     for (const auto& [name, value] : values) {
         const std::string quoted = Json(value).dump();
+        text = replaced(text, "{json:" + name.substr(1), quoted);
         text = replaced(text, name, inFile ? quoted.substr(1, quoted.size() - 2) : value);
     }
     return text;
@@ -60,26 +61,45 @@ std::string whyNoHooks(const Plan& plan, const agents::HookSetup& setup) {
 
 } // namespace
 
-void planHooks(Plan& plan) {
-    if (!plan.profile || plan.profile->hooks.format.isNull()) {
-        return;
-    }
+const agents::HookSetup* planSetup(Plan& plan, const agents::Setups& setups, const std::string& otherwise) {
     const bool isolated = plan.runtime->isolated();
-    const auto& setup = isolated ? plan.profile->hooks.isolated : plan.profile->hooks.host;
+    const auto& setup = isolated ? setups.isolated : setups.host;
     const std::string why =
         setup ? whyNoHooks(plan, *setup) : "it has none for a " + plan.runtime->name() + " run";
     if (!setup || !why.empty()) {
-        plan.warnings.push_back("No hooks bring the tool calls of " + plan.profile->title +
-                                " to nodgate: " + why + ".");
-        return;
+        plan.warnings.push_back(otherwise + why + ".");
+        return nullptr;
     }
-    plan.hooks = &*setup;
-    plan.options.asRoot = setup->asRoot;
+    plan.options.asRoot = plan.options.asRoot || setup->asRoot;
     if (isolated) {
         for (const auto& [path, content] : setup->files) {
             plan.mounts[path] =
                 fillHookText(content, plan, fs::path(runtime::trustInside).parent_path(), true);
         }
+    }
+    return &*setup;
+}
+
+void applySetup(const Plan& plan, const agents::HookSetup& setup, const runtime::Launch& launch,
+                runtime::Environment& environment, std::vector<std::string>& command) {
+    const fs::path folder = launch.trustFileInside.parent_path();
+    if (!plan.runtime->isolated()) {
+        makePrivateDirectory(folder / "hooks");
+        for (const auto& [name, content] : setup.files) {
+            writeFile(folder / "hooks" / name, fillHookText(content, plan, folder, true));
+        }
+    }
+    for (const auto& [name, value] : setup.environment) {
+        environment[name] = fillHookText(value, plan, folder, false);
+    }
+    std::ranges::transform(setup.arguments, std::inserter(command, command.begin() + 1),
+                           [&](const std::string& word) { return fillHookText(word, plan, folder, false); });
+}
+
+void planHooks(Plan& plan) {
+    if (plan.profile && !plan.profile->hooks.format.isNull()) {
+        plan.hooks = planSetup(plan, plan.profile->hooks,
+                               "No hooks bring the tool calls of " + plan.profile->title + " to nodgate: ");
     }
 }
 
@@ -88,7 +108,6 @@ void setUpHooks(const Plan& plan, const runtime::Launch& launch, const GateAddre
     if (plan.hooks == nullptr) {
         return;
     }
-    const fs::path folder = launch.trustFileInside.parent_path();
     writeFile(launch.trustFile.parent_path() / "gate",
               Json::object({{"port", gate.port},
                             {"token", gate.token},
@@ -96,17 +115,7 @@ void setUpHooks(const Plan& plan, const runtime::Launch& launch, const GateAddre
                             {"seconds", hookSeconds},
                             {"unanswered", plan.profile->hooks.format["replies"]["unanswered"]}})
                   .dump());
-    if (!plan.runtime->isolated()) {
-        makePrivateDirectory(folder / "hooks");
-        for (const auto& [name, content] : plan.hooks->files) {
-            writeFile(folder / "hooks" / name, fillHookText(content, plan, folder, true));
-        }
-    }
-    for (const auto& [name, value] : plan.hooks->environment) {
-        environment[name] = fillHookText(value, plan, folder, false);
-    }
-    std::ranges::transform(plan.hooks->arguments, std::inserter(command, command.begin() + 1),
-                           [&](const std::string& word) { return fillHookText(word, plan, folder, false); });
+    applySetup(plan, *plan.hooks, launch, environment, command);
 }
 
 } // namespace nodgate::server

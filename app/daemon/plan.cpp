@@ -5,6 +5,7 @@
 #include "app/daemon/identities.h"
 #include "app/daemon/runtimes.h"
 #include "app/daemon/skills.h"
+#include "app/daemon/tool_setup.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -107,6 +108,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     const std::vector<std::string> ofPolicy = policy::warnings(plan.policy);
     plan.warnings.insert(plan.warnings.begin(), ofPolicy.begin(), ofPolicy.end());
     planHooks(plan);
+    planTools(plan, params["mcp"].boolean());
     plantCanaries(plan);
     planTrace(plan, params);
     if (plan.name.empty()) {

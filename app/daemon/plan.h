@@ -37,6 +37,7 @@ struct Plan : Permissions {
     std::string task;
     std::shared_ptr<const agents::Profile> profile;
     const agents::HookSetup* hooks = nullptr; ///< The profile's, where they can work in this run.
+    const agents::HookSetup* tools = nullptr; ///< The same for nodgate's MCP server, where it is wanted.
     std::vector<std::string> command;
     fs::path program;
     std::vector<fs::path> toolchain;              ///< As in runtime::Request.

@@ -7,6 +7,8 @@
 
 namespace nodgate::server {
 
+class Post;
+
 /// Hears what clients may want to know.
 class Observer {
 public:
@@ -30,6 +32,7 @@ struct Services {
     grants::Book& grants;
     trust::Scores& scores;
     Observer& observer;
+    Post* post = nullptr;
 };
 
 } // namespace nodgate::server

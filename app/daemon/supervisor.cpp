@@ -25,6 +25,7 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
           m_approvals.expire(nowMs());
           approvalsChanged();
       }) {
+    m_services.post = &m_post;
     makePrivateDirectory(m_paths.runs());
     m_grantsChanged.start(0);
     for (const Json& record : m_store.runs()) {

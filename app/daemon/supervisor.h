@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/post.h"
 #include "app/daemon/run.h"
 
 namespace nodgate::server {
@@ -48,6 +49,7 @@ private:
     loop::Timer m_grantsChanged{[this] { grantsChanged(); }};
     loop::Timer m_grantsExpire{[this] { grantsChanged(); }};
     loop::Timer m_grantsUnsaved{[this] { saveGrants(); }};
+    Post m_post{*this};
     bool m_shuttingDown = false;
     std::vector<std::unique_ptr<Run>> m_runs;
     int m_stopsOfAll = 0;

@@ -1,0 +1,155 @@
+#include "app/cli/mcp_allowance.h"
+
+#include "core/base/digest.h"
+#include "core/base/paths.h"
+#include "core/base/text.h"
+#include "core/policy/policy.h"
+#include "core/rpc/client.h"
+#include "core/yaml/yaml.h"
+
+#include <algorithm>
+
+namespace nodgate::cli {
+namespace {
+
+std::string policyDigest(const std::string& name, const fs::path& base) {
+    return sha256Hex(policy::canonicalText(policy::load(name, base)));
+}
+
+std::string workflowDigest(const fs::path& file) {
+    return sha256Hex(readFile(file, yaml::maxBytes));
+}
+
+std::string pinnedNames(const std::map<std::string, std::string>& pins) {
+    std::vector<std::string> names(pins.size());
+    std::ranges::transform(pins, names.begin(), [](const auto& pin) { return pin.first; });
+    return names.empty() ? "none" : join(names, ", ");
+}
+
+Error notAllowed(const std::string& what, const std::string& wanted, const std::string& flag) {
+    return refused("the " + what + " " + yaml::cited(wanted) + " is not allowed here",
+                   "Only the user can allow it, by starting `nodgate mcp serve` with " + flag + ".");
+}
+
+Error changedSinceStart(const std::string& file) {
+    return refused(file + " has changed since the user allowed it",
+                   "The user allows it as it is now by starting `nodgate mcp serve` again.");
+}
+
+} // namespace
+
+Allowance::Allowance(const Arguments& arguments)
+    : m_policy(arguments.value("policy", "balanced")), m_identity(arguments.value("identity")),
+      m_image(arguments.value("image")) {
+    for (const std::string& folder : arguments.values("repo")) {
+        if (!fs::is_directory(folder)) {
+            throw badInput("--repo " + folder + " is not a folder",
+                           "Name a repository, or a folder of them.");
+        }
+        m_repositories.push_back(fs::canonical(folder));
+    }
+    // Desktop programs start their servers in the home or in /, which nobody means to hand over.
+    const std::string home = environmentValue("HOME");
+    if (m_repositories.empty() && !isWithin(fs::weakly_canonical(home.empty() ? "/" : home), m_cwd)) {
+        m_repositories.push_back(m_cwd);
+    }
+    for (const std::string& name : arguments.values("allow-runtime")) {
+        const std::vector<std::string> known{"sandbox", "container", "worktree", "host"};
+        if (std::ranges::count(known, toLower(name)) == 0) {
+            throw badInput("there is no runtime " + yaml::cited(name), yaml::suggestion(name, known));
+        }
+        m_runtimes.push_back(toLower(name));
+    }
+    std::vector<std::string> policies = arguments.values("allow-policy");
+    policies.push_back(m_policy);
+    if (!arguments.has("policy")) {
+        policies.emplace_back("strict");
+    }
+    for (const std::string& name : policies) {
+        m_policies[name] = policyDigest(name, m_cwd);
+    }
+    for (const std::string& file : arguments.values("allow-workflow")) {
+        m_workflows[fs::weakly_canonical(m_cwd / file)] = workflowDigest(file);
+    }
+}
+
+std::string Allowance::words() const {
+    return "Repositories: " +
+           (m_repositories.empty() ? "none" : join({m_repositories.begin(), m_repositories.end()}, ", ")) +
+           ". Runtimes: " + join(m_runtimes, ", ") + ". Policies: " + pinnedNames(m_policies) +
+           " (by default " + m_policy + "). Workflows: " + pinnedNames(m_workflows) + ".";
+}
+
+fs::path Allowance::repository(const std::string& wanted) const {
+    std::error_code unknown;
+    fs::path folder = wanted.empty() && !m_repositories.empty() ? m_repositories.front()
+                                                                : fs::canonical(m_cwd / wanted, unknown);
+    if (unknown ||
+        std::ranges::none_of(m_repositories, [&](const fs::path& top) { return isWithin(folder, top); })) {
+        throw notAllowed("folder", (m_cwd / wanted).lexically_normal(), "--repo DIR");
+    }
+    // A run takes the repository that its folder lies in, and a `.git` file could name any other.
+    for (fs::path each = folder; std::ranges::count(m_repositories, each) == 0; each = each.parent_path()) {
+        if (const auto entry = fs::symlink_status(each / ".git");
+            fs::exists(entry) && !fs::is_directory(entry)) {
+            throw notAllowed("linked repository", each, "--repo DIR");
+        }
+    }
+    return folder;
+}
+
+std::string Allowance::policy(const std::string& wanted) const {
+    const auto pin = m_policies.find(wanted.empty() ? m_policy : wanted);
+    if (pin == m_policies.end()) {
+        throw notAllowed("policy", wanted, "--allow-policy FILE|PRESET");
+    }
+    if (policyDigest(pin->first, m_cwd) != pin->second) {
+        throw changedSinceStart(pin->first);
+    }
+    return pin->first;
+}
+
+Json Allowance::commonParams(const Json& call) const {
+    return Json::object({{"cwd", m_cwd.string()},
+                         {"env", rpc::environmentToJson()},
+                         {"unattended", call["unattended"].boolean()},
+                         {"traceparent", environmentValue("TRACEPARENT")}});
+}
+
+Json Allowance::runParams(const Json& call) const {
+    const std::string runtime = call.has("runtime") ? toLower(call["runtime"].str()) : m_runtimes.front();
+    if (std::ranges::count(m_runtimes, runtime) == 0) {
+        throw notAllowed("runtime", runtime, "--allow-runtime NAME");
+    }
+    const std::string& agent = call["agent"].str();
+    const std::string& command = call["command"].str();
+    if (agent.empty() == command.empty()) {
+        throw badInput("a run has an agent or a command", "Give one of the two.");
+    }
+    // A profile's file can add hosts, secrets and mounts.
+    if (agent.find_first_of("/.~") != std::string::npos) {
+        throw badInput("the agent must be a profile's name, and not a file", "`nodgate agents` lists them.");
+    }
+    Json params = commonParams(call);
+    // Through a shell, since a program that is named by its path is brought into the sandbox.
+    params.set("command", command.empty() ? Json::array() : Json::array({"sh", "-c", command}));
+    params.set("agent", agent).set("task", call["task"].str()).set("name", call["name"].str());
+    params.set("runtime", runtime).set("policy", policy(call["policy"].str()));
+    params.set("repos", Json::array({repository(call["repo"].str()).string()}));
+    params.set("identity", m_identity).set("image", runtime == "container" ? m_image : "");
+    return params.set("mcp", call["mcp"].boolean()).set("headless", true);
+}
+
+Json Allowance::workflowParams(const Json& call) const {
+    std::error_code unknown;
+    const auto pin = m_workflows.find(fs::weakly_canonical(m_cwd / call["file"].str(), unknown));
+    if (pin == m_workflows.end()) {
+        throw notAllowed("workflow", call["file"].str(), "--allow-workflow FILE");
+    }
+    if (workflowDigest(pin->first) != pin->second) {
+        throw changedSinceStart(pin->first);
+    }
+    return commonParams(call).set("file", pin->first);
+}
+
+} // namespace nodgate::cli
