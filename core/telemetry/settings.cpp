@@ -90,8 +90,7 @@ void readOtlp(Settings& settings, const yaml::Node& otlp, const fs::path& file) 
 
 std::string textOf(const fs::path& file) {
     std::error_code ignored;
-    const std::string text = fs::exists(file, ignored) ? cleanText(readPlainFile(file)) : "";
-    return trimmed(text).empty() ? "version: 1\n" : text;
+    return fs::exists(file, ignored) ? cleanText(readPlainFile(file)) : "version: 1\n";
 }
 
 } // namespace
@@ -156,7 +155,9 @@ Settings Settings::load(const fs::path& file) {
 }
 
 std::string Settings::changed(const fs::path& file, const Json& params) {
-    yamledit::Document document(textOf(file));
+    const std::string text = textOf(file);
+    yaml::Node::parse(text, file.string()); // Its errors name the file.
+    yamledit::Document document(text);
     const auto put = [&document](const yamledit::Path& path, const Json& value) {
         if (value != Json("") && !value.isNull()) {
             document.set(path, value);

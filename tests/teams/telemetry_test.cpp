@@ -227,6 +227,8 @@ private Q_SLOTS:
         const test::Outcome status = m_home->nodgate({"telemetry", "status"});
         QCOMPARE(status.status, 2);
         VERIFY_CONTAINS(status.err, "telemetry.yaml:3");
+        writeFile(file, ""); // As an editor leaves it for a moment.
+        QCOMPARE(flush(), 2);
         writeFile(file, good);
         QCOMPARE(flush(), 0);
         QVERIFY(m_collector->span("run meanwhile").has("spanId"));
