@@ -1,13 +1,16 @@
-#!/ usr / bin / env bash
-#Installs the Debian packages that are missing.Usage : installers / packages.sh build | test | lint | bench...
-set - euo pipefail
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing. Usage: installers/packages.sh build|test|lint|bench...
+set -euo pipefail
 
-#Debian 12's default Boost is 1.74, which is too old.
-          boost = libboost - dev if grep - qs '^VERSION_CODENAME=bookworm' / etc / os - release;
-then boost = libboost1 .81 - dev fi
+# Debian 12's default Boost is 1.74, which is too old.
+boost=libboost-dev
+if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+    boost=libboost1.81-dev
+fi
 
-#Hyperscan exists for x86 alone; Vectorscan is its port to the rest.
-                                 hyperscan = libvectorscan - dev if [[$(uname - m) == x86_64]]; then
+# Hyperscan exists for x86 alone; Vectorscan is its port to the rest.
+hyperscan=libvectorscan-dev
+if [[ $(uname -m) == x86_64 ]]; then
     hyperscan=libhyperscan-dev
 fi
 
@@ -35,35 +38,34 @@ declare -A groups=(
 )
 
 wanted=()
-for group in "$@";
-do {
-    read - r - d '' -
-            a names < < <"${groups[$group]:?is not a group of packages}" || true wanted += ("${names[@]}")done
+for group in "$@"; do
+    read -r -d '' -a names <<<"${groups[$group]:?is not a group of packages}" || true
+    wanted+=("${names[@]}")
+done
 
-                                                                                           if !command -
-                                                                                           v apt - get> /
-                            dev / null;
-} then
+if ! command -v apt-get >/dev/null; then
     echo "There is no apt here. Going on in the hope that these, or their like, are installed: ${wanted[*]}" >&2
     exit 0
 fi
 
 missing=()
-for package in "${wanted[@]}";
-do {
-    if {
-        [[$(dpkg - query - W - f '${db:Status-Status}' "$package" 2 > / dev / null) != installed]];
-    }
-}
-then missing += ("$package")fi done if (($ { #missing[@] } == 0));
-then exit 0 fi
+for package in "${wanted[@]}"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+        missing+=("$package")
+    fi
+done
+if ((${#missing[@]} == 0)); then
+    exit 0
+fi
 
-    as_root = () if ((EUID != 0));
-then if !command - v sudo > / dev / null;
-then echo
-    "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" > & 2 exit 1 fi
-                                                                                                   as_root =
-    (sudo)fi echo "Installing: ${missing[*]}" > & 2 "${as_root[@]}" apt - get update - qq ||
-    echo "apt-get update failed; trying with the lists that are here." > & 2 "${as_root[@]}" env
-                                                                             DEBIAN_FRONTEND =
-        noninteractive apt - get install - y - qq-- no - install - recommends "${missing[@]}" > &2
+as_root=()
+if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+        echo "Packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+    as_root=(sudo)
+fi
+echo "Installing: ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq || echo "apt-get update failed; trying with the lists that are here." >&2
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
