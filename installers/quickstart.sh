@@ -25,6 +25,13 @@ install_node() {
     fi
 }
 
+# An OpenTelemetry Collector that shows what it takes in. Without it, its test skips and says so.
+install_collector() {
+    if [[ ! -x $build/collector/bin/otel-tui ]] && command -v micromamba >/dev/null; then
+        micromamba create --quiet -y -p "$build/collector" -c conda-forge otel-tui=0.7.1
+    fi
+}
+
 # The tests drive the real agents, MCP client and MCP server. They stay inside the build folder.
 install_test_programs() {
     local wanted=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
@@ -53,6 +60,7 @@ run)
 test)
     "$root/installers/packages.sh" build test
     install_node
+    install_collector
     install_test_programs
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.

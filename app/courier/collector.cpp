@@ -18,6 +18,7 @@ public:
           m_url(settings["url"].str() + (m_spans ? "/v1/traces" : "/v1/logs")),
           m_headers(settings["headers"].toStrings()), m_client(settings["route"], timeoutSeconds) {
         std::vector<std::string> values;
+        values.reserve(m_headers.size());
         for (const std::string& header : m_headers) {
             values.push_back(header.substr(header.rfind(' ') + 1));
         }
