@@ -1,0 +1,1 @@
+nodgate_library(workflow PUBLIC nodgate::tracing nodgate::trust nodgate::yaml PRIVATE nodgate::grants)

@@ -1,0 +1,1 @@
+nodgate_tests(workflow nodgate::workflow)
