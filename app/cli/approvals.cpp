@@ -15,7 +15,8 @@ void printApproval(const Json& approval) {
         {approval["id"].str(), request["url"].str().empty()
                                    ? approval["summary"].str()
                                    : request["method"].str() + " " + request["url"].str()},
-        {"  run", approval["run"].str() + " " + approval["run_name"].str()},
+        {approval.has("workflow") ? "  workflow" : "  run",
+         approval["run"].str() + " " + approval["run_name"].str()},
         {"  rule", approval["rule"].str() + ": " + approval["reason"].str()},
         {"  waiting",
          approval["count"].dump() + " request(s), denied in " + std::to_string(secondsLeft) + " s"}};
@@ -28,6 +29,14 @@ void printApproval(const Json& approval) {
         for (const Json& item : approval[key].items()) {
             rows.push_back({label, item.str()});
         }
+    }
+    for (const Json& artifact : approval["artifacts"].items()) {
+        rows.push_back({"  artifact", artifact["name"].str() + ", sha256 " + artifact["sha256"].str()});
+        rows.push_back({"", "`nodgate workflow artifact " + approval["workflow"].str() + " " +
+                                artifact["sha256"].str().substr(0, 12) + "` prints all of it"});
+    }
+    for (const Json& other : approval["signed"].items()) {
+        rows.push_back({"  approved", other["artifact"].str() + " by " + other["by"].str()});
     }
     for (const Json& finding : approval["findings"].items()) {
         rows.push_back({"  finding", finding["id"].str() + " in " + finding["where"].str() + ": " +

@@ -12,15 +12,16 @@ std::string eventLine(const Json& receipt) {
                 "\t");
 }
 
-int printEvents(const Arguments& arguments) {
+/// `kind` is "run" or "workflow".
+int printEvents(const std::string& kind, const Arguments& arguments) {
     rpc::Client daemon = connect();
     if (arguments.has("ocsf")) {
         printOcsf(runOrWorkflow(daemon, arguments.operands[0]));
         return 0;
     }
-    Json params = about(arguments.operands[0]);
+    Json params = Json::object({{kind, arguments.operands[0]}});
     for (;;) {
-        const rpc::Message page = daemon.call("run.receipts", params);
+        const rpc::Message page = daemon.call(kind + ".receipts", params);
         std::string out;
         for (const Json& receipt : page.head["receipts"].items()) {
             out += (arguments.has("json") ? receipt.dump() : eventLine(receipt)) + "\n";
@@ -38,7 +39,13 @@ const bool eventsVerb =
          "RUN",
          "Print a run's receipts, one a line",
          {jsonOption, {"ocsf", nullptr, "Print them as OCSF events; RUN may be a workflow"}},
-         printEvents});
+         [](const Arguments& arguments) { return printEvents("run", arguments); }});
+const bool workflowEventsVerb =
+    add({"workflow events",
+         "WORKFLOW",
+         "Print a workflow's own receipts, one a line",
+         {jsonOption, {"ocsf", nullptr, "Print them, and those of its runs, as OCSF events"}},
+         [](const Arguments& arguments) { return printEvents("workflow", arguments); }});
 
 } // namespace
 } // namespace nodgate::cli

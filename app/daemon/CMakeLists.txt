@@ -17,5 +17,6 @@ nodgate_program(nodgate-daemon
     nodgate::skills
     nodgate::supervisor
     nodgate::usage
+    nodgate::workflow
     nodgate::webhooks
 )

@@ -38,6 +38,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(startMethods());
         table.merge(terminalMethods());
         table.merge(usageMethods());
+        table.merge(workflowMethods());
         return table;
     }();
     const auto found = all.find(method);

@@ -28,6 +28,8 @@ using MethodTable = std::map<std::string_view, Method>;
 
 /// Runs one of the methods of docs/protocol.md.
 void dispatch(const std::string& method, const Invocation& invocation);
+/// Replies with a page of the receipts of a run or a workflow.
+void listReceipts(const Invocation& in, const std::string& id);
 
 MethodTable approvalMethods();
 MethodTable controlMethods();
@@ -41,5 +43,6 @@ MethodTable skillMethods();
 MethodTable startMethods();
 MethodTable terminalMethods();
 MethodTable usageMethods();
+MethodTable workflowMethods();
 
 } // namespace nodgate::server

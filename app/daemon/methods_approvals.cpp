@@ -87,9 +87,10 @@ Json answersOf(Supervisor& supervisor, const Json& params) {
     const std::int64_t limit =
         std::clamp<std::int64_t>(params["limit"].integer(usualAnswers), 1, mostAnswers);
     std::map<std::string, Json> names;
-    const Json runs = supervisor.records();
-    for (const Json& run : runs.items()) {
-        names[run["id"].str()] = run["name"];
+    for (const Json& records : {supervisor.records(), supervisor.workflows().records()}) {
+        for (const Json& record : records.items()) {
+            names[record["id"].str()] = record["name"];
+        }
     }
     Json::Array answers;
     Json next;

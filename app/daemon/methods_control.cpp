@@ -36,6 +36,7 @@ MethodTable controlMethods() {
          [](In in) {
              in.connection.subscribed = true;
              in.call.reply(Json::object({{"runs", in.supervisor.records()},
+                                         {"workflows", in.supervisor.workflows().records()},
                                          {"approvals", in.supervisor.services().approvals.toJson()}}));
          }},
         {"catalog",

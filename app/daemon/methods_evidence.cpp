@@ -11,21 +11,6 @@ namespace {
 
 constexpr std::size_t pageBytes = std::size_t{1} << 20;
 
-void listReceipts(const Invocation& in) {
-    const auto limit = static_cast<int>(std::clamp<std::int64_t>(in.params["limit"].integer(1000), 1, 5000));
-    Json list = Json::array();
-    std::size_t size = 0;
-    for (const auto& receipt :
-         in.supervisor.services().store.receipts(in.run().id(), in.params["after"].integer(), limit)) {
-        size += receipt.line.size();
-        if (size > rpc::maxHeadBytes / 2) {
-            break;
-        }
-        list.push(Json::parse(receipt.line));
-    }
-    in.call.reply(Json::object({{"receipts", list}}));
-}
-
 /// `sinceMs` counts from the run's first start.
 void sendOutput(const Call& call, store::Store& store, Run& run, std::int64_t cursor, std::int64_t sinceMs,
                 bool follow) {
@@ -111,6 +96,21 @@ void exportRun(const Invocation& in) {
 
 } // namespace
 
+void listReceipts(const Invocation& in, const std::string& id) {
+    const auto limit = static_cast<int>(std::clamp<std::int64_t>(in.params["limit"].integer(1000), 1, 5000));
+    Json list = Json::array();
+    std::size_t size = 0;
+    for (const auto& receipt :
+         in.supervisor.services().store.receipts(id, in.params["after"].integer(), limit)) {
+        size += receipt.line.size();
+        if (size > rpc::maxHeadBytes / 2) {
+            break;
+        }
+        list.push(Json::parse(receipt.line));
+    }
+    in.call.reply(Json::object({{"receipts", list}}));
+}
+
 MethodTable evidenceMethods() {
     using In = const Invocation&;
     return {
@@ -118,7 +118,7 @@ MethodTable evidenceMethods() {
          [](In in) {
              in.call.reply(Json::object({{"key", in.supervisor.key().publicText()}}));
          }},
-        {"run.receipts", listReceipts},
+        {"run.receipts", [](In in) { listReceipts(in, in.run().id()); }},
         {"run.output",
          [](In in) {
              sendOutput(in.call, in.supervisor.services().store, in.run(), in.params["after"].integer(),

@@ -56,6 +56,12 @@ void removeRun(const Invocation& in) {
     in.requirePerson();
     Run& run = in.run();
     const bool force = in.params["force"].boolean();
+    if (const std::string& owner = run.record()["workflow"].str();
+        !force && in.supervisor.workflows().withId(owner) != nullptr) {
+        throw refused("run " + run.id() + " is part of the evidence of workflow " + owner,
+                      "`nodgate workflow rm " + owner +
+                          "` removes all of it. With --force, the workflow can no longer be proved.");
+    }
     if (!run.finished() && !force) {
         throw refused("run " + run.id() + " has not ended", "Stop it first, or use --force.");
     }

@@ -154,6 +154,14 @@ void Server::runRemoved(const std::string& run) {
     broadcast(Json::object({{"event", "run.removed"}, {"run", run}}));
 }
 
+void Server::workflowChanged(const Json& workflow) {
+    broadcast(Json::object({{"event", "workflow.changed"}, {"workflow", workflow}}));
+}
+
+void Server::workflowRemoved(const std::string& workflow) {
+    broadcast(Json::object({{"event", "workflow.removed"}, {"workflow", workflow}}));
+}
+
 void Server::receiptAdded(const std::string& run, std::int64_t seq) {
     m_newReceipts[run] = seq;
     m_receiptTimer.startUnlessRunning(receiptEventMs);

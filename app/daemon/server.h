@@ -20,6 +20,8 @@ public:
 
     void runChanged(const Json& run) override;
     void runRemoved(const std::string& run) override;
+    void workflowChanged(const Json& workflow) override;
+    void workflowRemoved(const std::string& workflow) override;
     void receiptAdded(const std::string& run, std::int64_t seq) override;
     void approvalsChanged() override;
     void grantsChanged() override { broadcast(Json::object({{"event", "grants.changed"}})); }

@@ -16,6 +16,8 @@ public:
 
     virtual void runChanged(const Json& run) = 0;
     virtual void runRemoved(const std::string& run) = 0;
+    virtual void workflowChanged(const Json& workflow) = 0;
+    virtual void workflowRemoved(const std::string& workflow) = 0;
     virtual void receiptAdded(const std::string& run, std::int64_t seq) = 0;
     virtual void approvalsChanged() = 0;
     virtual void grantsChanged() = 0;

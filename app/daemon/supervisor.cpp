@@ -28,8 +28,16 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
     m_services.post = &m_post;
     makePrivateDirectory(m_paths.runs());
     m_grantsChanged.start(0);
-    for (const Json& record : m_store.runs()) {
-        m_runs.push_back(std::make_unique<Run>(m_services, record["id"].str(), record));
+    const std::vector<Json> stored = m_store.runs();
+    for (const Json& record : stored) {
+        if (!Workflows::owns(record)) {
+            m_runs.push_back(std::make_unique<Run>(m_services, record["id"].str(), record));
+        }
+    }
+    for (const Json& record : stored) {
+        if (Workflows::owns(record)) {
+            m_workflows.adopt(record);
+        }
     }
 }
 
@@ -66,10 +74,10 @@ void Supervisor::requireOpen() const {
     }
 }
 
-Run& Supervisor::add() {
+Run& Supervisor::add(const std::string& id) {
     requireOpen();
     std::erase_if(m_runs, [](const auto& run) { return run->finished() && !run->listed(); });
-    return *m_runs.emplace_back(std::make_unique<Run>(m_services, randomHex(6)));
+    return *m_runs.emplace_back(std::make_unique<Run>(m_services, id.empty() ? randomHex(6) : id));
 }
 
 Run& Supervisor::find(const std::string& wanted) {
@@ -96,6 +104,10 @@ Run& Supervisor::find(const std::string& wanted) {
         if (found != nullptr) {
             return *found;
         }
+    }
+    if (m_workflows.withId(id) != nullptr) {
+        throw refused(id + " is a workflow, not a run",
+                      "Use `nodgate workflow show " + id + "` and its like.");
     }
     throw refused("there is no run \"" + wanted + "\"", "`nodgate ls` lists them.");
 }
@@ -128,6 +140,8 @@ void Supervisor::stopAll(const std::string& by, const std::function<void(const J
         }
     };
     ++m_stopsOfAll;
+    ++progress->left;
+    m_workflows.haltAll(by, !m_shuttingDown, oneLess);
     m_approvals.denyAll(by, "Every run is being stopped.");
     for (const auto& run : m_runs) {
         if (!run->finished()) {

@@ -2,22 +2,24 @@
 
 #include "app/daemon/post.h"
 #include "app/daemon/run.h"
+#include "app/daemon/workflows.h"
 
 namespace nodgate::server {
 
-/// Owns the evidence, the approval queue and every run.
+/// Owns the evidence, the approval queue, and every run and workflow.
 class Supervisor {
 public:
     Supervisor(Paths paths, Observer& observer);
     ~Supervisor();
 
     Services& services() { return m_services; }
+    Workflows& workflows() { return m_workflows; }
     const receipts::SigningKey& key() const { return m_key; }
 
     /// Throws once the daemon is stopping.
     void requireOpen() const;
-    /// A new run, for the caller to start.
-    Run& add();
+    /// A new run, for the caller to start. Without `id` it gets a random one.
+    Run& add(const std::string& id = {});
     /// By id, by name, or by a prefix of one id. Throws where none or several match.
     Run& find(const std::string& wanted);
     Json records() const;
@@ -52,6 +54,7 @@ private:
     Post m_post{*this};
     bool m_shuttingDown = false;
     std::vector<std::unique_ptr<Run>> m_runs;
+    Workflows m_workflows{*this};
     int m_stopsOfAll = 0;
 };
 

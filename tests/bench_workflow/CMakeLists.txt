@@ -1,0 +1,1 @@
+nodgate_program(nodgate-bench-workflow nodgate::process)

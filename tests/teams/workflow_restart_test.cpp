@@ -1,0 +1,106 @@
+#include "tests/teams/flows.h"
+
+#include <csignal>
+
+using namespace nodgate;
+
+class WorkflowRestartTest : public QObject {
+    Q_OBJECT
+
+    static void killDaemon(const test::Flows& user, int signal = SIGKILL) {
+        const auto pidOf = [&] {
+            const test::Outcome status = user.home.nodgate({"daemon", "status", "--json"});
+            return status.status == 0 ? Json::parse(status.out)["pid"].integer() : 0;
+        };
+        const std::int64_t pid = pidOf();
+        if (pid <= 0 || ::kill(static_cast<pid_t>(pid), signal) != 0) {
+            throw refused("no daemon runs");
+        }
+        test::await([&] { return pidOf() != pid; }, "the daemon's end");
+    }
+
+private Q_SLOTS:
+    void aForegroundRunGoesOnByItselfAndRepeatsNothingBeyondItsRetries_data() {
+        QTest::addColumn<int>("signal");
+        QTest::newRow("SIGKILL") << SIGKILL;
+        QTest::newRow("SIGTERM") << SIGTERM;
+    }
+    void aForegroundRunGoesOnByItselfAndRepeatsNothingBeyondItsRetries() {
+        QFETCH(int, signal);
+        const test::Flows user;
+        QProcess foreground;
+        test::start(
+            foreground,
+            user.command(
+                {"run", user.file("nodes:\n"
+                                  "  first: {command: 'echo kept >$NODGATE_OUTPUTS/work', outputs: work}\n"
+                                  "  safe: {command: 'echo up; read word; grep kept $NODGATE_INPUTS/work', "
+                                  "inputs: work, retries: 1}\n"
+                                  "  once: {command: 'echo up; read word', needs: first}\n"
+                                  "  ask: {gate: 'Go on?', inputs: work}\n")}));
+        user.awaitUp("safe");
+        user.awaitUp("once");
+        const Json before = user.home.awaitApproval();
+        killDaemon(user, signal);
+
+        user.home.output({"send", user.awaitUp("safe", 2), "go"});
+        const Json after = user.home.awaitApproval();
+        QCOMPARE(after["digest"], before["digest"]);
+        QCOMPARE(after["expires_ms"], before["expires_ms"]);
+        user.home.output({"approve", after["id"].str()});
+        const test::Outcome outcome = test::finish(foreground);
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.err, "once failed: it was cut off");
+        COMPARE_TEXT(user.states(), "first:succeeded*1 safe:succeeded*2 once:failed*1 ask:succeeded*1");
+
+        user.workflow({"resume", "flow", "--detach"});
+        user.home.output({"send", user.awaitUp("once", 2), "go"});
+        QCOMPARE(user.workflow({"wait", "flow"}).status, 0);
+    }
+
+    void aGateComesBackByItselfAndARunWaitsForAClientWithItsSecret() {
+        test::Flows user;
+        const std::string secret = "value-of-the-token-0123";
+        user.home.environment["TOKEN"] = secret;
+        user.detach(
+            "nodes:\n  ask: {gate: 'Go on?'}\n"
+            "  use: {command: 'true', needs: ask, policy: {secrets: [{env: TOKEN, hosts: [a.test]}]}}\n");
+        user.home.awaitApproval();
+        killDaemon(user);
+        user.home.environment.erase("TOKEN");
+        user.home.output({"approve", user.home.awaitApproval()["id"].str()});
+        COMPARE_TEXT(user.show()["state"].str(), "interrupted");
+        VERIFY_CONTAINS(user.workflow({"resume", "flow"}).err, "the secret TOKEN");
+        COMPARE_TEXT(user.states(), "ask:succeeded*1 use:pending*0");
+
+        user.home.environment["TOKEN"] = secret;
+        QCOMPARE(user.workflow({"resume", "flow"}).status, 0);
+        for (const auto& entry : fs::recursive_directory_iterator(user.home.paths().data)) {
+            QVERIFY2(!entry.is_regular_file() || readFile(entry.path(), 64 << 20).find(secret) == secret.npos,
+                     entry.path().c_str());
+        }
+    }
+
+    void aForegroundRunEndsWithADaemonThatIsToldToAndStopsOnAnInterrupt() {
+        const test::Flows user;
+        QProcess foreground;
+        test::start(
+            foreground,
+            user.command({"run", user.file("nodes: {a: {command: 'echo up; read word', retries: 1}}\n")}));
+        user.awaitUp("a");
+        user.home.output({"daemon", "stop"});
+        const test::Outcome outcome = test::finish(foreground);
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.err, "nodgate workflow resume");
+        COMPARE_TEXT(user.show()["state"].str(), "interrupted");
+
+        test::start(foreground, user.command({"resume", "flow"}));
+        user.awaitUp("a", 2);
+        ::kill(static_cast<pid_t>(foreground.processId()), SIGINT);
+        QCOMPARE(test::finish(foreground).status, 1);
+        COMPARE_TEXT(user.show()["state"].str(), "stopped");
+    }
+};
+
+NODGATE_TEST(WorkflowRestartTest, "workflow_restart")
+#include "workflow_restart_test.moc"
