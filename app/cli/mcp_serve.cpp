@@ -19,7 +19,8 @@ namespace {
 fs::path gateOfThisRun() {
     for (const fs::path folder : split(environmentValue("PATH"), ':')) {
         std::error_code absent;
-        if (folder.is_absolute() && fs::is_symlink(folder / "nodgate", absent) &&
+        if (folder.is_absolute() && fs::exists(folder / "nodgate", absent) &&
+            fs::exists(folder.parent_path() / "ca.pem", absent) &&
             fs::is_regular_file(folder.parent_path() / "gate", absent)) {
             return folder.parent_path() / "gate";
         }

@@ -18,9 +18,14 @@ void setUpTools(const Plan& plan, const runtime::Launch& launch, const GateAddre
     const fs::path folder = launch.trustFile.parent_path();
     writeFile(folder / "gate", Json::object({{"port", gate.port}, {"token", gate.token}}).dump());
     makePrivateDirectory(folder / "bin");
-    fs::remove(folder / "bin" / "nodgate");
-    fs::create_symlink(plan.runtime->isolated() ? runtime::helperInside : siblingProgram("nodgate"),
-                       folder / "bin" / "nodgate");
+    const fs::path program = folder / "bin" / "nodgate";
+    fs::remove(program);
+    if (plan.runtime->isolated()) {
+        // The command gate refuses a link to the helper, which it cannot tell from one to /proc/self/exe.
+        writeFile(program, "#!" + std::string(runtime::helperInside) + " script\n", 0755);
+    } else {
+        fs::create_symlink(siblingProgram("nodgate"), program);
+    }
     const std::string path = runtime::valueOf(environment, "PATH");
     // A colon would cut the folder's name in two.
     if (const std::string inside = launch.trustFileInside.parent_path() / "bin";

@@ -13,6 +13,8 @@ constexpr std::string_view farewell = "\x04";
 constexpr std::size_t maxLineBytes = std::size_t{1} << 20;
 /// The file with the gate's port and password, as an isolated run sees it.
 constexpr const char* addressInside = "/nodgate/trust/gate";
+/// Its `nodgate`, which it cannot change.
+constexpr const char* programInside = "/nodgate/trust/bin/nodgate";
 /// What agents' settings and tool rules call the server.
 constexpr const char* serverName = "nodgate";
 

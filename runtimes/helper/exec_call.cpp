@@ -1,6 +1,7 @@
 #include "runtimes/helper/exec_call.h"
 
 #include "core/base/text.h"
+#include "core/toolserver/wire.h"
 #include "runtimes/helper/processes.h"
 
 #include <fcntl.h>
@@ -159,7 +160,8 @@ ExecCall readCall(const Notification& call) {
 
 bool startsOwnHook(const ExecCall& call) {
     const std::vector<std::string>& words = call.arguments;
-    if (call.path == ownPath) {
+    // The gate judges what these carry, and a receipt of their words would hold a message's text.
+    if (call.path == ownPath || call.path == toolserver::programInside) {
         return true;
     }
     if (words.size() != 3 || (words[1] != "-c" && words[1] != "-lc") ||

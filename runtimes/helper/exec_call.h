@@ -19,7 +19,7 @@ struct ExecCall {
 };
 
 ExecCall readCall(const Notification& call);
-/// Whether it starts only nodgate's hook program, directly or as the whole text of `sh -c`.
+/// Whether it starts only nodgate's hook or tool program, directly or as the whole text of `sh -c`.
 bool startsOwnHook(const ExecCall& call);
 
 } // namespace nodgate::helper

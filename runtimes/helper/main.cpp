@@ -3,7 +3,8 @@
 //
 // nodgate-helper [SOCKET]. Without SOCKET it inherits its terminal and its link to the daemon.
 // nodgate-helper hook FILE is what an agent runs before each of its tool calls.
-// Under the name nodgate, or with the word mcp, it brings an agent to the gate's own tools.
+// nodgate-helper mcp ... brings an agent to the gate's own tools. So does an isolated run's `nodgate`,
+// a script whose interpreter is `nodgate-helper script`.
 
 #include "core/rpc/channel.h"
 #include "runtimes/helper/agent.h"
@@ -138,9 +139,11 @@ int main(int argc, char** argv) {
     if (argc == 3 && std::string_view(argv[1]) == "hook") {
         return helper::runHook(argv[2]);
     }
-    if (argc > 0 && (std::string_view(argv[0]).ends_with("nodgate") ||
-                     (argc > 1 && std::string_view(argv[1]) == "mcp"))) {
+    if (argc > 1 && std::string_view(argv[1]) == "mcp") {
         return helper::runTools({argv + 1, argv + argc});
+    }
+    if (argc > 2 && std::string_view(argv[1]) == "script") {
+        return helper::runTools({argv + 3, argv + argc});
     }
     rpc::Channel daemon{argc > 1 ? helper::connectToSocket(argv[1]) : Fd(rpc::inheritedChannel)};
     if (daemon.fd() < 0) {
