@@ -94,7 +94,9 @@ void flushOutbox(const Invocation& in) {
 
 void exportTelemetry(const Invocation& in) {
     in.requirePerson();
-    const Json& record = in.run().record();
+    const Json record = in.params.has("workflow")
+                            ? in.supervisor.workflows().find(in.params["workflow"].str()).record()
+                            : in.run().record();
     const Paths& paths = in.supervisor.services().paths;
     const auto send = [&paths, chains = telemetry::chainsOf(record), environment = outboxEnvironment(in),
                        call = in.call](const Json& destinations) {

@@ -19,8 +19,7 @@ Json parsedOrNull(const std::string& line) {
 
 /// A run that is in no trace gets one of its own, the same at every reading.
 tracing::Span spanOfStart(const std::string& run, const Json& start) {
-    const Json& detail = start["detail"];
-    if (auto span = tracing::Span::fromJson(detail.has("trace") ? detail["trace"] : detail)) {
+    if (auto span = tracing::Span::fromJson(start["detail"]["trace"])) {
         return *span;
     }
     const std::string digest = sha256Hex(run + start["time"].str());
@@ -30,11 +29,6 @@ tracing::Span spanOfStart(const std::string& run, const Json& start) {
 tracing::Span spanOfEntry(const Entry& entry, const tracing::Span& whole) {
     if (auto own = tracing::Span::fromJson(entry.decision()["detail"]["trace"])) {
         return *own;
-    }
-    for (const Json& node : entry.started("nodes").items()) {
-        if (node["name"] == entry.detail()["node"]) {
-            return {whole.traceId, node["span_id"].str(), whole.spanId, whole.flags};
-        }
     }
     if (entry.detail()["request"].isInt()) {
         return whole.child("request " + entry.detail()["request"].dump());
