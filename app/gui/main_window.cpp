@@ -15,6 +15,9 @@
 
 #include <mutex>
 
+// Qt documents it, and leaves its declaration to the caller.
+Q_GUI_EXPORT void qt_set_sequence_auto_mnemonic(bool on);
+
 namespace nodgate::gui {
 namespace {
 
@@ -27,6 +30,8 @@ bool hasGraphicsProcessor() {
 
 void chooseStyle() {
     QQuickStyle::setStyle("Basic");
+    // Otherwise a file that an agent calls "R&D" takes Alt+D from the cards.
+    qt_set_sequence_auto_mnemonic(false);
     // OpenGL done by the processor takes several times the memory and time of Qt's own renderer.
     if (!hasGraphicsProcessor() && !qEnvironmentVariableIsSet("QSG_RHI_BACKEND")) {
         QQuickWindow::setGraphicsApi(QSGRendererInterface::Software);

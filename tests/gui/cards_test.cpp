@@ -98,6 +98,20 @@ private Q_SLOTS:
         QCOMPARE(ui.item("card"), second);
     }
 
+    void anAmpersandInANameTakesNoKeyFromACard() {
+        const test::Home home;
+        const test::Api api(home);
+        home.start(post, {"--policy", api.policy, "--name", "R&D"});
+        const test::Driver ui(home);
+        ui.item("card");
+        ui.press(Qt::Key_A, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.waitFor("the denial", [&] {
+            ui.press(Qt::Key_D, Qt::AltModifier);
+            return !ui.has("card");
+        });
+        COMPARE_TEXT(home.events("R&D", "http").back()["by"].str().substr(0, 5), "user:");
+    }
+
     void allowingForTheRunReleasesAllThatWait() {
         const test::Home home;
         const test::Api api(home);
