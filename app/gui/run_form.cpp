@@ -1,11 +1,10 @@
 #include "app/gui/run_form.h"
 
+#include "app/gui/command_words.h"
 #include "app/gui/path_picker.h"
 #include "app/gui/wording.h"
 #include "core/rpc/client.h"
 #include "core/templates/templates.h"
-
-#include <QProcess>
 
 namespace nodgate::gui {
 namespace {
@@ -113,7 +112,11 @@ QString RunForm::whatIsMissing() const {
     if (m_repo.trimmed().isEmpty()) {
         return tr("No repository is named.\nType its path, or browse to it.");
     }
-    if (m_agent.isEmpty() && QProcess::splitCommand(m_command).isEmpty()) {
+    const std::optional<QStringList> words = splitWords(m_agent.isEmpty() ? m_command : m_arguments);
+    if (!words) {
+        return tr("A quote in the command is not closed.\nClose it, or put a backslash before it.");
+    }
+    if (m_agent.isEmpty() && words->isEmpty()) {
         return tr("There is nothing to run.\nType a command, or pick an agent.");
     }
     if (m_preset.isEmpty() && m_policyFile.trimmed().isEmpty()) {

@@ -1,10 +1,9 @@
 // The form's fields as params of run.start, and back.
 
+#include "app/gui/command_words.h"
 #include "app/gui/path_picker.h"
 #include "app/gui/run_form.h"
 #include "core/templates/templates.h"
-
-#include <QProcess>
 
 namespace nodgate::gui {
 namespace {
@@ -13,12 +12,9 @@ namespace {
 QString typedCommand(const Json& words) {
     QStringList typed;
     for (const Json& word : words.items()) {
-        QString text = QString::fromStdString(word.str());
-        const bool spaced = std::ranges::any_of(text, [](QChar letter) { return letter.isSpace(); });
-        text.replace('"', "\"\"\"");
-        typed << (spaced ? '"' + text + '"' : text);
+        typed << QString::fromStdString(word.str());
     }
-    return typed.join(' ');
+    return joinWords(typed);
 }
 
 Json stringsOf(const QStringList& texts) {
@@ -53,7 +49,7 @@ Json RunForm::answers() const {
     params.set("repos", stringsOf(QStringList{absolutePath(m_repo)} + m_furtherRepos))
         .set(resumes() ? "message" : "task", m_task.trimmed().toStdString())
         .set("agent", m_agent.toStdString())
-        .set("command", untouched ? m_filledCommand : stringsOf(QProcess::splitCommand(typed)))
+        .set("command", untouched ? m_filledCommand : stringsOf(splitWords(typed).value_or(QStringList())))
         .set("runtime", m_runtime.toStdString())
         .set("unattended", m_unattended)
         .set("audit", m_audit)

@@ -1,8 +1,11 @@
 #include "app/gui/command_palette.h"
+#include "app/gui/command_words.h"
 #include "app/gui/wording.h"
 #include "tests/gui/real_window.h"
 
 #include <QRegularExpression>
+
+#include <random>
 
 using namespace nodgate;
 
@@ -49,6 +52,22 @@ private Q_SLOTS:
         QCOMPARE(gui::inWindowWords("It failed.\n`nodgate transcript ab12` shows its output."),
                  "It failed.\nThe Terminal tab shows its output.");
         QCOMPARE(gui::inWindowWords("Run `git push --force`."), "Run `git push --force`.");
+    }
+
+    void aTypedCommandSplitsAtAShellsQuotes() {
+        QCOMPARE(gui::splitWords(R"(sh  -c 'echo "a b"' x\ y "\$z\n" '')").value(),
+                 (QStringList{"sh", "-c", "echo \"a b\"", "x y", "$z\\n", ""}));
+        QVERIFY(!gui::splitWords("echo it's"));
+        std::mt19937 random(7);
+        for (int round = 0; round < 2000; ++round) {
+            QStringList words(static_cast<qsizetype>(random() % 4));
+            for (QString& word : words) {
+                while (random() % 4 != 0) {
+                    word += "a '\"\\$\n"[random() % 7];
+                }
+            }
+            QCOMPARE(gui::splitWords(gui::joinWords(words)).value(), words);
+        }
     }
 
     void thePalettePrefersTheStartsOfWords() {
