@@ -13,7 +13,8 @@ Rectangle {
     Keys.onLeftPressed: replay.skip(-5)
     Keys.onRightPressed: replay.skip(5)
     Keys.onPressed: (event) => {
-        if (event.key === Qt.Key_L)
+        // Not a letter: the rest of a word would reach the agent.
+        if (event.key === Qt.Key_End && event.modifiers & Qt.ControlModifier)
             replay.leave();
         else if (event.key === Qt.Key_S)
             replay.nextSpeed();
@@ -64,6 +65,15 @@ Rectangle {
             if (pressed)
                 terminal.scrollPosition = position;
         }
+    }
+    Rectangle {
+        objectName: "replayFrame"
+        width: parent.width
+        height: bar.y
+        visible: pane.replay.active && pane.app.run.live
+        color: Theme.clear
+        border.width: 2
+        border.color: Theme.accent
     }
     FindBar {
         id: finder

@@ -108,8 +108,8 @@ Rectangle {
                 anchors.centerIn: parent
                 visible: bar.present
                 glyph: "dot"
-                word: qsTr("Live")
-                tone: Tone.Good
+                word: bar.app.connection.online ? qsTr("Live") : qsTr("Offline")
+                tone: bar.app.connection.online ? Tone.Good : Tone.Neutral
             }
             ActionButton {
                 id: back
