@@ -43,12 +43,12 @@ void Checkpoints::add(const std::string& reason, const Snapshot& snapshot, bool 
     m_list = std::move(longer);
     m_quietRounds = 0;
     if (receipt) {
-        m_journal.add(
-            {.kind = "checkpoint",
-             .summary = "Checkpoint " + id + ": " + std::to_string(snapshot.changedFiles) + " files changed",
-             .by = "nodgate",
-             .detail =
-                 Json::object({{"checkpoint", id}, {"tree", snapshot.tree}, {"paths", snapshot.touched}})});
+        m_journal.add({.kind = "checkpoint",
+                       .summary = "Checkpoint " + id + ": " + std::to_string(snapshot.changedFiles) +
+                                  (snapshot.changedFiles == 1 ? " file changed" : " files changed"),
+                       .by = "nodgate",
+                       .detail = Json::object(
+                           {{"checkpoint", id}, {"tree", snapshot.tree}, {"paths", snapshot.touched}})});
     }
 }
 

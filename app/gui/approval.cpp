@@ -82,7 +82,7 @@ void Approval::reveal() {
 
 QString Approval::waiting() const {
     const std::int64_t count = m_approval["count"].integer(1);
-    return count == 1 ? tr("1 request") : tr("%1 requests").arg(count);
+    return count == 1 ? tr("1 request") : tr("First of %1 requests").arg(count);
 }
 
 Look Approval::look() const {

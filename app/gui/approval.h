@@ -69,7 +69,9 @@ public:
     QString bodySize() const { return sizeText(request()["body_size"].integer()); }
     bool truncated() const { return request()["body_truncated"].boolean(); }
     QString rule() const { return shown(m_approval["rule"].str()); }
-    QString reason() const { return capitalised(m_approval["reason"].str()); }
+    QString reason() const {
+        return capitalised(m_approval["reason"].str()).replace("the user's approval", "your approval");
+    }
     /// Of {scope, name, offered}.
     QVariantList scopes() const;
     QString scopeLimit() const;

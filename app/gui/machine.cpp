@@ -64,6 +64,9 @@ void Machine::examine() {
 void Machine::setReport(const Json& report) {
     std::vector<Entry> entries;
     for (const Json& check : report["checks"].items()) {
+        if (check["name"].str().starts_with("agent.")) {
+            continue; // Agents have a list of their own.
+        }
         entries.push_back(
             {.title = shown(check["title"].str()),
              .detail = shown(check["detail"].str(), Layout::KeepLines),

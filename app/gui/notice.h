@@ -8,7 +8,8 @@
 
 namespace nodgate::gui {
 
-/// The outcome of the user's last action. It stays until it is dismissed or replaced.
+/// The outcome of the user's last action. A success goes by itself; the rest stay until dismissed or
+/// replaced.
 class Notice : public QObject {
     Q_OBJECT
     QML_ELEMENT
@@ -18,15 +19,16 @@ class Notice : public QObject {
     Q_PROPERTY(QString action MEMBER m_actionName NOTIFY changed)
 
 public:
+    Notice() {
+        m_expiry.setSingleShot(true);
+        connect(&m_expiry, &QTimer::timeout, this, &Notice::dismiss);
+    }
+
     void show(Tone::Value tone, const QString& text) { set(tone, text, {}, {}); }
-    /// A small success, which goes by itself.
+    /// A small success, which goes sooner.
     void flash(const QString& text) {
         show(Tone::Good, text);
-        QTimer::singleShot(2500, this, [this, text] {
-            if (m_text == text) {
-                dismiss();
-            }
-        });
+        m_expiry.start(2500);
     }
     /// A success or a warning, with a button.
     void offer(const QString& text, const QString& actionName, std::function<void()> action,
@@ -50,9 +52,11 @@ private:
         m_text = text;
         m_actionName = actionName;
         m_action = std::move(action);
+        tone == Tone::Good ? m_expiry.start(m_action ? 30'000 : 8000) : m_expiry.stop();
         Q_EMIT changed();
     }
 
+    QTimer m_expiry;
     QString m_text;
     QString m_actionName;
     std::function<void()> m_action;

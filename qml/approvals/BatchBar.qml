@@ -82,7 +82,7 @@ Rectangle {
 
                 objectName: "allowTicked"
                 Layout.fillWidth: true
-                text: qsTr("Allow %1, once each").arg(bar.queue.ticked)
+                text: bar.queue.ticked === 1 ? qsTr("Allow it once") : qsTr("Allow %1, once each").arg(bar.queue.ticked)
                 onClicked: bar.queue.allowTicked()
             }
         }

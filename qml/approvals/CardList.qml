@@ -41,7 +41,7 @@ FocusScope {
         anchors.centerIn: parent
         visible: list.queue.count === 0
         glyph: "bell"
-        title: qsTr("Nothing waits for you")
+        title: list.app.connection.online ? qsTr("Nothing waits for you") : qsTr("No daemon is connected")
         detail: qsTr("When a policy says to ask, the action stops here. No answer means deny.")
     }
     ColumnLayout {

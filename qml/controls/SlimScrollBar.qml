@@ -7,7 +7,7 @@ ScrollBar {
     id: bar
 
     visible: size < 1
-    minimumSize: 0.06
+    minimumSize: Math.min(0.5, 24 / Math.max(1, horizontal ? width : height))
     padding: 3
     hoverEnabled: true
 

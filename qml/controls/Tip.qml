@@ -6,6 +6,7 @@ ToolTip {
     id: tip
 
     delay: 500
+    timeout: 4000 + 40 * text.length
     padding: 8
     width: Math.min(implicitWidth, 380)
 
