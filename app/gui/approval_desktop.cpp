@@ -55,7 +55,7 @@ void addApprovalCommands(Workbench& app) {
     commands.add({"grants", ApprovalDesktop::tr("Show the grants"), {}, {}, {}, "key"});
     // It asks nothing, so its keys are ones that no habit from a terminal or an editor presses.
     commands.add({"stopAll", ApprovalDesktop::tr("Stop all runs and deny all that waits"), "Ctrl+Shift+F12",
-                  [&app] { app.stopAll(); }, [&app] { return app.connection()->online(); }, "stop"});
+                  [&app] { app.stopAll(); }, [&app] { return app.connection()->online(); }, "stop", true});
 }
 
 ApprovalDesktop::ApprovalDesktop(Workbench& app, QQmlEngine& engine, QWindow& window)

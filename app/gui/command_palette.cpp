@@ -54,7 +54,8 @@ void CommandPalette::refresh() {
     for (const WindowCommand& command : m_app.commands()->all()) {
         const Entry entry{{}, command.title, {}, m_app.commands()->keysOf(command.id), {command.glyph}};
         if (command.isEnabled() && command.id != "palette") {
-            m_choices.push_back({entry, [this, id = command.id] { m_app.commands()->run(id); }});
+            m_choices.push_back(
+                {entry, [this, id = command.id] { m_app.commands()->run(id); }, command.drastic});
         }
         if (!entry.note.isEmpty()) {
             shortcuts.push_back(entry);
@@ -81,6 +82,10 @@ void CommandPalette::setQuery(const QString& query) {
     std::multimap<int, const Choice*, std::greater<>> ranked;
     for (const Choice& choice : m_choices) {
         const Entry& entry = choice.entry;
+        if (choice.drastic && !m_query.isEmpty() &&
+            (m_query.size() < 4 || !entry.title.startsWith(m_query, Qt::CaseInsensitive))) {
+            continue;
+        }
         const bool byId = m_query.size() >= 4 && entry.key.startsWith(m_query);
         // A match in the title alone counts double.
         const int score = byId ? 1000

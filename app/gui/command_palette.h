@@ -39,6 +39,7 @@ private:
     struct Choice {
         Entry entry;
         std::function<void()> action;
+        bool drastic = false;
     };
 
     QVariantList values(int row) const override;

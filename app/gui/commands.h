@@ -20,6 +20,8 @@ struct WindowCommand {
     /// Asked whenever it matters. Without it, the command is always enabled.
     std::function<bool()> enabled;
     QString glyph = "arrow";
+    /// It acts on runs with no question, so the palette offers it only for the start of its title.
+    bool drastic = false;
 
     bool isEnabled() const { return !enabled || enabled(); }
 };
@@ -44,6 +46,9 @@ public:
     Q_INVOKABLE bool has(const QString& id) const { return find(id) != nullptr; }
     /// As the user's keyboard names it; empty where the command has none.
     Q_INVOKABLE QString keysOf(const QString& id) const;
+    Q_INVOKABLE bool isEnabled(const QString& id) const { return has(id) && find(id)->isEnabled(); }
+    Q_INVOKABLE QString titleOf(const QString& id) const { return has(id) ? find(id)->title : QString(); }
+    Q_INVOKABLE QString glyphOf(const QString& id) const { return has(id) ? find(id)->glyph : QString(); }
 
 Q_SIGNALS:
     /// A command with no `action` was run: a view carries it out, such as by moving the focus.

@@ -17,6 +17,7 @@ class CurrentRun : public QObject {
     Q_PROPERTY(QString runId READ runId NOTIFY changed)
     Q_PROPERTY(QString name READ name NOTIFY changed)
     Q_PROPERTY(QString task READ task NOTIFY changed)
+    Q_PROPERTY(QString wholeTask READ wholeTask NOTIFY changed)
     Q_PROPERTY(QString repo READ repo NOTIFY changed)
     Q_PROPERTY(bool inWorkflow READ inWorkflow NOTIFY changed)
     Q_PROPERTY(QString runtime READ runtime NOTIFY changed)
@@ -60,6 +61,9 @@ public:
     QString name() const { return shown(m_run["name"].str()); }
     /// The task, or the command where there is none.
     QString task() const;
+    QString wholeTask() const {
+        return m_run["task"].str().empty() ? task() : shown(m_run["task"].str(), Layout::KeepLines);
+    }
     QString repo() const { return shown(m_run["repo"].str()); }
     bool inWorkflow() const { return !m_run["workflow"].str().empty(); }
     QString runtime() const { return capitalised(m_run["runtime"].str()); }

@@ -1,6 +1,7 @@
 #include "app/gui/run_rows.h"
 
 #include "app/gui/run_facts.h"
+#include "core/base/clock.h"
 
 #include <array>
 
@@ -30,12 +31,14 @@ bool runMatches(const Json& run, const QStringList& words) {
 
 RunRows::RunRows(const RunList& runs, const RunUsage& usage, WindowSettings& settings)
     : RowModel({"runId", "name", "subject", "route", "summary", "usage", "glyph", "word", "tone", "threat",
-                "threatTone", "heading", "group", "groupSize", "folded", "live"}),
+                "threatTone", "heading", "group", "groupSize", "folded", "age"}),
       m_runs(runs), m_usage(usage), m_settings(settings),
       m_folded(settings.value("foldedGroups", 0).toInt()) {
     connect(&runs, &RowModel::dataChanged, this, &RunRows::rebuild);
     connect(&runs, &RowModel::countChanged, this, &RunRows::rebuild);
     connect(&usage, &RunUsage::changed, this, &RunRows::rebuild);
+    connect(&m_minute, &QTimer::timeout, this, &RunRows::rebuild);
+    m_minute.start(std::chrono::minutes(1));
 }
 
 void RunRows::setSearch(const QString& search) {
@@ -58,12 +61,14 @@ void RunRows::rebuild() {
     const QStringList words = m_search.simplified().split(' ', Qt::SkipEmptyParts);
     std::vector<Row> rows;
     std::size_t heading = 0;
+    int needing = 0;
     for (int at = 0; at < m_runs.count(); ++at) {
         const Json& run = m_runs.at(at);
+        const RunGroup group = groupOf(run);
+        needing += group == RunGroup::NeedsYou ? 1 : 0;
         if (!runMatches(run, words)) {
             continue;
         }
-        const RunGroup group = groupOf(run);
         const bool folded = words.isEmpty() && (m_folded >> static_cast<int>(group) & 1) != 0;
         const bool first = rows.empty() || rows.back().group != group;
         heading = first ? rows.size() : heading;
@@ -73,6 +78,9 @@ void RunRows::rebuild() {
         ++rows[heading].groupSize;
     }
     replaceRows(rows.size(), [&] { m_rows = std::move(rows); });
+    if (std::exchange(m_needing, needing) != needing) {
+        Q_EMIT needingChanged();
+    }
 }
 
 int RunRows::rowOf(const QString& run) const {
@@ -111,7 +119,7 @@ QVariantList RunRows::valuesOf(const Row& row) const {
             name,
             namedAfterTask ? placeOf(run) : task.left(80),
             route,
-            tr("%1\n%2 → %3").arg(task.left(400), placeOf(run), route),
+            tr("%1\n%2 → %3\n%4").arg(task.left(400), placeOf(run), route, timesOf(run)),
             m_usage.brief(run),
             look.glyph,
             look.word,
@@ -122,7 +130,7 @@ QVariantList RunRows::valuesOf(const Row& row) const {
             static_cast<int>(row.group),
             row.groupSize,
             row.folded,
-            !hasEnded(run)};
+            ageOf(run, nowMs())};
 }
 
 } // namespace nodgate::gui

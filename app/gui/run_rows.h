@@ -11,6 +11,8 @@ class RunRows : public nodgate::gui::RowModel {
     QML_ELEMENT
     QML_UNCREATABLE("The workbench owns the rows")
     Q_PROPERTY(QString search READ search WRITE setSearch NOTIFY searchChanged)
+    /// How many runs need the user, whatever the search shows.
+    Q_PROPERTY(int needing MEMBER m_needing NOTIFY needingChanged)
 
 public:
     RunRows(const RunList& runs, const RunUsage& usage, WindowSettings& settings);
@@ -29,6 +31,7 @@ public:
 
 Q_SIGNALS:
     void searchChanged();
+    void needingChanged();
 
 private:
     struct Row {
@@ -48,6 +51,8 @@ private:
     WindowSettings& m_settings;
     std::vector<Row> m_rows;
     QString m_search;
+    QTimer m_minute; ///< For the ages.
+    int m_needing = 0;
     int m_folded; ///< A bit a group.
 };
 

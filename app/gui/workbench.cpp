@@ -70,6 +70,7 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
         }
     });
     addTeamCommands();
+    addBulkCommands();
     addRunCommands();
     addWindowCommands();
 }
@@ -135,10 +136,13 @@ void Workbench::handleEvent(const Json& head) {
 }
 
 void Workbench::forget(const std::string& run) {
+    const QString id = QString::fromStdString(run);
+    const QString below = m_rows.neighbour(id, 1);
+    const QString beside = below != id ? below : m_rows.neighbour(id, -1);
     m_runs.remove(run);
     if (run == m_run.id()) {
-        m_run.set({});
-        if (m_page == RunPage) {
+        m_run.set(m_runs.find(beside.toStdString()));
+        if (m_page == RunPage && m_run.id().empty()) {
             showHome();
         }
     }

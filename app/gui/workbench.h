@@ -139,6 +139,7 @@ Q_SIGNALS:
 private:
     void addWindowCommands();
     void addRunCommands();
+    void addBulkCommands();
     void addTeamCommands();
     QString nextInNeed() const;
     void subscribe();

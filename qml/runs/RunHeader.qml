@@ -18,6 +18,8 @@ ColumnLayout {
                 saveDialog.openAt(header.run.suggestedBundle);
             else if (id === "run.template")
                 namer.open();
+            else if (id === "run.task")
+                taskPopup.open("runs/TaskSheet.qml");
         }
 
         target: header.app.commands
@@ -63,7 +65,11 @@ ColumnLayout {
                 Layout.maximumWidth: Math.ceil(implicitWidth)
                 glyph: "file"
                 text: header.run.task
-                tip: qsTr("%1\n\nIn %2").arg(header.run.task).arg(header.run.repo)
+                tip: qsTr("%1\n\nIn %2. A click shows the whole task.").arg(header.run.task.slice(0, 300)).arg(header.run.repo)
+
+                TapHandler {
+                    onTapped: header.app.commands.run("run.task")
+                }
             }
             RunFact {
                 Layout.fillWidth: false
@@ -83,6 +89,12 @@ ColumnLayout {
             Item {
                 Layout.fillWidth: true
             }
+        }
+        LazyPopup {
+            id: taskPopup
+
+            anchors.fill: parent
+            app: header.app
         }
         // In this row, so that their coming and going never resizes the terminal.
         Row {

@@ -21,12 +21,13 @@ Item {
     required property int group
     required property int groupSize
     required property bool folded
-    required property bool live
+    required property string age
     property bool current: false
     property bool focused: false
 
     signal chosen
     signal toggled
+    signal menuWanted
 
     height: row.y + (folded ? 0 : row.height)
 
@@ -73,12 +74,15 @@ Item {
     ListRow {
         id: row
 
+        readonly property real room: width - 42
+        // In a narrow list the task takes a line of its own, where too little of it would show.
+        readonly property bool stacked: Math.min(what.implicitWidth, 90) + where.implicitWidth > room
+
         objectName: "run:" + run.name
         x: 8
         y: run.heading === "" ? 0 : 34
         width: parent.width - 16
-        // A live run's figures come later, and must not move the rows under the pointer.
-        height: 48 + (run.live || run.usage !== "" ? 16 : 0) + (run.threat === "" ? 0 : 17)
+        height: stateWord.y + 22 + (run.threat === "" ? 0 : 17)
         visible: !run.folded
         cornerRadius: Theme.radius
         focusPolicy: Qt.NoFocus
@@ -97,28 +101,23 @@ Item {
             name: run.glyph
             color: Theme.colorOf(run.tone)
         }
+        TapHandler {
+            acceptedButtons: Qt.RightButton
+            onTapped: run.menuWanted()
+        }
         PlainText {
             x: 32
             y: 7
-            width: stateWord.x - x - 8
+            width: row.width - x - 8
             text: run.name
             font.weight: Font.Medium
-        }
-        PlainText {
-            id: stateWord
-
-            x: row.width - width - 10
-            y: 9
-            text: run.word
-            color: run.group === 0 || run.tone === Tone.Bad ? Theme.colorOf(run.tone) : Theme.muted
-            font.pixelSize: Theme.small
         }
         PlainText {
             id: what
 
             x: 32
             y: 26
-            width: Math.min(Math.ceil(implicitWidth), Math.max(40, row.width - 42 - where.implicitWidth))
+            width: Math.min(Math.ceil(implicitWidth), row.room - (row.stacked ? 0 : where.implicitWidth))
             text: run.subject
             color: Theme.muted
             font.pixelSize: Theme.small
@@ -126,19 +125,28 @@ Item {
         PlainText {
             id: where
 
-            x: what.x + what.width
-            y: 26
+            x: row.stacked ? 29 : what.x + what.width
+            y: row.stacked ? 42 : 26
             width: row.width - x - 8
             text: " → " + run.route
             color: Theme.muted
             font.pixelSize: Theme.small
         }
         PlainText {
+            id: stateWord
+
             x: 32
-            y: 42
-            width: row.width - 40
-            visible: text !== ""
-            text: run.usage
+            y: where.y + 16
+            text: run.word
+            color: run.group === 0 || run.tone === Tone.Bad ? Theme.colorOf(run.tone) : Theme.muted
+            font.pixelSize: Theme.small
+            font.weight: Font.Medium
+        }
+        PlainText {
+            x: stateWord.x + stateWord.width
+            y: stateWord.y
+            width: row.width - x - 8
+            text: " · " + run.age + (run.usage === "" ? "" : " · " + run.usage)
             color: Theme.muted
             font.pixelSize: Theme.small
         }

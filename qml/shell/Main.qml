@@ -28,7 +28,8 @@ ApplicationWindow {
 
     minimumWidth: 1024
     minimumHeight: 700
-    title: app.queue.waiting > 0 ? qsTr("nodgate (%1 waiting)").arg(app.queue.waiting) : qsTr("nodgate")
+    title: app.queue.waiting > 0 ? qsTr("nodgate (%1 waiting)").arg(app.queue.waiting)
+         : app.rows.needing > 0 ? qsTr("nodgate (needs you: %1)").arg(app.rows.needing) : qsTr("nodgate")
     color: Theme.canvas
     font.pixelSize: Theme.body
     palette.highlight: Theme.primary

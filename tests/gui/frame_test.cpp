@@ -4,6 +4,8 @@
 
 #include <QClipboard>
 
+#include <csignal>
+
 using namespace nodgate;
 
 class FrameTest : public QObject {
@@ -43,6 +45,30 @@ private Q_SLOTS:
         ui.fill("runSearch", "docs");
         ui.press(Qt::Key_Return);
         ui.waitForText("runName", "docs");
+    }
+
+    void resumesAndRemovesManyRunsAtOnce() {
+        const test::Home home;
+        const std::array live{listener(home, "one"), listener(home, "two")};
+        ::kill(static_cast<pid_t>(Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer()),
+               SIGKILL);
+        test::await([&] { return home.nodgate({"daemon", "status"}).status == 1; }, "the daemon to end");
+        home.run("true", {"--name", "done"});
+        const test::Driver ui(home);
+        const auto fromMenu = [&](const QString& row, const QString& command) {
+            const QQuickItem* item = ui.item(row);
+            ui.settle();
+            QTest::mouseClick(&ui.window(), Qt::RightButton, {}, item->mapToScene({40, 20}).toPoint());
+            ui.click("rowMenu:" + command);
+        };
+        ui.waitForText("run:done", "just now");
+        fromMenu("run:one", "resumeAll");
+        ui.waitForText("runList", "Working\n2");
+        fromMenu("run:done", "clearDone");
+        ui.waitForText("notice", "Done (1)");
+        ui.click("noticeAction");
+        ui.waitFor("its neighbour", [&] { return !ui.has("run:done") && ui.text("runName") == "one\n"; });
+        COMPARE_TEXT(home.state(live[0]) + home.state(live[1]), "runningrunning");
     }
 
     void showsWhatARunUses() {
@@ -97,6 +123,19 @@ private Q_SLOTS:
         ui.waitFor("the sheet to close", [&] { return !ui.has("shortcuts"); });
         ui.type("three");
         home.awaitOutput(first, "three");
+        for (const char* stray : {"deny", "land", "all runs"}) {
+            chord(ui, Qt::Key_P);
+            ui.item("palette");
+            ui.type(stray);
+            ui.settle();
+            VERIFY_LACKS(ui.text("palette"), "Stop ");
+            ui.press(Qt::Key_Escape); // The first only clears the text.
+            ui.press(Qt::Key_Escape);
+            ui.waitFor("the palette to close", [&] { return !ui.has("palette"); });
+        }
+        choose(ui, "whole task");
+        ui.waitForText("wholeTask", "Mend first");
+        ui.press(Qt::Key_Escape);
         choose(ui, "stop this");
         ui.waitForText("runState", "Stopped");
     }
