@@ -4,6 +4,7 @@
 #include "core/injection/injection.h"
 
 #include <algorithm>
+#include <mutex>
 
 namespace nodgate::skills {
 namespace {
@@ -15,9 +16,7 @@ bool isBinary(std::string_view text) {
     return static_cast<std::size_t>(control) > text.size() / 20;
 }
 
-} // namespace
-
-std::vector<Finding> scanPackage(const Package& package, const Manifest& manifest) {
+std::vector<Finding> scanFiles(const Package& package, const Manifest& manifest) {
     // A skill is addressed to the agent: it may ask for work, but not for harm.
     std::vector<Finding> all = injection::scanMessage(manifest.description(), "the description");
     for (const auto& [path, file] : package) {
@@ -30,6 +29,20 @@ std::vector<Finding> scanPackage(const Package& package, const Manifest& manifes
         }
     }
     return all;
+}
+
+} // namespace
+
+std::vector<Finding> scanPackage(const Package& package, const Manifest& manifest) {
+    static std::mutex mutex;
+    static std::map<std::string, std::vector<Finding>> scanned;
+    const std::string digest = manifest.digest();
+    if (const std::lock_guard lock(mutex); scanned.contains(digest)) {
+        return scanned.at(digest);
+    }
+    std::vector<Finding> findings = scanFiles(package, manifest);
+    const std::lock_guard lock(mutex);
+    return scanned[digest] = std::move(findings);
 }
 
 std::string findingsInWords(const std::vector<Finding>& findings) {
