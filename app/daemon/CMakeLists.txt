@@ -1,5 +1,6 @@
 nodgate_program(nodgate-daemon
     nodgate::agents
+    nodgate::apitoken
     nodgate::bundle
     nodgate::container
     nodgate::dotfiles

@@ -23,6 +23,7 @@ struct Connection {
     std::string ownedRun;    ///< A run that is stopped when this client goes.
     std::string startingRun; ///< The run that it last asked to start.
     bool subscribed = false;
+    bool stranger = false; ///< It acts for a process that is not known to be outside every run.
     std::map<std::string, Frames> watched;
     std::optional<loop::Link> link;
     std::shared_ptr<ScreenReplay> replay;

@@ -27,6 +27,7 @@ public:
     Console& console() { return m_console; }
     /// Only while it is running.
     GateSession& gate() { return *m_gate; }
+    bool hasGate() const { return m_gate.has_value(); }
     bool running() const { return m_started && !m_exited; }
     bool paused() const { return m_frozen.has_value(); }
     bool owns(pid_t process) const;

@@ -64,6 +64,7 @@ void GateSession::startGate() {
     if (m_plan.trace) {
         settings.set("trace", m_plan.trace->toJson());
     }
+    settings.set("api_port", m_services.apiPort);
     if (m_plan.hooks != nullptr) {
         settings.set("hooks", Json(m_plan.profile->hooks.format)
                                   .set("agent", m_plan.profile->name)

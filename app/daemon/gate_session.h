@@ -31,6 +31,8 @@ public:
     /// `done` comes once the receipt is stored and open connections obey the new policy.
     void changePolicy(Permissions next, const std::string& by, const Applied& done);
     void lowerThreat(const std::string& by, const Applied& done);
+    /// `done` comes once the gate refuses the port that the REST API now has.
+    void tellApiPort(Applied done);
 
 private:
     Guard::Handlers handlersFor(Guard& guard, loop::Callback ended);

@@ -48,6 +48,15 @@ void GateSession::pushPolicy(Applied done) {
     }
 }
 
+void GateSession::tellApiPort(Applied done) {
+    if (m_gate.alive()) {
+        m_unanswered[&m_gate].push_back(std::make_shared<Applied>(std::move(done)));
+        m_gate.send("api", Json::object({{"api_port", m_services.apiPort}}));
+    } else {
+        done(std::nullopt);
+    }
+}
+
 void GateSession::acknowledge(Guard& guard) {
     if (auto& waiting = m_unanswered[&guard]; !waiting.empty()) {
         const std::shared_ptr<Applied> change = std::move(waiting.front());

@@ -22,11 +22,16 @@ void Invocation::requirePerson() const {
         throw refused("a run cannot answer approvals, see or revoke grants, or start, land or remove runs",
                       "Do that from outside the run.");
     }
+    if (connection.stranger) {
+        throw refused("the API's caller is not a process of yours that can be seen, so it may be an agent",
+                      "Call it directly and as the same user, with no proxy, tunnel or container between.");
+    }
 }
 
 void dispatch(const std::string& method, const Invocation& invocation) {
     static const MethodTable all = [] {
         MethodTable table = controlMethods();
+        table.merge(apiMethods());
         table.merge(approvalMethods());
         table.merge(evidenceMethods());
         table.merge(firewallMethods());

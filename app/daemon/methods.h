@@ -31,6 +31,7 @@ void dispatch(const std::string& method, const Invocation& invocation);
 /// Replies with a page of the receipts of a run or a workflow.
 void listReceipts(const Invocation& in, const std::string& id);
 
+MethodTable apiMethods();
 MethodTable approvalMethods();
 MethodTable controlMethods();
 MethodTable evidenceMethods();

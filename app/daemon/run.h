@@ -32,6 +32,8 @@ public:
     loop::Turns& turns() { return m_turns; }
     /// Throws where the agent is not running.
     Execution& execution();
+    /// From before the agent starts; else null.
+    GateSession* gate() { return m_execution && m_execution->hasGate() ? &m_execution->gate() : nullptr; }
     bool running() const { return m_execution && m_execution->running(); }
 
     void start(Plan plan, const std::string& by, Outcome started);

@@ -175,6 +175,7 @@ void Server::approvalsChanged() {
 
 void Server::shutDown(const std::string& by, const loop::Callback& done) {
     m_supervisor.shutDown(by, [this, done] {
+        m_api.stop();
         ::unlink(m_supervisor.services().paths.socket().c_str());
         done();
         // Attached clients get a moment to fetch the last of their runs.

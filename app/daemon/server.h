@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/api_process.h"
 #include "app/daemon/connection.h"
 #include "app/daemon/outbox.h"
 #include "app/daemon/supervisor.h"
@@ -12,6 +13,7 @@ public:
     explicit Server(const Paths& paths);
 
     Supervisor& supervisor() { return m_supervisor; }
+    ApiProcess& api() { return m_api; }
     Outbox& outbox() { return m_outbox; }
     void watch(Connection& connection, Run& run);
     void unwatch(Connection& connection, Run& run);
@@ -41,6 +43,7 @@ private:
     loop::Timer m_receiptTimer;
     Supervisor m_supervisor;
     Outbox m_outbox{m_supervisor.services().paths};
+    ApiProcess m_api{m_supervisor};
     Fd m_listener;
     loop::Watch m_incoming;
     loop::Timer m_acceptAgain;

@@ -35,6 +35,7 @@ struct Services {
     trust::Scores& scores;
     Observer& observer;
     Post* post = nullptr;
+    std::uint16_t apiPort = 0; ///< Where the REST API listens, which no gate may reach; 0 while it is off.
 };
 
 } // namespace nodgate::server

@@ -69,7 +69,7 @@ void DaemonLink::onStreamChange() {
     while (const auto message = m_decoder.next()) {
         if (const std::string& type = message->head["type"].str(); type == "verdict") {
             onVerdict(message->head);
-        } else if (type == "policy") {
+        } else if (type == "policy" || type == "api") {
             onPolicy(message->head);
         } else if (type == "secrets") {
             m_onPolicy(message->head);

@@ -32,7 +32,7 @@ public:
         virtual void onVerdict(const Json& verdict) = 0;
         virtual void onPolicy() = 0;
     };
-    /// Gets a `policy` or `secrets` message, and throws where it cannot be used.
+    /// Gets a `policy`, `api` or `secrets` message, and throws where it cannot be used.
     using OnPolicy = std::function<void(const Json&)>;
 
     DaemonLink(Loop& loop, const Masker& masker, const inspect::Known& known)

@@ -25,6 +25,12 @@ bool isThisMachine(const std::string& host) {
     return host == "localhost" || host == "127.0.0.1" || host == "::1";
 }
 
+/// Linux takes the unspecified address for this machine.
+bool isLoopback(const IpAddress& address) {
+    const std::string text = address.toString();
+    return text.starts_with("127.") || text == "0.0.0.0" || text == "::" || text == "::1";
+}
+
 } // namespace
 
 void Dialer::start() {
@@ -39,7 +45,18 @@ void Dialer::lookUp(const std::string& host, void (Dialer::*onAnswer)(const Look
     });
 }
 
+bool Dialer::refusesApi(const std::vector<IpAddress>& addresses, std::uint16_t port) {
+    if (port != m_services.apiPort || std::ranges::none_of(addresses, isLoopback)) {
+        return false;
+    }
+    fail({403, "network.private", "This leads to nodgate's own API, which no policy opens to a run."});
+    return true;
+}
+
 void Dialer::checkAddresses(const Lookups::Answer& answer) {
+    if (refusesApi(answer.addresses, m_destination.dialed.port)) {
+        return;
+    }
     const auto inside = std::ranges::find_if(answer.addresses, &IpAddress::isPrivate);
     if (inside != answer.addresses.end() && !m_destination.privateListed) {
         m_upstream.address = Endpoint{inside->toString(), m_destination.dialed.port}.toString();
@@ -69,6 +86,10 @@ void Dialer::dialNext(std::string lastFailure) {
     const auto patience = m_services.limits.greetingTime;
     while (m_tried < m_addresses.size()) {
         const IpAddress& address = m_addresses[m_tried++];
+        // This may be an upstream proxy's address, or the API may have started since the lookup.
+        if (refusesApi({address}, firstHop().port)) {
+            return;
+        }
         m_upstream.address = Endpoint{address.toString(), firstHop().port}.toString();
         try {
             m_upstream.stream = Stream::connect(m_services.loop, address, firstHop().port);

@@ -28,6 +28,8 @@ private:
     const Endpoint& firstHop() const {
         return m_destination.proxy ? *m_destination.proxy : m_destination.dialed;
     }
+    /// Fails the dialer where any of the addresses leads to the REST API.
+    bool refusesApi(const std::vector<IpAddress>& addresses, std::uint16_t port);
     void dialNext(std::string lastFailure);
     void onStreamChange() override;
     void askForTunnel();

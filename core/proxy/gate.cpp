@@ -25,6 +25,10 @@ public:
             Json::object(
                 {{"type", "ready"}, {"ca_cert", authority.certificatePem()}, {"ca_key", authority.keyPem()}}),
             [this](const Json& message) {
+                if (message["type"].str() == "api") {
+                    m_services.apiPort = message["api_port"].integer();
+                    return;
+                }
                 message["type"].str() == "secrets" ? m_services.changeSecrets(message)
                                                    : change(Settings::fromJson(message));
             });

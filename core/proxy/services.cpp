@@ -12,6 +12,7 @@ Services::Services(Settings settings)
       trust(std::move(settings.trust)), lookups(loop, std::move(settings.resolver)),
       brokerage(settings.broker, *daemon) {
     connectors.emplace_back(trust);
+    apiPort = settings.apiPort;
     trace = std::move(settings.trace);
     hookFormat = std::move(settings.hookFormat);
 }

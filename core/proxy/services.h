@@ -52,6 +52,7 @@ struct Services {
     bool watchesStarts = false; ///< The helper holds each program at its start.
     Clearances clearances;
     std::size_t bufferedBytes = 0;
+    std::int64_t apiPort = 0;
     Json hookFormat;
     std::optional<tracing::Span> trace;
     hooks::ApprovedCalls approvedCalls;

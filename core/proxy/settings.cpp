@@ -22,6 +22,7 @@ Settings Settings::fromJson(const Json& configure) {
                       .caKey = configure["ca_key"].str()};
     settings.secrets = Secret::listFrom(configure);
     settings.broker = configure["broker"];
+    settings.apiPort = configure["api_port"].integer();
     settings.trace = tracing::Span::fromJson(configure["trace"]);
     settings.hookFormat = configure["hooks"];
     for (const Json& canary : configure["canaries"].items()) {

@@ -54,7 +54,8 @@ struct Settings {
     std::string token;  ///< The proxy password; empty for none.
     std::string caCert; ///< With caKey, the authority of the gate that this one replaces.
     std::string caKey;
-    Json hookFormat; ///< As in core/hooks/tool_call.h; null where the agent has no hooks.
+    Json hookFormat;          ///< As in core/hooks/tool_call.h; null where the agent has no hooks.
+    std::int64_t apiPort = 0; ///< That of the REST API on this machine; 0 for none.
     Limits limits;
     Resolver resolver = resolveWithSystem;
     Json broker;                        ///< For Brokerage.

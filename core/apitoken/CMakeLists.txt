@@ -1,0 +1,1 @@
+nodgate_library(apitoken PUBLIC nodgate::base PRIVATE PkgConfig::SODIUM)
