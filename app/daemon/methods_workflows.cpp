@@ -2,6 +2,7 @@
 
 #include "app/daemon/methods.h"
 #include "app/daemon/review.h"
+#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/supervisor/redact.h"
 
@@ -30,7 +31,7 @@ void withCheckedPlan(const Invocation& in, const std::function<void(const Checke
     const auto plan = std::make_shared<WorkflowPlan>(
         std::make_shared<WorkflowSource>(file, cwd.is_absolute() ? cwd : file.parent_path(),
                                          cleanText(readFile(file, yaml::maxBytes))),
-        in.supervisor.services().paths, in.params["env"]);
+        in.supervisor.services(), in.params["env"]);
     plan->check({}, [call = in.call, plan, next](const Failure& failure) {
         call.attempt([&] { failure ? call.fail(*failure) : next(plan); });
     });
@@ -63,15 +64,33 @@ void startWorkflow(const Invocation& in) {
     });
 }
 
+/// Whoever mends the file and resumes must hear that this has no effect.
+Json editWarnings(const Workflow& workflow) {
+    const Json& start = workflow.progress().start();
+    const fs::path file = start["file"].str();
+    try {
+        if (std::error_code ignored;
+            fs::is_regular_file(file, ignored) &&
+            sha256Hex(cleanText(readFile(file, yaml::maxBytes))) != start["source"].str()) {
+            return Json::array({file.string() +
+                                " has changed, and the workflow goes on as it was written when it started."});
+        }
+    } catch (const Error& error) {
+        loop::log(describe(error));
+    }
+    return Json::array();
+}
+
 void resumeWorkflow(const Invocation& in) {
     in.requirePerson();
     in.supervisor.requireOpen();
     Workflow& workflow = workflowOf(in);
     const std::int64_t last = in.supervisor.services().store.lastReceipt(workflow.id()).seq;
-    workflow.resume(in.params, in.connection.identity,
-                    [call = in.call, &workflow, last](const Failure& failure) {
-                        call.finish(failure, workflow.record().set("resumed_after", last));
-                    });
+    workflow.resume(
+        in.params, in.connection.identity, [call = in.call, &workflow, last](const Failure& failure) {
+            call.finish(failure,
+                        workflow.record().set("resumed_after", last).set("warnings", editWarnings(workflow)));
+        });
 }
 
 void waitForWorkflow(const Invocation& in) {

@@ -49,6 +49,7 @@ void Supervisor::approvalsChanged() {
     for (const auto& run : m_runs) {
         run->refreshState();
     }
+    m_workflows.approvalsChanged();
     m_services.observer.approvalsChanged();
 }
 

@@ -25,13 +25,15 @@ std::string failuresOf(const workflow::Progress& progress) {
         return {};
     }
     const std::string others = elided(join({failed.begin() + 1, failed.end()}, ", "), 200);
-    return failed.front() + " failed: " + progress.node(failed.front()).record["error"].str() +
+    const std::string& error = progress.node(failed.front()).record["error"].str();
+    return failed.front() + " failed: " + error + (error.ends_with('.') ? "" : ".") +
            (others.empty() ? "" : " Also failed: " + others + ".");
 }
 
 } // namespace
 
-Json workflowRecord(const std::string& id, const workflow::Progress& progress, const char* state) {
+Json workflowRecord(const std::string& id, const workflow::Progress& progress, const char* state,
+                    const std::set<std::size_t>& asking) {
     const Json& start = progress.start();
     Json record = Json::object({{"id", id}, {"kind", "workflow"}, {"state", state}, {"task", start["name"]}});
     for (const char* key : {"name", "file", "cwd", "unattended"}) {
@@ -41,7 +43,7 @@ Json workflowRecord(const std::string& id, const workflow::Progress& progress, c
         record.set(key, start["trace"][key]);
     }
     record.set("error", "").set("started_ms", start["time_ms"]).set("ended_ms", nullptr).set("sealed", false);
-    record.set("nodes", progress.toJson());
+    record.set("nodes", progress.toJson(asking));
     return record;
 }
 
@@ -54,13 +56,25 @@ Json Workflow::record() const {
         return m_stored;
     }
     if (interrupted()) {
+        const std::string cause =
+            m_problem ? describe(*m_problem) : "the daemon ended before the workflow did.";
+        const std::string failures = failuresOf(m_progress);
         Json record = m_progress.nodes().empty() ? m_stored : workflowRecord(id(), m_progress, "");
         return record.set("state", "interrupted")
-            .set("error", (m_problem ? describe(*m_problem) : "the daemon ended before the workflow did.") +
-                              " `nodgate workflow resume " + id() + "` goes on.");
+            .set("error", cause + " `nodgate workflow resume " + id() + "` goes on" +
+                              (failures.empty() ? "." : ", and runs again what has failed. " + failures));
     }
-    const bool waits = !m_progress.names(workflow::State::Waiting).empty();
-    return workflowRecord(id(), m_progress, waits ? "waiting" : "running");
+    const supervisor::ApprovalQueue& approvals = m_supervisor.services().approvals;
+    std::set<std::size_t> asking;
+    for (const auto& [index, step] : m_steps) {
+        const workflow::Progress::Node& node = m_progress.nodes()[index];
+        if (node.state == workflow::State::Running &&
+            approvals.waits(node.record["runs"].items().back().str())) {
+            asking.insert(index);
+        }
+    }
+    const bool waits = !asking.empty() || !m_progress.names(workflow::State::Waiting).empty();
+    return workflowRecord(id(), m_progress, waits ? "waiting" : "running", asking);
 }
 
 bool Workflow::interrupted() const {

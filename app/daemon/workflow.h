@@ -46,6 +46,8 @@ public:
     void whenSettled(loop::Callback callback);
     /// Calls back once it has ended, or after suspend() has nothing under way.
     void whenQuiet(loop::Callback callback);
+    /// Tells clients of its record, soon.
+    void changed();
 
     // For its steps.
     Supervisor& supervisor() const { return m_supervisor; }
@@ -69,7 +71,6 @@ private:
     bool complete() const;
     bool interrupted() const;
     void conclude();
-    void changed();
 
     Supervisor& m_supervisor;
     RunFolder m_folder;
@@ -96,6 +97,7 @@ private:
 /// The first receipt's detail, less the time. `params` are those of workflow.start.
 Json describeStart(const WorkflowSource& source, const WorkflowPlan::Files& files, const Json& params);
 /// The record of an unsealed workflow, as docs/protocol.md describes it.
-Json workflowRecord(const std::string& id, const workflow::Progress& progress, const char* state);
+Json workflowRecord(const std::string& id, const workflow::Progress& progress, const char* state,
+                    const std::set<std::size_t>& asking = {});
 
 } // namespace nodgate::server

@@ -1,10 +1,10 @@
 // Finding what would keep a workflow's node from starting, before any does.
 
 #include "app/daemon/credentials.h"
+#include "app/daemon/identities.h"
 #include "app/daemon/workflow_plan.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "core/identity/registry.h"
 
 #include <algorithm>
 
@@ -52,17 +52,19 @@ std::optional<Plan> WorkflowPlan::trialOf(const workflow::Node& node) {
     }
     const std::string& name = node.settings["identity"].str();
     const auto isOwn = [&name](const std::string& each) { return equalsIgnoringCase(each, name); };
-    if (std::ranges::none_of(m_source->definition.identities, isOwn) ||
-        identity::Registry(m_paths).find(name)) {
-        return planWith(node, Json::object());
+    const identity::Registry registry(m_services.paths);
+    const bool toBeMade = std::ranges::any_of(m_source->definition.identities, isOwn) && !registry.find(name);
+    Plan plan = planWith(node, toBeMade ? Json::object({{"identity", ""}}) : Json::object());
+    const std::string& actor = toBeMade ? name : plan.identity;
+    const std::optional<identity::Identity> known = registry.find(actor);
+    const Json standing =
+        known ? standingOf(m_services, *known)
+              : Json::object({{"name", actor}, {"tier", "unverified"}, {"score", trust::Tally().score()}});
+    if (const std::string lack = plan.policy.identity.with(plan.required).shortfall(standing);
+        !lack.empty()) {
+        throw badInput(lack, "Give the node another identity, or see `nodgate identity ls`.");
     }
-    // It is yet to be made. Its tier is known, and its score is checked when the node starts.
-    const std::string shortfall =
-        node.requirement.shortfall(Json::object({{"name", name}, {"tier", "unverified"}, {"score", 100}}));
-    if (!shortfall.empty()) {
-        throw badInput(shortfall, "Make the identity, and vouch for it: `nodgate identity --help`.");
-    }
-    return planWith(node, Json::object({{"identity", ""}, {"require", nullptr}}));
+    return plan;
 }
 
 void WorkflowPlan::checkFrom(std::size_t index, const Outcome& done) {
@@ -127,7 +129,7 @@ void WorkflowPlan::takeFiles(const std::optional<workflow::ArtifactStore>& store
 }
 
 void WorkflowPlan::makeIdentities() const {
-    const identity::Registry registry(m_paths);
+    const identity::Registry registry(m_services.paths);
     for (const std::string& name : m_source->definition.identities) {
         if (!registry.find(name)) {
             registry.create(name, {}, {});

@@ -9,6 +9,8 @@
 #include "core/policy/embedded.h"
 #include "core/workflow/briefing.h"
 
+#include <algorithm>
+
 namespace nodgate::server {
 namespace {
 
@@ -25,8 +27,9 @@ bool liesInRepository(const fs::path& folder) {
 
 } // namespace
 
-WorkflowPlan::WorkflowPlan(std::shared_ptr<const WorkflowSource> source, const Paths& paths, Json environment)
-    : m_source(std::move(source)), m_paths(paths), m_environment(std::move(environment)) {}
+WorkflowPlan::WorkflowPlan(std::shared_ptr<const WorkflowSource> source, const Services& services,
+                           Json environment)
+    : m_source(std::move(source)), m_services(services), m_environment(std::move(environment)) {}
 
 fs::path WorkflowPlan::placed(const std::string& path) const {
     return m_source->file.parent_path() / expandHome(path, {{"HOME", m_environment["HOME"].str()}});
@@ -67,7 +70,7 @@ Plan WorkflowPlan::planWith(const workflow::Node& node, Json params) {
             params.set(key, value);
         }
     }
-    if (!params.has("require") && node.requirement != trust::Requirement()) {
+    if (node.requirement != trust::Requirement()) {
         params.set("require", node.requirement.toJson());
     }
     const std::string& repo = node.settings["repo"].str();
@@ -77,11 +80,16 @@ Plan WorkflowPlan::planWith(const workflow::Node& node, Json params) {
     params.set("name", m_source->definition.name + "/" + node.name).set("policy", named.name);
     params.set("repos", Json::array({folder.string()})).set("cwd", m_source->file.parent_path().string());
     params.set("env", m_environment).set("headless", true).set("quiet", true).set("mcp", true);
-    Plan plan = Plan::from(params, m_paths, named.policy);
+    Plan plan = Plan::from(params, m_services.paths, named.policy);
     plan.bare = none || (plan.runtime->workspaceMode() != "in_place" && !liesInRepository(folder));
     if (plan.bare && !none && !repo.empty()) {
         throw badInput(folder.lexically_normal().string() + " is not in a git repository",
                        "Run `git init` there and commit, or write `repo: none` for an empty folder.");
+    }
+    const auto hasInputs = [](const workflow::Node& each) { return !each.inputs.empty(); };
+    if (!plan.runtime->isolated() && std::ranges::any_of(m_source->definition.nodes, hasInputs)) {
+        plan.warnings.emplace_back("Outside a sandbox, only its own good will keeps the agent from changing "
+                                   "the workflow's inputs, or reading the keys that sign approvals.");
     }
     return plan;
 }
@@ -100,10 +108,6 @@ Plan WorkflowPlan::planFor(const workflow::Node& node, Json params, const fs::pa
     plan.shares.push_back({outputs, outputsSeen, true});
     plan.variables["NODGATE_INPUTS"] = inputsSeen;
     plan.variables["NODGATE_OUTPUTS"] = outputsSeen;
-    if (!isolated && !node.inputs.empty()) {
-        plan.warnings.emplace_back("Outside a sandbox, the inputs stay as they were only while every agent "
-                                   "on the host plays along.");
-    }
     return plan;
 }
 

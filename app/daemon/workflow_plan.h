@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/daemon/plan.h"
+#include "app/daemon/services.h"
 #include "app/daemon/workspaces.h"
 #include "core/workflow/artifacts.h"
 #include "core/workflow/definition.h"
@@ -28,7 +29,7 @@ public:
     /// The user's files among the inputs, by their path as written.
     using Files = std::map<std::string, workflow::Artifact>;
 
-    WorkflowPlan(std::shared_ptr<const WorkflowSource> source, const Paths& paths, Json environment);
+    WorkflowPlan(std::shared_ptr<const WorkflowSource> source, const Services& services, Json environment);
 
     /// Plans the run of each node but the `finished` ones, with its credentials, and makes nothing. A
     /// failure is a bad-input Error that names the node's line.
@@ -62,7 +63,7 @@ private:
     fs::path placed(const std::string& path) const;
 
     std::shared_ptr<const WorkflowSource> m_source;
-    const Paths& m_paths;
+    const Services& m_services;
     Json m_environment;
     std::map<std::string, NamedPolicy> m_policies;
     std::set<std::string> m_finished;

@@ -174,21 +174,30 @@ private:
     }
 
     void collect(const Masker& ownSecrets, const Json& identity) {
-        if (node().outputs.empty() && node().inputs.empty()) {
+        if (node().outputs.empty()) {
             judge({}, identity);
-        } else if (!node().outputs.empty() && !m_workflow.plan()) {
+        } else if (!m_workflow.plan()) {
             leave(); // Its outputs wait for a client, whose environment has the secrets to look for.
         } else {
-            const Masker others = m_workflow.plan() ? m_workflow.plan()->masker() : Masker();
-            loop::inBackground([this, &declared = node(), place = folder(), store = m_workflow.artifacts(),
-                                secrets = std::vector{ownSecrets, others}, identity]() -> loop::Callback {
-                std::error_code ignored;
-                fs::remove_all(place / "inputs", ignored);
-                return [this, identity, taken = harvest(declared, place / "outputs", store, secrets)] {
+            loop::inBackground([this, &declared = node(), outputs = folder() / "outputs",
+                                store = m_workflow.artifacts(),
+                                secrets = std::vector{ownSecrets, m_workflow.plan()->masker()},
+                                identity]() -> loop::Callback {
+                return [this, identity, taken = harvest(declared, outputs, store, secrets)] {
                     attempt([&] { judge(taken, identity); });
                 };
             });
         }
+    }
+
+    /// What a failed attempt wrote stays, for the user to read.
+    void tidyUp(const loop::Callback& done) override {
+        const bool succeeded = standing().state == workflow::State::Succeeded;
+        loop::inBackground([spent = succeeded ? folder() : folder() / "inputs", done] {
+            std::error_code ignored; // Whatever is left goes with the workflow.
+            fs::remove_all(spent, ignored);
+            return done;
+        });
     }
 
     void judge(const Harvest& taken, const Json& identity) {

@@ -156,7 +156,7 @@ void Workflow::resume(const Json& params, const std::string& by, const Outcome& 
                 load();
             }
             const auto plan =
-                std::make_shared<WorkflowPlan>(m_source, m_supervisor.services().paths, params["env"]);
+                std::make_shared<WorkflowPlan>(m_source, m_supervisor.services(), params["env"]);
             const std::vector<std::string> succeeded = m_progress.names(workflow::State::Succeeded);
             plan->check({succeeded.begin(), succeeded.end()}, [=, this](const Failure& failure) {
                 const bool stopping = m_supervisor.stopsOfAll() != stops || !m_suspendedBy.empty() ||

@@ -172,7 +172,10 @@ void Step::end(Ending ending) {
     }
     const char* const outcome = state == workflow::State::Pending ? "will be tried again: " : "failed: ";
     note({.kind = "node.end", .summary = ending.error ? outcome + error : "succeeded", .detail = detail},
-         [this](const Failure& /*failure*/) { m_workflow.release(m_index); });
+         [this](const Failure& failure) {
+             const auto release = [this] { m_workflow.release(m_index); };
+             failure ? release() : tidyUp(release);
+         });
 }
 
 void Step::leave() {

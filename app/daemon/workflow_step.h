@@ -30,6 +30,8 @@ public:
 protected:
     /// Called once a halt has come.
     virtual void halted() = 0;
+    /// Called once `node.end` is stored, before the step is released.
+    virtual void tidyUp(const loop::Callback& done) { done(); }
 
     const workflow::Node& node() const { return m_workflow.definition().nodes[m_index]; }
     const workflow::Progress::Node& standing() const { return m_workflow.progress().nodes()[m_index]; }

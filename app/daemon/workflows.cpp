@@ -53,6 +53,14 @@ Json Workflows::records() const {
     return list;
 }
 
+void Workflows::approvalsChanged() {
+    for (const auto& each : m_all) {
+        if (!each->finished()) {
+            each->changed();
+        }
+    }
+}
+
 void Workflows::haltAll(const std::string& by, bool forGood, const loop::Callback& done) {
     const loop::Turns::Turn all(nullptr, [done](void*) { loop::post(done); });
     for (const auto& each : m_all) {

@@ -20,6 +20,8 @@ public:
     /// Null where there is none.
     Workflow* withId(const std::string& id) const;
     Json records() const;
+    /// A run of theirs may have begun or ceased to wait.
+    void approvalsChanged();
     /// With `forGood` they end, and else the next daemon may go on with them.
     void haltAll(const std::string& by, bool forGood, const loop::Callback& done);
 

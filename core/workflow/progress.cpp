@@ -107,7 +107,7 @@ void Progress::apply(const Event& event) {
             if (node.state == State::Failed || node.state == State::Skipped) {
                 node.state = State::Pending;
                 node.retriesUsed = 0;
-                node.record.set("error", "");
+                node.record.set("error", "").set("ended_ms", nullptr);
             }
         }
     }
@@ -195,10 +195,11 @@ std::vector<std::string> Progress::names(State state) const {
     return found;
 }
 
-Json Progress::toJson() const {
+Json Progress::toJson(const std::set<std::size_t>& asking) const {
     Json::Array list;
     for (const Node& node : m_nodes) {
-        list.emplace_back(node.record).set("state", stateName(node.state));
+        const State shown = asking.contains(list.size()) ? State::Waiting : node.state;
+        list.emplace_back(node.record).set("state", stateName(shown));
     }
     return list;
 }

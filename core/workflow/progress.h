@@ -6,6 +6,7 @@
 #include "core/workflow/definition.h"
 
 #include <map>
+#include <set>
 
 namespace nodgate::workflow {
 
@@ -42,7 +43,8 @@ public:
     const std::string& stoppedBy() const { return m_stoppedBy; }
     /// The nodes that are in this state.
     std::vector<std::string> names(State state) const;
-    Json toJson() const;
+    /// `asking` are nodes whose runs wait for an approval.
+    Json toJson(const std::set<std::size_t>& asking = {}) const;
 
 private:
     void begin(const Json& detail);

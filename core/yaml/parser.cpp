@@ -239,6 +239,9 @@ Error syntaxError(const TreeBuilder& builder, std::string_view text, const YAML:
     if (source.find('\t') < source.find_first_not_of(" \t")) {
         return builder.error(line, "a tab indents this line", "Indent with spaces.");
     }
+    if (message == "unknown token" && source.find('?') != std::string::npos) {
+        return builder.error(line, "malformed YAML: a bare ? between brackets", "Put that value in quotes.");
+    }
     const bool aboutAlias =
         message.find("anchor") != std::string::npos || message.find("alias") != std::string::npos;
     return builder.error(line, "malformed YAML: " + revealed(elided(message, 100)),

@@ -89,6 +89,16 @@ private Q_SLOTS:
         }
     }
 
+    void aNodeWhoseRunAsksShowsAsWaiting() {
+        const test::Flows user;
+        user.detach(
+            "nodes: {a: {command: [ls], policy: {commands: {rules: [{match: ls, verdict: ask}]}}}}\n");
+        const Json card = user.home.awaitApproval();
+        COMPARE_TEXT(user.show()["state"].str() + " " + user.states(), "waiting a:waiting*1");
+        user.home.output({"approve", card["id"].str()});
+        QCOMPARE(user.workflow({"wait", "flow"}).status, 0);
+    }
+
     void aDeniedOrUnansweredGateFailsAndAResumeAsksAgain() {
         const test::Flows user;
         user.detach("nodes: {ask: {gate: 'Sure?'}, late: {gate: 'Quick!', needs: ask, timeout: 1}}\n");

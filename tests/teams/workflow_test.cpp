@@ -99,7 +99,7 @@ private Q_SLOTS:
                  {"command: [no-such-program]", "no-such-program"},
                  {"agent: nobody, task: Go", "nobody"}}) {
             const test::Outcome outcome = user.run("nodes:\n  a: {command: 'true'}\n  b: {" + lines + "}\n");
-            QCOMPARE(outcome.status, 2);
+            QVERIFY2(outcome.status == 2, lines.c_str());
             VERIFY_CONTAINS(outcome.err, "flow.yaml:4: nodes.b");
             VERIFY_CONTAINS(outcome.err, message);
         }

@@ -79,6 +79,7 @@ private Q_SLOTS:
         row("task: Write it.", "retries: 0", "the agent has no task");
         row("gate: 'Publish it?'", "gate: Sure, retries: 1", "nodes.consent.retries: unknown key");
         row("  publish:", "  Write:", "another node has this name");
+        row("'Publish it?'", "Publish it?", "a bare ? between brackets. Put that value in quotes.");
     }
     void eachFaultIsNamedWithItsLine() {
         QFETCH(QString, from);
