@@ -76,7 +76,7 @@ Item {
 
         readonly property real room: width - 42
         // In a narrow list the task takes a line of its own, where too little of it would show.
-        readonly property bool stacked: Math.min(what.implicitWidth, 90) + where.implicitWidth > room
+        readonly property bool stacked: (what.implicitWidth > 90 ? 80 : 30) + where.implicitWidth > room
 
         objectName: "run:" + run.name
         x: 8
@@ -108,9 +108,18 @@ Item {
         PlainText {
             x: 32
             y: 7
-            width: row.width - x - 8
+            width: ageText.x - x - 6
             text: run.name
             font.weight: Font.Medium
+        }
+        PlainText {
+            id: ageText
+
+            x: row.width - width - 10
+            y: 9
+            text: run.age
+            color: Theme.muted
+            font.pixelSize: Theme.small
         }
         PlainText {
             id: what
@@ -146,7 +155,7 @@ Item {
             x: stateWord.x + stateWord.width
             y: stateWord.y
             width: row.width - x - 8
-            text: " · " + run.age + (run.usage === "" ? "" : " · " + run.usage)
+            text: run.usage === "" ? "" : " · " + run.usage
             color: Theme.muted
             font.pixelSize: Theme.small
         }

@@ -56,7 +56,7 @@ ApplicationWindow {
         id: sidebar
 
         width: !root.layout.listOpen ? root.railWidth
-             : Math.max(220, Math.min(root.layout.listWidth || Math.min(Math.round(root.width * 0.2), 320),
+             : Math.max(220, Math.min(root.layout.listWidth || Math.min(Math.round(root.width * 0.12) + 124, 340),
                                       root.width - root.leastCentre - 320, 640))
         height: parent.height
         app: root.app
