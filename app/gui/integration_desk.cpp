@@ -86,12 +86,15 @@ void IntegrationDesk::showToken(bool rotate) {
     });
 }
 
-void IntegrationDesk::addWebhook(const QString& url, const QStringList& events) {
+void IntegrationDesk::addWebhook(const QString& url, const QStringList& events, const QString& trust) {
     Json types = Json::array();
     for (const QString& type : events) {
         types.push(type.toStdString());
     }
-    act("webhooks", "webhook.add", Json::object({{"url", typedText(url)}, {"events", types}}),
+    act("webhooks", "webhook.add",
+        Json::object({{"url", typedText(url)},
+                      {"events", types},
+                      {"trust", typedText(trust).empty() ? "" : absolutePath(trust).toStdString()}}),
         [this](const Json& webhook) {
             setReply("webhooks", Tone::Good,
                      tr("The receiver checks signatures with this secret. It is shown only now."),

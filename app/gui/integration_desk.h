@@ -29,11 +29,12 @@ public:
     Q_INVOKABLE void startApi(const QString& port);
     Q_INVOKABLE void stopApi() { act("api", "api.stop", Json::object()); }
     Q_INVOKABLE void showToken(bool rotate);
-    Q_INVOKABLE void addWebhook(const QString& url, const QStringList& events);
+    Q_INVOKABLE void addWebhook(const QString& url, const QStringList& events, const QString& trust);
     Q_INVOKABLE void testWebhook(const QString& id);
     Q_INVOKABLE void removeWebhook(const QString& id);
     /// With the members of `telemetry`, but `header` ("Name: value", or "Name:" to drop it) for `headers`.
     Q_INVOKABLE void setTelemetry(const QVariantMap& typed);
+    Q_INVOKABLE void flush() { act("telemetry", "telemetry.flush", Json::object()); }
     /// Sends a past run or workflow to the collector, or with a path writes its events there.
     Q_INVOKABLE void exportTelemetry(const QString& id, bool workflow, const QString& path);
 

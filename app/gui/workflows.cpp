@@ -153,6 +153,12 @@ QVariant Workflows::summary() const {
     return remark({}, {});
 }
 
+bool Workflows::knows(const QString& typed) const {
+    return std::ranges::any_of(m_list.all(), [name = typedText(typed)](const Json& each) {
+        return each["id"].str() == name || each["name"].str() == name;
+    });
+}
+
 void Workflows::showNodeRun() {
     if (const QString run = m_node.lastRun(); !run.isEmpty()) {
         m_app.showRun(run);

@@ -82,6 +82,8 @@ public:
         check();
     }
     Q_INVOKABLE void start() { submit("workflow.start"); }
+    /// Whether a workflow has this name or id.
+    Q_INVOKABLE bool knows(const QString& typed) const;
     Q_INVOKABLE void showNodeRun();
     Q_INVOKABLE QString suggestedPath(const QString& name) const;
 

@@ -15,13 +15,6 @@ Section {
 
         objectName: "subject"
         label: qsTr("Name or id")
-
-        CheckMark {
-            id: workflow
-
-            text: qsTr("It is a workflow")
-            onClicked: ticked = !ticked
-        }
     }
     Field {
         id: file
@@ -37,7 +30,7 @@ Section {
             objectName: "send"
             enabled: subject.filled && !section.desk.busy
             text: file.filled ? qsTr("Write") : qsTr("Send")
-            onClicked: section.desk.exportTelemetry(subject.text, workflow.ticked, file.text)
+            onClicked: section.desk.exportTelemetry(subject.text, section.app.workflows.knows(subject.text), file.text)
         }
     }
     DeskReply {

@@ -84,6 +84,14 @@ Section {
             onClicked: ticked = !ticked
         }
         ActionButton {
+            objectName: "flushTelemetry"
+            visible: section.desk.deliveries.count > 0
+            enabled: !section.desk.busy
+            text: qsTr("Send now")
+            flat: true
+            onClicked: section.desk.flush()
+        }
+        ActionButton {
             objectName: "applyTelemetry"
             enabled: !section.desk.busy
             text: qsTr("Apply")

@@ -56,8 +56,15 @@ Section {
             objectName: "addWebhook"
             enabled: address.filled && events.chosen.length > 0 && !section.desk.busy
             text: qsTr("Add")
-            onClicked: section.desk.addWebhook(address.text, events.chosen)
+            onClicked: section.desk.addWebhook(address.text, events.chosen, trust.text)
         }
+    }
+    Field {
+        id: trust
+
+        visible: address.text.trim().toLowerCase().startsWith("https:")
+        label: qsTr("Root to trust")
+        hint: qsTr("Optional: a certificate's file")
     }
     NameChips {
         id: events
