@@ -1,4 +1,5 @@
-#include "app/cli/session.h"
+#include "app/cli/export.h"
+
 #include "core/base/files.h"
 #include "core/inspect/inspect.h"
 #include "core/terminal/plain_text.h"
@@ -6,15 +7,13 @@
 #include <set>
 
 namespace nodgate::cli {
-namespace {
 
-/// The transcript and the patch are evidence as they stand, so a credential in them can only be named.
-void warnOfCredentials(rpc::Client& daemon, const std::string& run) {
+void warnOfCredentials(rpc::Client& daemon, const std::string& run, const std::string& place) {
     std::set<std::string> found;
-    const auto scan = [&found](std::string_view text, const char* where) {
+    const auto scan = [&](std::string_view text, const char* where) {
         for (const Finding& finding : inspect::scanText(text, where)) {
             if (finding.kind == "secret") {
-                found.insert(finding.where + " holds " + finding.detail);
+                found.insert(place + finding.where + " holds " + finding.detail);
             }
         }
     };
@@ -28,6 +27,8 @@ void warnOfCredentials(rpc::Client& daemon, const std::string& run) {
         tell("warning: " + sentence + ". Revoke it before you share the bundle.");
     }
 }
+
+namespace {
 
 int exportRun(const Arguments& arguments) {
     if (arguments.value("output").empty()) {

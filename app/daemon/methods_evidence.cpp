@@ -1,7 +1,7 @@
 // Reading what a run left: receipts, transcript and bundle.
 
 #include "app/daemon/methods.h"
-#include "core/bundle/export.h"
+#include "core/bundle/workflow_export.h"
 
 #include <algorithm>
 #include <atomic>
@@ -43,27 +43,29 @@ void reportExport(const Invocation& in) {
     in.call.reply(Json::object({{"bytes", found != exportsUnderWay.end() ? found->second->load() : 0}}));
 }
 
+using Packing =
+    std::function<bundle::Exported(store::Store&, const receipts::SigningKey&, const bundle::Progress&)>;
+
 /// Compressing a large run takes seconds, which other runs must not wait for. It ends, and leaves
 /// no file, where its client goes.
-void writeBundle(const Call& call, Supervisor& supervisor, const Json& record, const std::string& patch,
-                 const fs::path& out) {
+void writeBundle(const Call& call, Supervisor& supervisor, const fs::path& out, const Packing& pack) {
     const auto packed = exportsUnderWay[out] = std::make_shared<std::atomic<std::size_t>>();
     loop::inBackground([call, packed, &key = supervisor.key(),
-                        database = supervisor.services().paths.database(), record, patch,
-                        out]() -> loop::Callback {
+                        database = supervisor.services().paths.database(), pack, out]() -> loop::Callback {
         try {
             store::Store store(database);
-            const bundle::Exported exported =
-                bundle::exportBundle(store, key, record, patch, out, [&](std::size_t bytes) {
-                    *packed += bytes;
-                    if (call.abandoned()) {
-                        throw refused("the export was cancelled");
-                    }
-                });
+            const bundle::Exported exported = pack(store, key, [&](std::size_t bytes) {
+                *packed += bytes;
+                if (call.abandoned()) {
+                    throw refused("the export was cancelled");
+                }
+            });
             return [call, exported, out] {
                 exportsUnderWay.erase(out);
-                call.reply(Json::object(
-                    {{"path", out.string()}, {"sealed", exported.sealed}, {"receipts", exported.receipts}}));
+                call.reply(Json::object({{"path", out.string()},
+                                         {"sealed", exported.sealed},
+                                         {"receipts", exported.receipts},
+                                         {"runs", Json::strings(exported.runs)}}));
             };
         } catch (const std::exception& error) {
             return [call, out, failure = asError(error)] {
@@ -74,8 +76,8 @@ void writeBundle(const Call& call, Supervisor& supervisor, const Json& record, c
     });
 }
 
-void exportRun(const Invocation& in) {
-    const fs::path out = in.params["path"].str();
+fs::path bundlePath(const Invocation& in) {
+    fs::path out = in.params["path"].str();
     if (!out.is_absolute()) {
         throw badInput("the bundle's path must be absolute");
     }
@@ -83,13 +85,41 @@ void exportRun(const Invocation& in) {
     if (isWithin(fs::weakly_canonical(out), state) && out.extension() != ".zip") {
         throw badInput(out.string() + " lies among nodgate's own files", "Choose a name that ends in .zip.");
     }
-    in.inTurn([&supervisor = in.supervisor, out](Run& run, const Call& call) {
+    return out;
+}
+
+void exportRun(const Invocation& in) {
+    in.inTurn([&supervisor = in.supervisor, out = bundlePath(in)](Run& run, const Call& call) {
+        const auto write = [call, &supervisor, &run, out](const std::string& patch) {
+            writeBundle(call, supervisor, out,
+                        [record = run.record(), patch, out](auto& store, auto& key, auto& progress) {
+                            return bundle::exportBundle(store, key, record, patch, out, progress);
+                        });
+        };
         if (run.record()["sealed"].boolean()) {
-            writeBundle(call, supervisor, run.record(), {}, out);
+            write({});
             return;
         }
-        run.diff({}, [call, &supervisor, &run, out](const Failure& failure, const Diff& diff) {
-            failure ? call.fail(*failure) : writeBundle(call, supervisor, run.record(), diff.patch, out);
+        run.diff({}, [call, write](const Failure& failure, const Diff& diff) {
+            failure ? call.fail(*failure) : write(diff.patch);
+        });
+    });
+}
+
+void exportWorkflow(const Invocation& in) {
+    Workflow& found = in.supervisor.workflows().find(in.params["workflow"].str());
+    found.turns().take([&supervisor = in.supervisor, &found, out = bundlePath(in),
+                        call = in.call](const loop::Turns::Turn& turn) {
+        call.attempt([&] {
+            const bundle::WorkflowEvidence evidence{
+                found.record(), supervisor.services().store.lastReceipt(found.id()),
+                [artifacts = found.artifacts()](const Json& wanted) {
+                    return artifacts.read(workflow::Artifact::fromJson(wanted));
+                }};
+            writeBundle(call.holding(turn), supervisor, out,
+                        [evidence, out](auto& store, auto& key, auto& progress) {
+                            return bundle::exportWorkflow(store, key, evidence, out, progress);
+                        });
         });
     });
 }
@@ -125,6 +155,7 @@ MethodTable evidenceMethods() {
                         in.params["since_ms"].integer(), in.params["follow"].boolean());
          }},
         {"run.export", exportRun},
+        {"workflow.export", exportWorkflow},
         {"export.progress", reportExport},
     };
 }

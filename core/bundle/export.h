@@ -8,6 +8,7 @@ namespace nodgate::bundle {
 struct Exported {
     bool sealed;
     std::int64_t receipts;
+    std::vector<std::string> runs; ///< Those within a workflow's bundle.
 };
 
 /// Hears how many more bytes have been read. It ends the work by throwing.

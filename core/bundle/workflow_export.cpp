@@ -59,6 +59,7 @@ Exported exportWorkflow(store::Store& store, const receipts::SigningKey& key,
     Packer packer(zip, key, progress);
     WorkflowReport report;
     References references;
+    std::vector<std::string> runs;
     packer.addReceipts(store, id, head, [&](const Json& receipt) {
         references.add(receipt);
         report.addReceipt(receipt);
@@ -71,6 +72,7 @@ Exported exportWorkflow(store::Store& store, const receipts::SigningKey& key,
         if (const Json record = store.run(run); !record.isNull()) {
             packNested(store, key, record, out, progress, packer);
             report.addRun(record);
+            runs.push_back(run);
         } else if (attempt["state"].str() == "succeeded") {
             throw refused("run " + run + " of the node " + attempt["node"].str() +
                               " was removed, so no bundle can prove the workflow",
@@ -80,7 +82,7 @@ Exported exportWorkflow(store::Store& store, const receipts::SigningKey& key,
     packer.addFile(reportName, report.html(workflow.record, key.publicText()));
     packer.addManifest(workflowFormatName, "workflow", workflow.record, head);
     zip.commit();
-    return {head.sealed, head.seq};
+    return {head.sealed, head.seq, runs};
 }
 
 } // namespace nodgate::bundle

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/cli/session.h"
+
+namespace nodgate::cli {
+
+/// The transcript and the patch are evidence as they stand, so a credential in them can only be named.
+/// `place` goes before each warning.
+void warnOfCredentials(rpc::Client& daemon, const std::string& run, const std::string& place = {});
+
+} // namespace nodgate::cli
