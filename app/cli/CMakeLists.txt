@@ -12,4 +12,5 @@ nodgate_program(nodgate
     nodgate::templates
     nodgate::terminal
     nodgate::toolserver
+    nodgate::workflow
 )

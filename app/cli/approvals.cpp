@@ -8,7 +8,8 @@ namespace nodgate::cli {
 namespace {
 
 void printApproval(const Json& approval) {
-    constexpr std::size_t shownBytes = 2000;
+    // An answer to a request is about all of its text.
+    const std::size_t shownBytes = approval["via"].str() == "tool" ? SIZE_MAX : 2000;
     const Json& request = approval["request"];
     const std::int64_t secondsLeft = (approval["expires_ms"].integer() - nowMs()) / 1000;
     std::vector<std::vector<std::string>> rows{
@@ -20,7 +21,10 @@ void printApproval(const Json& approval) {
         {"  rule", approval["rule"].str() + ": " + approval["reason"].str()},
         {"  waiting",
          approval["count"].dump() + " request(s), denied in " + std::to_string(secondsLeft) + " s"}};
-    for (const auto& [label, key] : {std::pair{"  program", "program"}, {"  folder", "cwd"}}) {
+    for (const auto& [label, key] : {std::pair{"  program", "program"},
+                                     {"  folder", "cwd"},
+                                     {"  its identity", "identity"},
+                                     {"  its tier", "tier"}}) {
         if (approval.has(key)) {
             rows.push_back({label, approval[key].str()});
         }
@@ -44,7 +48,8 @@ void printApproval(const Json& approval) {
     }
     if (request["body_size"].integer() > 0) {
         rows.push_back(
-            {"  body", request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});
+            {approval["via"].str() == "tool" ? "  agent's text" : "  body",
+             request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});
     }
     std::string lastRule;
     for (const Json& offer : approval["scopes"].items()) {

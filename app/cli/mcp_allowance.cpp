@@ -3,9 +3,9 @@
 #include "core/base/digest.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
-#include "core/policy/policy.h"
+#include "core/policy/embedded.h"
 #include "core/rpc/client.h"
-#include "core/yaml/yaml.h"
+#include "core/workflow/definition.h"
 
 #include <algorithm>
 
@@ -16,8 +16,28 @@ std::string policyDigest(const std::string& name, const fs::path& base) {
     return sha256Hex(policy::canonicalText(policy::load(name, base)));
 }
 
+/// With the policies and the profiles' files that it names, since they say what its nodes may do.
 std::string workflowDigest(const fs::path& file) {
-    return sha256Hex(readFile(file, yaml::maxBytes));
+    const auto expanded = [](const std::string& name) {
+        return name.starts_with("~/") ? environmentValue("HOME") + name.substr(1) : name;
+    };
+    Json parts = Json::array({readFile(file, yaml::maxBytes)});
+    const auto addPolicy = [&](const yaml::Node& place) {
+        if (place) {
+            parts.push(place.isMap() ? policy::canonicalText(policy::read(place, file))
+                                     : policyDigest(expanded(place.string()), file.parent_path()));
+        }
+    };
+    const auto definition = workflow::Definition::parse(parts.items().front().str(), file);
+    addPolicy(definition.ceiling);
+    for (const workflow::Node& node : definition.nodes) {
+        addPolicy(node.policy);
+        if (const std::string& agent = node.settings["agent"].str();
+            agent.find_first_of("/.") != std::string::npos) {
+            parts.push(readFile(file.parent_path() / expanded(agent), yaml::maxBytes));
+        }
+    }
+    return sha256Hex(parts.dump());
 }
 
 std::string pinnedNames(const std::map<std::string, std::string>& pins) {
@@ -32,7 +52,7 @@ Error notAllowed(const std::string& what, const std::string& wanted, const std::
 }
 
 Error changedSinceStart(const std::string& file) {
-    return refused(file + " has changed since the user allowed it",
+    return refused(file + ", or a file that it names, has changed since the user allowed it",
                    "The user allows it as it is now by starting `nodgate mcp serve` again.");
 }
 
@@ -69,7 +89,8 @@ Allowance::Allowance(const Arguments& arguments)
         m_policies[name] = policyDigest(name, m_cwd);
     }
     for (const std::string& file : arguments.values("allow-workflow")) {
-        m_workflows[fs::weakly_canonical(m_cwd / file)] = workflowDigest(file);
+        const fs::path path = fs::weakly_canonical(m_cwd / file);
+        m_workflows[path] = workflowDigest(path);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "app/daemon/post_directory.h"
 
+#include "app/daemon/workflows.h"
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
@@ -10,6 +11,12 @@
 
 namespace nodgate::server {
 namespace {
+
+/// Its record; null where there is none.
+Json workflowWithId(Supervisor& supervisor, const std::string& id) {
+    const Workflow* workflow = supervisor.workflows().withId(id);
+    return workflow != nullptr ? workflow->record() : Json();
+}
 
 const Json* nodeNamed(const Json& workflow, std::string_view name) {
     const Json::Array& nodes = workflow["nodes"].items();
@@ -52,7 +59,7 @@ Addressee addresseeOfRun(Supervisor& supervisor, const std::string& run) {
                         .state = record["state"].str(),
                         .folder = found.folder().path() / "mail"};
     const Services& services = supervisor.services();
-    const Json workflow = record.has("workflow") ? services.store.run(record["workflow"].str()) : Json();
+    const Json workflow = workflowWithId(supervisor, record["workflow"].str());
     if (const Json* node = nodeNamed(workflow, record["node"].str())) {
         const Addressee place = addresseeOfNode(services.paths, workflow, *node);
         // A run that was started again by hand, as someone else, does not speak for the node.
@@ -71,7 +78,7 @@ Addressee addresseeOfMailbox(Supervisor& supervisor, const std::string& mailbox)
     if (slash == std::string::npos) {
         return addresseeOfRun(supervisor, mailbox);
     }
-    const Json workflow = supervisor.services().store.run(mailbox.substr(0, slash));
+    const Json workflow = workflowWithId(supervisor, mailbox.substr(0, slash));
     const Json* node = nodeNamed(workflow, mailbox.substr(slash + 1));
     if (node == nullptr) {
         throw refused("the recipient's workflow has been removed");
@@ -81,7 +88,7 @@ Addressee addresseeOfMailbox(Supervisor& supervisor, const std::string& mailbox)
 
 Addressee findAddressee(Supervisor& supervisor, const post::Card& sender, const std::string& address) {
     const std::string_view wanted = trimmed(address);
-    const Json workflow = sender.workflow.empty() ? Json() : supervisor.services().store.run(sender.workflow);
+    const Json workflow = workflowWithId(supervisor, sender.workflow);
     if (const Json* node = nodeNamed(workflow, wanted)) {
         return addresseeOfNode(supervisor.services().paths, workflow, *node);
     }
