@@ -46,7 +46,13 @@ void printApproval(const Json& approval) {
         rows.push_back({"  finding", finding["id"].str() + " in " + finding["where"].str() + ": " +
                                          finding["detail"].str()});
     }
-    if (request["body_size"].integer() > 0) {
+    if (approval.has("artifacts") && request["body_size"].integer() > 0) {
+        const std::string cut = request["body_truncated"].boolean() ? "…" : "";
+        for (const std::string& line :
+             split(trimmed(elided(request["body"].str() + cut, shownBytes)), '\n')) {
+            rows.push_back({"", "| " + line});
+        }
+    } else if (request["body_size"].integer() > 0) {
         rows.push_back(
             {approval["via"].str() == "tool" ? "  agent's text" : "  body",
              request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});

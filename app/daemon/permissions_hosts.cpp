@@ -42,19 +42,15 @@ bool settles(const policy::Network& network, const policy::NetworkRule& wanted) 
     });
 }
 
-constexpr const char* inlineOnPreset = "(inline) on ";
+constexpr const char* inlineOnPreset = "(inline, on a preset)";
 
-/// Empty where it extends none. Only the ids of inherited rules tell, and a stored policy has lost those.
-std::string presetUnder(const policy::Policy& policy) {
-    for (const std::string& preset : policy::presetNames()) {
-        if (std::ranges::any_of(policy.network.rules,
-                                [prefix = preset + ":"](const policy::NetworkRule& rule) {
-                                    return rule.id.starts_with(prefix);
-                                })) {
-            return preset;
-        }
-    }
-    return {};
+/// Only the ids of inherited rules tell, and a stored policy has lost those.
+bool extendsPreset(const policy::Policy& policy) {
+    return std::ranges::any_of(policy::presetNames(), [&policy](const std::string& preset) {
+        return std::ranges::any_of(
+            policy.network.rules,
+            [prefix = preset + ":"](const policy::NetworkRule& rule) { return rule.id.starts_with(prefix); });
+    });
 }
 
 } // namespace
@@ -62,16 +58,15 @@ std::string presetUnder(const policy::Policy& policy) {
 bool buildsOnPreset(const std::string& name, const fs::path& base) {
     const auto isName = [&name](const std::string& preset) { return equalsIgnoringCase(name, preset); };
     try {
-        return name.starts_with(inlineOnPreset) || std::ranges::any_of(policy::presetNames(), isName) ||
-               !presetUnder(policy::load(name, base)).empty();
+        return name == inlineOnPreset || std::ranges::any_of(policy::presetNames(), isName) ||
+               extendsPreset(policy::load(name, base));
     } catch (const Error&) {
         return false;
     }
 }
 
 std::string inlinePolicyName(const policy::Policy& policy) {
-    const std::string preset = presetUnder(policy);
-    return preset.empty() ? "(inline)" : inlineOnPreset + preset;
+    return extendsPreset(policy) ? inlineOnPreset : "(inline)";
 }
 
 std::vector<std::string> Permissions::admit(const AgentHosts& hosts) {
