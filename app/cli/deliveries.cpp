@@ -50,7 +50,7 @@ Json runOrWorkflow(rpc::Client& daemon, const std::string& name) {
         try {
             return daemon.call("workflow.get", Json::object({{"workflow", name}})).head;
         } catch (const Error&) {
-            throw noRun;
+            throw refused(noRun.what(), noRun.remedy());
         }
     }
 }
