@@ -1,6 +1,7 @@
 #include "app/cli/workflow_follow.h"
 
 #include "core/base/text.h"
+#include "core/rpc/control_socket.h"
 
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -13,7 +14,7 @@
 namespace nodgate::cli {
 namespace {
 
-/// A daemon that dies this often with no node ending in between will not do better next time.
+/// A daemon that dies this often with no node succeeding in between will not do better next time.
 constexpr int mostReconnections = 5;
 
 Fd takeStoppingSignals() {
@@ -25,6 +26,22 @@ Fd takeStoppingSignals() {
     return Fd(::signalfd(-1, &signals, SFD_CLOEXEC));
 }
 
+/// A dying daemon's socket may still take a connection, and then drop it.
+rpc::Client connectFirmly() {
+    constexpr int mostTries = 20;
+    for (int tries = 1;; ++tries) {
+        Fd socket = rpc::connectOrStartDaemon(Paths::fromEnvironment());
+        try {
+            return {std::move(socket), "cli"};
+        } catch (const Error&) {
+            if (tries == mostTries) {
+                throw;
+            }
+            ::usleep(50'000);
+        }
+    }
+}
+
 class Follower {
 public:
     explicit Follower(Following following)
@@ -33,7 +50,7 @@ public:
     /// The workflow's last record.
     Json follow() {
         for (;;) {
-            rpc::Client daemon = connect();
+            rpc::Client daemon = connectFirmly();
             try {
                 return watch(daemon);
             } catch (const Error&) {
@@ -132,7 +149,7 @@ private:
         m_read = receipt["seq"].integer();
         if (kind == "node.start") {
             m_runs[receipt["detail"]["run"].str()] = receipt["detail"]["node"].str();
-        } else if (kind == "node.end") {
+        } else if (receipt["detail"]["state"].str() == "succeeded") {
             m_reconnections = 0;
         }
         if (m_read > m_following.after && kind != "seal" && kind != "reopen" &&

@@ -115,8 +115,9 @@ private:
             found != runs.end() && (*found)->listed()) {
             m_run = found->get();
             m_run->whenFinished([this] { attempt([this] { runEnded(); }); });
-        } else if (m_held) {
-            // No client can have removed it yet, and an agent starts only after its run's first receipt.
+        } else if (m_held.use_count() > 0 && fs::is_empty(folder() / "outputs")) {
+            // An agent starts only after its run's first receipt. No client has been served yet, and a run
+            // that an earlier daemon left open to removal had outputs.
             end({refused("the daemon ended before its run began"), workflow::State::Pending});
         } else {
             fail(refused("its run " + m_runId + " has been removed"), false);
@@ -231,7 +232,7 @@ private:
              m_detail.set("retry", retry)});
     }
 
-    std::shared_ptr<void> m_held;
+    std::shared_ptr<void> m_held; ///< A turn, whose pointer is null, while the daemon starts.
     std::string m_runId;
     std::optional<Plan> m_plan;
     Run* m_run = nullptr; ///< Until it has finished.
