@@ -32,7 +32,7 @@ class TelemetryTest : public QObject {
         const std::string pid = std::to_string(daemon());
         std::vector<pid_t> found;
         for (const std::string& child :
-             split(trimmed(readFile("/proc/" + pid + "/task/" + pid + "/children", 4096)), ' ')) {
+             split(trimmed(readFile(fs::path("/proc") / pid / "task" / pid / "children", 4096)), ' ')) {
             if (!child.empty() && readFile("/proc/" + child + "/comm", 100) == "nodgate-courier\n") {
                 found.push_back(std::stoi(child));
             }
