@@ -295,6 +295,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(
             after([&] { inRun(Review, [](test::Receipts& own) { own.erase(own.begin() + 1); }); }),
             "lacks the seal");
+        const auto demandMore = [&all] {
+            all[0] = Json::parse(
+                replaced(all[0].dump(), "\"approved_by\":[\"review\"", "\"approved_by\":[\"write\""));
+        };
+        VERIFY_CONTAINS(after(demandMore), "no approval of those bytes by write");
         const auto promote = [](test::Receipts& own) {
             own[0] = Json::parse(replaced(own[0].dump(), "\"score\":50", "\"score\":99"));
         };

@@ -37,6 +37,7 @@ public:
         text += section("commands", {"match: git", "match: git push", "match: ls", "match: rm -r"});
         text += section("edits", {"paths: ['src/**']", "paths: ['*.md']"});
         text += section("tools", {"tool: 'delete_*'", "tool: '*'", "tool: read"});
+        text += section("messages", {"peer: writer", "direction: send", "tier: unverified"});
         text += section("sql", {"statements: [select]", "statements: [drop]"});
         text += "inspect:\n  secrets: " + mode() + "\n  injection: " + mode() + "\n  tools: " + mode() + "\n";
         text += pick({"", "  exempt: [{hosts: [a.test], findings: ['*']}]\n",
@@ -82,6 +83,7 @@ std::vector<std::string> probeLines() {
         "{'kind':'command','command':'$X -rf .'}",
         "{'kind':'command','argv':['/bin/rm','-r','x']}",
         "{'kind':'edit','paths':['src/a.c','README.md']}",
+        "{'kind':'message','peer':'writer','text':'hello'}",
         "{'kind':'sql','statement':'SELECT 1'}",
         "{'kind':'sql','statement':'DROP TABLE a'}"};
     for (std::string& line : lines) {
@@ -122,6 +124,9 @@ private Q_SLOTS:
             QVERIFY(inGate.mode == policy::Mode::Enforce);
             for (const std::string& line : lines) {
                 const policy::Decision decision = policy::checkAction(inGate, line);
+                QVERIFY2(decision.rule != "unparsed" || decision.verdict == Verdict::Ask ||
+                             line.find("$X") != line.npos,
+                         line.c_str());
                 for (const policy::Policy& layer : layers) {
                     const policy::Decision alone = policy::checkAction(layer, line);
                     QVERIFY2(decision.verdict >= alone.verdict, (line + "\n" + text).c_str());
