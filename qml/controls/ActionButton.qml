@@ -24,7 +24,11 @@ Button {
     Accessible.name: text
 
     contentItem: Item {
-        implicitWidth: children[0].implicitWidth
+        readonly property Item symbol: children[0].children[0]
+        readonly property Item label: children[0].children[1]
+
+        // Not the row's width, which comes a frame late: in a resize, Qt 6.4's layouts then miss it.
+        implicitWidth: (button.glyph !== "" ? symbol.width + 6 : 0) + label.implicitWidth
 
         Row {
             anchors.centerIn: parent

@@ -9,6 +9,9 @@ AbstractButton {
     property bool current: false
     property int textSize: Theme.body
 
+    // Not the row's width, for the reason given in ActionButton.
+    implicitWidth: (glyph !== "" ? contentItem.children[0].width + 6 : 0) + contentItem.children[1].implicitWidth
+                   + leftPadding + rightPadding
     implicitHeight: 38
     horizontalPadding: 10
     hoverEnabled: true

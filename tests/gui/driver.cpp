@@ -31,6 +31,21 @@ void warnOfUnnamedItems(QQuickItem* root) {
     }
 }
 
+/// Runs at each resize, after which Qt can fail to lay a row out again.
+void warnOfOverlaps(QQuickItem* root) {
+    for (const QQuickItem* row : visibleItems(root)) {
+        qreal edge = std::numeric_limits<qreal>::lowest();
+        for (const QQuickItem* item :
+             row->inherits("QQuickRowLayout") ? row->childItems() : QList<QQuickItem*>()) {
+            if (item->isVisible() && item->width() > 0 &&
+                std::exchange(edge, item->x() + item->width()) > item->x() + 1) {
+                qWarning("%s \"%s\" overlaps its neighbour in %s", item->metaObject()->className(),
+                         qPrintable(item->objectName()), qPrintable(qmlContext(row)->baseUrl().path()));
+            }
+        }
+    }
+}
+
 } // namespace
 
 QList<QQuickItem*> visibleItems(QQuickItem* root) {
@@ -168,6 +183,13 @@ void Driver::type(const std::string& keys) const {
     }
 }
 
+void Driver::choose(const std::string& words) const {
+    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    waitFor("the palette", [this] { return item("paletteInput")->hasActiveFocus(); });
+    type(words);
+    press(Qt::Key_Return);
+}
+
 void Driver::fill(const QString& path, const std::string& keys) const {
     click(path);
     press(Qt::Key_A, Qt::ControlModifier);
@@ -183,6 +205,7 @@ void Driver::resize(int width, int height) const {
     window().resize(width, height);
     waitFor("the new size", [&] { return window().contentItem()->size() == QSizeF(width, height); });
     settle();
+    warnOfOverlaps(window().contentItem());
 }
 
 QImage Driver::picture() const {

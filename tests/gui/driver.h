@@ -43,6 +43,8 @@ public:
     void wheel(const QString& path, int notches) const;
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
     void type(const std::string& keys) const;
+    /// Types this into the palette, and takes its first match.
+    void choose(const std::string& words) const;
     /// Replaces a field's text.
     void fill(const QString& path, const std::string& keys) const;
     /// Types a path into the open save dialog, and saves.

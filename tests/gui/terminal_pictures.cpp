@@ -1,6 +1,7 @@
 // Not a test: the `screenshots` target draws the terminal's views with it.
 
 #include "app/gui/workbench.h"
+#include "app/terminal_view/terminal_view.h"
 #include "tests/gui/camera.h"
 #include "tests/harness/real_agent.h"
 
@@ -36,8 +37,11 @@ private Q_SLOTS:
         ui.type("test");
         test::saveView(ui, "terminal-find");
         ui.press(Qt::Key_Escape);
-        const QPoint link = ui.item("terminalView")->mapToScene({120, 85}).toPoint();
+        ui.settle();
+        const auto* view = qobject_cast<const TerminalView*>(ui.item("terminalView"));
+        const QPoint link = view->mapToScene({120, 4.5 * view->height() / view->rows()}).toPoint();
         QTest::mouseMove(&ui.window(), link);
+        ui.waitForText("linkTarget", "https://example.test/tests");
         QVERIFY(ui.picture().save(QString::fromStdString(test::pictureFolder() / "terminal-link.png")));
         QTest::mouseClick(&ui.window(), Qt::RightButton, {}, link);
         test::savePicture(ui, test::pictureFolder() / "terminal-menu.png");
