@@ -47,7 +47,8 @@ public:
     bool runLive() const;
 
     /// Opens the run's policy, and adds the rules of a fragment such as `network: {rules: [...]}`.
-    void propose(const QString& run, const QString& fragment);
+    /// `denied` is the detail of the receipt that they answer, if there is one.
+    void propose(const QString& run, const QString& fragment, const Json& denied = {});
 
     /// Gives the page its first text. Until then the editor costs nothing.
     Q_INVOKABLE void wake();
@@ -87,7 +88,12 @@ private:
     void work(const QStringList& arguments, const Outcome& done, const std::function<void()>& failed = {});
     void adopt(const QString& title, const QString& text, const QString& notes);
     void openPolicyOf(const Json& run, const std::function<void()>& then);
-    void addRules(const QString& fragment);
+    void openPolicyFile(const Json& run, const QString& file, const std::function<void()>& then);
+    void beginWith(const Json& run, const QString& text, const QString& note,
+                   const std::function<void()>& then);
+    void addRules(const QString& fragment, const Json& denied);
+    /// What a run shows as its permissions once it is given the unsaved draft.
+    QString editedName() const;
     void judgeProposal();
 
     Connection& m_connection;

@@ -1,6 +1,7 @@
 #include "app/gui/path_picker.h"
 #include "app/gui/policy_editor.h"
 #include "app/gui/policy_presets.h"
+#include "app/gui/run_facts.h"
 
 namespace nodgate::gui {
 namespace {
@@ -47,45 +48,58 @@ void PolicyEditor::chooseRun(const QString& id) {
     Q_EMIT runChanged();
 }
 
-void PolicyEditor::propose(const QString& run, const QString& fragment) {
+void PolicyEditor::propose(const QString& run, const QString& fragment, const Json& denied) {
     wake();
     chooseRun(run);
     if (m_openedFor == m_run && m_draft.modified() && !fragment.isEmpty()) {
-        return addRules(fragment);
+        return addRules(fragment, denied);
     }
     if (const Json record = m_runs.find(m_run); !record.isNull()) {
-        openPolicyOf(record, [this, fragment, id = m_run] {
+        openPolicyOf(record, [this, fragment, denied, id = m_run] {
             m_openedFor = id;
-            addRules(fragment);
+            addRules(fragment, denied);
         });
     }
 }
 
+void PolicyEditor::beginWith(const Json& run, const QString& text, const QString& note,
+                             const std::function<void()>& then) {
+    m_draft.guard([=, this] {
+        m_draft.replace(text, {}, tr("Policy of %1").arg(shown(run["name"].str())), true);
+        say(Tone::Accent, note);
+        then();
+    });
+}
+
 void PolicyEditor::openPolicyOf(const Json& run, const std::function<void()>& then) {
     const QString name = QString::fromStdString(run["policy"].str());
-    const QString title = tr("Policy of %1").arg(shown(run["name"].str()));
-    const auto begin = [=, this](const QString& text, const QString& note) {
-        m_draft.guard([=, this] {
-            m_draft.replace(text, {}, title, true);
-            say(Tone::Accent, note);
-            then();
-        });
-    };
     if (const PolicyPreset* preset = findPolicyPreset(name)) {
-        return begin("version: 1\nextends: " + preset->name +
-                         (run["mode"].str() == "audit" ? "\nmode: audit\n" : "\n"),
-                     {});
+        const char* mode = run["mode"].str() == "audit" ? "\nmode: audit\n" : "\n";
+        return beginWith(run, "version: 1\nextends: " + preset->name + mode, {}, then);
     }
-    const QString file = name.startsWith('~')
-                             ? absolutePath(name)
-                             : QDir(QString::fromStdString(run["repo"].str())).absoluteFilePath(name);
+    const auto openIn = [=, this](const Json& folder) {
+        openPolicyFile(run,
+                       name.startsWith('~')
+                           ? absolutePath(name)
+                           : QDir(QString::fromStdString(folder.str())).absoluteFilePath(name),
+                       then);
+    };
+    // The name is as it was typed, in the folder from which the run was started.
+    m_read(
+        "run.settings", Json::object({{"run", run["id"]}}),
+        [=](const Json& settings, std::string&) { openIn(settings["cwd"]); },
+        [=](const Error&) { openIn(run["repo"]); });
+}
+
+void PolicyEditor::openPolicyFile(const Json& run, const QString& file, const std::function<void()>& then) {
     const bool hasAgent = !run["agent"].str().empty();
     m_read("run.policy", Json::object({{"run", run["id"]}}), [=, this](const Json&, std::string& body) {
         const QString inForce = QString::fromStdString(body);
-        const auto fallBack = [=] {
-            begin(
-                inForce,
-                tr("%1 has changed or gone, so this is the policy in force.").arg(shown(name.toStdString())));
+        const auto fallBack = [=, this] {
+            beginWith(
+                run, inForce,
+                tr("%1 has changed or gone, so this is the policy in force.").arg(shown(run["policy"].str())),
+                then);
         };
         const auto compare = [=, this](const QString& effective, const QString&) {
             if (!isInForce(effective, inForce, hasAgent)) {
@@ -104,7 +118,7 @@ void PolicyEditor::openPolicyOf(const Json& run, const std::function<void()>& th
     });
 }
 
-void PolicyEditor::addRules(const QString& fragment) {
+void PolicyEditor::addRules(const QString& fragment, const Json& denied) {
     const QString note = m_tone == Tone::Accent && !m_draft.modified() ? m_message : QString();
     QString marked;
     std::string markedSection;
@@ -134,7 +148,7 @@ void PolicyEditor::addRules(const QString& fragment) {
     const QString added = runLive() ? tr("The marked rule was added. It takes effect when you apply it.")
                                     : tr("The marked rule was added. Save the policy for later runs.");
     say(Tone::Accent, (note + ' ' + added).trimmed());
-    if (m_trial.tryRule(markedSection, markedRule)) {
+    if (m_trial.tryRule(markedSection, markedRule, denied)) {
         m_proposed = QString::fromStdString(markedRule["verdict"].str());
     }
 }
@@ -153,6 +167,15 @@ void PolicyEditor::judgeProposal() {
         tr("The marked rule is not enough: %1 still wins, with %2. %3").arg(rule, verdict, remedy));
 }
 
+QString PolicyEditor::editedName() const {
+    QString name = QFileInfo(m_draft.file()).fileName();
+    if (name.isEmpty() && m_openedFor == m_run) {
+        name = permissionsOf(Json::object({{"policy", m_runs.find(m_run)["policy"]}}));
+    }
+    const QString pattern = tr("%1 (edited)");
+    return name.isEmpty() ? tr("Unsaved policy") : name.contains(pattern.arg("")) ? name : pattern.arg(name);
+}
+
 void PolicyEditor::apply() {
     // The run's record names the file, so an unsaved draft goes where it can be opened again.
     QString file = m_draft.file();
@@ -160,9 +183,9 @@ void PolicyEditor::apply() {
         const bool onDisk = !file.isEmpty() && QFileInfo::exists(file) &&
                             cleanText(readFile(file.toStdString(), 1 << 20)) == m_draft.text().toStdString();
         if (!onDisk) {
-            const fs::path folder = m_connection.paths().config / "applied";
+            const fs::path folder = m_connection.paths().config / "applied" / m_run;
             makePrivateDirectory(folder);
-            file = QString::fromStdString(folder / (m_run + ".yaml"));
+            file = QString::fromStdString(folder / editedName().toStdString());
             writeFileAtomically(file.toStdString(), m_draft.portableText());
         }
     } catch (const Error& error) {

@@ -17,12 +17,14 @@ PolicyTrial::PolicyTrial(const Connection& connection) : m_tool(connection) {
 }
 
 QString PolicyTrial::hint() const {
-    return m_kind == "http"      ? "POST https://api.example.com/v1/items"
-           : m_kind == "command" ? "git -C . push --force"
-           : m_kind == "edit"    ? ".github/workflows/ci.yml"
-           : m_kind == "tool"    ? R"(delete_file {"path": "/work/a"})"
-           : m_kind == "sql"     ? "DROP TABLE users"
-                                 : R"({"kind": "http_response", "url": "https://a.test/", "body": "…"})";
+    const char* example = m_kind == "http"      ? "POST https://api.example.com/v1/items"
+                          : m_kind == "command" ? "git -C . push --force"
+                          : m_kind == "edit"    ? ".github/workflows/ci.yml"
+                          : m_kind == "tool"    ? R"(delete_file {"path": "/work/a"})"
+                          : m_kind == "sql"
+                              ? "DROP TABLE users"
+                              : R"({"kind": "http_response", "url": "https://a.test/", "body": "…"})";
+    return tr("such as %1").arg(example);
 }
 
 void PolicyTrial::setPolicy(const QString& file) {
@@ -30,7 +32,7 @@ void PolicyTrial::setPolicy(const QString& file) {
     Q_EMIT asked();
 }
 
-bool PolicyTrial::tryRule(const std::string& section, const Json& rule) {
+bool PolicyTrial::tryRule(const std::string& section, const Json& rule, const Json& denied) {
     const auto first = [&rule](const char* key, const char* fallback) {
         const Json& value = rule[key].items().empty() ? rule[key] : rule[key].items()[0];
         return QString::fromStdString(value.isString() ? value.str() : fallback)
@@ -53,6 +55,15 @@ bool PolicyTrial::tryRule(const std::string& section, const Json& rule) {
         m_input = first(section == "commands" ? "match" : section == "edits" ? "paths" : "tool", "x");
     } else {
         return false;
+    }
+    const std::string& method = denied["method"].str();
+    const bool request = denied["url"].str().starts_with("http") && !method.empty() && method != "CONNECT";
+    const std::string action = m_kind == "http"      ? (request ? method + ' ' + denied["url"].str() : "")
+                               : m_kind == "command" ? denied["command"].str()
+                                                     : "";
+    // The field has one line, and shows its text as it is.
+    if (!action.empty() && shown(action).toStdString() == action) {
+        m_input = shown(action);
     }
     Q_EMIT asked();
     return true;

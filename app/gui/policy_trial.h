@@ -20,8 +20,9 @@ public:
     QString hint() const;
     /// The file to decide by; empty while the draft is being checked, or has a fault.
     void setPolicy(const QString& file);
-    /// Fills in an action that this rule of the section is about. False where there is none.
-    bool tryRule(const std::string& section, const Json& rule);
+    /// Fills in the action that was `denied` (a receipt's detail), or else one that this rule of the
+    /// section is about. False where there is none.
+    bool tryRule(const std::string& section, const Json& rule, const Json& denied);
     /// `{verdict, word, glyph, tone, rule, reason, findings}`; empty while there is no answer.
     const QVariantMap& result() const { return m_result; }
 

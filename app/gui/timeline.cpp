@@ -162,7 +162,7 @@ void Timeline::openTerminal(int row) {
 
 void Timeline::proposeRule(int row) {
     if (const Json rule = ruleAllowing(receiptAt(row)); !rule.isNull()) {
-        Q_EMIT ruleProposed(QString::fromStdString(rule.dump()));
+        Q_EMIT ruleProposed(QString::fromStdString(rule.dump()), receiptAt(row)["detail"]);
     }
 }
 

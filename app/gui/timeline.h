@@ -33,7 +33,7 @@ Q_SIGNALS:
     void receiptRequested(int rowOfChain);
     /// In milliseconds since 1970.
     void momentRequested(qint64 time);
-    void ruleProposed(const QString& yaml);
+    void ruleProposed(const QString& yaml, const nodgate::Json& denied);
 
 private:
     struct Step {

@@ -34,8 +34,10 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
                     [this] { editPolicy(QString::fromStdString(m_run.id()), {}); },
                     [this] { return !m_run.id().empty(); },
                     "sliders"});
-    connect(m_run.timeline(), &Timeline::ruleProposed, this,
-            [this](const QString& yaml) { editPolicy(QString::fromStdString(m_run.id()), yaml); });
+    connect(m_run.timeline(), &Timeline::ruleProposed, this, [this](const QString& yaml, const Json& denied) {
+        setPage(PolicyPage);
+        m_policy.propose(m_run.runId(), yaml, denied);
+    });
     connect(&m_connection, &Connection::opened, this, &Workbench::subscribe);
     connect(&m_connection, &Connection::opened, this,
             [this] { m_notice.show(Tone::Warn, m_settings.problem()); });

@@ -124,9 +124,13 @@ private Q_SLOTS:
         const localserver::Server server{test::serve, {.tlsHosts = {"api.test"}}};
         const fs::path base = home.policy({{"api.test", &server}}, "",
                                           "  default: deny\n  rules: [{host: bad.test, verdict: deny}]");
-        const fs::path file = home.write("run.yaml", "extends: " + base.string() + " # ours\n");
-        const std::string run = home.start("while :; do curl -sS https://api.test/x; echo; read a; done",
-                                           {"--policy", file, "--name", "fetcher"});
+        home.write("run.yaml", "extends: " + base.string() + " # ours\n");
+        test::Command fromParent = home.command(
+            {"run", "--detach", "--repo", "project", "--policy", "run.yaml", "--name", "fetcher", "--", "sh",
+             "-c", "while :; do curl -sS 'https://api.test/x?q=1'; echo; read a; done"});
+        fromParent.directory = home.path();
+        QCOMPARE(test::execute(fromParent).status, 0);
+        const std::string run = home.lastRun();
         home.awaitOutput(run, "network.default");
         const test::Driver ui(home);
         ui.resize(1440, 900);
@@ -134,6 +138,7 @@ private Q_SLOTS:
         ui.click("step:Denied/makeRule");
         ui.waitForText("trialResult", "Allow\nnetwork.rules[0]");
         VERIFY_CONTAINS(ui.text("policyYaml"), "# ours");
+        VERIFY_CONTAINS(ui.text("trialInput"), "GET https://api.test/x?q=1\n");
         QVERIFY(ui.item("rule:network.rules[0]")->property("marked").toBool() && ui.has("markedLine"));
         const QString id = QString::fromStdString(run);
         ui.workbench().editPolicy(id, "inspect: {exempt: [{hosts: [api.test], findings: [entropy]}]}");
@@ -145,6 +150,7 @@ private Q_SLOTS:
         ui.waitForText("replayed", "Would allow\nGET https://api.test/x");
         ui.click("applyPolicy");
         ui.waitForText("policyMessage", "fetcher now runs under this policy");
+        ui.waitForText("runList", "run.yaml (edited)");
         home.output({"send", run, ""});
         home.awaitOutput(run, "served");
 
