@@ -14,6 +14,15 @@ int tabOfFile(const std::string& name) {
                                          : Evidence::SummaryTab;
 }
 
+/// The command names its option where the page has a field.
+QString whyNotVerified(const QString& errors) {
+    return errors.startsWith("--key ")
+               ? Evidence::tr(
+                     "Not verified: the signer you gave is neither a public key nor a file that holds one.\n"
+                     "A key is ed25519: and 64 hex digits. Its owner finds it under This machine.")
+               : errors;
+}
+
 /// Takes the whole lines out of `text`.
 std::vector<std::string> takeLines(std::string& text, std::size_t newFrom) {
     if (text.find('\n', newFrom) == std::string::npos) {
@@ -76,7 +85,7 @@ void Evidence::open(const QString& path) {
         }
     };
     m_tool.start(arguments, {read, [this](int, const QString& errors) {
-                                 m_result.isNull() ? reset(Tone::Bad, errors) : conclude();
+                                 m_result.isNull() ? reset(Tone::Bad, whyNotVerified(errors)) : conclude();
                              }});
     Q_EMIT progressed();
     Q_EMIT changed();

@@ -27,12 +27,21 @@ void PathPicker::setPath(const QString& path) {
     Q_EMIT changed();
 }
 
-bool PathPicker::acceptable() const {
+QString PathPicker::problem() const {
     const QFileInfo named(absolutePath(m_path));
-    if (m_mode == SaveFile) {
-        return !named.isDir() && named.dir().exists();
+    if (m_mode == OpenFolder) {
+        return named.isDir() ? QString() : tr("There is no such folder.");
     }
-    return m_mode == OpenFolder ? named.isDir() : named.isFile();
+    if (named.isDir()) {
+        return m_mode == SaveFile ? tr("Add a name for the file.") : tr("Pick a file.");
+    }
+    if (!named.dir().exists()) {
+        return tr("There is no folder %1").arg(shown(named.path().toStdString()));
+    }
+    if (m_mode == SaveFile) {
+        return QFileInfo(named.path()).isWritable() ? QString() : tr("You may not write in this folder.");
+    }
+    return named.isFile() ? QString() : tr("There is no such file.");
 }
 
 bool PathPicker::replaces() const {

@@ -14,6 +14,7 @@ class PathPicker : public nodgate::gui::RowModel {
     Q_PROPERTY(int mode MEMBER m_mode NOTIFY changed)
     Q_PROPERTY(QString path READ path WRITE setPath NOTIFY changed)
     Q_PROPERTY(bool acceptable READ acceptable NOTIFY changed)
+    Q_PROPERTY(QString problem READ problem NOTIFY changed)
     Q_PROPERTY(bool replaces READ replaces NOTIFY changed)
 
 public:
@@ -25,7 +26,9 @@ public:
     int count() const override { return static_cast<int>(m_entries.size()); }
     QString path() const { return m_path; }
     void setPath(const QString& path);
-    bool acceptable() const;
+    bool acceptable() const { return problem().isEmpty(); }
+    /// Why the path cannot be taken; else empty.
+    QString problem() const;
     /// Whether saving here would replace a file.
     bool replaces() const;
 

@@ -1,28 +1,10 @@
 #include "app/gui/receipt_list.h"
 
+#include "app/gui/receipt_fields.h"
+
 #include <QDateTime>
 
 namespace nodgate::gui {
-namespace {
-
-void addFields(std::vector<Entry>& fields, const Json& object, const std::string& prefix) {
-    for (const auto& [name, value] : object.members()) {
-        if (value.isObject()) {
-            addFields(fields, value, prefix + name + ".");
-        } else if (!value.items().empty() && value.items().front().isObject()) {
-            for (std::size_t at = 0; at < value.items().size(); ++at) {
-                addFields(fields, value.items()[at],
-                          join({prefix, name, ".", std::to_string(at + 1), "."}, ""));
-            }
-        } else if (value != Json("")) {
-            fields.push_back(
-                {.title = shown(prefix + name),
-                 .detail = shown(elided(value.isString() ? value.str() : value.dump(), 20'000))});
-        }
-    }
-}
-
-} // namespace
 
 std::int64_t momentOf(const Json& receipt) {
     return QDateTime::fromString(QString::fromStdString(receipt["time"].str()), Qt::ISODateWithMs)
@@ -76,14 +58,8 @@ void ReceiptList::setFirstBroken(int row) {
 }
 
 void ReceiptList::select(int row) {
-    constexpr std::size_t mostFields = 500;
     m_selected = row >= 0 && row < count() ? row : -1;
-    std::vector<Entry> entries;
-    if (m_selected >= 0) {
-        addFields(entries, at(m_selected), {});
-    }
-    entries.resize(std::min(entries.size(), mostFields));
-    m_fields.setEntries(std::move(entries));
+    m_fields.setEntries(fieldsOfReceipt(m_selected >= 0 ? at(m_selected) : Json()));
     Q_EMIT selectedChanged();
 }
 

@@ -96,9 +96,12 @@ Sheet {
             spacing: 8
 
             PlainText {
+                objectName: "pathProblem"
                 Layout.fillWidth: true
-                text: picker.replaces ? qsTr("This file exists already.") : ""
-                color: Theme.warn
+                elide: Text.ElideMiddle
+                text: picker.problem || (picker.replaces ? qsTr("This file exists already.") : "")
+                // While a file is being looked for, its absence is no mistake yet.
+                color: dialog.mode === PathPicker.SaveFile ? Theme.warn : Theme.muted
             }
             ActionButton {
                 objectName: "cancelPath"

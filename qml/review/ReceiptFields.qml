@@ -33,8 +33,14 @@ Rectangle {
 
                     spacing: 10
 
+                    Caption {
+                        topPadding: 10
+                        visible: field.detail === ""
+                        text: field.title
+                    }
                     PlainText {
                         width: 110
+                        visible: field.detail !== ""
                         wrapMode: Text.Wrap
                         text: field.title
                         color: Theme.muted
@@ -42,6 +48,7 @@ Rectangle {
                     }
                     SelectableText {
                         width: column.width - 120
+                        visible: field.detail !== ""
                         text: field.detail
                         font.family: Theme.mono
                         font.pixelSize: Theme.small

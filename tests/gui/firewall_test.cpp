@@ -26,7 +26,7 @@ private Q_SLOTS:
         ui.click("activityTab");
         ui.waitForText("step:Allowed", finding["detail"].str());
         ui.click("step:Allowed");
-        VERIFY_CONTAINS(ui.text("receiptFields"), "detail.findings.1.id\n" + finding["id"].str());
+        VERIFY_CONTAINS(ui.text("receiptFields"), "Findings 1 › id\n" + finding["id"].str());
 
         ui.click("threat/lowerThreat");
         ui.waitFor("the level to fall", [&] { return !ui.has("threat"); });

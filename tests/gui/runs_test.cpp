@@ -38,7 +38,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("activity"), "201 · ");
         VERIFY_LACKS(ui.text("activity"), "Result");
         ui.click("step:Denied");
-        VERIFY_CONTAINS(ui.text("receiptFields"), "verdict\ndeny\n");
+        VERIFY_CONTAINS(ui.text("receiptFields"), "Verdict\ndeny\n");
     }
 
     void groupsRunsByWhatTheyNeed() {
@@ -123,6 +123,9 @@ private Q_SLOTS:
         const fs::path bundle = home.write("old.zip", "Older");
         const test::Driver ui(home);
         ui.click("exportRun");
+        ui.fill("pathInput", home.path() / "missing/new.zip");
+        VERIFY_CONTAINS(ui.text("pathProblem"), "There is no folder " + (home.path() / "missing").string());
+        QVERIFY(!ui.item("acceptPath")->isEnabled());
         ui.fill("pathInput", bundle);
         ui.press(Qt::Key_Return);
         VERIFY_CONTAINS(ui.text("acceptPath"), "Replace");
