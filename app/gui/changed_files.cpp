@@ -1,7 +1,6 @@
 #include "app/gui/changed_files.h"
 
 #include <algorithm>
-#include <set>
 
 namespace nodgate::gui {
 namespace {
@@ -77,13 +76,17 @@ QString ChangedFiles::summary() const {
     return m_files.empty() ? QString() : text.arg(count()) + " · " + countsText(added, removed);
 }
 
-void ChangedFiles::setFiles(Json::Array files) {
-    std::set<std::string> leftOut;
+std::set<std::string> ChangedFiles::leftOut() const {
+    std::set<std::string> paths;
     for (int row = 0; row < count(); ++row) {
         if (!m_chosen[row]) {
-            leftOut.insert(m_files[row]["path"].str());
+            paths.insert(m_files[row]["path"].str());
         }
     }
+    return paths;
+}
+
+void ChangedFiles::setFiles(Json::Array files, const std::set<std::string>& leftOut) {
     m_files = std::move(files);
     m_chosen.clear();
     for (const Json& file : m_files) {

@@ -2,6 +2,8 @@
 
 #include "app/gui/look.h"
 
+#include <set>
+
 namespace nodgate::gui {
 
 /// The files of a diff, and which of them the user has chosen to land.
@@ -28,8 +30,9 @@ public:
     QVariantList flagsOf(int row) const;
     QString summary() const;
 
-    /// A file that was left out stays so for as long as it is listed.
-    void setFiles(Json::Array files);
+    /// The paths that are not chosen.
+    std::set<std::string> leftOut() const;
+    void setFiles(Json::Array files, const std::set<std::string>& leftOut);
     Q_INVOKABLE void toggle(int row);
     /// Chooses all, or none where all are chosen.
     Q_INVOKABLE void toggleAll();

@@ -43,6 +43,7 @@ void CurrentRun::set(const Json& run) {
 
 void CurrentRun::refreshTab() {
     m_receipts.setWanted(m_tab == ActivityTab || m_tab == ReceiptsTab);
+    m_changes.setShown(m_tab == ChangesTab);
     if (m_tab == ChangesTab) {
         m_changes.refresh();
     } else if (m_tab == CheckpointsTab) {

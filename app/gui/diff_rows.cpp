@@ -30,25 +30,55 @@ std::vector<DiffRows::Row> DiffRows::rowsOfPatch() const {
     return rows;
 }
 
-void DiffRows::arrange() {
-    std::vector<Row> rows = rowsOfPatch();
-    const int line = cursorLine();
-    m_last.first = m_cursor = m_anchor = -1;
-    for (int row = 0; row < std::ssize(rows); ++row) {
+int DiffRows::rowOfLine(const std::vector<Row>& rows, int line) {
+    int found = -1;
+    for (int row = 0; line >= 0 && row < std::ssize(rows); ++row) {
         const int first = rows[row].left >= 0 ? rows[row].left : rows[row].right;
-        if (line >= 0 && first <= line && (m_cursor < 0 || rows[m_cursor].right != line)) {
-            m_cursor = m_anchor = row;
+        if (first <= line && (found < 0 || rows[found].right != line)) {
+            found = row;
         }
     }
+    return found;
+}
+
+void DiffRows::arrange() {
+    std::vector<Row> rows = rowsOfPatch();
+    m_cursor = m_anchor = rowOfLine(rows, cursorLine());
+    m_last.first = -1;
     replaceRows(rows.size(), [&] { m_rows = std::move(rows); });
     Q_EMIT arranged();
     Q_EMIT cursorMoved();
+    Q_EMIT scrolled();
 }
 
 void DiffRows::setSideBySide(bool sideBySide) {
     if (std::exchange(m_sideBySide, sideBySide) != sideBySide) {
+        const int top = topLine();
         arrange();
+        returnTo(top, -1);
     }
+}
+
+void DiffRows::returnTo(int top, int cursor) {
+    if (cursor >= 0) {
+        moveTo(rowOfLine(m_rows, cursor), false);
+    }
+    if (top >= 0) {
+        Q_EMIT returned(rowOfLine(m_rows, top));
+    }
+}
+
+QVariantMap DiffRows::headingOf(int file) const {
+    QVariantMap heading{{"file", file},
+                        {"title", shown(titleOfHeading(m_patch.textOf(m_patch.startOf(file))))},
+                        {"flags", QVariantList()}};
+    heading.insert(m_notes.heading ? m_notes.heading(file) : QVariantMap());
+    return heading;
+}
+
+QVariant DiffRows::topHeading() const {
+    const int file = m_patch.fileOf(topLine());
+    return file >= 0 ? QVariant(headingOf(file)) : QVariant(false);
 }
 
 void DiffRows::moveTo(int row, bool extend) {
@@ -95,13 +125,7 @@ QVariantList DiffRows::values(int row) const {
         return m_last.second;
     }
     const PatchLine::Kind kind = m_patch.lines()[m_rows[row].line()].kind;
-    QVariantMap heading;
-    if (kind == PatchLine::File) {
-        heading = {{"file", m_patch.fileOf(right)},
-                   {"title", shown(m_patch.textOf(right))},
-                   {"flags", QVariantList()}};
-        heading.insert(m_notes.heading ? m_notes.heading(m_patch.fileOf(right)) : QVariantMap());
-    }
+    const QVariantMap heading = kind == PatchLine::File ? headingOf(m_patch.fileOf(right)) : QVariantMap();
     QVariantList comments;
     for (const int line : {left != right ? left : -1, right}) {
         if (QVariantMap comment = line >= 0 && m_notes.comment ? m_notes.comment(line) : QVariantMap();

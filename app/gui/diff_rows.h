@@ -14,6 +14,8 @@ class DiffRows : public nodgate::gui::RowModel {
     Q_PROPERTY(int cursor READ cursor NOTIFY cursorMoved)
     Q_PROPERTY(int anchor READ anchor NOTIFY cursorMoved)
     Q_PROPERTY(int cursorFile READ cursorFile NOTIFY cursorMoved)
+    Q_PROPERTY(int topRow MEMBER m_top NOTIFY scrolled)
+    Q_PROPERTY(QVariant topHeading READ topHeading NOTIFY scrolled)
 
 public:
     /// What a review adds to the bare patch.
@@ -39,8 +41,13 @@ public:
     /// Rows, or -1. Those from the anchor to the cursor are selected.
     int cursor() const { return m_cursor; }
     int anchor() const { return m_anchor; }
-    int cursorLine() const { return m_cursor >= 0 ? m_rows[m_cursor].line() : -1; }
+    int cursorLine() const { return lineAt(m_cursor); }
     int cursorFile() const { return m_cursor >= 0 ? m_patch.fileOf(cursorLine()) : -1; }
+    /// The view tells which row is at its top. These are that row's line, and its file's heading or false.
+    int topLine() const { return lineAt(m_top); }
+    QVariant topHeading() const;
+    /// Goes back to these lines of the patch; -1 leaves that one as it is.
+    void returnTo(int top, int cursor);
 
     Q_INVOKABLE void moveTo(int row, bool extend);
     Q_INVOKABLE void showFile(int file);
@@ -54,6 +61,9 @@ Q_SIGNALS:
     void cursorMoved();
     /// The view should put this row at its top.
     void jumped(int row);
+    /// The same, for a row that was there before: a pinned heading may cover it.
+    void returned(int row);
+    void scrolled();
 
 private:
     /// Lines of the patch, or -1. A row that fills the width has only `right`.
@@ -66,6 +76,10 @@ private:
 
     QVariantList values(int row) const override;
     std::vector<Row> rowsOfPatch() const;
+    int lineAt(int row) const { return row >= 0 && row < count() ? m_rows[row].line() : -1; }
+    QVariantMap headingOf(int file) const;
+    /// The row that shows this line, or else the nearest before it.
+    static int rowOfLine(const std::vector<Row>& rows, int line);
     void step(int way, PatchLine::Kind kind);
     void jumpTo(int row);
 
@@ -75,6 +89,7 @@ private:
     bool m_sideBySide = false;
     int m_cursor = -1;
     int m_anchor = -1;
+    int m_top = -1;
     /// A view asks for each role by itself, and colouring a line once is enough.
     mutable std::pair<int, QVariantList> m_last{-1, {}};
 };

@@ -55,6 +55,17 @@ void FileTree::toggleFolder(int row) {
     rebuild();
 }
 
+int FileTree::rowOf(int file) const {
+    if (file < 0 || file >= m_files.count()) {
+        return -1;
+    }
+    const auto found = std::ranges::find_if(m_nodes, [&](const Node& node) {
+        return node.file == file || (node.file < 0 && m_filter.isEmpty() && m_closed.contains(node.path) &&
+                                     m_files.pathOf(file).starts_with(node.path));
+    });
+    return found != m_nodes.end() ? static_cast<int>(found - m_nodes.begin()) : -1;
+}
+
 /// `marked` is viewed for a file, and closed for a folder.
 QVariantList FileTree::values(int row) const {
     const Node& node = m_nodes[row];

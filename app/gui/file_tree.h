@@ -19,6 +19,8 @@ public:
 
     int count() const override { return static_cast<int>(m_nodes.size()); }
     Q_INVOKABLE void toggleFolder(int row);
+    /// The file's row, or that of the closed folder that hides it; else -1.
+    Q_INVOKABLE int rowOf(int file) const;
 
 Q_SIGNALS:
     void filterChanged();

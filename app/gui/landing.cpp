@@ -14,12 +14,16 @@ void Landing::setRun(const std::string& run) {
     m_run = run;
     m_branch = "nodgate-" + QString::fromStdString(run);
     m_message.clear();
-    m_squash = m_ontoHead = false;
+    m_squash = m_ontoHead = m_awaitsDiff = false;
     Q_EMIT edited();
     close();
 }
 
 void Landing::show() {
+    m_awaitsDiff = m_changes.loading();
+    if (m_awaitsDiff || !m_changes.landable()) {
+        return;
+    }
     m_tree = m_changes.tree();
     m_notice.dismiss();
     followChoice();
@@ -32,6 +36,9 @@ void Landing::followChoice() {
 }
 
 void Landing::followDiff() {
+    if (m_awaitsDiff) {
+        show();
+    }
     // A run that ends has its diff read again, and the next click must not land what nobody saw.
     if (m_open && m_changes.tree() != m_tree) {
         close();

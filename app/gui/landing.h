@@ -23,6 +23,7 @@ public:
     Landing(Connection& connection, Notice& notice, Changes& changes);
 
     void setRun(const std::string& run);
+    /// While the diff is being read, the sheet opens once it is on the screen.
     Q_INVOKABLE void show();
     Q_INVOKABLE void close() { setStatus(false, {}); }
     Q_INVOKABLE void land();
@@ -49,6 +50,7 @@ private:
     bool m_squash = false;
     bool m_ontoHead = false;
     bool m_open = false;
+    bool m_awaitsDiff = false;
     bool m_busy = false;
 };
 

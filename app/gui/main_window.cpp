@@ -2,6 +2,7 @@
 
 #include "app/gui/approval_desktop.h"
 #include "app/gui/icon.h"
+#include "app/gui/review_commands.h"
 #include "app/gui/workbench.h"
 
 #include <QDir>
@@ -87,6 +88,7 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
     static std::once_flag styled;
     std::call_once(styled, chooseStyle);
     addApprovalCommands(*m_workbench);
+    addReviewCommands(*m_workbench);
     m_engine->addImportPath("qrc:/qml");
     m_engine->setInitialProperties({{"app", QVariant::fromValue(m_workbench.get())}});
     m_engine->load(QUrl("qrc:/qml/Nodgate/shell/Main.qml"));

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 
 namespace nodgate::gui {
 namespace {
@@ -98,7 +99,57 @@ private:
     std::int64_t m_new = 0;
 };
 
+/// A path as git writes it: bare, or in quotes with the escapes of C. Without its a/ or b/.
+std::string pathOf(std::string_view word) {
+    if (word.size() < 4 || !word.starts_with('"') || !word.ends_with('"')) {
+        return std::string(word.substr(2));
+    }
+    word = word.substr(3, word.size() - 4);
+    std::string path;
+    for (std::size_t at = 0; at < word.size(); ++at) {
+        if (word[at] != '\\' || at + 1 == word.size()) {
+            path += word[at];
+            continue;
+        }
+        const std::string_view digits = word.substr(++at, 3);
+        unsigned char byte = 0;
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 8);
+        if (error == std::errc() && end - digits.data() == 3) {
+            path += static_cast<char>(byte);
+            at += 2;
+        } else {
+            const std::size_t letter = std::string_view("abtnvfr").find(word[at]);
+            path += letter != std::string_view::npos ? static_cast<char>('\a' + letter) : word[at];
+        }
+    }
+    return path;
+}
+
 } // namespace
+
+std::string titleOfHeading(std::string_view line) {
+    const std::string_view both = line.substr(std::min(line.size(), std::strlen("diff --git ")));
+    const auto names = [](std::string_view word, std::string_view side) {
+        return word.substr(word.starts_with('"') ? 1 : 0).starts_with(side);
+    };
+    std::vector<std::size_t> gaps;
+    for (std::size_t at = both.find(' '); at != std::string_view::npos; at = both.find(' ', at + 1)) {
+        if (names(both, "a/") && names(both.substr(at + 1), "b/")) {
+            gaps.push_back(at);
+        }
+    }
+    // A name may itself hold " b/". Unless the file was renamed, the true gap is the one in the middle.
+    for (const std::size_t gap : gaps) {
+        if (gaps.size() == 1 || gap == both.size() / 2) {
+            const std::string before = pathOf(both.substr(0, gap));
+            const std::string after = pathOf(both.substr(gap + 1));
+            if (before == after || gaps.size() == 1) {
+                return before == after ? after : join({before, after}, " → ");
+            }
+        }
+    }
+    return std::string(line);
+}
 
 std::vector<PatchLine> splitPatch(std::string_view patch) {
     return PatchSplitter(patch).split();

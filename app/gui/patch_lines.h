@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,5 +22,8 @@ struct PatchLine {
 
 /// Cuts a git patch into rows. Index lines and the data of binary files are left out.
 std::vector<PatchLine> splitPatch(std::string_view patch);
+
+/// The path in a `diff --git` line, or "old → new". A line that can be read in two ways stays as it is.
+std::string titleOfHeading(std::string_view line);
 
 } // namespace nodgate::gui

@@ -15,6 +15,9 @@ void Removal::ask() {
 }
 
 void Removal::confirm() {
+    if (m_stage == Stage::Closed || busy()) {
+        return;
+    }
     const bool force = wasRefused();
     setStage(Stage::Sending, m_question);
     m_connection.call(

@@ -1,4 +1,3 @@
-pragma ComponentBehavior: Bound
 import QtQuick
 import QtQuick.Layouts
 import Nodgate
@@ -8,12 +7,31 @@ Item {
 
     required property Changes changes
     required property Landing landing
+    required property Commands commands
     required property WindowSettings settings
     required property bool live
     readonly property bool wide: width > 760
+    // Above the diff the files take its lines, so there they start out hidden.
+    property bool filesBeside: settings.value("filesBeside", true)
+    property bool filesAbove: settings.value("filesAbove", false)
+    readonly property bool filesOpen: wide ? filesBeside : filesAbove
 
-    Component.onCompleted: changes.rows.sideBySide = settings.value("sideBySide", false)
+    function showFiles(open: bool): void {
+        if (wide)
+            filesBeside = open;
+        else
+            filesAbove = open;
+        settings.setValue(wide ? "filesBeside" : "filesAbove", open);
+    }
 
+    Connections {
+        function onRequested(id: string): void {
+            if (id === "review.files")
+                view.showFiles(!view.filesOpen);
+        }
+
+        target: view.commands
+    }
     ColumnLayout {
         anchors.fill: parent
         spacing: 0
@@ -50,16 +68,24 @@ Item {
                 implicitWidth: 60
             }
             ActionButton {
+                objectName: "switchFiles"
+                compact: true
+                visible: view.changes.files.count > 0
+                text: view.filesOpen ? qsTr("Hide the files") : qsTr("Show the files")
+                glyph: "folder"
+                ink: current ? Theme.accent : Theme.muted
+                current: view.filesOpen
+                flat: true
+                onClicked: view.showFiles(!view.filesOpen)
+            }
+            ActionButton {
                 objectName: "switchDiff"
                 compact: !view.wide
                 text: view.changes.rows.sideBySide ? qsTr("Unified") : qsTr("Side by side")
                 glyph: view.changes.rows.sideBySide ? "changes" : "columns"
                 ink: Theme.muted
                 flat: true
-                onClicked: {
-                    view.changes.rows.sideBySide = !view.changes.rows.sideBySide;
-                    view.settings.setValue("sideBySide", view.changes.rows.sideBySide);
-                }
+                onClicked: view.commands.run("review.layout")
             }
             ActionButton {
                 objectName: "cancelChanges"
@@ -109,68 +135,65 @@ Item {
         Divider {
             Layout.fillWidth: true
         }
-        GridLayout {
-            columns: view.wide ? 3 : 1
-            rowSpacing: 0
-            columnSpacing: 0
+        Item {
+            id: body
 
-            ColumnLayout {
-                Layout.fillWidth: !view.wide
-                Layout.fillHeight: view.wide
-                Layout.preferredWidth: Math.min(view.width * 0.32, 380)
-                visible: view.changes.files.count > 0
-                spacing: 0
+            Layout.fillWidth: true
+            Layout.fillHeight: true
 
-                SearchInput {
-                    objectName: "fileFilter"
-                    Layout.fillWidth: true
-                    Layout.margins: 8
-                    Layout.leftMargin: 14
-                    visible: view.changes.files.count > 5 || text !== ""
-                    placeholderText: qsTr("Filter files")
-                    onTextChanged: view.changes.fileTree.filter = text
-                }
-                RowList {
-                    id: files
+            FilePane {
+                id: files
 
-                    objectName: "changedFiles"
-                    Layout.fillWidth: true
-                    Layout.fillHeight: view.wide
-                    Layout.preferredHeight: Math.max(Math.min(contentHeight, view.height * 0.3), 28)
-                    model: view.changes.fileTree
-                    Accessible.name: qsTr("Changed files")
-
-                    delegate: FileRow {
-                        width: files.width
-                        current: file >= 0 && file === view.changes.rows.cursorFile
-                        onTicked: view.changes.files.toggle(file)
-                        onClicked: file >= 0 ? view.changes.rows.showFile(file) : view.changes.fileTree.toggleFolder(index)
-                    }
-                }
+                width: view.wide ? Math.round(Math.min(view.width * 0.32, 380)) : body.width
+                height: view.wide ? body.height : Math.round(Math.min(implicitHeight, body.height * 0.4))
+                visible: view.filesOpen && view.changes.files.count > 0
+                changes: view.changes
+                currentFile: lines.currentFile
             }
             Divider {
-                Layout.fillHeight: true
-                visible: view.wide && view.changes.files.count > 0
+                x: view.wide ? files.width : 0
+                y: view.wide ? 0 : files.height
+                width: view.wide ? 1 : body.width
+                height: view.wide ? body.height : 1
+                visible: files.visible
             }
             DiffView {
                 id: lines
 
-                Layout.fillWidth: true
-                Layout.fillHeight: true
+                x: files.visible && view.wide ? files.width + 1 : 0
+                y: files.visible && !view.wide ? files.height + 1 : 0
+                width: body.width - x
+                height: body.height - y
                 rows: view.changes.rows
                 review: view.changes.review
             }
+        }
+        // Below the diff, so that its coming moves no line.
+        ActionButton {
+            objectName: "newerChanges"
+            Layout.fillWidth: true
+            Layout.margins: 6
+            visible: view.changes.stale && !view.changes.loading
+            text: qsTr("Newer changes: Refresh")
+            glyph: "refresh"
+            ink: Theme.accent
+            current: true
+            flat: true
+            onClicked: view.changes.refresh()
         }
         CommentBar {
             Layout.fillWidth: true
             review: view.changes.review
             live: view.live
+            yielding: view.landing.open
             onFinished: lines.forceActiveFocus()
         }
         LandSheet {
             Layout.fillWidth: true
             landing: view.landing
             files: view.changes.files
+            heir: lines
+            onFilesWanted: view.showFiles(true)
         }
     }
     EmptyState {

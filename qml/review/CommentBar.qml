@@ -9,12 +9,14 @@ Rectangle {
 
     required property Review review
     required property bool live
+    // Whether the room is needed for something else.
+    property bool yielding: false
     readonly property bool editing: review.editing !== ""
 
     signal finished
 
     objectName: "commentBar"
-    visible: editing || review.unsentCount > 0 || review.error !== ""
+    visible: editing || (review.unsentCount > 0 && !yielding) || review.error !== ""
     implicitHeight: column.implicitHeight + 20
     color: Theme.panel
     onEditingChanged: editing ? input.forceActiveFocus() : finished()
@@ -44,6 +46,12 @@ Rectangle {
                 Accessible.name: qsTr("Comment")
                 onTextChanged: bar.review.draft = text
                 Keys.onEscapePressed: bar.review.finishEditing()
+                Keys.onPressed: (event) => {
+                    event.accepted = (event.key === Qt.Key_Return || event.key === Qt.Key_Enter)
+                                     && (event.modifiers & Qt.ControlModifier) !== 0;
+                    if (event.accepted)
+                        bar.review.finishEditing();
+                }
             }
         }
         Callout {
@@ -75,6 +83,7 @@ Rectangle {
                 objectName: "keepComment"
                 visible: bar.editing
                 text: qsTr("Done")
+                keys: qsTr("Ctrl+Enter")
                 onClicked: bar.review.finishEditing()
             }
             ActionButton {

@@ -7,6 +7,8 @@ Rectangle {
 
     // {title, flags}, and `viewed` where the file can be marked.
     required property var heading
+    // One line, with no flags.
+    property bool brief: false
 
     signal viewedToggled
 
@@ -26,7 +28,8 @@ Rectangle {
             Layout.fillWidth: true
             topPadding: 9
             bottomPadding: 9
-            wrapMode: Text.WrapAnywhere
+            wrapMode: bar.brief ? Text.NoWrap : Text.WrapAnywhere
+            elide: bar.brief ? Text.ElideMiddle : Text.ElideNone
             text: bar.heading ? bar.heading.title : ""
             font.family: Theme.mono
             font.pixelSize: Theme.body - 1
@@ -47,6 +50,6 @@ Rectangle {
         x: 16
         y: top.height
         width: bar.width - 30
-        remarks: bar.heading ? bar.heading.flags : []
+        remarks: bar.heading && !bar.brief ? bar.heading.flags : []
     }
 }

@@ -9,14 +9,38 @@ Rectangle {
 
     required property Landing landing
     required property ChangedFiles files
+    // It has the keyboard once the sheet closes.
+    required property Item heir
+
+    signal filesWanted
 
     objectName: "landSheet"
     visible: landing.open
+    // An item that is only hidden would keep the keyboard.
+    enabled: visible
     implicitHeight: column.implicitHeight + 24
     color: Theme.panel
     Accessible.role: Accessible.Grouping
     Accessible.name: qsTr("Land")
+    Keys.onEscapePressed: {
+        if (!landing.busy)
+            landing.close();
+    }
+    // The message's field keeps a bare Enter for itself.
+    Keys.onPressed: (event) => {
+        event.accepted = event.key === Qt.Key_Return || event.key === Qt.Key_Enter;
+        if (event.accepted && !event.isAutoRepeat)
+            cancel.activeFocus ? landing.close() : landing.land();
+    }
 
+    FocusLoan {
+        open: sheet.landing.open
+        heir: sheet.heir
+        onOpened: {
+            branch.forceActiveFocus();
+            branch.selectAll();
+        }
+    }
     Divider {
         width: parent.width
     }
@@ -36,6 +60,8 @@ Rectangle {
                 font.weight: Font.DemiBold
             }
             LineInput {
+                id: branch
+
                 objectName: "branchInput"
                 Layout.fillWidth: true
                 font.family: Theme.mono
@@ -64,7 +90,10 @@ Rectangle {
                 width: choices.cell
                 text: qsTr("The chosen files (%1)").arg(sheet.files.chosenCount)
                 current: sheet.landing.onlyChosen
-                onClicked: sheet.landing.onlyChosen = true
+                onClicked: {
+                    sheet.landing.onlyChosen = true;
+                    sheet.filesWanted();
+                }
             }
             RadioOption {
                 objectName: "keepCommits"
@@ -113,6 +142,8 @@ Rectangle {
                 visible: sheet.landing.busy
             }
             ActionButton {
+                id: cancel
+
                 objectName: "cancelLand"
                 enabled: !sheet.landing.busy
                 text: qsTr("Cancel")

@@ -5,6 +5,7 @@ ChangesView {
 
     changes: app.run.changes
     landing: app.run.landing
+    commands: app.commands
     settings: app.settings
     live: app.run.live
 }

@@ -22,7 +22,8 @@ class DiffTest : public QObject {
         ui.type("c");
         ui.item("commentInput");
         ui.type(text);
-        ui.click("keepComment");
+        ui.press(Qt::Key_Return, Qt::ControlModifier);
+        QVERIFY(!ui.has("commentInput"));
     }
 
 private Q_SLOTS:
@@ -36,6 +37,18 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.click("changesTab");
         ui.waitForText("changedFiles", "src/deep/\n");
+        ui.resize(1024, 700);
+        QVERIFY(!ui.has("changedFiles"));
+        ui.click("land");
+        ui.item("landSheet");
+        ui.settle();
+        QVERIFY(ui.item("diff")->height() > 250);
+        ui.click("landChosen");
+        ui.item("changedFiles");
+        ui.click("cancelLand");
+        ui.click("switchFiles");
+        QVERIFY(!ui.has("changedFiles"));
+        ui.resize(1440, 900);
         QVERIFY(ui.all("folder:src/").isEmpty());
         ui.fill("fileFilter", "SUM");
         QCOMPARE(ui.item("changedFiles")->property("count").toInt(), 1);
@@ -44,7 +57,7 @@ private Q_SLOTS:
                  (QList<int>{8, 4, 0, 1}));
         const auto placeOf = [&](const char* text) { return lineWith(ui, text)->mapToScene({0, 0}); };
         QCOMPARE(placeOf("total = price * count").x(), placeOf("total = cost * count").x());
-        ui.click("switchDiff");
+        ui.choose("Side by side");
         QCOMPARE(placeOf("total = price * count").y(), placeOf("total = cost * count").y());
         ui.clickAt(lineWith(ui, "total = cost * count"));
         ui.press(Qt::Key_C, Qt::ControlModifier);
@@ -56,6 +69,49 @@ private Q_SLOTS:
         const int rows = ui.item("changedFiles")->property("count").toInt();
         ui.clickAt(ui.all("folder:doc/").value(0));
         QCOMPARE(ui.item("changedFiles")->property("count").toInt(), rows - 2);
+    }
+
+    void theReaderKeepsTheirPlace() {
+        const test::Home home;
+        home.run("touch other");
+        home.run("for n in $(seq 10 49); do seq ${n}00 ${n}99 >f$n; done", {"--name", "long"});
+        const test::Driver ui(home);
+        ui.click("run:long");
+        ui.click("changesTab");
+        ui.click("file:f11/choose");
+        QVERIFY(!ui.has("pinnedHeading"));
+        ui.clickAt(lineWith(ui, "1003"));
+        ui.type(std::string(35, 'n'));
+        for (int page = 0; page < 3; ++page) {
+            ui.press(Qt::Key_PageDown);
+        }
+        ui.waitForText("pinnedHeading", "f45");
+        const QQuickItem* row = ui.item("file:f45");
+        QVERIFY(row->property("current").toBool());
+        QVERIFY(ui.item("changedFiles")
+                    ->boundingRect()
+                    .contains(row->mapToItem(ui.item("changedFiles"), {1, 14})));
+
+        const QObject* rows = ui.item("diff")->property("rows").value<QObject*>();
+        const auto place = [rows] {
+            return QVariantList{rows->property("topRow"), rows->property("cursor")};
+        };
+        const QVariantList before = place();
+        ui.press(Qt::Key_PageDown, Qt::ControlModifier);
+        ui.item("file:other");
+        ui.press(Qt::Key_PageUp, Qt::ControlModifier);
+        ui.waitForText("pinnedHeading", "f45");
+        QCOMPARE(place(), before);
+        QVERIFY(!ui.item("chooseAll")->property("ticked").toBool());
+
+        ui.clickAt(lineWith(ui, "4560"));
+        ui.press(Qt::Key_PageUp);
+        ui.press(Qt::Key_PageUp);
+        ui.settle();
+        QVERIFY(lineWith(ui, "4510")->mapToItem(ui.item("diff"), {}).y() >=
+                ui.item("pinnedHeading")->height());
+        ui.click("pinnedHeading/viewed");
+        ui.waitForText("file:f45", "Viewed");
     }
 
     void aViewedMarkLastsUntilTheFileChanges() {
@@ -96,7 +152,8 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.click("changesTab");
         ui.waitForText("comment", "Make it quick");
-        ui.click("sendComments");
+        ui.click("terminalTab");
+        ui.choose("Send comments");
         ui.waitForText("comment", "Sent");
         QVERIFY(!ui.has("commentBar"));
         const fs::path heard = home.paths().runs() / run / "home/heard";

@@ -33,7 +33,7 @@ class EvidenceTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        m_stranger.run("echo Hello from $((6 * 7)); echo Fresh >new.txt", {"--task", "<b>Greet</b>"});
+        m_stranger.run("echo Hello from $((6 * 7)); echo Fresh >néw.txt", {"--task", "<b>Greet</b>"});
         m_stranger.output({"export", m_stranger.lastRun(), "-o", m_bundle});
     }
 
@@ -46,13 +46,21 @@ private Q_SLOTS:
         ui.waitForText("bundleVerdict", "Sealed and whole");
         VERIFY_CONTAINS(ui.text("fact:Signed by"), "anyone can sign");
         VERIFY_CONTAINS(ui.text("fact:Task"), "<b>Greet</b>");
-        for (const auto& [tab, text] : {std::pair{"Changes", "Fresh"},
+        for (const auto& [tab, text] : {std::pair{"Changes", "\nnéw.txt\n"},
+                                        {"Changes", "Fresh"},
                                         {"Transcript", "Hello from 42"},
                                         {"Policy", "version: 1"},
                                         {"Receipts", "Sealed"}}) {
             ui.click(QString("bundleTab:") + tab);
             ui.waitForText("evidencePage", text);
         }
+        const std::string fields = ui.text("receiptFields");
+        QVERIFY(fields.starts_with("Summary\n"));
+        QVERIFY(fields.find("Repos 1 › workspace\n") < fields.find("In the chain\n"));
+        VERIFY_CONTAINS(fields, "Signature\n");
+        ui.fill("expectedKey", "nonsense");
+        ui.click("verifyAgain");
+        ui.waitForText("bundleVerdict", "the signer you gave is neither a public key");
         ui.fill("expectedKey", std::string(trimmed(m_stranger.output({"key"}))));
         ui.click("verifyAgain");
         ui.waitForText("fact:Signed by", "The key you expect");

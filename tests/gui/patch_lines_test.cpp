@@ -40,6 +40,31 @@ private Q_SLOTS:
                      "F0,0 diff --git a/c b/c\nN0,0 deleted file mode 100644\nN0,0 new file mode 120000\n");
     }
 
+    void aHeadingGivesItsPaths() {
+        COMPARE_TEXT(gui::titleOfHeading("diff --git a/src/a.c b/src/a.c"), "src/a.c");
+        COMPARE_TEXT(gui::titleOfHeading("diff --git a/x b/y b/x b/y"), "x b/y");
+        COMPARE_TEXT(gui::titleOfHeading(R"(diff --git a/old one "b/\346\227\245\t\"\\")"),
+                     "old one → 日\t\"\\");
+        for (const char* unclear : {"diff --git a/x b/y b/z", "diff --git x y", "diff --git "}) {
+            COMPARE_TEXT(gui::titleOfHeading(unclear), unclear);
+        }
+        std::mt19937 random(6);
+        for (int round = 0; round < 2000; ++round) {
+            std::string name;
+            std::string quoted;
+            for (auto left = 1 + random() % 8; left > 0; --left) {
+                name += std::string_view(" b/\"\\\n7\xE6")[random() % 8];
+                const bool plain = std::string_view(" b/7").find(name.back()) != std::string_view::npos;
+                quoted +=
+                    plain
+                        ? std::string(1, name.back())
+                        : QString::asprintf("\\%03o", static_cast<unsigned char>(name.back())).toStdString();
+            }
+            COMPARE_TEXT(gui::titleOfHeading(join({"diff --git \"a/", quoted, "\" \"b/", quoted, "\""}, "")),
+                         name);
+        }
+    }
+
     void aLongLineLosesNothing() {
         std::mt19937 random(6);
         for (int round = 0; round < 200; ++round) {

@@ -46,8 +46,15 @@ private Q_SLOTS:
         test::savePicture(ui, fs::path(NODGATE_SOURCE_DIR) / "docs/images/review.png");
         test::saveView(ui, "review-unified");
         ui.click("switchDiff");
+        ui.waitForText("switchDiff", "Unified");
         ui.click("comment");
         test::saveView(ui, "review-side-by-side");
+        ui.click("keepComment");
+        ui.click("switchDiff");
+        ui.click("land");
+        ui.item("landSheet");
+        ui.wheel("diff", -3);
+        test::saveView(ui, "review-land");
 
         ui.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         test::saveView(ui, "evidence-empty");
@@ -56,6 +63,9 @@ private Q_SLOTS:
         ui.saveAs(home.path() / "basket.zip");
         ui.waitForText("bundleVerdict", "Sealed");
         test::saveView(ui, "evidence-whole");
+        ui.click("bundleTab:Changes");
+        ui.waitForText("diff", "basket.py");
+        test::saveView(ui, "evidence-changes");
         test::execute(
             {.arguments = {"sh", "-c",
                            "unzip basket.zip -d x; cd x; sed -i 2d receipts.jsonl; zip -r ../cut.zip ."},
@@ -64,6 +74,28 @@ private Q_SLOTS:
         ui.saveAs(home.path() / "cut.zip");
         ui.waitForText("bundleVerdict", "Broken");
         test::saveView(ui, "evidence-broken");
+    }
+
+    void aLiveRunWithNewerChanges() {
+        const test::Home home;
+        const std::string run =
+            home.start("seq 200 >counts.txt; echo Ready; read go; touch later; echo Wrote; read go",
+                       {"--name", "Count the orders"});
+        home.awaitOutput(run, "Ready");
+        const test::Driver ui(home);
+        test::useDarkTheme(ui);
+        ui.click("changesTab");
+        ui.click("file:counts.txt");
+        ui.item("diff")->forceActiveFocus();
+        ui.press(Qt::Key_End);
+        home.output({"send", run, "go"});
+        ui.item("newerChanges");
+        ui.item("pinnedHeading");
+        test::saveView(ui, "review-newer");
+        ui.click("exportRun");
+        ui.fill("pathInput", "~/missing/run.zip");
+        ui.waitForText("pathProblem", "There is no folder");
+        test::savePicture(ui, test::pictureFolder() / "export-missing-folder.png");
     }
 };
 

@@ -54,17 +54,26 @@ private Q_SLOTS:
         ui.fill("branchInput", "part");
         ui.click("squash");
         ui.fill("messageInput", "Take two");
-        ui.click("confirmLand");
+        ui.press(Qt::Key_Return);
+        QVERIFY(ui.item("confirmLand")->isEnabled());
+        ui.press(Qt::Key_Return, Qt::ControlModifier);
         ui.waitForText("notice", "Made the branch part");
         COMPARE_TEXT(filesOn(home, "part"), "GUIDE.md\ntwo\n");
         COMPARE_TEXT(test::git(home.repo(), {"log", "--format=%s", "HEAD..part"}), "Take two\n");
         ui.waitForText("facts", "Partly landed as part");
         VERIFY_CONTAINS(ui.text("runList"), "To review");
 
+        ui.click("chooseAll");
         ui.click("land");
-        ui.click("landAll");
-        ui.fill("branchInput", "whole");
-        ui.click("confirmLand");
+        ui.waitFor("the keyboard", [&] { return ui.item("branchInput")->hasActiveFocus(); });
+        ui.press(Qt::Key_Escape);
+        QVERIFY(!ui.has("landSheet"));
+        ui.waitFor("the keyboard to return", [&] { return ui.item("diff")->hasActiveFocus(); });
+        ui.click("terminalTab");
+        ui.choose("Land");
+        ui.waitFor("the keyboard", [&] { return ui.item("branchInput")->hasActiveFocus(); });
+        ui.type("whole");
+        ui.press(Qt::Key_Return);
         ui.waitForText("runList", "Done");
         COMPARE_TEXT(filesOn(home, "whole"), "GUIDE.md\none\ntwo\n");
         COMPARE_TEXT(test::git(home.repo(), {"status", "--porcelain"}), "");
@@ -74,19 +83,27 @@ private Q_SLOTS:
 
     void landsWhatIsOnTheScreenNotWhatCameLater() {
         const test::Home home;
-        const std::string run =
-            home.start("touch seen; echo Ready; read go; touch unseen; echo Wrote; read go; "
-                       "touch last");
+        const std::string run = home.start(
+            "echo Ready; read go; touch seen; echo Seen; read go; touch unseen; echo Wrote; read go; "
+            "touch last");
         home.awaitOutput(run, "Ready");
         const test::Driver ui(home);
         ui.click("changesTab");
-        ui.click("land");
+        ui.waitForText("", "No changes");
         home.output({"send", run, "go"});
-        home.awaitOutput(run, "Wrote");
+        ui.item("file:seen");
+        ui.click("land");
+        QVERIFY(!ui.has("newerChanges"));
+        home.output({"send", run, "go"});
+        ui.item("newerChanges");
+        QVERIFY(!ui.has("file:unseen"));
         ui.click("confirmLand");
         ui.waitForText("notice", "Made the branch");
         COMPARE_TEXT(filesOn(home, "nodgate-" + run), "README.md\nseen\n");
 
+        ui.click("newerChanges");
+        ui.item("file:unseen");
+        QVERIFY(!ui.has("newerChanges"));
         ui.click("land");
         home.output({"send", run, "go"});
         ui.waitForText("notice", "Read the diff again");
@@ -117,7 +134,8 @@ private Q_SLOTS:
         const std::string run = home.lastRun();
         const fs::path work = fs::path(home.show(run)["workspace"].str()) / "work";
         const test::Driver ui(home);
-        ui.click("checkpointsTab");
+        ui.item("checkpointsTab");
+        ui.choose("Rewind");
         ui.click("checkpoint:1/rewind");
         ui.waitForText("notice", "Rewound to checkpoint 1");
         QVERIFY(!fs::exists(work));
@@ -139,10 +157,20 @@ private Q_SLOTS:
         home.run("touch work");
         const fs::path workspace = home.show(home.lastRun())["workspace"].str();
         const test::Driver ui(home);
+        const auto pressAt = [&ui](const QString& button, Qt::Key key) {
+            ui.waitFor("the keyboard", [&] { return ui.item(button)->hasActiveFocus(); });
+            ui.press(key);
+        };
+        ui.click("terminalView");
+        ui.choose("Remove this run");
+        pressAt("confirmRemove", Qt::Key_Escape);
+        QVERIFY(!ui.has("removal"));
+        ui.waitFor("the keyboard to return", [&] { return ui.item("terminalView")->hasActiveFocus(); });
         ui.click("removeRun");
-        ui.click("confirmRemove");
+        pressAt("confirmRemove", Qt::Key_Return);
         ui.waitForText("removal", "unlanded work");
-        ui.click("keepRun");
+        pressAt("keepRun", Qt::Key_Return);
+        QVERIFY(!ui.has("removal"));
         ui.click("removeRun");
         QVERIFY(!ui.has("forceRemove"));
         ui.click("confirmRemove");
