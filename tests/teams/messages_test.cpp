@@ -209,6 +209,18 @@ private Q_SLOTS:
         home.awaitOutput(bob, R"("text":"A note"}],"refused")");
     }
 
+    void readersSideBySideShareNoMessageAndACancelledOneTakesNone() {
+        const test::Home home;
+        const test::Outcome outcome = home.run(R"(
+            waits='{"id":1,"method":"tools/call","params":{"name":"read_messages","arguments":{"wait":60}}}'
+            { echo "$waits"; echo '{"method":"notifications/cancelled","params":{"requestId":1}}'; } | nodgate mcp serve
+            for n in 1 2 3 4; do nodgate mcp call read_messages wait=60 limit=1 --get messages.0.text >got$n & done
+            for n in a b c d; do nodgate mcp call send_message to=bob text=$n >/dev/null; done
+            wait; sort got*; nodgate mcp call read_messages wait=1 --get messages)",
+                                               called(home, "bob"));
+        COMPARE_TEXT(replaced(outcome.out, "\r", ""), "a\nb\nc\nd\n[]\n");
+    }
+
     void badAddressesAndFullMailboxesAreNamed() {
         const test::Home home;
         home.run("true", called(home, "bob"));
