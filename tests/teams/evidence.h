@@ -84,8 +84,8 @@ inline Receipts::iterator receiptOf(Receipts& all, std::string_view kind, std::s
     return found;
 }
 
-inline void setDetail(Json& receipt, std::string_view key, Json value) {
-    receipt.set("detail", Json(receipt["detail"]).set(key, std::move(value)));
+inline void setDetail(Json& receipt, std::string_view key, const Json& value) {
+    receipt.set("detail", Json(receipt["detail"]).set(key, value));
 }
 
 } // namespace nodgate::test
