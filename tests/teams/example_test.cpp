@@ -197,6 +197,21 @@ private Q_SLOTS:
         QVERIFY(room.blog.requests().empty());
     }
 
+    void aWorkflowsCeilingOverrulesANodesPolicy() {
+        test::Home home;
+        Newsroom room(home);
+        room.edit("workflow.yaml", "\ndefaults:", "\npolicy: strict\ndefaults:");
+        room.edit("agents/publish.sh", "${BLOG_TOKEN:-}", "${BLOG_TOKEN:=none}");
+        room.start();
+        room.allow();
+        QCOMPARE(room.wait(), 1);
+        const std::string run = room.node(Publish)["runs"].items().at(0).str();
+        COMPARE_TEXT(home.events(run, "http").at(0)["rule"].str(),
+                     "ceiling workflow publish:network.default");
+        VERIFY_CONTAINS(home.show(run)["warnings"].dump(), "does not allow the secret BLOG_TOKEN");
+        QVERIFY(room.blog.requests().empty());
+    }
+
     void itGoesOnAfterTheDaemonIsKilledInARunAndAtTheGate() {
         test::Home home;
         Newsroom room(home);
@@ -313,6 +328,8 @@ private Q_SLOTS:
         room.route("reviewer", test::MockModel::host, agent.model.server());
         room.edit("workflow.yaml", "command: sh \"$NODGATE_INPUTS/review.sh\"", "agent: claude");
         room.edit("workflow.yaml", "./agents/review.sh, ", "");
+        agent.home.output(
+            {"identity", "create", "reviewer", "--ceiling", room.folder / "policies/reviewer.yaml"});
         agent.model.script({{"", "cat $NODGATE_INPUTS/draft.md; echo approve > $NODGATE_OUTPUTS/verdict"}});
         room.start();
         room.allow();
