@@ -17,7 +17,8 @@ constexpr const char* frontMatterRemedy =
     "Begin the file with a line ---, the lines `name: ...` and `description: ...`, and a line ---.";
 
 Lines linesBetweenFences(std::string_view bytes, const std::string& file) {
-    const Lines lines = split(trimmed(cleanText(bytes.substr(0, yaml::maxBytes))), '\n');
+    const std::string text = replaced(cleanText(bytes.substr(0, yaml::maxBytes)), "\u00A0", " ");
+    const Lines lines = split(trimmed(text), '\n');
     const auto isFence = [](const std::string& line) {
         return line.starts_with("---") && trimmed(line) == "---";
     };
