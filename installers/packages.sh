@@ -31,9 +31,10 @@ declare -A groups=(
     [test]="passwd podman runc uidmap
         cargo dbus-daemon gnome-keyring
         postgresql python3-pip
+        openapi-specification python3-jsonschema
         qml6-module-qttest weston
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
-    [lint]="clang-format-16 clang-tidy-22 shellcheck"
+    [lint]="clang-format-16 clang-tidy-22 mypy shellcheck"
     [bench]="mitmproxy"
 )
 
