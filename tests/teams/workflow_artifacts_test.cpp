@@ -61,7 +61,13 @@ private Q_SLOTS:
                         "holds the value of a secret");
     }
 
-    void aRealAgentWritesItsOutputWithItsOwnTool_data() { test::RealAgent::addRows(); }
+    /// Those whose profiles have `arguments.folder`.
+    void aRealAgentWritesItsOutputWithItsOwnTool_data() {
+        QTest::addColumn<QString>("agent");
+        for (const char* agent : {"claude", "codex", "gemini"}) {
+            QTest::newRow(agent) << agent;
+        }
+    }
     void aRealAgentWritesItsOutputWithItsOwnTool() {
         SKIP_WITHOUT_AGENTS();
         test::RealAgent agent;
@@ -69,8 +75,7 @@ private Q_SLOTS:
         const std::map<std::string, test::ToolCall> writes{
             {"claude", {"Write", Json::object({{"file_path", path}, {"content", "text\n"}})}},
             {"codex", {"", "echo text >/nodgate/outputs/draft.md"}},
-            {"gemini", {"write_file", Json::object({{"file_path", path}, {"content", "text\n"}})}},
-            {"opencode", {"write", Json::object({{"filePath", path}, {"content", "text\n"}})}}};
+            {"gemini", {"write_file", Json::object({{"file_path", path}, {"content", "text\n"}})}}};
         agent.model.script({writes.at(agent.name)});
         const std::vector<std::string> options = agent.arguments({});
         const std::string policy = *std::next(std::ranges::find(options, "--policy"));
