@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/daemon/run.h"
+
+namespace nodgate::server {
+
+/// What its runtime needs to launch a run whose workspaces are ready. Throws where a mount would undo
+/// `files.hide`.
+runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run);
+
+} // namespace nodgate::server
