@@ -1,12 +1,12 @@
 #include "app/daemon/helper_process.h"
 
+#include "core/rpc/control_socket.h"
 #include "runtimes/process/tree.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -16,21 +16,6 @@ namespace {
 
 /// How long an engine has to remove its container.
 constexpr int enginePatienceMs = 15'000;
-
-Fd listenAt(const fs::path& path) {
-    // A socket's name holds 108 bytes, so it is named through its open folder.
-    const Fd folder(::open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    const std::string name = "/proc/self/fd/" + std::to_string(folder.get()) + "/" + path.filename().string();
-    sockaddr_un address{.sun_family = AF_UNIX};
-    name.copy(address.sun_path, sizeof address.sun_path - 1);
-    ::unlink(path.c_str());
-    Fd socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!socket || ::bind(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
-        ::listen(socket.get(), 1) != 0) {
-        throw systemError("cannot listen on " + path.string());
-    }
-    return socket;
-}
 
 bool stillLives(const Fd& process) {
     pollfd ended{process.get(), POLLIN, 0};
@@ -63,7 +48,7 @@ void HelperProcess::startInheriting() {
 }
 
 void HelperProcess::startConnecting() {
-    m_door = listenAt(m_launch.socket);
+    m_door = rpc::listenAt(m_launch.socket);
     m_knock.emplace(m_door.get(), loop::Watch::Until::Readable, [this] { accept(); });
     m_command.emplace(m_launch.helperCommand, m_launch.commandEnvironment,
                       std::vector<int>{-1, -1, m_errors.fd()});

@@ -16,12 +16,12 @@ namespace nodgate::rpc {
 namespace {
 
 /// A socket's name holds 108 bytes. Naming it through its open folder lets the state lie anywhere.
-class ControlAddress {
+class SocketAddress {
 public:
-    explicit ControlAddress(const Paths& paths)
-        : m_folder(::open(paths.data.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {
+    explicit SocketAddress(const fs::path& path)
+        : m_folder(::open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {
         const std::string name =
-            "/proc/self/fd/" + std::to_string(m_folder.get()) + "/" + paths.socket().filename().string();
+            "/proc/self/fd/" + std::to_string(m_folder.get()) + "/" + path.filename().string();
         m_address.sun_family = AF_UNIX;
         name.copy(m_address.sun_path, sizeof m_address.sun_path - 1);
     }
@@ -64,19 +64,23 @@ Fd spawnDaemon(const Paths& paths, const fs::path& program) {
 
 } // namespace
 
-Fd listenOnControlSocket(const Paths& paths) {
-    ::unlink(paths.socket().c_str());
+Fd listenAt(const fs::path& path) {
+    ::unlink(path.c_str());
     Fd socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!socket || ::bind(socket.get(), ControlAddress(paths).get(), sizeof(sockaddr_un)) != 0 ||
-        ::chmod(paths.socket().c_str(), 0600) != 0 || ::listen(socket.get(), SOMAXCONN) != 0) {
-        throw systemError("cannot listen on " + paths.socket().string());
+    if (!socket || ::bind(socket.get(), SocketAddress(path).get(), sizeof(sockaddr_un)) != 0 ||
+        ::chmod(path.c_str(), 0600) != 0 || ::listen(socket.get(), SOMAXCONN) != 0) {
+        throw systemError("cannot listen on " + path.string());
     }
     return socket;
 }
 
+Fd listenOnControlSocket(const Paths& paths) {
+    return listenAt(paths.socket());
+}
+
 Fd connectToDaemon(const Paths& paths) {
     Fd socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    if (!socket || ::connect(socket.get(), ControlAddress(paths).get(), sizeof(sockaddr_un)) != 0) {
+    if (!socket || ::connect(socket.get(), SocketAddress(paths.socket()).get(), sizeof(sockaddr_un)) != 0) {
         if (errno == ENOENT || errno == ECONNREFUSED) {
             return {};
         }
