@@ -53,7 +53,7 @@ private Q_SLOTS:
                      {"--runtime", "container"});
         for (const char* part :
              {"tool of the image\n", "No such file", "CapBnd:\t0000000000000000", "NoNewPrivs:\t1",
-              "FROM_FILE=yes", "FROM_IMAGE=yes", "PATH=/opt/tools:/usr/bin\n",
+              "FROM_FILE=yes", "FROM_IMAGE=yes", "PATH=/nodgate/trust/bin:/opt/tools:/usr/bin\n",
               "HTTPS_PROXY=http://127.0.0.1:", "HOME=/home/agent\n"}) {
             VERIFY_CONTAINS(outcome.out, part);
         }
