@@ -104,7 +104,7 @@ Look Approval::look() const {
     if (seconds >= 2 * 3600L) {
         return {"clock",
                 seconds >= 48 * 3600L ? tr("%1 days left").arg(seconds / 86400)
-                                      : tr("%1 hours left").arg(seconds / 3600),
+                                      : tr("%1 hours left").arg((seconds + 1800) / 3600),
                 Tone::Warn};
     }
     return {"clock", tr("%1:%2 left").arg(seconds / 60).arg(seconds % 60, 2, 10, QChar('0')),

@@ -130,7 +130,7 @@ QVariantList ApprovalWording::facts() const {
         add(tr("SHA-256"), shown(artifact["sha256"].str() + (alone ? "" : " " + artifact["name"].str())));
     }
     if (kind() == "message" && !m_approval["identity"].str().empty()) {
-        add(tr("Identity"), shown(m_approval["identity"].str()) + " · " + lookOfTier(m_approval).word);
+        add(tr("Peer"), shown(m_approval["identity"].str()) + " · " + lookOfTier(m_approval).word);
     }
     add(tr("Tool"), kind() == "mcp" ? operationNames("name").join(", ") : QString());
     add(tr("Refs"), operationNames("refs").join(", "));

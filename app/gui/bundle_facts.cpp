@@ -6,11 +6,11 @@ namespace nodgate::gui {
 namespace {
 
 Entry factOfNode(const Json& node, const Json& runs) {
-    QStringList lines{chainOf(node)};
+    QStringList lines{node["kind"].str() == "gate" ? Tone::tr("Human gate") : chainOf(node)};
     for (const Json& run : runs.items()) {
         if (run["node"] == node["name"]) {
             const Json& identity = run["identity"];
-            lines << Tone::tr("Run %1 as %2, %3 receipts")
+            lines << Tone::tr("Run %1, with %3 receipts\nIdentity: %2")
                          .arg(shown(run["run"].str()),
                               identity.isObject() ? identityText(identity) : shown(identity.str()),
                               QString::number(run["receipts"].integer()));

@@ -19,14 +19,12 @@ void Desk::read(const QString& place, std::string_view method, Json params, cons
 }
 
 void Desk::act(const QString& place, std::string_view method, Json params, const OnResult& done) {
-    if (std::exchange(m_busy, true)) {
-        return;
-    }
+    ++m_underWay;
     dismiss();
     m_connection.call(
         method, params.set("env", rpc::environmentToJson()).set("cwd", QDir::currentPath().toStdString()),
         [this, place, done](const Json& result, std::string&) {
-            m_busy = false;
+            --m_underWay;
             setReply(place, Tone::Warn, shownLines(result["warnings"]));
             if (done) {
                 done(result);
@@ -35,7 +33,7 @@ void Desk::act(const QString& place, std::string_view method, Json params, const
             refresh();
         },
         [this, place](const Error& error) {
-            m_busy = false;
+            --m_underWay;
             setReply(place, Tone::Bad, shown(error));
         });
 }

@@ -11,7 +11,7 @@ class Desk : public QObject {
     Q_OBJECT
     QML_ELEMENT
     QML_UNCREATABLE("The workbench owns the desks")
-    Q_PROPERTY(bool busy MEMBER m_busy NOTIFY replied)
+    Q_PROPERTY(bool busy READ busy NOTIFY replied)
     Q_PROPERTY(QString place MEMBER m_place NOTIFY replied)
     Q_PROPERTY(QString reply MEMBER m_reply NOTIFY replied)
     Q_PROPERTY(int tone MEMBER m_tone NOTIFY replied)
@@ -21,6 +21,7 @@ class Desk : public QObject {
 public:
     explicit Desk(Connection& connection) : m_connection(connection) {}
 
+    bool busy() const { return m_underWay > 0; }
     Q_INVOKABLE virtual void refresh() = 0;
     Q_INVOKABLE void dismiss() { setReply({}, Tone::Neutral, {}); }
 
@@ -33,7 +34,7 @@ protected:
 
     Connection& connection() { return m_connection; }
     void read(const QString& place, std::string_view method, Json params, const OnResult& take);
-    /// Refreshes afterwards. Does nothing while another action is under way.
+    /// Refreshes afterwards.
     void act(const QString& place, std::string_view method, Json params, const OnResult& done = {});
     void setReply(const QString& place, Tone::Value tone, const QString& text, const QString& handout = {});
     /// A key or certificate as typed, or the content of the file that is named. Where that cannot be
@@ -42,7 +43,7 @@ protected:
 
 private:
     Connection& m_connection;
-    bool m_busy = false;
+    int m_underWay = 0;
     QString m_place;
     QString m_reply;
     QString m_handout;

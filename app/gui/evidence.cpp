@@ -178,7 +178,7 @@ void Evidence::listFacts() {
     const Json& run = m_result["record"];
     for (const auto& [title, value] :
          {std::pair{ofWorkflow() ? tr("Workflow") : tr("Run"), run["name"].str()},
-          {tr("Task"), run["task"].str()},
+          {tr("Task"), ofWorkflow() ? "" : run["task"].str()},
           {tr("Command"), join(run["command"].toStrings(), " ")},
           {tr("Runtime"), run["runtime"].str()},
           {tr("Policy"), run["policy"].str()}}) {

@@ -12,7 +12,12 @@ GraphEdges::GraphEdges(QQuickItem* parent) : QQuickPaintedItem(parent) {
 void GraphEdges::setNodes(WorkflowNodes* nodes) {
     m_nodes = nodes;
     if (nodes != nullptr) {
-        connect(nodes, &WorkflowNodes::dataChanged, this, [this] { update(); });
+        connect(nodes, &WorkflowNodes::dataChanged, this, [this](const QModelIndex& changed) {
+            // All that lies above is drawn anew with it, and no other change shows in an edge.
+            if (m_nodes->hasSucceeded(changed.row())) {
+                update();
+            }
+        });
         connect(nodes, &WorkflowNodes::selectedChanged, this, [this] { update(); });
         connect(nodes, &WorkflowNodes::laidOut, this, [this] { update(); });
     }
@@ -70,7 +75,8 @@ void GraphEdges::paintEdge(QPainter& painter, const graph::Edge& edge, bool mark
         const double middle = (from.y() + to.y()) / 2;
         path.cubicTo({from.x(), middle}, {to.x(), middle}, to);
     }
-    painter.strokePath(path, QPen(colour, std::max(1.5, 1 / m_zoom), passed ? Qt::SolidLine : Qt::DashLine));
+    painter.strokePath(
+        path, QPen(colour, std::max(1.5, 1 / m_zoom), passed ? Qt::SolidLine : Qt::DashLine, Qt::FlatCap));
     const QPointF end = path.currentPosition();
     QPainterPath arrow(end + QPointF(0, head));
     arrow.lineTo(end + QPointF(-4.5, 0));

@@ -7,11 +7,10 @@ namespace {
 
 Entry entryOfIdentity(const Json& identity) {
     const Json& conduct = identity["conduct"];
-    QStringList lines{IdentityDesk::tr("Score %1 of 100 · clean runs: %2 of %3 · acts for %4")
+    QStringList lines{IdentityDesk::tr("Score %1 of 100 · clean runs: %2 of %3")
                           .arg(identity["score"].integer())
                           .arg(conduct["clean"].integer())
-                          .arg(conduct["runs"].integer())
-                          .arg(shown(identity["user"].str()))};
+                          .arg(conduct["runs"].integer())};
     if (!identity["parent"].str().empty()) {
         lines << IdentityDesk::tr("Delegated by %1").arg(shown(identity["parent"].str()));
     }

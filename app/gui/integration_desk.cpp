@@ -103,9 +103,8 @@ void IntegrationDesk::addWebhook(const QString& url, const QStringList& events, 
 }
 
 void IntegrationDesk::testWebhook(const QString& id) {
-    act("webhooks", "webhook.test", Json::object({{"webhook", typedText(id)}}), [this](const Json& result) {
-        setReply("webhooks", Tone::Good, tr("The receiver answered %1.").arg(result["status"].integer()));
-    });
+    act("webhooks", "webhook.test", Json::object({{"webhook", typedText(id)}}),
+        [this](const Json&) { setReply("webhooks", Tone::Good, tr("The receiver took the test event.")); });
 }
 
 void IntegrationDesk::removeWebhook(const QString& id) {

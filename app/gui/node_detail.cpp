@@ -49,7 +49,7 @@ void NodeDetail::listFacts() {
         }
     };
     const Json& identity = m_node["identity"];
-    add(m_node["kind"].str() == "gate" ? tr("Takes") : tr("Runs"), chainOf(m_node));
+    add(m_node["kind"].str() == "gate" ? tr("Takes") : tr("Agent"), chainOf(m_node));
     add(tr("Identity"), identity.isObject() ? identityText(identity) : shown(identity.str()));
     add(tr("Needs"), shown(elided(join(m_node["needs"].toStrings(), ", "), 400)));
     add(tr("Span"), shown(m_node["span_id"].str()));
@@ -86,11 +86,12 @@ Json NodeDetail::naming(const QString& digest) const {
 }
 
 void NodeDetail::view(const QString& digest, const QString& title) {
-    m_read("workflow.artifact", naming(digest), [this, digest, title](const Json&, std::string& bytes) {
+    m_read("workflow.artifact", naming(digest), [this, digest, title](const Json& found, std::string& bytes) {
         constexpr std::size_t mostShown = 4 << 20;
         const QString cut = tr("Only the first %1 are shown. Save it to read all.").arg(sizeText(mostShown));
         m_artifact.setText(bytes.substr(0, mostShown));
-        Q_EMIT artifactRead(digest, title, bytes.size() > mostShown ? cut : QString());
+        Q_EMIT artifactRead(digest, title.isEmpty() ? shown(found["name"].str()) : title,
+                            bytes.size() > mostShown ? cut : QString());
     });
 }
 

@@ -48,6 +48,7 @@ public:
     RowModel* signatures() { return &m_signatures; }
     RowModel* artifact() { return &m_artifact; }
 
+    /// With no title, it goes by its name in the workflow.
     Q_INVOKABLE void view(const QString& digest, const QString& title);
     Q_INVOKABLE void save(const QString& digest, const QString& path);
 

@@ -38,7 +38,7 @@ std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
     std::vector<Entry> facts;
     if (const Json& identity = run["identity"]; identity.isObject()) {
         facts.push_back(factEntry("person", identityText(identity),
-                                  Tone::tr("Its identity when it started, acting for %1\n%2")
+                                  Tone::tr("Its identity when it started: %2\nIt acts for the user %1")
                                       .arg(shown(identity["user"].str()), shown(identity["key"].str()))));
     }
     for (const Json& skill : run["skills"].items()) {

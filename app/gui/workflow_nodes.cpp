@@ -31,7 +31,7 @@ void WorkflowNodes::setWorkflow(const Json& workflow) {
 }
 
 void WorkflowNodes::layOut() {
-    constexpr double nodeWidth = 236;
+    constexpr double nodeWidth = 248;
     constexpr double nodeHeight = 76;
     QHash<QString, int> rows;
     for (int row = 0; row < count(); ++row) {

@@ -39,12 +39,13 @@ Workflows::Workflows(Workbench& app)
 }
 
 void Workflows::setAll(const Json::Array& workflows) {
+    const Json::Array before = m_list.all();
     m_list.setAll(workflows);
     if (!preview()) {
         setOpen(m_list.find(id()));
     }
     Q_EMIT listChanged();
-    offerResumption();
+    offerResumption(before);
 }
 
 void Workflows::handleEvent(const Json& head) {

@@ -96,7 +96,8 @@ Q_SIGNALS:
 private:
     const std::string& id() const { return m_open["id"].str(); }
     void addCommands();
-    void offerResumption();
+    /// `before` is the list as it was when the window last saw a daemon.
+    void offerResumption(const Json::Array& before);
     void tellOfKeptRuns(const Json& removal);
     void handleEvent(const Json& head);
     void submit(const std::string& method);

@@ -2,6 +2,7 @@
 
 #include "app/gui/path_picker.h"
 #include "app/gui/workbench.h"
+#include "app/gui/workflow_looks.h"
 #include "core/rpc/client.h"
 
 namespace nodgate::gui {
@@ -26,13 +27,15 @@ void Workflows::addCommands() {
                   m_connection.call("workflow.stop", Json::object({{"workflow", id()}}));
               },
               [this, started] { return started() && live(); },
-              "stop"},
+              "stop",
+              true},
              {"workflow.resume",
               tr("Resume this workflow"),
               {},
               [this] { resume(id()); },
               [this, started] { return started() && resumable() && !m_busy; },
-              "play"},
+              "play",
+              true},
              {"workflow.export", tr("Export this workflow's evidence…"), {}, {}, started, "export"},
              {"workflow.copyId",
               tr("Copy this workflow's id"),
@@ -105,11 +108,15 @@ void Workflows::tellOfKeptRuns(const Json& removal) {
     m_app.notice()->show(Tone::Warn, lines.join('\n'));
 }
 
-void Workflows::offerResumption() {
-    const auto found =
-        std::ranges::find(m_list.all(), "interrupted", [](const Json& each) { return each["state"].str(); });
-    const bool inSight = m_app.page() == Workbench::WorkflowsPage && m_open["state"].str() == "interrupted";
-    if (found == m_list.all().end() || inSight) {
+void Workflows::offerResumption(const Json::Array& before) {
+    // One whose node was cut off with no retry left has failed by now.
+    const auto found = std::ranges::find_if(m_list.all(), [&before](const Json& now) {
+        const auto was = std::ranges::find(before, now["id"], [](const Json& each) { return each["id"]; });
+        return now["state"].str() == "interrupted" ||
+               (now["state"].str() == "failed" && was != before.end() && isUnderWay(*was));
+    });
+    if (found == m_list.all().end() ||
+        (m_app.page() == Workbench::WorkflowsPage && (*found)["id"].str() == id())) {
         return;
     }
     m_app.notice()->offer(

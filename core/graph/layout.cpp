@@ -12,7 +12,7 @@ namespace nodgate::graph {
 namespace {
 
 constexpr double slotGap = 20;
-constexpr double layerGap = 40;
+constexpr double layerGap = 46;
 constexpr double gridGap = 10;
 constexpr std::size_t leastInGrid = 4;
 

@@ -2,7 +2,7 @@ import QtQuick
 import QtQuick.Layouts
 import Nodgate
 
-Section {
+DeskSection {
     id: section
 
     required property Workbench app
@@ -26,6 +26,7 @@ Section {
             objectName: "apiUrl"
             Layout.fillWidth: true
             visible: section.serving
+            wrapMode: TextEdit.NoWrap
             text: section.desk.apiUrl
             font.family: Theme.mono
             font.pixelSize: Theme.body - 1

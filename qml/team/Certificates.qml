@@ -1,16 +1,16 @@
 import QtQuick
-import QtQuick.Layouts
 import Nodgate
 
-ColumnLayout {
+Column {
     id: forms
 
     required property Workbench app
     readonly property IdentityDesk desk: app.identities
 
-    spacing: 8
+    width: parent.width
+    spacing: 22
 
-    Section {
+    DeskSection {
         objectName: "acceptCertificate"
         title: qsTr("Accept a certificate")
         detail: qsTr("An identity is certified once someone whose key you trust has signed for it.")
@@ -52,7 +52,7 @@ ColumnLayout {
             places: ["accept"]
         }
     }
-    Section {
+    DeskSection {
         objectName: "issueCertificate"
         title: qsTr("Certify someone else's identity")
 

@@ -17,7 +17,7 @@ DeskView {
 
         target: view.identities
     }
-    Section {
+    DeskSection {
         objectName: "identities"
         detail: qsTr("Each agent acts under a key that stays outside its runtime. A policy or a workflow can require a tier, and a score, which comes from its receipts.")
 
@@ -38,7 +38,7 @@ DeskView {
             }
         }
     }
-    Section {
+    DeskSection {
         objectName: "newIdentity"
         title: qsTr("New identity")
         detail: qsTr("A ceiling is a policy that none of its runs can exceed. A delegate is also bound by the ceilings of its parent.")
@@ -49,7 +49,7 @@ DeskView {
             objectName: "name"
             label: qsTr("Name")
             hint: qsTr("Such as reviewer")
-            onAccepted: create.clicked()
+            onAccepted: create.enabled && create.clicked()
         }
         Field {
             id: ceiling
@@ -57,7 +57,7 @@ DeskView {
             objectName: "ceiling"
             label: qsTr("Ceiling")
             hint: qsTr("Optional: a preset or a policy file")
-            onAccepted: create.clicked()
+            onAccepted: create.enabled && create.clicked()
         }
         Field {
             id: delegator
@@ -65,7 +65,7 @@ DeskView {
             objectName: "parent"
             label: qsTr("Delegate of")
             hint: qsTr("Optional: another identity")
-            onAccepted: create.clicked()
+            onAccepted: create.enabled && create.clicked()
 
             ActionButton {
                 id: create

@@ -22,7 +22,7 @@ DeskView {
 
         target: view.skills
     }
-    Section {
+    DeskSection {
         objectName: "skills"
         detail: qsTr("A skill is a folder with a SKILL.md and a signed list of the permissions that it needs. It is mounted only where the run's policy gives them.")
 
@@ -64,7 +64,7 @@ DeskView {
             }
         }
     }
-    Section {
+    DeskSection {
         objectName: "newSkill"
         title: qsTr("Add a skill")
         detail: qsTr("Sign a skill of your own first. Anyone else's must come from a signer below.")
@@ -125,7 +125,7 @@ DeskView {
             places: ["sign", "add"]
         }
     }
-    Section {
+    DeskSection {
         objectName: "signers"
         title: qsTr("Signers that you trust")
 
@@ -136,7 +136,8 @@ DeskView {
                 id: signer
 
                 DoomButton {
-                    visible: signer.key !== view.app.machine.publicKey
+                    // The first is the user.
+                    visible: signer.index > 0
                     subject: signer.key
                     text: qsTr("Stop trusting %1").arg(signer.title)
                     onConfirmed: view.skills.distrust(signer.key)

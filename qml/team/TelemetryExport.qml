@@ -1,7 +1,7 @@
 import QtQuick
 import Nodgate
 
-Section {
+DeskSection {
     id: section
 
     required property Workbench app

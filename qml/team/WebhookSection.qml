@@ -3,7 +3,7 @@ import QtQuick
 import QtQuick.Layouts
 import Nodgate
 
-Section {
+DeskSection {
     id: section
 
     required property Workbench app

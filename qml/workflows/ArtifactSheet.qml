@@ -29,7 +29,8 @@ Item {
         id: sheet
 
         width: Math.min(parent.width - 24, 760)
-        height: Math.min(parent.height - 128, 720)
+        y: 130
+        height: Math.min(parent.height - 160, Math.max(300, 150 + 17 * area.node.artifact.count))
 
         ColumnLayout {
             objectName: "artifactSheet"

@@ -11,15 +11,14 @@ Pane {
     // The size with no node's detail beside it, so that opening one leaves the zoom alone.
     required property size room
     readonly property int margin: 24
-    // Until the user zooms, it fits as far as it stays readable.
+    readonly property real fitting: Math.min(1, (room.width - 2 * margin) / nodes.extent.width,
+                                             (room.height - 2 * margin) / nodes.extent.height)
+    // Until the user zooms, it fits where that leaves the names readable, or where they ask for it.
     property real chosenZoom: 0
-    readonly property real zoom: chosenZoom || Math.max(fitting(room.width, room.height), 0.8)
+    property bool whole: false
+    readonly property real zoom: chosenZoom || (whole || fitting >= 0.36 ? Math.max(fitting, 0.05) : 0.8)
 
     signal entered
-
-    function fitting(across: real, down: real): real {
-        return Math.min(1, (across - 2 * margin) / nodes.extent.width, (down - 2 * margin) / nodes.extent.height);
-    }
 
     function scrollTo(left: real, top: real): void {
         view.contentX = Math.round(Math.max(0, Math.min(left, view.contentWidth - width)));
@@ -28,9 +27,10 @@ Pane {
 
     // What is at this point of the view stays there.
     function zoomTo(factor: real, atX: real, atY: real): void {
-        const before = mapToItem(sheet, atX, atY);
-        chosenZoom = Math.max(0.15, Math.min(factor, 2));
-        scrollTo(sheet.x + before.x * zoom - atX, sheet.y + before.y * zoom - atY);
+        const point = mapToItem(sheet, atX, atY);
+        const before = zoom;
+        chosenZoom = Math.max(Math.min(fitting, 0.25), Math.min(factor, 1.6));
+        scrollTo(sheet.x + point.x * zoom / before - atX, sheet.y + point.y * zoom / before - atY);
     }
 
     function zoomBy(factor: real): void {
@@ -38,7 +38,10 @@ Pane {
     }
 
     function fit(): void {
-        zoomTo(fitting(width, height), 0, 0);
+        nodes.selected = -1;
+        chosenZoom = 0;
+        whole = true;
+        scrollTo(0, 0);
     }
 
     function reveal(row: int): void {
@@ -54,6 +57,7 @@ Pane {
 
     function begin(): void {
         chosenZoom = 0;
+        whole = false;
         scrollTo((view.contentWidth - width) / 2, 0);
         reveal(nodes.selected >= 0 ? nodes.selected : nodes.foremost());
     }
@@ -127,8 +131,8 @@ Pane {
         id: view
 
         anchors.fill: parent
-        contentWidth: Math.max(width, sheet.width * graph.zoom + 2 * graph.margin)
-        contentHeight: Math.max(height, sheet.height * graph.zoom + 2 * graph.margin)
+        contentWidth: Math.max(width, sheet.width + 2 * graph.margin)
+        contentHeight: Math.max(height, sheet.height + 2 * graph.margin)
         boundsBehavior: Flickable.StopAtBounds
         ScrollBar.vertical: SlimScrollBar {}
         ScrollBar.horizontal: SlimScrollBar {}
@@ -149,19 +153,17 @@ Pane {
         Item {
             id: sheet
 
-            x: Math.round((view.contentWidth - width * graph.zoom) / 2)
-            y: Math.round((view.contentHeight - height * graph.zoom) / 2)
-            width: graph.nodes.extent.width
-            height: graph.nodes.extent.height
-            scale: graph.zoom
-            transformOrigin: Item.TopLeft
+            x: Math.round((view.contentWidth - width) / 2)
+            y: Math.round((view.contentHeight - height) / 2)
+            width: Math.floor(graph.nodes.extent.width * graph.zoom)
+            height: Math.floor(graph.nodes.extent.height * graph.zoom)
 
             Repeater {
                 model: graph.nodes
 
                 GraphNode {
                     current: index === graph.nodes.selected
-                    distant: graph.zoom < 0.7
+                    zoom: graph.zoom
                     onClicked: {
                         graph.nodes.selected = index;
                         graph.forceActiveFocus();

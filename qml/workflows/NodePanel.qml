@@ -75,6 +75,13 @@ Rectangle {
                 objectName: "nodeError"
                 Layout.fillWidth: true
                 text: panel.node.error
+
+                GlyphButton {
+                    visible: panel.node.attempts.count > 0
+                    text: qsTr("Show its run")
+                    glyph: "terminal"
+                    onClicked: panel.app.workflows.showNodeRun()
+                }
             }
             ActionButton {
                 objectName: "goToCard"
@@ -134,7 +141,7 @@ Rectangle {
                 title: qsTr("Signed approvals")
                 entries: panel.node.signatures
                 action: qsTr("%1: view what was signed")
-                onChosen: (key, name) => panel.node.view(key, name)
+                onChosen: (key, name) => panel.node.view(key, "")
             }
         }
     }

@@ -57,22 +57,31 @@ ColumnLayout {
             narrow: header.narrow
         }
     }
-    Flow {
+    // One line whatever it says, so that the graph below never moves.
+    Item {
         Layout.fillWidth: true
-        spacing: 4
+        implicitHeight: 16
 
         PlainText {
             objectName: "tally"
-            width: Math.min(Math.ceil(implicitWidth), header.width)
+            width: facts.x
             rightPadding: 10
             text: header.workflows.state.text
             font.pixelSize: Theme.body - 1
         }
-        Repeater {
-            model: header.workflows.facts
+        Row {
+            id: facts
 
-            FactChip {
-                widest: header.width
+            x: parent.width - width + 10
+            spacing: 4
+
+            Repeater {
+                model: header.workflows.facts
+
+                FactChip {
+                    visible: !header.narrow || glyph === "clock" || header.workflows.preview
+                    widest: header.width / 3
+                }
             }
         }
     }

@@ -67,6 +67,10 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("node:break"), "Try 2");
         VERIFY_CONTAINS(ui.text("node:after"), "Skipped");
 
+        const QQuickItem* made = ui.item("node:make");
+        QTest::mouseDClick(&ui.window(), Qt::LeftButton, {}, made->mapToScene({30, 30}).toPoint());
+        ui.waitForText("runName", "flaky/make");
+        ui.click("showWorkflows");
         ui.click("node:break");
         ui.waitForText("nodeError", "3");
         ui.click("inputs/entry:page");
@@ -103,13 +107,13 @@ private Q_SLOTS:
         ui.waitForText("workflowState", "Stopped");
         ui.click("resumeWorkflow");
         ui.waitForText("node:nap", "Try 2");
+        VERIFY_CONTAINS(ui.text("showWorkflows"), "1 running");
 
         ui.click("showHome");
         ::kill(static_cast<pid_t>(Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer()),
                SIGKILL);
         ui.click("startDaemon");
         ui.waitForText("notice", "slow was interrupted");
-        VERIFY_CONTAINS(ui.text("showWorkflows"), "1 interrupted");
         ui.click("noticeAction");
         ui.waitForText("node:nap", "Try 3");
         VERIFY_CONTAINS(ui.text("workflowState"), "Running");
@@ -139,6 +143,9 @@ private Q_SLOTS:
         ui.press(Qt::Key_Escape);
         ui.click("zoomFit");
         QVERIFY(inView("go") && inView("shard-1") && inView("shard-6") && inView("join"));
+        const qreal fitted = ui.item("node:go")->width();
+        ui.press(Qt::Key_Plus);
+        QVERIFY(ui.item("node:go")->width() > fitted);
 
         ui.click("nodesTab");
         ui.click("deny");

@@ -1,0 +1,6 @@
+import QtQuick
+import Nodgate
+
+Section {
+    width: parent.width
+}
