@@ -15,7 +15,7 @@ std::string serverSentEvent(const Json& event) {
 
 } // namespace
 
-void streamEvents(const Route& route, Json params, Exchange& exchange) {
+void streamEvents(const Route& route, Json& params, Exchange& exchange) {
     if (!freeStreams.try_acquire()) {
         throw Rejection(503, "the API has 32 event streams open, which is the limit", "Close some.",
                         {{"Retry-After", "1"}});

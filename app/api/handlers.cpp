@@ -8,11 +8,11 @@
 
 namespace nodgate::api {
 
-void forward(const Route& route, Json params, Exchange& exchange) {
+void forward(const Route& route, Json& params, Exchange& exchange) {
     exchange.reply(route.status, exchange.call(route.method, std::move(params)).head);
 }
 
-void forwardPlaced(const Route& route, Json params, Exchange& exchange) {
+void forwardPlaced(const Route& route, Json& params, Exchange& exchange) {
     Json environment = rpc::environmentToJson();
     for (const auto& [name, value] : params["env"].members()) {
         environment.set(name, value);
@@ -24,14 +24,14 @@ void forwardPlaced(const Route& route, Json params, Exchange& exchange) {
             params.set(key, (cwd / params[key].str()).string());
         }
     }
-    forward(route, std::move(params), exchange);
+    forward(route, params, exchange);
 }
 
-void download(const Route& route, Json params, Exchange& exchange) {
+void download(const Route& route, Json& params, Exchange& exchange) {
     exchange.stream(route.reply, exchange.call(route.method, std::move(params)).body);
 }
 
-void awaitEnd(const Route& route, Json params, Exchange& exchange) {
+void awaitEnd(const Route& route, Json& params, Exchange& exchange) {
     const std::int64_t seconds = params["seconds"].integer(30);
     if (seconds > 600) {
         throw badInput("a request waits for 600 seconds at most", "Ask again when it returns.");
@@ -41,7 +41,7 @@ void awaitEnd(const Route& route, Json params, Exchange& exchange) {
                    ended ? ended->head : exchange.call(replaced(route.method, ".wait", ".get"), params).head);
 }
 
-void exportBundle(const Route& route, Json params, Exchange& exchange) {
+void exportBundle(const Route& route, Json& params, Exchange& exchange) {
     const fs::path path = exchange.site().paths.data / ("api-export-" + randomHex(8) + ".zip");
     std::ifstream file;
     {

@@ -77,7 +77,7 @@ Json operationOf(const Route& route) {
 
 } // namespace
 
-void describeApi(const Route& /*route*/, Json /*params*/, Exchange& exchange) {
+void describeApi(const Route& /*route*/, Json& /*params*/, Exchange& exchange) {
     Json paths = Json::object();
     for (const Route& route : allRoutes()) {
         const std::string path = "/v1" + route.path;

@@ -156,7 +156,8 @@ void answer(const http::Head& head, std::string_view body, Exchange& exchange) {
     std::vector<std::string> verbs;
     for (const Route& route : allRoutes()) {
         if (auto parts = partsOf(route.path, path); parts && route.verb == head.method) {
-            route.handler(route, withFields(std::move(*parts), route, query, body), exchange);
+            Json params = withFields(std::move(*parts), route, query, body);
+            route.handler(route, params, exchange);
             return;
         } else if (parts) {
             verbs.emplace_back(route.verb);

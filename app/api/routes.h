@@ -16,19 +16,19 @@ struct Field {
 
 struct Route;
 /// `params` holds the path's parts and the fields, by name.
-using Handler = void (*)(const Route& route, Json params, Exchange& exchange);
+using Handler = void (*)(const Route& route, Json& params, Exchange& exchange);
 
 /// Calls the route's method and replies with its result.
-void forward(const Route& route, Json params, Exchange& exchange);
+void forward(const Route& route, Json& params, Exchange& exchange);
 /// The same with `cwd` and `env` filled in from where the API was started.
-void forwardPlaced(const Route& route, Json params, Exchange& exchange);
+void forwardPlaced(const Route& route, Json& params, Exchange& exchange);
 /// Replies with the body of the method's result.
-void download(const Route& route, Json params, Exchange& exchange);
+void download(const Route& route, Json& params, Exchange& exchange);
 /// For a method that waits: after `seconds` it replies with the thing as it then is.
-void awaitEnd(const Route& route, Json params, Exchange& exchange);
-void exportBundle(const Route& route, Json params, Exchange& exchange);
-void streamEvents(const Route& route, Json params, Exchange& exchange);
-void describeApi(const Route& route, Json params, Exchange& exchange);
+void awaitEnd(const Route& route, Json& params, Exchange& exchange);
+void exportBundle(const Route& route, Json& params, Exchange& exchange);
+void streamEvents(const Route& route, Json& params, Exchange& exchange);
+void describeApi(const Route& route, Json& params, Exchange& exchange);
 
 /// One operation. Requests are checked against this, and the OpenAPI description is made from it.
 struct Route {

@@ -4,15 +4,15 @@
 namespace nodgate::api {
 namespace {
 
-void approve(const Route& route, Json params, Exchange& exchange) {
-    forward(route, std::move(params.set("verdict", "allow")), exchange);
+void approve(const Route& route, Json& params, Exchange& exchange) {
+    forward(route, params.set("verdict", "allow"), exchange);
 }
 
-void deny(const Route& route, Json params, Exchange& exchange) {
-    forward(route, std::move(params.set("verdict", "deny")), exchange);
+void deny(const Route& route, Json& params, Exchange& exchange) {
+    forward(route, params.set("verdict", "deny"), exchange);
 }
 
-void check(const Route& /*route*/, Json params, Exchange& exchange) {
+void check(const Route& /*route*/, Json& params, Exchange& exchange) {
     const policy::Policy rules = policy::load(params.has("policy") ? params["policy"].str() : "balanced",
                                               fs::path(exchange.site().cwd) / params["cwd"].str());
     exchange.reply(200, policy::toJson(policy::checkAction(rules, params["action"].dump())));

@@ -45,17 +45,17 @@ std::vector<Field> startFields() {
     };
 }
 
-void startRun(const Route& route, Json params, Exchange& exchange) {
+void startRun(const Route& route, Json& params, Exchange& exchange) {
     params.set("headless", params["headless"].boolean(params["unattended"].boolean()));
-    forwardPlaced(route, std::move(params), exchange);
+    forwardPlaced(route, params, exchange);
 }
 
-void sendText(const Route& /*route*/, Json params, Exchange& exchange) {
+void sendText(const Route& /*route*/, Json& params, Exchange& exchange) {
     rpc::typeLine(exchange.daemon(), params["run"].str(), params["text"].str());
     exchange.reply(200, Json::object());
 }
 
-void sendTranscript(const Route& route, Json params, Exchange& exchange) {
+void sendTranscript(const Route& route, Json& params, Exchange& exchange) {
     terminal::PlainText plain;
     for (rpc::Message page; !(page = exchange.call(route.method, params)).body.empty();) {
         exchange.stream(route.reply, plain.feed(page.body));
@@ -64,8 +64,8 @@ void sendTranscript(const Route& route, Json params, Exchange& exchange) {
     exchange.stream(route.reply, plain.finish());
 }
 
-void sendDiff(const Route& route, Json params, Exchange& exchange) {
-    download(route, std::move(params.set("review", true)), exchange);
+void sendDiff(const Route& route, Json& params, Exchange& exchange) {
+    download(route, params.set("review", true), exchange);
 }
 
 } // namespace

@@ -42,7 +42,7 @@ Lines linesOfKey(const Lines& lines, const std::string& key) {
     Lines own;
     if (line != lines.end()) {
         own.push_back(line->substr(line->find(':') + 1));
-        while (++line != lines.end() && (line->empty() || line->front() == ' ' || line->front() == '\t')) {
+        for (++line; line != lines.end() && line->find_first_not_of(" \t") != 0; ++line) {
             own.push_back(*line);
         }
     }

@@ -139,8 +139,9 @@ private Q_SLOTS:
         const test::Home home;
         const std::string cli = test::program("nodgate");
         for (const char* verb : {" skill sign ../notes", " skill add ../notes", " skill trust $KEY"}) {
-            VERIFY_CONTAINS(home.run("KEY=$(" + cli + " key); " + cli + verb, {"--runtime", "host"}).out,
-                            "a run cannot");
+            VERIFY_CONTAINS(
+                home.run(join({"KEY=$(", cli, " key); ", cli, verb}, ""), {"--runtime", "host"}).out,
+                "a run cannot");
         }
     }
 

@@ -34,7 +34,8 @@ private Q_SLOTS:
                  {"tools", "tools: ['read_*']"},
              }) {
             const std::string words = unmet(needs, section + ": {default: deny}");
-            VERIFY_CONTAINS(words, section + ".default does not allow. Add to " + section + ".rules: {");
+            VERIFY_CONTAINS(words,
+                            join({section, ".default does not allow. Add to ", section, ".rules: {"}, ""));
             const std::string rule(trimmed(words.substr(words.find('{'))));
             COMPARE_TEXT(unmet(needs, join({section, ": {default: deny, rules: [", rule, "]}"}, "")), "");
         }
