@@ -20,11 +20,11 @@ bool fitsTemplate(std::string_view key, const Json& value) {
     if (isAmong(key, {"repos", "command", "copy", "hide", "publish", "cache", "read", "write", "skills"})) {
         return value.isArray() && std::ranges::all_of(value.items(), &Json::isString);
     }
-    if (isAmong(key, {"uncommitted", "unattended", "audit"})) {
+    if (isAmong(key, {"uncommitted", "unattended", "audit", "mcp"})) {
         return value.isBool();
     }
     return value.isString() && isAmong(key, {"task", "name", "agent", "runtime", "policy", "image", "cpus",
-                                             "memory", "setup", "persistence"});
+                                             "memory", "setup", "persistence", "identity"});
 }
 
 auto isNamed(const std::string& name) {

@@ -52,6 +52,11 @@ private Q_SLOTS:
         ui.click("agent:");
         ui.fill("commandInput", "true");
         ui.click("identityChoice/chip:editor");
+        ui.click("saveTemplate");
+        ui.type("Edit");
+        ui.press(Qt::Key_Return);
+        home.output({"run", "--template", "Edit"});
+        COMPARE_TEXT(home.show(home.lastRun())["identity"]["name"].str(), "editor");
         ui.click("startRun");
         ui.waitForText("facts", "editor · Certified · score");
 
