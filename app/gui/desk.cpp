@@ -48,7 +48,7 @@ void Desk::setReply(const QString& place, Tone::Value tone, const QString& text,
 
 std::optional<std::string> Desk::textOrFile(const QString& place, const QString& typed) {
     constexpr std::size_t largest = 64 << 10;
-    const std::string text = typedText(typed);
+    std::string text = typedText(typed);
     if (text.starts_with("ed25519:") || text.starts_with('{')) {
         return text;
     }

@@ -19,7 +19,10 @@ Json withRunsOfNodes(Json workflow, const RunList& runs) {
             node.set("state", "waiting");
         }
     }
-    return workflow.isNull() ? workflow : workflow.set("nodes", std::move(nodes));
+    if (!workflow.isNull()) {
+        workflow.set("nodes", std::move(nodes));
+    }
+    return workflow;
 }
 
 } // namespace

@@ -101,7 +101,7 @@ private:
     void tellOfKeptRuns(const Json& removal);
     void handleEvent(const Json& head);
     void submit(const std::string& method);
-    void resume(const std::string& workflow);
+    void resume(const std::string& workflow, bool unattended = false);
     void setOpen(const Json& workflow);
     void refresh();
     void refreshNode() { m_node.set(id(), m_nodes.at(m_nodes.selected())); }

@@ -36,6 +36,13 @@ void Workflows::addCommands() {
               [this, started] { return started() && resumable() && !m_busy; },
               "play",
               true},
+             {"workflow.resumeUnattended",
+              tr("Resume this workflow unattended"),
+              {},
+              [this] { resume(id(), true); },
+              [this, started] { return started() && resumable() && !m_busy; },
+              "play",
+              true},
              {"workflow.export", tr("Export this workflow's evidence…"), {}, {}, started, "export"},
              {"workflow.copyId",
               tr("Copy this workflow's id"),
@@ -92,10 +99,11 @@ void Workflows::submit(const std::string& method) {
         [this](const Error& error) { setStatus(false, shown(error)); });
 }
 
-void Workflows::resume(const std::string& workflow) {
+void Workflows::resume(const std::string& workflow, bool unattended) {
     setStatus(true, {});
     m_connection.call(
-        "workflow.resume", Json::object({{"workflow", workflow}, {"env", rpc::environmentToJson()}}),
+        "workflow.resume",
+        Json::object({{"workflow", workflow}, {"unattended", unattended}, {"env", rpc::environmentToJson()}}),
         [this](const Json&, std::string&) { setStatus(false, {}); },
         [this](const Error& error) { setStatus(false, shown(error)); });
 }

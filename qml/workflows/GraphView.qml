@@ -130,6 +130,7 @@ Pane {
     Flickable {
         id: view
 
+        objectName: "graphScroller"
         anchors.fill: parent
         contentWidth: Math.max(width, sheet.width + 2 * graph.margin)
         contentHeight: Math.max(height, sheet.height + 2 * graph.margin)

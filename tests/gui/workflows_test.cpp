@@ -133,6 +133,9 @@ private Q_SLOTS:
             return graph->boundingRect().contains(node->mapRectToItem(graph, node->boundingRect()));
         };
         QVERIFY(!inView("shard-98"));
+        ui.waitFor("the gate to come into view", [&] { return inView("go"); });
+        ui.wheel("graphScroller", -3);
+        ui.waitFor("the wheel to move it", [&] { return !inView("go"); });
         ui.fill("nodeSearch", "-98");
         ui.waitFor("the node to come into view", [&] { return inView("shard-98"); });
         ui.click("node:shard-98");

@@ -17,6 +17,7 @@ class LayoutTest : public QObject {
 
     static bool leadsTo(const graph::Drawing& drawing, int from, int to) {
         std::vector<bool> reached;
+        reached.reserve(drawing.blocks.size());
         for (const graph::Block& block : drawing.blocks) {
             reached.push_back(std::ranges::count(block.nodes, from) > 0);
         }
