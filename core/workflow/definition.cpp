@@ -52,6 +52,12 @@ void readProgram(Node& node, const yaml::Node& defaults) {
         node.settings.set("command", command.isList() ? Json::strings(command.strings())
                                                       : Json::array({"sh", "-c", field::text(command)}));
     }
+    std::vector<std::string> words = node.settings["command"].toStrings();
+    words.push_back(node.settings["task"].str());
+    if (join(words, "").find('\0') != std::string::npos) {
+        throw node.place.error("its command or task holds a NUL, at which a program's argument would end",
+                               "Between double quotes, \\0 is one. Use single quotes.");
+    }
 }
 
 void readApproves(Node& node) {
@@ -116,6 +122,14 @@ Node readNode(const yaml::Node& place, const yaml::Node& defaults) {
     return node;
 }
 
+std::size_t linksOf(const Node& node) {
+    std::size_t links = node.needs.size() + node.outputs.size();
+    for (const Input& input : node.inputs) {
+        links += 1 + input.approvedBy.size();
+    }
+    return links;
+}
+
 } // namespace
 
 Definition Definition::parse(std::string_view text, const fs::path& file) {
@@ -142,8 +156,14 @@ Definition Definition::parse(std::string_view text, const fs::path& file) {
         throw nodes.error("more than the limit of " + std::to_string(mostNodes) + " nodes",
                           "Split the workflow.");
     }
+    std::size_t links = 0;
     for (const yaml::Node& place : nodes.entries()) {
-        definition.nodes.push_back(readNode(place, defaults));
+        links += linksOf(definition.nodes.emplace_back(readNode(place, defaults)));
+        if (links > mostLinks) {
+            throw place.error("the workflow is past its limit of " + std::to_string(mostLinks) +
+                                  " inputs, outputs, needs and approvers",
+                              "Pack files into archives, or split the workflow.");
+        }
     }
     link(definition.nodes);
     return definition;

@@ -8,6 +8,8 @@ namespace nodgate::workflow {
 
 constexpr std::size_t mostNodes = 1000;
 constexpr std::size_t mostArtifactsOfANode = 64;
+/// Inputs, outputs, needs and approvers of all nodes together, since one receipt holds the whole graph.
+constexpr std::size_t mostLinks = 10'000;
 /// The output in which a node that approves says whether it does.
 constexpr const char* verdictName = "verdict";
 /// The folder among a node's inputs that holds their signed approvals.

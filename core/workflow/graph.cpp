@@ -15,6 +15,25 @@ std::string outputNamed(const Node& node, const std::string& name) {
     return found != node.outputs.end() ? *found : "";
 }
 
+/// Empty where there is none. A file of the user's has no `maker`.
+std::string doubtAbout(const Input& input, const Node* maker, const Node& approver) {
+    const std::string what = maker != nullptr ? input.from + "/" + input.output : input.file;
+    const auto approved = [&](const Input& other) {
+        return other.from == input.from && other.output == input.output && other.file == input.file &&
+               std::ranges::count(approver.approves, other.name) > 0;
+    };
+    if (std::ranges::none_of(approver.inputs, approved)) {
+        return approver.name + " does not approve " + what +
+               ", so this node starts only if that has the same bytes as what it does approve.";
+    }
+    const std::string& identity = approver.settings["identity"].str();
+    if (maker != nullptr && !approver.gate &&
+        equalsIgnoringCase(maker->settings["identity"].str(), identity)) {
+        return "the identity " + identity + " both makes and approves " + what + ".";
+    }
+    return {};
+}
+
 class Linker {
 public:
     explicit Linker(std::vector<Node>& nodes) : m_nodes(nodes), m_marks(nodes.size(), Mark::New) {
@@ -23,6 +42,9 @@ public:
             if (!m_indices.emplace(toLower(nodes[index].name), index).second) {
                 throw nodes[index].place.error("another node has this name, in another letter case",
                                                "Rename one of them.");
+            }
+            for (const std::string& output : nodes[index].outputs) {
+                m_makers.emplace(toLower(output), &nodes[index]);
             }
         }
     }
@@ -101,9 +123,9 @@ private:
             return maker;
         }
         std::vector<const Node*> makers;
-        for (const Node& node : m_nodes) {
-            if (&node != &taker && !outputNamed(node, input.output).empty()) {
-                makers.push_back(&node);
+        for (auto [each, end] = m_makers.equal_range(toLower(input.output)); each != end; ++each) {
+            if (each->second != &taker) {
+                makers.push_back(each->second);
             }
         }
         if (makers.empty()) {
@@ -121,7 +143,8 @@ private:
 
     std::vector<Node>& m_nodes;
     std::vector<std::string> m_names;
-    std::map<std::string, std::size_t> m_indices; ///< By name, in lower case.
+    std::map<std::string, std::size_t> m_indices;     ///< By name, in lower case.
+    std::multimap<std::string, const Node*> m_makers; ///< By output, in lower case.
     std::vector<Mark> m_marks;
     std::vector<std::string> m_path;
 };
@@ -136,6 +159,25 @@ void link(std::vector<Node>& nodes) {
     for (std::size_t index = 0; index < nodes.size(); ++index) {
         linker.refuseCycles(index);
     }
+}
+
+std::vector<std::string> doubtsAboutApprovals(const std::vector<Node>& nodes) {
+    std::map<std::string, const Node*> named;
+    for (const Node& node : nodes) {
+        named[node.name] = &node;
+    }
+    std::vector<std::string> doubts;
+    for (const Node& node : nodes) {
+        for (const Input& input : node.inputs) {
+            for (const std::string& name : input.approvedBy) {
+                const Node* maker = input.from.empty() ? nullptr : named.at(input.from);
+                if (const std::string doubt = doubtAbout(input, maker, *named.at(name)); !doubt.empty()) {
+                    doubts.push_back(node.name + ": " + doubt);
+                }
+            }
+        }
+    }
+    return doubts;
 }
 
 } // namespace nodgate::workflow

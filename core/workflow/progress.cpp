@@ -149,19 +149,21 @@ void Progress::applyToNode(Node& node, const Event& event) {
 }
 
 void Progress::passOn(const Node& maker) {
-    for (const Json& output : maker.record["outputs"].items()) {
-        const auto takes = [&](const Json& input) {
-            return input["from"] == maker.record["name"] && input["output"] == output["name"];
-        };
-        for (Node& node : m_nodes) {
-            if (std::ranges::any_of(node.record["inputs"].items(), takes)) {
-                Json inputs = Json::array();
-                for (const Json& input : node.record["inputs"].items()) {
-                    inputs.push(takes(input) ? withDigest(input, output) : input);
-                }
-                node.record.set("inputs", std::move(inputs));
+    const Json::Array& outputs = maker.record["outputs"].items();
+    const std::size_t index = m_indices.at(maker.record["name"].str());
+    for (Node& node : m_nodes) {
+        if (outputs.empty() || std::ranges::count(node.needs, index) == 0) {
+            continue;
+        }
+        Json::Array inputs = node.record["inputs"].items();
+        for (Json& input : inputs) {
+            const auto taken = [&input](const Json& output) { return output["name"] == input["output"]; };
+            if (input["from"] == maker.record["name"]) {
+                const auto found = std::ranges::find_if(outputs, taken);
+                input = withDigest(input, found != outputs.end() ? *found : Json());
             }
         }
+        node.record.set("inputs", std::move(inputs));
     }
 }
 

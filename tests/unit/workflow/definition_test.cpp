@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/workflow/briefing.h"
+#include "core/workflow/graph.h"
 #include "tests/support/test.h"
 
 using namespace nodgate;
@@ -78,6 +79,7 @@ private Q_SLOTS:
         row("timeout: 90", "timeout: soon", "expected a time from 1s to 14d");
         row("task: Write it.", "retries: 0", "the agent has no task");
         row("gate: 'Publish it?'", "gate: Sure, retries: 1", "nodes.consent.retries: unknown key");
+        row("task: Write it.", R"(command: "rm a\0b")", "holds a NUL");
         row("  publish:", "  Write:", "another node has this name");
         row("'Publish it?'", "Publish it?", "a bare ? between brackets. Put that value in quotes.");
     }
@@ -87,6 +89,33 @@ private Q_SLOTS:
         QFETCH(QString, message);
         const std::string text = replaced(article, from.toStdString(), to.toStdString());
         VERIFY_CONTAINS(test::errorOf([&] { parse(text); }), message.toStdString());
+    }
+
+    void aGraphIsReadUpToItsLimitOfLinks() {
+        std::vector<std::string> files;
+        while (files.size() < 50) {
+            files.push_back("f" + std::to_string(files.size()));
+        }
+        std::string text = "nodes:\n  maker: {command: x, outputs: &all [" + join(files, ",") + "]}\n";
+        for (std::size_t taker = 1; taker < workflow::mostLinks / files.size(); ++taker) {
+            text += "  n" + std::to_string(taker) + ": {command: x, inputs: *all}\n";
+        }
+        COMPARE_TEXT(parse(text).nodes.back().inputs.back().from, "maker");
+        VERIFY_CONTAINS(test::errorOf([&] { parse(text + "  more: {command: x, needs: maker}\n"); }),
+                        "nodes.more: the workflow is past its limit of 10000");
+    }
+
+    void anApproverOfSomethingElseOrOfItsOwnWorkIsDoubted() {
+        const auto doubts = [](const std::string& reviewer, const std::string& approved) {
+            const std::string text = "nodes:\n  w: {command: x, identity: ann, outputs: [a, b]}\n"
+                                     "  p: {command: x, inputs: {from: w/a, approved_by: r}}\n"
+                                     "  r: {command: x, inputs: [a, b], identity: " +
+                                     reviewer + ", approves: " + approved + "}\n";
+            return join(workflow::doubtsAboutApprovals(parse(text).nodes), "\n");
+        };
+        COMPARE_TEXT(doubts("bob", "a"), "");
+        VERIFY_CONTAINS(doubts("bob", "b"), "p: r does not approve w/a");
+        COMPARE_TEXT(doubts("Ann", "a"), "p: the identity Ann both makes and approves w/a.");
     }
 
     void anAgentIsToldWhereItsFilesAre() {
