@@ -2,9 +2,11 @@
 
 #include "app/daemon/credentials.h"
 #include "app/daemon/identities.h"
+#include "app/daemon/run.h"
 #include "app/daemon/workflow_plan.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/workflow/graph.h"
 
 #include <algorithm>
 
@@ -28,6 +30,22 @@ std::string trialKeyOf(const workflow::Node& node) {
     return key.set("require", node.requirement.toJson()).dump();
 }
 
+/// Receipts are a workflow's state, and refer to its parts by name, so masking must leave those whole.
+Failure maskedName(const std::vector<workflow::Node>& nodes, const Masker& secrets) {
+    for (const workflow::Node& node : nodes) {
+        std::vector<std::string> names = node.outputs;
+        names.insert(names.end(), {node.name, node.settings["identity"].str()});
+        std::ranges::transform(node.inputs, std::back_inserter(names), &workflow::Input::name);
+        const std::string all = join(names, "\n");
+        if (secrets.mask(all) != all || withoutCredentials(all).str() != all) {
+            return node.place.error("the name of this node, its identity or one of its artifacts holds the "
+                                    "value of a secret, or looks like a credential",
+                                    "Names stand in receipts. Change the name or the secret.");
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 void WorkflowPlan::check(std::set<std::string> finished, const Outcome& done) {
@@ -39,6 +57,7 @@ void WorkflowPlan::check(std::set<std::string> finished, const Outcome& done) {
     for (const std::string& name : definition.identities) {
         identity::Registry::checkedName(name);
     }
+    m_warnings = workflow::doubtsAboutApprovals(definition.nodes);
     checkFrom(0, done);
 }
 
@@ -79,7 +98,7 @@ void WorkflowPlan::checkFrom(std::size_t index, const Outcome& done) {
         return;
     }
     if (!trial) {
-        done(std::nullopt);
+        done(maskedName(nodes, masker()));
         return;
     }
     supplyCredentials(

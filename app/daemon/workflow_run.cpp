@@ -191,14 +191,21 @@ private:
         }
     }
 
-    /// What a failed attempt wrote stays, for the user to read.
+    /// What a failed attempt wrote stays, for the user to read. So does what is no declared output: the
+    /// daemon walks no tree that an agent made.
     void tidyUp(const loop::Callback& done) override {
         const bool succeeded = standing().state == workflow::State::Succeeded;
-        loop::inBackground([spent = succeeded ? folder() : folder() / "inputs", done] {
-            std::error_code ignored; // Whatever is left goes with the workflow.
-            fs::remove_all(spent, ignored);
-            return done;
-        });
+        loop::inBackground(
+            [top = folder(), stored = succeeded ? node().outputs : std::vector<std::string>(), done] {
+                std::error_code ignored; // Whatever is left goes with the workflow.
+                fs::remove_all(top / "inputs", ignored);
+                for (const std::string& name : stored) {
+                    fs::remove(top / "outputs" / name, ignored);
+                }
+                fs::remove(top / "outputs", ignored);
+                fs::remove(top, ignored);
+                return done;
+            });
     }
 
     void judge(const Harvest& taken, const Json& identity) {

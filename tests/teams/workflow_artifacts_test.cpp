@@ -61,6 +61,38 @@ private Q_SLOTS:
                         "holds the value of a secret");
     }
 
+    void whatIsNoDeclaredOutputStaysUntilTheWorkflowGoes() {
+        const test::Flows user;
+        QCOMPARE(
+            user.run(
+                    "nodes: {a: {command: 'cd $NODGATE_OUTPUTS; mkdir d; touch out d/more', outputs: out}}\n")
+                .status,
+            0);
+        const fs::path outputs = user.home.paths().data / "workflows" / user.show()["id"].str() / "runs" /
+                                 user.home.lastRun() / "outputs";
+        QVERIFY(fs::exists(outputs / "d/more"));
+        QVERIFY(!fs::exists(outputs / "out"));
+        QCOMPARE(user.workflow({"rm", "flow"}).status, 0);
+        QVERIFY(!fs::exists(outputs));
+    }
+
+    void aNameThatReceiptsWouldMaskIsRefusedAtTheStartAndOnAResume() {
+        test::Flows user;
+        const std::string text = "defaults: {policy: {secrets: [{env: PASS, hosts: [a.test]}]}}\n"
+                                 "nodes: {postgres: {command: 'false'}}\n";
+        user.home.environment["PASS"] = "something-else";
+        QCOMPARE(user.run(text).status, 1);
+        user.home.environment["PASS"] = "postgres";
+        const std::string token = std::string("ghp_") + "abcdefghij0123456789ABCDEFGHIJ012345";
+        for (const test::Outcome& outcome :
+             {user.workflow({"resume", "flow"}), user.run(text),
+              user.run("nodes: {a: {command: 'true', outputs: " + token + "}}\n")}) {
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.err, "Names stand in receipts");
+        }
+        COMPARE_TEXT(user.states(), "postgres:failed*1");
+    }
+
     /// Those whose profiles have `arguments.folder`.
     void aRealAgentWritesItsOutputWithItsOwnTool_data() {
         QTest::addColumn<QString>("agent");
