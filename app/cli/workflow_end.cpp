@@ -24,7 +24,9 @@ int removeWorkflow(const Arguments& arguments) {
                                  aboutWorkflow(arguments.operands[0]).set("force", arguments.has("force")))
                            .head;
     for (const Json& kept : reply["kept"].items()) {
-        tell(kept["reason"].str() + ". `nodgate rm " + kept["run"].str() + " --force` removes it.");
+        const std::string& reason = kept["reason"].str();
+        tell(reason + (reason.ends_with('.') ? "" : ".") + " `nodgate rm " + kept["run"].str() +
+             " --force` removes it.");
     }
     if (arguments.has("json")) {
         print(reply.dump() + "\n");

@@ -17,12 +17,18 @@ namespace {
 /// A daemon that dies this often with no node succeeding in between will not do better next time.
 constexpr int mostReconnections = 5;
 
-Fd takeStoppingSignals() {
+/// `how` is SIG_BLOCK or SIG_UNBLOCK.
+sigset_t maskStoppingSignals(int how) {
     sigset_t signals;
     ::sigemptyset(&signals);
     ::sigaddset(&signals, SIGINT);
     ::sigaddset(&signals, SIGTERM);
-    ::sigprocmask(SIG_BLOCK, &signals, nullptr);
+    ::sigprocmask(how, &signals, nullptr);
+    return signals;
+}
+
+Fd takeStoppingSignals() {
+    const sigset_t signals = maskStoppingSignals(SIG_BLOCK);
     return Fd(::signalfd(-1, &signals, SFD_CLOEXEC));
 }
 
@@ -107,6 +113,8 @@ private:
             sources[1].revents != 0 && ::read(m_signals.get(), &signal, sizeof signal) > 0) {
             m_stopping = true;
             daemon.notify("workflow.stop", params());
+            maskStoppingSignals(SIG_UNBLOCK);
+            tell("stopping the workflow. Ctrl-C again leaves without waiting for that.");
         }
         if (sources[0].revents != 0) {
             daemon.fill();

@@ -1,6 +1,8 @@
 #include "core/base/digest.h"
 #include "tests/teams/flows.h"
 
+#include <csignal>
+
 using namespace nodgate;
 
 class WorkflowTest : public QObject {
@@ -81,6 +83,32 @@ private Q_SLOTS:
         COMPARE_TEXT(user.show()["state"].str(), "stopped");
         COMPARE_TEXT(user.states(), "slow:failed*1 one:failed*1 rest:failed*1 ask:failed*1 last:skipped*0");
         QVERIFY(user.home.approvals().items().empty());
+    }
+
+    void anInterruptStopsItAndASecondLeavesWithoutWaiting() {
+        const test::Flows user;
+        QProcess foreground;
+        test::start(
+            foreground,
+            user.command(
+                {"run", user.file("nodes: {a: {command: 'trap \"\" TERM HUP; echo up; read word'}}\n")}));
+        const std::string run = user.awaitUp("a");
+        for (const char* cue : {"started as run", "Ctrl-C again"}) {
+            std::string said;
+            test::await(
+                [&] {
+                    foreground.waitForReadyRead(20);
+                    said += (foreground.readAllStandardOutput() + foreground.readAllStandardError())
+                                .toStdString();
+                    return said.find(cue) != said.npos;
+                },
+                cue);
+            ::kill(static_cast<pid_t>(foreground.processId()), SIGTERM);
+        }
+        test::finish(foreground);
+        QCOMPARE(foreground.exitStatus(), QProcess::CrashExit);
+        user.home.nodgate({"send", run, "go"});
+        VERIFY_CONTAINS(user.workflow({"wait", "flow"}).err, "stopped by user");
     }
 
     void whatANodeLacksIsNamedBeforeAnyStarts() {
