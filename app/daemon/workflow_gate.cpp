@@ -33,12 +33,15 @@ private:
         constexpr std::size_t mostShown = 64 << 10;
         const std::size_t count = node().inputs.size();
         std::string_view shown = bytes.substr(0, mostShown / count);
+        std::string title = artifact.name;
         if (shown.size() < bytes.size()) {
             shown.remove_suffix(incompleteUtf8Tail(shown));
             m_cut = true;
+            title += ", the first " + std::to_string(shown.size()) + " of " + std::to_string(bytes.size()) +
+                     " bytes";
         }
         if (count > 1) {
-            m_text += (m_text.empty() ? "==> " : "\n==> ") + artifact.name + " <==\n";
+            m_text += (m_text.empty() ? "==> " : "\n==> ") + title + " <==\n";
         }
         m_text += revealed(shown, Layout::KeepLines);
         m_size += artifact.bytes;

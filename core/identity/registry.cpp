@@ -135,7 +135,7 @@ Identity Registry::usable(std::string_view name) const {
     if (identity.revoked()) {
         throw refused("the identity " + identity.name() + " is revoked",
                       "Use another. `nodgate identity create " + identity.name() +
-                          "` gives its name a new key.");
+                          "` gives its name a new key, without its old ceilings.");
     }
     return identity;
 }

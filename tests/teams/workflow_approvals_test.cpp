@@ -54,6 +54,16 @@ private Q_SLOTS:
         QCOMPARE(user.events("approval.verified").size(), 2U);
     }
 
+    void aGateSaysWhichOfItsInputsItShowsInPart() {
+        const test::Flows user;
+        user.home.write("long", std::string(40'000, 'x'));
+        user.home.write("short", "y");
+        user.detach("nodes: {ask: {gate: Sure, inputs: [./long, ./short]}}\n");
+        COMPARE_TEXT(user.home.awaitApproval()["request"]["body"].str(),
+                     "==> long, the first 32768 of 40000 bytes <==\n" + std::string(32'768, 'x') +
+                         "\n==> short <==\ny");
+    }
+
     void nothingIsPublishedWithoutBothApprovals_data() {
         QTest::addColumn<QString>("verdict");
         QTest::addColumn<QString>("states");
