@@ -161,7 +161,8 @@ ExecCall readCall(const Notification& call) {
 bool startsOwnHook(const ExecCall& call) {
     const std::vector<std::string>& words = call.arguments;
     // The gate judges what these carry, and a receipt of their words would hold a message's text.
-    if (call.path == ownPath || call.path == toolserver::programInside) {
+    // By the real path, since ".." after a symlink makes the other one name any file.
+    if (call.realPath == call.path && (call.path == ownPath || call.path == toolserver::programInside)) {
         return true;
     }
     if (words.size() != 3 || (words[1] != "-c" && words[1] != "-lc") ||
@@ -169,7 +170,11 @@ bool startsOwnHook(const ExecCall& call) {
         return false;
     }
     const fs::path shell = fs::path(call.realPath).filename();
-    return (shell == "sh" || shell == "dash" || shell == "bash" || shell == "zsh") &&
+    // Anywhere else, the name is one that the agent may have given to any program.
+    const bool installed =
+        std::ranges::any_of(std::array{"/bin/", "/usr/", "/nix/store/"},
+                            [&call](const char* folder) { return call.realPath.starts_with(folder); });
+    return installed && (shell == "sh" || shell == "dash" || shell == "bash" || shell == "zsh") &&
            std::ranges::all_of(words[2], [](unsigned char letter) {
                return std::isalnum(letter) != 0 || std::strchr(" /_.:=-", letter) != nullptr;
            });
