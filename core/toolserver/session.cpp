@@ -72,11 +72,30 @@ Step answering(const Catalog& catalog, const Json& id, const std::string& method
                                   : faulting(id, methodNotFound, "This server offers only tools.");
 }
 
+/// The id of a request whose params cannot be read. Without it, a client waits for its reply for good.
+Json idAroundParams(std::string_view line) {
+    const std::size_t open = line.find('{', line.find('{') + 1);
+    const std::size_t close = line.rfind('}', line.rfind('}') - 1);
+    if (open >= close || close == std::string_view::npos) {
+        return {};
+    }
+    try {
+        const Json outer = Json::parse(std::string(line.substr(0, open + 1)).append(line.substr(close)));
+        return outer.has("method") && isId(outer["id"]) ? outer["id"] : Json();
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 } // namespace
+
+bool isId(const Json& id) {
+    return id.isString() || id.isInt();
+}
 
 Step interpret(const Catalog& catalog, std::string_view line) {
     if (line.size() > maxLineBytes) {
-        return faulting({}, invalidRequest,
+        return faulting(idAroundParams(line), invalidRequest,
                         "The message is past the limit of " + std::to_string(maxLineBytes) + " bytes.");
     }
     line = trimmed(line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0));
@@ -87,7 +106,7 @@ Step interpret(const Catalog& catalog, std::string_view line) {
     try {
         message = Json::parse(line);
     } catch (const Error& error) {
-        return faulting({}, parseError, error.what());
+        return faulting(idAroundParams(line), parseError, error.what());
     }
     const Json& id = message["id"];
     const std::string& method = message["method"].str();
@@ -99,9 +118,8 @@ Step interpret(const Catalog& catalog, std::string_view line) {
                    ? Step{.kind = Step::Kind::Cancel, .id = message["params"]["requestId"]}
                    : Step{};
     }
-    const bool numbered = id.isString() || id.isInt();
-    return method.empty() || !numbered
-               ? faulting(numbered ? id : Json(), invalidRequest,
+    return method.empty() || !isId(id)
+               ? faulting(isId(id) ? id : Json(), invalidRequest,
                           "Send one object a line, with a method, and a string or an integer as its id.")
                : answering(catalog, id, method, message["params"]);
 }
@@ -130,9 +148,14 @@ void Lines::feed(std::string_view bytes) {
     m_buffer.erase(0, std::exchange(m_start, 0));
     while (!bytes.empty()) {
         const std::size_t end = std::min(bytes.find('\n'), bytes.size());
-        const std::size_t taken = std::min(end, maxLineBytes + 1 - m_lastLength);
-        m_buffer.append(bytes.substr(0, taken));
-        m_lastLength += taken;
+        m_buffer.append(bytes.substr(0, end));
+        m_lastLength += end;
+        if (m_lastLength > maxLineBytes) {
+            constexpr std::size_t keptEnd = 256; // The SDKs write the id last.
+            const std::size_t excess = m_lastLength - (maxLineBytes + 1);
+            m_buffer.erase(m_buffer.size() - keptEnd - excess, excess);
+            m_lastLength -= excess;
+        }
         if (end == bytes.size()) {
             return;
         }

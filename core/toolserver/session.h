@@ -34,7 +34,11 @@ std::string failureLine(const Json& id, const Error& error);
 /// The line that says that a request of any kind was lost.
 std::string faultLine(const Json& id, const std::string& message);
 
-/// Cuts a stream into lines. One past maxLineBytes is cut short there, which interpret() refuses.
+/// Whether a request may have it, and so gets a reply that has it too.
+bool isId(const Json& id);
+
+/// Cuts a stream into lines. One past maxLineBytes loses its middle, and stays long enough for interpret() to
+/// refuse.
 class Lines {
 public:
     void feed(std::string_view bytes);

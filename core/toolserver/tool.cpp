@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace nodgate::toolserver {
 namespace {
@@ -27,6 +28,11 @@ Json fromText(const Json& value, Type type) {
 
 Json readValue(const Parameter& parameter, const Json& given) {
     Json value = fromText(given, parameter.type);
+    // To JSON Schema 5.0 is an integer, and Python clients send such.
+    if (const double number = value.number(0.5);
+        !value.isInt() && std::abs(number) < 1e15 && number == std::trunc(number)) {
+        value = static_cast<std::int64_t>(number);
+    }
     const std::array fits{value.isString(), value.isInt(), value.isBool(), value.isObject()};
     const std::string most = std::to_string(parameter.most);
     if (!fits.at(static_cast<std::size_t>(parameter.type))) {

@@ -1,5 +1,6 @@
 #include "runtimes/helper/tool_link.h"
 
+#include "core/toolserver/session.h"
 #include "core/toolserver/wire.h"
 #include "runtimes/helper/gate_port.h"
 
@@ -26,7 +27,7 @@ void ToolLink::send(const std::string& line) {
         m_gate = connectToGate(m_address);
         m_unsent = toolserver::greeting + m_address["token"].str() + "\n";
     }
-    if (const Json message = messageIn(line); message.has("method") && message.has("id")) {
+    if (const Json message = messageIn(line); message.has("method") && toolserver::isId(message["id"])) {
         m_unanswered.push_back(message["id"]);
     } else if (message["method"].str() == "notifications/cancelled") {
         std::erase(m_unanswered, message["params"]["requestId"]);

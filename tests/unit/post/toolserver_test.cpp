@@ -38,6 +38,31 @@ private Q_SLOTS:
         QCOMPARE(step.arguments, Json::parse(R"({"text":"7","times":7,"loud":true,"style":{}})"));
     }
 
+    void aWholeNumberMayHaveAPoint() {
+        QCOMPARE(toolserver::interpret(m_catalog, saying(R"({"text":"a","times":5.0})")).arguments.dump(),
+                 R"({"text":"a","times":5})");
+        VERIFY_CONTAINS(replyTo(saying(R"({"text":"a","times":5.5})")), "type integer");
+        VERIFY_CONTAINS(replyTo(saying(R"({"text":5.0})")), "type string");
+    }
+
+    void aRequestThatCannotBeReadIsAnsweredUnderItsId() {
+        for (const std::string& text :
+             {std::string("\\ud800"), std::string(2 * toolserver::maxLineBytes, 'x')}) {
+            const std::string params =
+                replaced(R"("params":{"id":9,"arguments":{"text":"TEXT"}})", "TEXT", text);
+            for (const std::string& line :
+                 {R"({"id":7,"method":"tools/call",)" + params + "}",
+                  R"({"method":"tools/call",)" + params + R"(,"jsonrpc":"2.0","id":7})"}) {
+                toolserver::Lines lines;
+                lines.feed(line + "\n");
+                const Json reply = Json::parse(replyTo(lines.next().value_or("")));
+                QCOMPARE(reply["id"], Json(7));
+                QVERIFY(reply.has("error"));
+            }
+        }
+        QCOMPARE(Json::parse(replyTo(R"({"method":"ping","params":{"id":9,})"))["id"], Json());
+    }
+
     void eachFaultIsNamed() {
         VERIFY_CONTAINS(replyTo(saying("{}")), "needs the argument text");
         VERIFY_CONTAINS(replyTo(saying(R"({"text":"longer"})")), "limit of 5 bytes");
