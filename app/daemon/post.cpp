@@ -10,6 +10,7 @@ namespace nodgate::server {
 namespace {
 
 constexpr int mostClaims = 1000;
+constexpr long mostSearches = 32;
 
 /// The details of the receipts of what the run was given. These, and not the mailbox, say what is a replay.
 std::vector<Json> deliveriesTo(store::Store& store, const std::string& run) {
@@ -78,8 +79,8 @@ Json Post::answer(const Client& client, const Json& message) {
         return Json::object({{"key", keyInUse(services.paths, message["identity"].str())}});
     }
     if (job == "skills") {
-        return Json::object(
-            {{"skills", discoverSkills(services, client.plan, client.policy, message["query"].str())}});
+        discover(client, message);
+        return {};
     }
     if (job != "settle" && job != "claim") {
         throw badInput("the daemon has no such job");
@@ -164,6 +165,31 @@ void Post::claim(const Client& client, const Json& message) {
             tell(failure.empty() ? Json::object({{"id", id}, {"seq", seq}})
                                  : failureAnswer(id, unstorable("the claim is not recorded", failure)));
         });
+}
+
+/// One at a time, so that no agent can hold up the daemon, or take all its threads.
+void Post::discover(const Client& client, const Json& message) {
+    std::weak_ptr<void>& shares = m_searches[client.journal.run()];
+    if (shares.use_count() >= mostSearches) {
+        throw refused(std::to_string(mostSearches) + " searches of this run are under way",
+                      "Wait for one to end.");
+    }
+    std::shared_ptr<void> share = shares.expired() ? std::make_shared<char>() : shares.lock();
+    shares = share;
+    const auto search =
+        skillSearch(m_supervisor.services(), client.plan, client.policy, message["query"].str());
+    m_searchTurns.take([share = std::move(share), search, id = message["id"],
+                        tell = client.tell](const loop::Turns::Turn& turn) mutable {
+        loop::inBackground([share = std::move(share), search, id, tell, turn]() -> loop::Callback {
+            Json answer;
+            try {
+                answer = Json::object({{"id", id}, {"skills", search()}});
+            } catch (const std::exception& error) {
+                answer = failureAnswer(id, error);
+            }
+            return [tell, answer, turn] { tell(answer); };
+        });
+    });
 }
 
 } // namespace nodgate::server

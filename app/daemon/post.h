@@ -2,6 +2,7 @@
 
 #include "app/daemon/journal.h"
 #include "app/daemon/plan.h"
+#include "app/loop/turns.h"
 #include "core/post/mailbox.h"
 
 #include <map>
@@ -27,7 +28,10 @@ public:
 
     void handle(const Client& client, const Json& message);
     /// The run has ended.
-    void forget(const std::string& run) { m_readers.erase(run); }
+    void forget(const std::string& run) {
+        m_readers.erase(run);
+        m_searches.erase(run);
+    }
 
 private:
     struct Reader {
@@ -41,10 +45,13 @@ private:
     void put(const Client& client, const Json& message);
     void settle(const Client& client, const Json& message);
     void claim(const Client& client, const Json& message);
+    void discover(const Client& client, const Json& message);
 
     Supervisor& m_supervisor;
-    std::map<std::string, Reader> m_readers; ///< By run.
-    std::map<std::string, int> m_claims;     ///< The same.
+    std::map<std::string, Reader> m_readers;               ///< By run.
+    std::map<std::string, int> m_claims;                   ///< The same.
+    std::map<std::string, std::weak_ptr<void>> m_searches; ///< The same; each search under way has a share.
+    loop::Turns m_searchTurns;
 };
 
 } // namespace nodgate::server

@@ -23,22 +23,38 @@ skills::Registry skillRegistry(const Paths& paths) {
     return {paths.data, receipts::SigningKey::loadOrCreate(paths.signingKey()).publicText()};
 }
 
-std::vector<skills::Shortfall> shortfallsIn(const Plan& plan, const policy::Policy& rules,
-                                            const Json& needs) {
-    return skills::shortfalls(needs, plan.runtime->isolated() ? policy::forIsolatedRun(rules) : rules,
-                              runtime::valueOf(plan.userEnvironment, "HOME"));
-}
+using Mounted = std::vector<std::shared_ptr<const skills::Skill>>;
 
-/// What asks can still be allowed when it happens, unless nobody is there to answer.
-bool barsSkill(const Plan& plan, const skills::Shortfall& shortfall) {
-    return shortfall.verdict == Verdict::Deny || plan.unattended;
-}
+/// What of a run decides whether it may have a skill.
+struct Grounds {
+    policy::Policy rules;
+    fs::path home;
+    Mounted mounted;
+    bool isolated = false;
+    bool unattended = false;
+
+    static Grounds of(const Plan& plan, const policy::Policy& rules) {
+        const bool isolated = plan.runtime->isolated();
+        return {isolated ? policy::forIsolatedRun(rules) : rules,
+                runtime::valueOf(plan.userEnvironment, "HOME"), plan.skills, isolated, plan.unattended};
+    }
+
+    std::vector<skills::Shortfall> shortfalls(const Json& needs) const {
+        return skills::shortfalls(needs, rules, home);
+    }
+
+    /// What asks can still be allowed when it happens, unless nobody is there to answer.
+    bool bars(const skills::Shortfall& shortfall) const {
+        return shortfall.verdict == Verdict::Deny || unattended;
+    }
+};
 
 void requirePermitted(Plan& plan, const skills::Manifest& manifest) {
+    const Grounds grounds = Grounds::of(plan, plan.policy);
     std::vector<std::string> barred;
     std::vector<std::string> fixes;
-    for (const skills::Shortfall& each : shortfallsIn(plan, plan.policy, manifest.needs())) {
-        if (barsSkill(plan, each)) {
+    for (const skills::Shortfall& each : grounds.shortfalls(manifest.needs())) {
+        if (grounds.bars(each)) {
             barred.push_back(each.words() + (each.verdict == Verdict::Ask ? ", in an unattended run" : ""));
             fixes.push_back(each.fix);
         } else {
@@ -66,15 +82,48 @@ void requireFindingsTolerated(Plan& plan, const skills::Skill& skill) {
     }
 }
 
-const skills::Skill* mountedSkill(const Plan& plan, const std::string& name) {
+const skills::Skill* mountedSkill(const Mounted& mounted, const std::string& name) {
     const auto found =
-        std::ranges::find(plan.skills, name, [](const auto& skill) { return skill->manifest.name(); });
-    return found != plan.skills.end() ? found->get() : nullptr;
+        std::ranges::find(mounted, name, [](const auto& skill) { return skill->manifest.name(); });
+    return found != mounted.end() ? found->get() : nullptr;
 }
 
 Json skillInRecord(const skills::Manifest& manifest) {
     return Json::object(
         {{"name", manifest.name()}, {"digest", manifest.digest()}, {"signer", manifest.signer()}});
+}
+
+Json discoverSkills(const skills::Registry& registry, const Grounds& grounds, const std::string& query) {
+    // A run keeps what it was given, whatever has become of the registry.
+    Json::Array all;
+    for (const auto& skill : grounds.mounted) {
+        all.push_back(registry.summary(skill->manifest));
+    }
+    for (Json& entry : registry.list(skills::Registry::Depth::Manifest)) {
+        if (entry["problem"].str().empty() && mountedSkill(grounds.mounted, entry["name"].str()) == nullptr) {
+            all.push_back(std::move(entry));
+        }
+    }
+    Json::Array found = skills::search(all, query);
+    found.resize(std::min(found.size(), mostSkillsFound));
+    for (Json& entry : found) {
+        Json missing = Json::array();
+        for (const skills::Shortfall& each : grounds.shortfalls(entry["permissions"])) {
+            if (grounds.bars(each)) {
+                missing.push("It needs " + each.words() + ".");
+            }
+        }
+        const std::string name = entry["name"].str();
+        const bool mounted = mountedSkill(grounds.mounted, name) != nullptr;
+        const fs::path top = grounds.isolated ? isolatedSkills : "$NODGATE_SKILLS";
+        entry = Json::object({{"name", name},
+                              {"description", entry["description"]},
+                              {"mounted", mounted},
+                              {"path", mounted ? (top / name / skills::instructionsFile).string() : ""},
+                              {"permitted", missing.items().empty()},
+                              {"missing", missing}});
+    }
+    return found;
 }
 
 } // namespace
@@ -90,7 +139,7 @@ void planSkills(Plan& plan, const Json& params, const Paths& paths) {
     try {
         const skills::Registry registry = skillRegistry(paths);
         for (const std::string& name : names) {
-            if (mountedSkill(plan, skills::canonicalName(name)) == nullptr) {
+            if (mountedSkill(plan.skills, skills::canonicalName(name)) == nullptr) {
                 const auto skill = std::make_shared<const skills::Skill>(registry.load(name));
                 requirePermitted(plan, skill->manifest);
                 requireFindingsTolerated(plan, *skill);
@@ -143,39 +192,11 @@ void mountSkills(Plan& plan, Journal& journal, runtime::Request& request) {
     }
 }
 
-Json discoverSkills(Services& services, const Plan& plan, const policy::Policy& inForce,
-                    const std::string& query) {
-    const skills::Registry registry = skillRegistry(services.paths);
-    // A run keeps what it was given, whatever has become of the registry.
-    Json::Array all;
-    for (const auto& skill : plan.skills) {
-        all.push_back(registry.summary(skill->manifest));
-    }
-    for (Json& entry : registry.list(skills::Registry::Depth::Manifest)) {
-        if (entry["problem"].str().empty() && mountedSkill(plan, entry["name"].str()) == nullptr) {
-            all.push_back(std::move(entry));
-        }
-    }
-    Json::Array found = skills::search(all, query);
-    found.resize(std::min(found.size(), mostSkillsFound));
-    for (Json& entry : found) {
-        Json missing = Json::array();
-        for (const skills::Shortfall& each : shortfallsIn(plan, inForce, entry["permissions"])) {
-            if (barsSkill(plan, each)) {
-                missing.push("It needs " + each.words() + ".");
-            }
-        }
-        const std::string name = entry["name"].str();
-        const bool mounted = mountedSkill(plan, name) != nullptr;
-        const fs::path top = plan.runtime->isolated() ? isolatedSkills : "$NODGATE_SKILLS";
-        entry = Json::object({{"name", name},
-                              {"description", entry["description"]},
-                              {"mounted", mounted},
-                              {"path", mounted ? (top / name / skills::instructionsFile).string() : ""},
-                              {"permitted", missing.items().empty()},
-                              {"missing", missing}});
-    }
-    return found;
+std::function<Json()> skillSearch(Services& services, const Plan& plan, const policy::Policy& inForce,
+                                  const std::string& query) {
+    return [paths = services.paths, grounds = Grounds::of(plan, inForce), query] {
+        return discoverSkills(skillRegistry(paths), grounds, query);
+    };
 }
 
 } // namespace nodgate::server

@@ -13,8 +13,9 @@ Json skillsOf(const Plan& plan);
 void mountSkills(Plan& plan, Journal& journal, runtime::Request& request);
 
 /// What an agent may know of the registry, best match first:
-/// `[{name, description, mounted, path, permitted, missing}]`.
-Json discoverSkills(Services& services, const Plan& plan, const policy::Policy& inForce,
-                    const std::string& query);
+/// `[{name, description, mounted, path, permitted, missing}]`. The search that this returns checks every
+/// manifest's signature, so it is for another thread, and keeps copies of what it needs.
+std::function<Json()> skillSearch(Services& services, const Plan& plan, const policy::Policy& inForce,
+                                  const std::string& query);
 
 } // namespace nodgate::server

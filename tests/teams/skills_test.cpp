@@ -1,6 +1,9 @@
 #include "core/base/text.h"
 #include "tests/harness/real_agent.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 using namespace nodgate;
 
 namespace {
@@ -133,6 +136,22 @@ private Q_SLOTS:
         QVERIFY(found.items()[0]["mounted"].boolean() && found.items()[0]["permitted"].boolean());
         QVERIFY(!found.items().at(1)["mounted"].boolean() && !found.items()[1]["permitted"].boolean());
         VERIFY_CONTAINS(found.items()[1]["missing"].dump(), "api.test");
+    }
+
+    void aSlowSearchHoldsUpNothingElse() {
+        const test::Home home;
+        home.output({"skill", "add", signedSkill(home)});
+        const fs::path pipe = home.paths().data / "skills" / "slow" / "nodgate-manifest.json";
+        fs::create_directory(pipe.parent_path());
+        QCOMPARE(::mkfifo(pipe.c_str(), 0600), 0);
+        const std::string run = home.start("nodgate mcp call discover_skills --get skills.0.name");
+        Fd writer; // It opens once the search reads, and keeps it reading.
+        QTRY_VERIFY_WITH_TIMEOUT(
+            writer || (writer = Fd(::open(pipe.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC))), 30'000);
+        COMPARE_TEXT(home.state(run), "running");
+        writer.reset();
+        home.output({"wait", run});
+        VERIFY_CONTAINS(home.output({"transcript", run}), "notes");
     }
 
     void aHostRunCannotSignOrTrust() {
