@@ -35,13 +35,14 @@ rpc::Client& Exchange::daemon() {
     return *m_daemon;
 }
 
-std::optional<rpc::Message> Exchange::nextMessage(Clock::time_point deadline) {
+std::optional<rpc::Message> Exchange::nextMessage(Clock::time_point deadline, OnClose onClose) {
     rpc::Client& client = daemon();
+    const int caller = onClose == OnClose::GiveUp ? m_caller.socket : -1;
     for (;;) {
         if (auto message = client.pendingEvent()) {
             return message;
         }
-        std::array<pollfd, 2> watched{{{client.fd(), POLLIN, 0}, {m_caller.socket, POLLRDHUP, 0}}};
+        std::array<pollfd, 2> watched{{{client.fd(), POLLIN, 0}, {caller, POLLRDHUP, 0}}};
         if (::poll(watched.data(), watched.size(), millisecondsUntil(deadline)) == 0) {
             return std::nullopt;
         }
@@ -56,9 +57,9 @@ std::optional<rpc::Message> Exchange::nextMessage(Clock::time_point deadline) {
 }
 
 std::optional<rpc::Message> Exchange::callUntil(Clock::time_point deadline, std::string_view method,
-                                                Json params) {
+                                                Json params, OnClose onClose) {
     const std::int64_t id = daemon().request(method, std::move(params));
-    while (auto message = nextMessage(deadline)) {
+    while (auto message = nextMessage(deadline, onClose)) {
         if (message->head["id"].integer() != id) {
             continue;
         }
@@ -75,7 +76,8 @@ std::optional<rpc::Message> Exchange::callUntil(Clock::time_point deadline, std:
 }
 
 rpc::Message Exchange::call(std::string_view method, Json params) {
-    auto result = callUntil(Clock::now() + std::chrono::minutes(30), method, std::move(params));
+    auto result =
+        callUntil(Clock::now() + std::chrono::minutes(30), method, std::move(params), OnClose::GoOn);
     if (!result) {
         throw Rejection(504, "the daemon has not answered within 30 minutes", "Read its log.");
     }

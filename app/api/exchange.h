@@ -38,10 +38,15 @@ public:
     bool tokenHolds() const { return Token(m_site.paths).matches(m_caller.bearer); }
 
     rpc::Client& daemon();
-    /// Each throws the daemon's error, and gives up when the client goes. The daemon then sees its own go.
+    /// Throws the daemon's error. It sees the call through, since a client that has closed its side may
+    /// still read, and must not be told of a failure while the daemon acts.
     rpc::Message call(std::string_view method, Json params);
-    std::optional<rpc::Message> callUntil(Clock::time_point deadline, std::string_view method, Json params);
-    std::optional<rpc::Message> nextMessage(Clock::time_point deadline);
+
+    /// What only waits ends with the client's side of the connection. The daemon then sees its own go.
+    enum class OnClose { GiveUp, GoOn };
+    std::optional<rpc::Message> callUntil(Clock::time_point deadline, std::string_view method, Json params,
+                                          OnClose onClose = OnClose::GiveUp);
+    std::optional<rpc::Message> nextMessage(Clock::time_point deadline, OnClose onClose = OnClose::GiveUp);
 
     void reply(int status, const Json& value, http::Headers more = {});
     /// The first part begins a reply of this type.

@@ -94,6 +94,16 @@ class GuardsTest(HomeTest):
             slow.sendall(b"GET /v1/runs HTTP/1.1\r\n")
             self.assertIn(b" 408 ", slow.recv(100))
 
+    def test_a_client_that_closes_its_side_learns_what_was_done(self) -> None:
+        body = json.dumps({"command": ["true"]})
+        with self.connect() as piped:
+            piped.sendall(
+                f"POST /v1/runs HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\n"
+                f"Authorization: Bearer {self.token}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+            )
+            piped.shutdown(socket.SHUT_WR)
+            self.assertIn(b" 201 ", piped.recv(100))
+
     def test_no_policy_leads_a_sandbox_to_the_api(self) -> None:
         here = f"127.0.0.1:{self.port}"
         names = ["127.0.0.1", "localhost"]
