@@ -95,14 +95,18 @@ int main() {
     // Runs come first where the processor is short.
     ::setpriority(PRIO_PROCESS, 0, 5);
     std::signal(SIGXFSZ, SIG_IGN);
+    bool started = false;
     try {
         rpc::Channel daemon{Fd(rpc::inheritedChannel)};
         if (const std::optional<rpc::Message> job = daemon.receive()) {
+            started = true;
             daemon.send(courier::answer(daemon, job->head));
         }
         return 0;
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "nodgate-courier is started by the daemon: %s\n", describe(error).c_str());
+        if (!started) { // Otherwise the daemon has gone, which is how a courier's rounds end.
+            std::fprintf(stderr, "nodgate-courier is started by the daemon: %s\n", describe(error).c_str());
+        }
         return 1;
     }
 }
