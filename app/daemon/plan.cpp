@@ -27,6 +27,14 @@ std::string boundedText(const Json& params, const std::string& key, std::size_t 
     return params[key].str();
 }
 
+/// The kernel would cut the word short there, and start something else than the receipt names.
+void requireNoNul(const std::vector<std::string>& command) {
+    if (std::ranges::any_of(command,
+                            [](const std::string& word) { return word.find('\0') != std::string::npos; })) {
+        throw badInput("the command or the task holds a NUL character", "Take it out.");
+    }
+}
+
 /// What describes the run, without what describes this one start of it.
 Json lastingSettings(const Json& params) {
     Json settings = Json::object();
@@ -103,6 +111,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     plan.runtime->requireUsable(plan.userEnvironment);
     std::ranges::move(plan.takeEnvironment(plan.userEnvironment), std::back_inserter(plan.warnings));
     planAgent(plan, params, paths);
+    requireNoNul(plan.command);
     planWorkspaces(plan, params, paths);
     planIdentity(plan, params, paths);
     const std::vector<std::string> ofPolicy = policy::warnings(plan.policy);

@@ -124,15 +124,27 @@ std::string partOf(const Json& result, const std::string& path) {
     for (const std::string& step : split(path, '.')) {
         const auto index = static_cast<std::size_t>(parseInteger(step).value_or(-1));
         if (!part->has(step) && index >= part->items().size()) {
-            throw refused("the result has no " + path, "It is " + elided(result.dump(), 500));
+            // In full, since it may hold messages that cannot be read again.
+            throw refused("the result has no " + path, "It is " + result.dump());
         }
         part = part->has(step) ? &(*part)[step] : &part->items()[index];
     }
     return part->isString() ? part->str() : part->dump();
 }
 
+/// A message is given once, so those after the one that is printed must stay in the mailbox.
+void limitToPrinted(std::vector<std::string>& words, const std::string& path) {
+    const std::vector<std::string> steps = split(path, '.');
+    const auto index = steps.size() > 1 && steps[0] == "messages" ? parseInteger(steps[1]) : std::nullopt;
+    if (index && *index < INT32_MAX && !words.empty() && words.front() == "read_messages" &&
+        std::ranges::none_of(words, [](const std::string& word) { return word.starts_with("limit"); })) {
+        words.push_back("limit=" + std::to_string(*index + 1));
+    }
+}
+
 int callTool(const Json& address, std::vector<std::string> words) {
     const std::optional<std::string> path = takeOption(words, "--get");
+    limitToPrinted(words, path.value_or(""));
     const Json outcome =
         words.empty()
             ? Json::object({{"structuredContent", resultOf(address, "tools/list", Json::object())}})

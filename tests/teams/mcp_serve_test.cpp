@@ -95,13 +95,30 @@ private Q_SLOTS:
         }
         const test::Outcome outcome = home.run(R"(
             nodgate mcp call send_message to=$NODGATE_RUN text='a = b' >/dev/null
-            nodgate mcp call read_messages --get messages.0.text
+            nodgate mcp call send_message to=$NODGATE_RUN text=second >/dev/null
+            for each in 1 2; do nodgate mcp call read_messages --get messages.0.text; done
             nodgate mcp call request_approval text=Deploy? --get approved; echo $?
             nodgate mcp call approve 2>/dev/null; echo $?
             echo '{"jsonrpc":"2.0","id":7,"method":"ping"}' | nodgate mcp serve)",
                                                options);
         COMPARE_TEXT(replaced(outcome.out, "\r", ""),
-                     "a = b\nfalse\n1\n2\n{\"jsonrpc\":\"2.0\",\"id\":7,\"result\":{}}\n");
+                     "a = b\nsecond\nfalse\n1\n2\n{\"jsonrpc\":\"2.0\",\"id\":7,\"result\":{}}\n");
+    }
+
+    void nothingElsePassesTheCommandGateInItsName() {
+        const test::Home home;
+        const fs::path policy =
+            home.write("p.yaml", "version: 1\ncommands: {rules: [{match: id, verdict: deny}]}\n");
+        const test::Outcome outcome = home.run(R"(
+            cd /tmp; mkdir -p a/b/c a/nodgate/trust/bin; ln -s a/b/c link; cp /usr/bin/true sh
+            for name in trust/bin/nodgate helper; do
+                ln -s /usr/bin/id a/nodgate/$name; link/../../nodgate/$name; echo "status $?"
+            done 2>/dev/null
+            ./sh -c '/nodgate/helper by a copy'
+            /bin/sh -c '/nodgate/helper mcp call submit_audit text=a' >/dev/null; echo "status $?")",
+                                               {"--policy", policy});
+        COMPARE_TEXT(replaced(outcome.out, "\r", ""), "status 126\nstatus 126\nstatus 0\n");
+        VERIFY_CONTAINS(home.events(home.lastRun(), "command").back()["summary"].str(), "by a copy");
     }
 
     void aToolRuleStillHolds() {
@@ -156,7 +173,8 @@ private Q_SLOTS:
             ["run_transcript", {"run": "job", "offset": 0}], ["run_screen", {"run": "job"}],
             ["run_diff", {"run": "job"}], ["run_events", {"run": "job", "limit": 1}],
             ["show_run", {"run": "job"}], ["list_runs", {"limit": 1}], ["list_approvals", {}],
-            ["wait_run", {"run": "asking", "timeout": 0}], ["stop_run", {"run": "asking"}]])");
+            ["wait_run", {"run": "asking", "timeout": 0}], ["stop_run", {"run": "asking"}],
+            ["start_run", {"command": "echo a\u0000b"}]])");
         COMPARE_TEXT(
             join(lines.at(0).toStrings(), " "),
             "start_run list_runs show_run run_events run_transcript run_screen run_diff wait_run stop_run "
@@ -174,6 +192,7 @@ private Q_SLOTS:
         COMPARE_TEXT(lines.at(10)["approvals"].items().at(0)["kind"].str(), "request");
         COMPARE_TEXT(lines.at(11)["state"].str() + lines[11]["ended"].dump(), "waitingfalse");
         COMPARE_TEXT(lines.at(12)["state"].str(), "exited");
+        VERIFY_CONTAINS(lines.at(13).dump(), "holds a NUL");
     }
 
     void aCallerWidensNothingThatTheUserHasNot() {
