@@ -146,8 +146,13 @@ private Q_SLOTS:
         QCOMPARE(::mkfifo(pipe.c_str(), 0600), 0);
         const std::string run = home.start("nodgate mcp call discover_skills --get skills.0.name");
         Fd writer; // It opens once the search reads, and keeps it reading.
-        QTRY_VERIFY_WITH_TIMEOUT(
-            writer || (writer = Fd(::open(pipe.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC))), 30'000);
+        const auto opened = [&] {
+            if (!writer) {
+                writer.reset(::open(pipe.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+            }
+            return static_cast<bool>(writer);
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(opened(), 30000);
         COMPARE_TEXT(home.state(run), "running");
         writer.reset();
         home.output({"wait", run});
