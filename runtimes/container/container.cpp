@@ -21,7 +21,7 @@ Environment followDevContainer(Options& options, const fs::path& source, std::ve
     const std::optional<fs::path> file = DevContainer::find(source);
     if (!file) {
         throw cannotStart("a container needs an image, and the repository has no devcontainer.json",
-                          "Name one with --image.");
+                          "Name one with --image, or in a workflow with the key `image`.");
     }
     DevContainer settings = DevContainer::parse(readFile(*file, largestDevContainer), *file);
     options.image = settings.image;
