@@ -9,14 +9,15 @@ Button {
     property bool primary: false
     // Shows the icon alone, with the text as a tip.
     property bool compact: false
+    property bool iconOnly: compact
     // For a way to a page, while that page is shown.
     property bool current: false
     property string keys
     property color ink: primary ? Theme.primaryText : Theme.text
 
-    implicitWidth: compact ? 32 : Math.ceil(implicitContentWidth) + leftPadding + rightPadding
+    implicitWidth: iconOnly ? 32 : Math.ceil(implicitContentWidth) + leftPadding + rightPadding
     implicitHeight: 32
-    horizontalPadding: compact ? 8 : 12
+    horizontalPadding: iconOnly ? 8 : 12
     hoverEnabled: true
     // A click leaves the keyboard where it was, which is mostly the terminal.
     focusPolicy: Qt.TabFocus
@@ -42,7 +43,7 @@ Button {
             }
             PlainText {
                 anchors.verticalCenter: parent.verticalCenter
-                visible: !button.compact
+                visible: !button.iconOnly
                 text: button.text
                 color: button.ink
                 font.weight: Font.Medium
@@ -65,6 +66,13 @@ Button {
         }
     }
 
+    // A resize often sets `compact`, and Qt 6.4's layouts miss a width that changes while they are at work.
+    Binding {
+        target: button
+        property: "iconOnly"
+        value: button.compact
+        delayed: true
+    }
     LazyTip {
         active: (button.compact || button.keys !== "") && (button.hovered || button.visualFocus)
         text: button.keys === "" ? button.text : `${button.text}  (${button.keys})`

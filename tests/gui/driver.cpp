@@ -32,18 +32,19 @@ void warnOfUnnamedItems(QQuickItem* root) {
 }
 
 /// Runs at each resize, after which Qt can fail to lay a row out again.
-void warnOfOverlaps(QQuickItem* root) {
+/// Names an item that lies over its neighbour; empty where none does.
+std::string firstOverlap(QQuickItem* root) {
     for (const QQuickItem* row : visibleItems(root)) {
         qreal edge = std::numeric_limits<qreal>::lowest();
         for (const QQuickItem* item :
              row->inherits("QQuickRowLayout") ? row->childItems() : QList<QQuickItem*>()) {
             if (item->isVisible() && item->width() > 0 &&
                 std::exchange(edge, item->x() + item->width()) > item->x() + 1) {
-                qWarning("%s \"%s\" overlaps its neighbour in %s", item->metaObject()->className(),
-                         qPrintable(item->objectName()), qPrintable(qmlContext(row)->baseUrl().path()));
+                return (item->objectName() + " in " + qmlContext(row)->baseUrl().path()).toStdString();
             }
         }
     }
+    return {};
 }
 
 } // namespace
@@ -205,7 +206,9 @@ void Driver::resize(int width, int height) const {
     window().resize(width, height);
     waitFor("the new size", [&] { return window().contentItem()->size() == QSizeF(width, height); });
     settle();
-    warnOfOverlaps(window().contentItem());
+    settle(); // Buttons change their size a frame later.
+    const auto overlap = [this] { return firstOverlap(window().contentItem()); };
+    waitFor("the overlap of " + overlap() + " to end", [&] { return overlap().empty(); });
 }
 
 QImage Driver::picture() const {
