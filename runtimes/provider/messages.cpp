@@ -19,6 +19,12 @@ bool isOneLine(const std::string& text) {
     return text.size() <= 1024 && revealed(text) == text;
 }
 
+bool isPlainFolder(const std::string& text) {
+    const std::filesystem::path folder = text;
+    return isOneLine(text) && folder.is_absolute() && folder.has_filename() &&
+           folder.lexically_normal().string() == text;
+}
+
 Json assuranceToJson(const Assurance& assurance) {
     return Json::object({{"enforced", assurance.enforced}, {"detail", assurance.detail}});
 }
@@ -44,6 +50,14 @@ double orderedAmount(const Json& order, const std::string& key, std::int64_t mos
     return value.number();
 }
 
+std::vector<std::string> orderedFolders(const Json& order) {
+    std::vector<std::string> folders = order["folders"].toStrings();
+    if (!std::ranges::all_of(folders, isPlainFolder)) {
+        throw badInput("the order's folders are not all plain absolute folders below /");
+    }
+    return folders;
+}
+
 } // namespace
 
 Json Order::toJson() const {
@@ -52,7 +66,8 @@ Json Order::toJson() const {
                          {"cpus", cpus},
                          {"memory_bytes", memoryBytes},
                          {"ttl_seconds", ttlSeconds},
-                         {"snapshot", snapshot}});
+                         {"snapshot", snapshot},
+                         {"folders", Json::strings(folders)}});
 }
 
 Order Order::fromJson(const Json& json) {
@@ -64,7 +79,8 @@ Order Order::fromJson(const Json& json) {
             .cpus = orderedAmount(json, "cpus", 1 << 20),
             .memoryBytes = static_cast<std::int64_t>(orderedAmount(json, "memory_bytes", 1LL << 52)),
             .ttlSeconds = static_cast<std::int64_t>(orderedAmount(json, "ttl_seconds", (1LL << 31) - 1)),
-            .snapshot = orderedText(json, "snapshot")};
+            .snapshot = orderedText(json, "snapshot"),
+            .folders = orderedFolders(json)};
 }
 
 Json Machine::toJson() const {
@@ -74,7 +90,8 @@ Json Machine::toJson() const {
                          {"isolation", isolation == Isolation::Shared ? "shared" : "dedicated"},
                          {"network", assuranceToJson(network)},
                          {"resources", assuranceToJson(resources)},
-                         {"warnings", Json::strings(warnings)}});
+                         {"warnings", Json::strings(warnings)},
+                         {"cache", cache}});
 }
 
 Machine Machine::fromJson(const Json& json) {
@@ -93,13 +110,12 @@ Machine Machine::fromJson(const Json& json) {
                     .folder = json["folder"].str(),
                     .isolation = isolation == "shared" ? Isolation::Shared : Isolation::Dedicated,
                     .network = assuranceFromJson(json["network"]),
-                    .resources = assuranceFromJson(json["resources"])};
+                    .resources = assuranceFromJson(json["resources"]),
+                    .cache = json["cache"].str()};
     if (!isOneLine(machine.handle)) {
         throw fault("gives a handle that is not one short line");
     }
-    const std::filesystem::path folder = machine.folder;
-    if (!isOneLine(machine.folder) || !folder.is_absolute() || !folder.has_filename() ||
-        folder.lexically_normal().string() != machine.folder) {
+    if (!isPlainFolder(machine.folder) || (!machine.cache.empty() && !isPlainFolder(machine.cache))) {
         throw fault("gives no plain absolute folder below /");
     }
     for (const Json& warning : json["warnings"].items()) {

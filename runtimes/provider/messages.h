@@ -20,6 +20,8 @@ struct Order {
     std::int64_t memoryBytes = 0;
     std::int64_t ttlSeconds = 0;
     std::string snapshot;
+    /// Absolute. On a dedicated machine, the account that `exec` uses must be able to write to each.
+    std::vector<std::string> folders;
 
     Json toJson() const;
     /// Throws for another version, a wrong type or a number out of range.
@@ -45,6 +47,7 @@ struct Machine {
     Assurance network; ///< Enforced only where it was checked that nothing gets out.
     Assurance resources;
     std::vector<std::string> warnings;
+    std::string cache; ///< Like `folder`, but it outlives the run. Empty where nothing does.
 
     Json toJson() const;
     /// Throws a cannot-start Error for another version, or a handle, folder or isolation that cannot be
