@@ -1,1 +1,0 @@
-nodgate_library(provider PUBLIC nodgate::process)
