@@ -1,4 +1,9 @@
+#include "core/rpc/control_socket.h"
 #include "tests/teams/flows.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
 
 #include <csignal>
 
@@ -56,6 +61,43 @@ private Q_SLOTS:
         user.workflow({"resume", "flow", "--detach"});
         user.home.output({"send", user.awaitUp("once", 2), "go"});
         QCOMPARE(user.workflow({"wait", "flow"}).status, 0);
+    }
+
+    void aForegroundRunOutlastsASocketThatTakesItsConnectionAndDropsIt() {
+        const test::Flows user;
+        QProcess foreground;
+        test::start(
+            foreground,
+            user.command({"run", user.file("nodes: {one: {command: 'echo up; read word', retries: 1}}\n")}));
+        user.awaitUp("one");
+        const auto follower = static_cast<pid_t>(foreground.processId());
+        QCOMPARE(::kill(follower, SIGSTOP), 0);
+        killDaemon(user);
+        {
+            const Fd dying = rpc::listenAt(user.home.paths().socket());
+            QCOMPARE(::kill(follower, SIGCONT), 0);
+            pollfd waiting{dying.get(), POLLIN, 0};
+            QCOMPARE(::poll(&waiting, 1, test::patienceMs), 1);
+        }
+        user.home.output({"send", user.awaitUp("one", 2), "go"});
+        QCOMPARE(test::finish(foreground).status, 0);
+    }
+
+    void aRunThatNeverBeganSpendsNoRetry() {
+        const test::Flows user;
+        // Opening this file waits for a writer, so the run stays in its preparation.
+        const fs::path config = user.home.repo() / ".git/config";
+        fs::rename(config, user.home.path() / "config");
+        QCOMPARE(::mkfifo(config.c_str(), 0600), 0);
+        user.detach("nodes: {one: {command: 'test -f README.md', repo: project}}\n");
+        test::await([&] { return !user.events("node.start").empty(); }, "the node's start");
+        test::await([&] { return !fs::is_empty(user.home.paths().runs()); }, "the run's folder");
+        killDaemon(user);
+        const Fd releasesTheOldWorker(::open(config.c_str(), O_RDWR | O_CLOEXEC));
+        fs::rename(user.home.path() / "config", config);
+        const test::Outcome outcome = user.workflow({"wait", "flow"});
+        QVERIFY2(outcome.status == 0, outcome.err.c_str());
+        VERIFY_CONTAINS(user.events("node.end").at(0).dump(), "before its run began");
     }
 
     void aGateComesBackByItselfAndARunWaitsForAClientWithItsSecret() {
