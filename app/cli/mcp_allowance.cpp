@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
+#include "core/identity/registry.h"
 #include "core/policy/embedded.h"
 #include "core/rpc/client.h"
 #include "core/workflow/definition.h"
@@ -61,6 +62,9 @@ Error changedSinceStart(const std::string& file) {
 Allowance::Allowance(const Arguments& arguments)
     : m_policy(arguments.value("policy", "balanced")), m_identity(arguments.value("identity")),
       m_image(arguments.value("image")) {
+    if (!m_identity.empty()) {
+        identity::Registry(Paths::fromEnvironment()).usable(identity::Registry::checkedName(m_identity));
+    }
     for (const std::string& folder : arguments.values("repo")) {
         if (!fs::is_directory(folder)) {
             throw badInput("--repo " + folder + " is not a folder",

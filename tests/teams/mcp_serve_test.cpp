@@ -195,6 +195,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(lines.at(13).dump(), "holds a NUL");
     }
 
+    void anIdentityThatCannotBeUsedIsNamedAtTheStart() {
+        const test::Home home;
+        const std::vector<std::string> serve{"mcp", "serve", "--identity", "writer"};
+        const test::Outcome unknown = home.nodgate(serve);
+        QVERIFY(unknown.status != 0);
+        VERIFY_CONTAINS(unknown.err, "writer");
+        home.output({"identity", "create", "writer"});
+        QCOMPARE(home.nodgate(serve).status, 0);
+        home.output({"identity", "revoke", "writer"});
+        VERIFY_CONTAINS(home.nodgate(serve).err, "revoked");
+    }
+
     void aCallerWidensNothingThatTheUserHasNot() {
         const test::Home home;
         home.write("project/mine.yaml", "version: 1\nextends: strict\n");
