@@ -302,6 +302,8 @@ void Run::agentStarted() {
     m_journal.add({.kind = "running", .summary = "The agent is running", .by = "nodgate"});
     m_checkpoints.noticeActivity();
     update(Json::object({{"state", "running"}, {"ports", m_execution->publishedPorts()}}));
+    // The agent's first request comes through the gate, and can overtake the helper's word that it started.
+    refreshState();
     reportStart(std::nullopt);
 }
 
