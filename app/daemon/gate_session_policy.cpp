@@ -89,6 +89,7 @@ void GateSession::changePolicy(Permissions next, const std::string& by, const Ap
         if (failure.empty()) {
             m_permissions = next;
             m_journal.hooks().update(Json::object({{"policy", next.policyName},
+                                                   {"policy_origin", next.origin()},
                                                    {"policy_version", version},
                                                    {"mode", next.modeName()},
                                                    {"controls", m_plan.controls(next)}}));

@@ -80,6 +80,7 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
         merged.set("name", merged["name"].str().empty() ? earlier.record()["name"] : merged["name"]);
     }
     policy::Policy rules = storedPolicy(services.store, earlier.record());
+    merged.set("policy_origin", params["policy"].str().empty() ? earlier.record()["policy_origin"] : Json());
     if (const std::string& named = params["policy"].str(); !named.empty()) {
         const fs::path source = expandHome(named, environmentFromJson(merged["env"]));
         const policy::Policy before =

@@ -66,9 +66,11 @@ std::string rootsNamedIn(const runtime::Environment& environment, std::vector<st
 void Permissions::load(const Json& params, const runtime::Environment& environment,
                        std::optional<policy::Policy> inForce) {
     policyName = params["policy"].str().empty() ? "balanced" : params["policy"].str();
-    policy = inForce ? std::move(*inForce)
-                     : policy::load(expandHome(policyName, environment).string(), params["cwd"].str());
-    fromPreset = buildsOnPreset(expandHome(policyName, environment), params["cwd"].str());
+    const Json known = inForce ? params["policy_origin"] : Json();
+    const std::string source = expandHome(policyName, environment);
+    policyFolder = (known.isObject() ? known["folder"] : params["cwd"]).str();
+    policy = inForce ? std::move(*inForce) : policy::load(source, policyFolder);
+    fromPreset = known.isObject() ? known["on_preset"].boolean() : buildsOnPreset(source, policyFolder);
     if (params["audit"].boolean()) {
         policy.mode = policy::Mode::Audit;
     }

@@ -33,6 +33,7 @@ struct AgentHosts {
 /// A policy, with the files and secrets that it names read in. It lives in memory alone.
 struct Permissions {
     std::string policyName;
+    std::string policyFolder; ///< Where a relative name was given.
     policy::Policy policy;
     std::string trust; ///< The policy's extra roots, as PEM.
     std::vector<BoundSecret> secrets;
@@ -41,7 +42,8 @@ struct Permissions {
     bool fromPreset = false;
     std::vector<AgentHosts> admitted;
 
-    /// Takes `policy`, `audit` and `cwd` from `params`. `inForce` stands in for the policy named there.
+    /// Takes `policy`, `audit` and `cwd` from `params`. `inForce` stands in for the policy named there,
+    /// and may come with its `policy_origin`.
     void load(const Json& params, const runtime::Environment& environment,
               std::optional<policy::Policy> inForce = {});
     /// Takes a company's proxy and CA, and those of the policy's secrets that are there. Returns warnings.
@@ -59,6 +61,8 @@ struct Permissions {
 
     std::vector<std::string> secretValues() const;
     Masker masker() const { return Masker(secretValues()); }
+    /// What the policy's name and canonical form do not tell, for the run's record.
+    Json origin() const { return Json::object({{"folder", policyFolder}, {"on_preset", fromPreset}}); }
     const char* modeName() const { return policy.mode == policy::Mode::Audit ? "audit" : "enforce"; }
 };
 

@@ -41,7 +41,7 @@ Json lastingSettings(const Json& params) {
     for (const auto& [key, value] : params.members()) {
         const bool passing =
             std::ranges::count(std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork",
-                                          "traceparent", "trace", "folders"},
+                                          "traceparent", "trace", "folders", "policy_origin"},
                                key) > 0;
         if (!passing && value != Json("") && value != Json::array() && value != Json(false)) {
             settings.set(key, value);

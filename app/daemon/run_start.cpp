@@ -37,6 +37,7 @@ Json membersOf(const Plan& plan) {
         {"ports", Json::array()},
         {"persistence", plan.disposable ? "disposable" : "resumable"},
         {"policy", plan.policyName},
+        {"policy_origin", plan.origin()},
         {"policy_version", sha256Hex(policy::canonicalText(plan.policy))},
         {"secrets", secrets},
         {"credentials", credentials},

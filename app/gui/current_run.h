@@ -56,6 +56,7 @@ public:
     /// Shows another run, or a newer state of the same one. Null shows none.
     void set(const Json& run);
     const std::string& id() const { return m_run["id"].str(); }
+    const Json& record() const { return m_run; }
 
     QString runId() const { return QString::fromStdString(id()); }
     QString name() const { return shown(m_run["name"].str()); }

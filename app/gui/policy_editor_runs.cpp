@@ -84,7 +84,10 @@ void PolicyEditor::openPolicyOf(const Json& run, const std::function<void()>& th
                            : QDir(QString::fromStdString(folder.str())).absoluteFilePath(name),
                        then);
     };
-    // The name is as it was typed, in the folder from which the run was started.
+    if (run.has("policy_origin")) {
+        return openIn(run["policy_origin"]["folder"]);
+    }
+    // An older record has only the name as it was typed, most likely where the run was started.
     m_read(
         "run.settings", Json::object({{"run", run["id"]}}),
         [=](const Json& settings, std::string&) { openIn(settings["cwd"]); },

@@ -34,14 +34,15 @@ void Workbench::startTemplate(int row) {
 }
 
 void Workbench::withSettings(const std::function<void(const Json&)>& use) {
-    m_connection.call(
-        "run.settings", Json::object({{"run", m_run.id()}}), [use](const Json& settings, std::string&) {
-            const fs::path policy = settings["policy"].str();
-            const bool relative = policy.is_relative() && !policy.string().starts_with('~') &&
-                                  (policy.has_parent_path() || policy.has_extension());
-            use(relative ? Json(settings).set("policy", (settings["cwd"].str() / policy).string())
-                         : settings);
-        });
+    m_connection.call("run.settings", Json::object({{"run", m_run.id()}}),
+                      [use, origin = m_run.record()["policy_origin"]](const Json& settings, std::string&) {
+                          const fs::path folder =
+                              (origin.isObject() ? origin["folder"] : settings["cwd"]).str();
+                          const fs::path policy = settings["policy"].str();
+                          const bool relative = policy.is_relative() && !policy.string().starts_with('~') &&
+                                                (policy.has_parent_path() || policy.has_extension());
+                          use(relative ? Json(settings).set("policy", (folder / policy).string()) : settings);
+                      });
 }
 
 void Workbench::saveRunAsTemplate(const QString& name) {

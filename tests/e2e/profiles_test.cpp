@@ -146,6 +146,44 @@ private Q_SLOTS:
         home.awaitOutput(second, "model=403");
         VERIFY_CONTAINS(home.show(second)["warnings"].dump(), "extends no preset");
     }
+
+    void aPolicyInForceIsNotJudgedByWhatNowHasItsName_data() {
+        QTest::addColumn<bool>("onPreset");
+        QTest::addColumn<bool>("setLater");
+        QTest::newRow("on a preset") << true << false;
+        QTest::newRow("on none") << false << false;
+        QTest::newRow("on a preset, set later") << true << true;
+        QTest::newRow("on none, set later") << false << true;
+    }
+    void aPolicyInForceIsNotJudgedByWhatNowHasItsName() {
+        QFETCH(bool, onPreset);
+        QFETCH(bool, setLater);
+        const test::Home home;
+        const auto text = [](bool preset) {
+            return preset ? "extends: strict\n" : "network: {default: deny}\n";
+        };
+        home.write("mine.yaml",
+                   "program: sh\narguments: {task: [-c, '{task}']}\nhosts: {allow: [model.test]}\n");
+        home.write("project/rules.yaml", text(onPreset));
+        const fs::path opposite = home.write("opposite.yaml", text(!onPreset));
+        const std::string run(
+            trimmed(home.output({"run", "-d", "--policy", setLater ? opposite.string() : "rules.yaml",
+                                 "--task", "true", "--", "sh", "-c", "echo up; read x"})));
+        home.awaitOutput(run, "up");
+        if (setLater) {
+            home.output({"policy", "set", run, "rules.yaml"});
+        }
+        home.output({"stop", run});
+
+        home.write("rules.yaml", text(!onPreset));
+        home.write("project/rules.yaml", text(!onPreset));
+        test::Command elsewhere = home.command({"run", "--resume", run, "--agent", "./mine.yaml"});
+        elsewhere.directory = home.path();
+        QCOMPARE(test::execute(elsewhere).status, 0);
+        const Json record = home.show(run);
+        QCOMPARE(record["warnings"].dump().find("extends no preset") == std::string::npos, onPreset);
+        COMPARE_TEXT(record["policy_origin"]["folder"].str(), home.repo().string());
+    }
 };
 
 NODGATE_TEST(ProfilesTest, "profiles")

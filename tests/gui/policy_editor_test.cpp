@@ -119,6 +119,23 @@ private Q_SLOTS:
         QVERIFY(ui.has("unsaved") && ui.has("rule:network.rules[0]"));
     }
 
+    void aRunsFileIsFoundWhereItsNameWasGiven() {
+        const test::Home home;
+        const std::string run = home.start("echo up; read a");
+        home.awaitOutput(run, "up");
+        home.write("later.yaml", "extends: strict # ours\n");
+        test::Command fromParent = home.command({"policy", "set", run, "later.yaml"});
+        fromParent.directory = home.path();
+        QCOMPARE(test::execute(fromParent).status, 0);
+        const test::Driver ui(home);
+        ui.resize(1440, 900);
+        ui.waitForText("runList", "later.yaml");
+        ui.workbench().editPolicy(QString::fromStdString(run),
+                                  "network: {rules: [{host: api.test, verdict: allow}]}");
+        ui.waitForText("policyYaml", "api.test");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "# ours");
+    }
+
     void aDenialBecomesARuleOfTheLiveRun() {
         const test::Home home;
         const localserver::Server server{test::serve, {.tlsHosts = {"api.test"}}};
