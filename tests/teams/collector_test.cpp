@@ -15,13 +15,21 @@ class CollectorTest : public QObject {
 
     static std::string freePort() { return std::to_string(localserver::Server(test::serve).port()); }
 
-    static std::string awaitScreen(const test::Home& viewer, const std::string& text) {
+    /// Waits for all of `texts`, since a screen may be read while half of it is drawn. The collector
+    /// does not redraw for data that arrives during a draw, but does for a key: `redraw` presses one.
+    static std::string awaitScreen(const test::Home& viewer, const std::vector<std::string>& texts,
+                                   const std::function<void()>& redraw = {}) {
         std::string screen;
         test::await(
             [&] {
-                return (screen = viewer.output({"screen", "collector"})).find(text) != std::string::npos;
+                if (redraw) {
+                    redraw();
+                }
+                screen = viewer.output({"screen", "collector"});
+                return std::ranges::all_of(
+                    texts, [&](const std::string& text) { return screen.find(text) != std::string::npos; });
             },
-            text + " on the collector's screen");
+            join(texts, ", ") + " on the collector's screen");
         return screen;
     }
 
@@ -79,10 +87,15 @@ private Q_SLOTS:
         home.output({"telemetry", "set", "--header", "Authorization=Bearer the-collectors-token"});
         home.output({"telemetry", "flush"});
 
-        awaitScreen(viewer, "workflow flow");
+        const auto press = [&](const char* keys) {
+            terminal.call("terminal.write", Json::object({{"run", "collector"}}), keys);
+        };
+        const auto pressF12 = [&] { press("\x1b[24~"); };
+        awaitScreen(viewer, {"workflow flow"}, pressF12);
         viewer.output({"send", "collector", ""});
-        const std::string timeline = awaitScreen(viewer, "Trace Timeline");
-        VERIFY_CONTAINS(timeline, user.show()["trace_id"].str());
+        const std::string timeline =
+            awaitScreen(viewer, {"Trace Timeline", user.show()["trace_id"].str(), "node write",
+                                 "node consent", "GET api.test", "send message", "receive message"});
         const auto depth = [&](const char* name) {
             return depthOf(timeline, name) - depthOf(timeline, "node write");
         };
@@ -91,10 +104,10 @@ private Q_SLOTS:
         QCOMPARE(depth("send message"), 2);
         QCOMPARE(depth("receive message"), 3);
 
-        terminal.call("terminal.write", Json::object({{"run", "collector"}}), "\x1b");
-        awaitScreen(viewer, "Filter by service or span name");
-        terminal.call("terminal.write", Json::object({{"run", "collector"}}), "\t\t");
-        awaitScreen(viewer, "allow GET https://api.test/");
+        press("\x1b");
+        awaitScreen(viewer, {"Filter by service or span name"});
+        press("\t\t");
+        awaitScreen(viewer, {"allow GET https://api.test/"}, pressF12);
 
         const test::Sink again;
         home.output({"telemetry", "export", "flow", "--endpoint", again.url()});
