@@ -63,7 +63,7 @@ Allowance::Allowance(const Arguments& arguments)
     : m_policy(arguments.value("policy", "balanced")), m_identity(arguments.value("identity")),
       m_image(arguments.value("image")) {
     if (!m_identity.empty()) {
-        identity::Registry(Paths::fromEnvironment()).usable(identity::Registry::checkedName(m_identity));
+        identity::Registry(Paths::fromEnvironment()).usable(m_identity);
     }
     for (const std::string& folder : arguments.values("repo")) {
         if (!fs::is_directory(folder)) {
