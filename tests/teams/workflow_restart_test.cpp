@@ -24,6 +24,14 @@ class WorkflowRestartTest : public QObject {
         test::await([&] { return pidOf() != pid; }, "the daemon's end");
     }
 
+    /// Runs a workflow in `foreground` until its node `a`, which has one retry, waits for a line.
+    static void startOneNode(const test::Flows& user, QProcess& foreground) {
+        test::start(
+            foreground,
+            user.command({"run", user.file("nodes: {a: {command: 'echo up; read word', retries: 1}}\n")}));
+        user.awaitUp("a");
+    }
+
 private Q_SLOTS:
     void aForegroundRunGoesOnByItselfAndRepeatsNothingBeyondItsRetries_data() {
         QTest::addColumn<int>("signal");
@@ -66,10 +74,7 @@ private Q_SLOTS:
     void aForegroundRunOutlastsASocketThatTakesItsConnectionAndDropsIt() {
         const test::Flows user;
         QProcess foreground;
-        test::start(
-            foreground,
-            user.command({"run", user.file("nodes: {one: {command: 'echo up; read word', retries: 1}}\n")}));
-        user.awaitUp("one");
+        startOneNode(user, foreground);
         const auto follower = static_cast<pid_t>(foreground.processId());
         QCOMPARE(::kill(follower, SIGSTOP), 0);
         killDaemon(user);
@@ -79,7 +84,7 @@ private Q_SLOTS:
             pollfd waiting{dying.get(), POLLIN, 0};
             QCOMPARE(::poll(&waiting, 1, test::patienceMs), 1);
         }
-        user.home.output({"send", user.awaitUp("one", 2), "go"});
+        user.home.output({"send", user.awaitUp("a", 2), "go"});
         QCOMPARE(test::finish(foreground).status, 0);
     }
 
@@ -126,10 +131,7 @@ private Q_SLOTS:
     void aForegroundRunEndsWithADaemonThatIsToldToAndStopsOnAnInterrupt() {
         const test::Flows user;
         QProcess foreground;
-        test::start(
-            foreground,
-            user.command({"run", user.file("nodes: {a: {command: 'echo up; read word', retries: 1}}\n")}));
-        user.awaitUp("a");
+        startOneNode(user, foreground);
         user.home.output({"daemon", "stop"});
         const test::Outcome outcome = test::finish(foreground);
         QCOMPARE(outcome.status, 1);
