@@ -60,8 +60,8 @@ Error changedSinceStart(const std::string& file) {
 } // namespace
 
 Allowance::Allowance(const Arguments& arguments)
-    : m_policy(arguments.value("policy", "balanced")), m_identity(arguments.value("identity")),
-      m_image(arguments.value("image")) {
+    : m_remotes(arguments.values("allow-remote")), m_policy(arguments.value("policy", "balanced")),
+      m_identity(arguments.value("identity")), m_image(arguments.value("image")) {
     if (!m_identity.empty()) {
         identity::Registry(Paths::fromEnvironment()).usable(m_identity);
     }
@@ -78,11 +78,19 @@ Allowance::Allowance(const Arguments& arguments)
         m_repositories.push_back(m_cwd);
     }
     for (const std::string& name : arguments.values("allow-runtime")) {
-        const std::vector<std::string> known{"sandbox", "container", "worktree", "host"};
+        const std::vector<std::string> known{"sandbox", "container", "remote", "browser", "worktree", "host"};
         if (std::ranges::count(known, toLower(name)) == 0) {
             throw badInput("there is no runtime " + yaml::cited(name), yaml::suggestion(name, known));
         }
         m_runtimes.push_back(toLower(name));
+    }
+    const bool named = std::ranges::count(m_runtimes, "remote") > 0;
+    if (named && m_remotes.empty()) {
+        throw badInput("the remote runtime is allowed, but no machine is",
+                       "Name each with --allow-remote TARGET.");
+    }
+    if (!named && !m_remotes.empty()) {
+        m_runtimes.emplace_back("remote");
     }
     std::vector<std::string> policies = arguments.values("allow-policy");
     policies.push_back(m_policy);
@@ -101,8 +109,10 @@ Allowance::Allowance(const Arguments& arguments)
 std::string Allowance::words() const {
     return "Repositories: " +
            (m_repositories.empty() ? "none" : join({m_repositories.begin(), m_repositories.end()}, ", ")) +
-           ". Runtimes: " + join(m_runtimes, ", ") + ". Policies: " + pinnedNames(m_policies) +
-           " (by default " + m_policy + "). Workflows: " + pinnedNames(m_workflows) + ".";
+           ". Runtimes: " + join(m_runtimes, ", ") +
+           (m_remotes.empty() ? "" : ". Remote targets: " + join(m_remotes, ", ")) +
+           ". Policies: " + pinnedNames(m_policies) + " (by default " + m_policy +
+           "). Workflows: " + pinnedNames(m_workflows) + ".";
 }
 
 fs::path Allowance::repository(const std::string& wanted) const {
@@ -134,6 +144,21 @@ std::string Allowance::policy(const std::string& wanted) const {
     return pin->first;
 }
 
+/// A target gets the repository, and is reached with the user's own credentials.
+std::string Allowance::remote(const std::string& runtime, const std::string& wanted) const {
+    if (wanted.empty()) {
+        return runtime == "remote" ? m_remotes.front() : "";
+    }
+    if (std::ranges::count(m_remotes, wanted) == 0) {
+        throw notAllowed("target", wanted, "--allow-remote TARGET");
+    }
+    if (runtime != "remote") {
+        throw badInput("`remote` does not apply to the " + runtime + " runtime",
+                       "Leave it out, or make `runtime` remote.");
+    }
+    return wanted;
+}
+
 Json Allowance::commonParams(const Json& call) const {
     return Json::object({{"cwd", m_cwd.string()},
                          {"env", rpc::environmentToJson()},
@@ -161,7 +186,9 @@ Json Allowance::runParams(const Json& call) const {
     params.set("agent", agent).set("task", call["task"].str()).set("name", call["name"].str());
     params.set("runtime", runtime).set("policy", policy(call["policy"].str()));
     params.set("repos", Json::array({repository(call["repo"].str()).string()}));
-    params.set("identity", m_identity).set("image", runtime == "container" ? m_image : "");
+    const std::string target = remote(runtime, call["remote"].str());
+    const bool hasImage = runtime == "container" || (!target.empty() && !toLower(target).starts_with("ssh:"));
+    params.set("identity", m_identity).set("remote", target).set("image", hasImage ? m_image : "");
     return params.set("mcp", call["mcp"].boolean()).set("headless", true);
 }
 

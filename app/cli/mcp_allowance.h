@@ -7,7 +7,8 @@
 namespace nodgate::cli {
 
 /// What the user lets a caller of `mcp serve` start. The caller is a model, so nothing that it writes
-/// may name a path outside the repositories, a runtime, a policy or an identity that the user has not.
+/// may name a path outside the repositories, a runtime, a machine, a policy or an identity that the user has
+/// not.
 class Allowance {
 public:
     /// Throws where a flag names something that cannot be used.
@@ -26,11 +27,13 @@ private:
 
     fs::path repository(const std::string& wanted) const;
     std::string policy(const std::string& wanted) const;
+    std::string remote(const std::string& runtime, const std::string& wanted) const;
     Json commonParams(const Json& call) const;
 
     fs::path m_cwd = fs::current_path();
     std::vector<fs::path> m_repositories;
     std::vector<std::string> m_runtimes{"sandbox"};
+    std::vector<std::string> m_remotes;
     std::string m_policy;
     std::string m_identity;
     std::string m_image;

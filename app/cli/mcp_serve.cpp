@@ -110,9 +110,10 @@ const bool mcpServeVerb = add(
       {"policy", "FILE|PRESET", "The policy of the runs; by default balanced, or strict if the caller likes"},
       {"allow-policy", "FILE|PRESET", "Let the caller choose this policy too; repeatable"},
       {"allow-runtime", "NAME", "Let the caller choose this runtime besides the sandbox; repeatable"},
+      {"allow-remote", "TARGET", "Let the caller place runs on this machine or cluster; repeatable"},
       {"allow-workflow", "FILE", "Let the caller start this workflow; repeatable"},
       {"identity", "NAME", "The identity of the runs"},
-      {"image", "IMAGE", "The image of the container runs"},
+      {"image", "IMAGE", "The image of the runs in a container, pod or hosted sandbox"},
       {"read-only", nullptr, "Offer no tool that starts or stops anything"}},
      serveTools});
 

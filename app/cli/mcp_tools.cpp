@@ -143,6 +143,7 @@ std::vector<UserTool> userTools() {
            {"name", "A name for the run."},
            {"repo", "The repository's folder. By default, the first that is allowed."},
            {"runtime", "By default, sandbox."},
+           {"remote", "For the remote runtime: one of the targets that are allowed. By default, the first."},
            {"policy", "One of the policies that are allowed."},
            {"mcp", "Give the agent nodgate's tools, with which runs send each other messages.", Flag},
            unattended}},

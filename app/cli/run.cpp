@@ -33,6 +33,9 @@ Json startParams(const Arguments& arguments) {
             params.set(name, arguments.value(name));
         }
     }
+    if (arguments.has("browser-profile")) {
+        params.set("browser_profile", arguments.value("browser-profile"));
+    }
     for (const char* name : {"copy", "hide", "publish", "cache"}) {
         params.set(name, Json::strings(arguments.values(name)));
     }
@@ -45,9 +48,13 @@ Json startParams(const Arguments& arguments) {
     }
     if (arguments.has("template")) {
         const Json saved = Templates(Paths::fromEnvironment()).named(arguments.value("template"));
+        const bool moved = arguments.has("runtime") &&
+                           !equalsIgnoringCase(arguments.value("runtime"), saved["runtime"].str());
         for (const auto& [key, value] : saved.members()) {
-            // One agent's arguments are not another's.
-            if (isUnset(params[key]) && (key != "command" || !arguments.has("agent"))) {
+            // One agent's arguments are not another's, nor is one runtime's place.
+            const bool foreign = key == "command" ? arguments.has("agent")
+                                                  : moved && (key == "remote" || key == "browser_profile");
+            if (isUnset(params[key]) && !foreign) {
                 params.set(key, value);
             }
         }
@@ -109,7 +116,7 @@ const bool runVerb =
           {"task", "TEXT", "What the agent is to do"},
           {"name", "NAME", "A name to use in place of the run's id"},
           {"template", "NAME", "Settings saved in the window; other options replace its own"},
-          {"runtime", "NAME", "sandbox (the default), container, worktree or host"},
+          {"runtime", "NAME", "sandbox (the default), container, remote, browser, worktree or host"},
           {"policy", "FILE|PRESET", "strict, balanced (the default), open, or a policy file"},
           {"identity", "NAME", "Whom it runs as; by default an identity named for the agent"},
           {"skill", "NAME", "Check and mount a skill that `nodgate skill ls` lists; repeatable"},
@@ -135,7 +142,9 @@ const bool runVerb =
           {"resume", "RUN", "Start an ended run again, with its files and settings"},
           {"message", "TEXT", "With --resume: what to tell the agent next"},
           {"fork", "RUN[@CHECKPOINT]", "Start a new run from another's files and settings"},
-          {"remote", "TARGET", "For the remote runtime, which this version lacks"}},
+          {"remote", "TARGET",
+           "The other machine, like ssh://HOST, or a browser's CDP address; $NAME reads a variable"},
+          {"browser-profile", "NAME", "Keep the browser's cookies and logins under this name"}},
          startRun});
 
 } // namespace

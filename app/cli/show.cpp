@@ -23,9 +23,9 @@ int showRun(const Arguments& arguments) {
         return 0;
     }
     std::vector<std::vector<std::string>> rows;
-    for (const char* key :
-         {"id", "name", "state", "activity", "exit_code", "error", "task", "command", "image", "persistence",
-          "forked_from", "runtime", "policy", "policy_version", "mode", "threat", "sealed"}) {
+    for (const char* key : {"id", "name", "state", "activity", "exit_code", "error", "task", "command",
+                            "image", "persistence", "forked_from", "runtime", "remote", "browser_profile",
+                            "policy", "policy_version", "mode", "threat", "sealed"}) {
         const Json& value = run[key];
         const std::string text = value.isArray()    ? join(value.toStrings(), " ")
                                  : value.isString() ? value.str()

@@ -56,6 +56,11 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
     if (params.has("fork")) {
         merged.set("name", "");
     }
+    // A fork in another runtime leaves behind what placed its parent.
+    if (const std::string& runtime = params["runtime"].str();
+        !runtime.empty() && !equalsIgnoringCase(runtime, earlier.record()["runtime"].str())) {
+        merged.set("remote", "").set("browser_profile", "").set("image", "");
+    }
     if (!params["agent"].str().empty() || !params["command"].items().empty()) {
         merged.set("agent", "").set("command", Json::array());
     }

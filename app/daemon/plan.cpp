@@ -3,6 +3,7 @@
 #include "app/daemon/commands_control.h"
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/identities.h"
+#include "app/daemon/placement.h"
 #include "app/daemon/runtimes.h"
 #include "app/daemon/skills.h"
 #include "app/daemon/tool_setup.h"
@@ -103,10 +104,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     plan.echo = !params["quiet"].boolean();
     plan.unattended = params["unattended"].boolean();
     plan.settings = lastingSettings(params);
-    if (!params["remote"].str().empty()) {
-        throw badInput("--remote does not apply to the " + plan.runtime->name() + " runtime",
-                       "Leave it out.");
-    }
+    planPlacement(plan, params);
     plan.load(params, plan.userEnvironment, std::move(inForce));
     plan.runtime->requireUsable(plan.userEnvironment);
     std::ranges::move(plan.takeEnvironment(plan.userEnvironment), std::back_inserter(plan.warnings));

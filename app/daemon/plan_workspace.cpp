@@ -38,6 +38,10 @@ void applySettings(Plan& plan, const Json& settings, const Json& params) {
     if (options.image.empty() && (&settings == &params || !plan.runtime->usesHostPrograms())) {
         options.image = settings["image"].str();
     }
+    if (options.remote.empty() && plan.runtime->name() == "remote" && !settings["remote"].str().empty()) {
+        options.remote = settings["remote"].str();
+        plan.settings.set("remote", options.remote);
+    }
     if (options.cpus == 0 && !settings["cpus"].str().empty()) {
         options.cpus = supervisor::parseCpus(settings["cpus"].str());
     }

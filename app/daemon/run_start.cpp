@@ -1,6 +1,7 @@
 // The first half of a run's life: from its plan to its running agent.
 
 #include "app/daemon/identities.h"
+#include "app/daemon/placement.h"
 #include "app/daemon/run_request.h"
 #include "app/daemon/skills.h"
 #include "core/base/clock.h"
@@ -34,6 +35,8 @@ Json membersOf(const Plan& plan) {
         {"agent", plan.profile != nullptr ? plan.profile->name : ""},
         {"command", withoutCredentials(Json::strings(plan.command))},
         {"image", plan.options.image},
+        {"remote", recordedRemote(plan)},
+        {"browser_profile", plan.options.browserProfile},
         {"ports", Json::array()},
         {"persistence", plan.disposable ? "disposable" : "resumable"},
         {"policy", plan.policyName},
@@ -223,6 +226,11 @@ Event Run::startEvent(const std::string& by) {
     for (const char* key : {"name", "runtime", "image", "agent", "command", "repo", "repos", "forked_from",
                             "policy", "unattended", "controls", "skills"}) {
         detail.set(key, m_record[key]);
+    }
+    for (const char* key : {"remote", "browser_profile"}) {
+        if (!m_record[key].str().empty()) {
+            detail.set(key, m_record[key]);
+        }
     }
     if (m_plan->trace) {
         detail.set("trace", m_record["trace"]);

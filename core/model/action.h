@@ -103,6 +103,20 @@ struct PeerMessage {
     bool received = false;
 };
 
+/// One call of the container gateway, or with `output` what it gives the agent.
+struct ContainerCall {
+    enum class Kind { List, Inspect, Logs, Exec };
+
+    Kind kind = Kind::List;
+    std::string container;              ///< Its name; empty for a list.
+    std::vector<std::string> arguments; ///< From argv[0].
+    std::string workdir = "/";
+    /// The symbolic links that are known there, as `{path: target}`. An empty target could not be read.
+    Json links;
+    std::string obstacle; ///< What the engine told that rules the call out, as a sentence.
+    std::optional<std::string> output;
+};
+
 /// Something that was attempted but not understood. It is never allowed without asking.
 struct Unparsed {
     std::string reason;
@@ -110,6 +124,7 @@ struct Unparsed {
 
 /// Everything that an agent can attempt, or be sent.
 using Action = std::variant<HttpRequest, Unparsed, HttpResponse, WebSocketMessages, McpMessages, A2aMessages,
-                            DatabaseConnection, SqlText, CommandLine, ProgramStart, FileEdit, PeerMessage>;
+                            DatabaseConnection, SqlText, CommandLine, ProgramStart, FileEdit, PeerMessage,
+                            ContainerCall>;
 
 } // namespace nodgate

@@ -97,6 +97,11 @@ std::string conditions(const MessageRule& rule) {
            flowEntry("workflow", rule.workflows) + flowEntry("tier", rule.tiers);
 }
 
+std::string conditions(const ContainerRule& rule) {
+    return "match: " + written(rule.match) + (rule.exact ? ", exact: true" : "") +
+           flowEntry("container", rule.containers);
+}
+
 std::string ruleLines(const auto& section) {
     std::string rules;
     for (const auto& rule : section.rules) {
@@ -126,6 +131,11 @@ std::string networkLines(const Network& network) {
            blockEntry("  limits", limitLines(network.limits)) + lineEntry("providers", network.providers) +
            (proxy ? lineEntry("upstream_proxy", "http://" + proxy->toString()) : "") +
            lineEntry("no_proxy", network.noProxy);
+}
+
+std::string containerLines(const Containers& containers) {
+    return lineEntry("names", containers.names) + lineEntry("hide", containers.hide) + ruleLines(containers) +
+           lineEntry("blocked_paths", containers.blockedPaths);
 }
 
 std::string fileLines(const Files& files) {
@@ -176,6 +186,7 @@ std::string canonicalText(const Policy& policy) {
     out += blockEntry("tools", ruleLines(policy.tools));
     out += blockEntry("sql", ruleLines(policy.sql));
     out += blockEntry("messages", ruleLines(policy.messages));
+    out += blockEntry("containers", containerLines(policy.containers));
     out += blockEntry("files", fileLines(policy.files));
     out += blockEntry("secrets", secretLines(policy.secrets));
     out += blockEntry("inspect", inspectLines(policy.inspect));

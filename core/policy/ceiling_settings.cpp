@@ -74,6 +74,9 @@ public:
         if (std::exchange(m_own.mode, Mode::Enforce) == Mode::Audit) {
             note("rules out audit mode, so the policy is enforced");
         }
+        if (m_above.containers.names.empty() && !std::exchange(m_own.containers, {}).names.empty()) {
+            note("lists no containers, so the container gateway is closed");
+        }
         for (const auto threshold : {&Threat::narrow, &Threat::pause}) {
             if (const std::optional<int> above = m_above.threat.*threshold) {
                 m_own.threat.*threshold = std::min(*above, (m_own.threat.*threshold).value_or(*above));

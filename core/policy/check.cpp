@@ -155,6 +155,25 @@ PeerMessage readPeerMessage(const Json& action) {
             .received = wordAmong(action, "direction", {"send", "receive"}) == "receive"};
 }
 
+ContainerCall readContainerCall(const Json& action) {
+    const std::vector<std::string> kinds{"list", "inspect", "logs", "exec"};
+    const bool implied = action["operation"].isNull() && action.has("argv");
+    const std::string kind = implied ? "exec" : wordAmong(action, "operation", kinds);
+    if (!implied && optionalText(action, "operation").empty()) {
+        throw badInput("the action has neither \"operation\" nor \"argv\"",
+                       "Write list, inspect, logs or exec.");
+    }
+    ContainerCall call{static_cast<ContainerCall::Kind>(std::ranges::find(kinds, kind) - kinds.begin())};
+    call.container = kind == "list" ? "" : textMember(action, "container");
+    call.arguments = kind == "exec" ? textsMember(action, "argv") : std::vector<std::string>();
+    call.workdir = action["workdir"].isNull() ? "/" : textMember(action, "workdir");
+    call.links = action["links"];
+    if (action.has("output")) {
+        call.output = textMember(action, "output");
+    }
+    return call;
+}
+
 Json parseLine(std::string_view line) {
     if (line.size() > longestActionLine) {
         throw badInput("the line is longer than " + std::to_string(longestActionLine) + " bytes",
@@ -196,8 +215,12 @@ std::vector<Action> readActions(const Json& action) {
     if (kind == "message") {
         return {readPeerMessage(action)};
     }
-    throw badInput("this version does not decide the kind " + yaml::cited(kind),
-                   "It decides http, http_response, websocket, mcp, a2a, sql, command, edit and message.");
+    if (kind == "container") {
+        return {readContainerCall(action)};
+    }
+    throw badInput(
+        "this version does not decide the kind " + yaml::cited(kind),
+        "It decides http, http_response, websocket, mcp, a2a, sql, command, edit, message and container.");
 }
 
 } // namespace

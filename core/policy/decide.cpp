@@ -224,6 +224,10 @@ Decision decideOn(const Policy& policy, const Context& context, const PeerMessag
     return decideOnMessage(policy, context, message);
 }
 
+Decision decideOn(const Policy& policy, const Context& context, const ContainerCall& call) {
+    return decideOnContainer(policy, context, call);
+}
+
 } // namespace
 
 Decision decide(const Policy& policy, const Context& context, const Action& action) {

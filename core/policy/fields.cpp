@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/operations/sql.h"
+#include "core/policy/containers.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -252,6 +253,26 @@ std::string editPattern(const yaml::Node& node) {
                          "Write it relative to the repository, such as \"src/**\", or begin it with /.");
     }
     return value == "/" ? "/**" : withoutFinalSlash(value);
+}
+
+std::string containerPattern(const yaml::Node& node) {
+    std::string value = text(node);
+    if (!isContainerName(replaced(value, "*", "a"))) {
+        throw node.error(yaml::cited(value) + " is not the name of a container",
+                         "Write one as `podman ps` shows it, where * stands for any text.");
+    }
+    return value;
+}
+
+std::string blockedPath(const yaml::Node& node) {
+    const std::string value = text(node);
+    const std::string tidy = withoutFinalSlash(value);
+    if (value.starts_with('~') || value.starts_with('$') || tidy == "." || value.size() > 512 ||
+        ("/" + value + "/").find("/../") != std::string::npos) {
+        throw node.error(yaml::cited(value) + " can match no path in a container",
+                         "Begin it with /, or give a name such as \"*.pem\", in at most 512 bytes.");
+    }
+    return tidy.empty() || tidy == "/" ? "/**" : tidy;
 }
 
 std::string filePath(const yaml::Node& node, const fs::path& folder) {

@@ -28,6 +28,9 @@ Endpoint proxyUrl(const yaml::Node& node);
 std::string hidePattern(const yaml::Node& node);
 /// Relative to the repository, or absolute.
 std::string editPattern(const yaml::Node& node);
+std::string containerPattern(const yaml::Node& node);
+/// Absolute within a container, or to be found at any depth.
+std::string blockedPath(const yaml::Node& node);
 /// An absolute path, or one that begins with "~/".
 std::string filePath(const yaml::Node& node, const fs::path& folder);
 /// An absolute path: "~/" is expanded.

@@ -28,6 +28,7 @@ void forEachRuleId(auto& policy, const auto& visit) {
     }
     each(policy.edits);
     each(policy.messages);
+    each(policy.containers);
 }
 
 } // namespace
@@ -41,6 +42,10 @@ std::vector<std::string> warnings(const Policy& policy) {
             all.push_back(rule.id + ": `match` names one program and its words, so a pipe, chain or redirect "
                                     "in it matches nothing. Give each program a rule.");
         }
+    }
+    if (policy.containers.names.empty() && policy.containers.isSet()) {
+        all.emplace_back(
+            "containers: `names` lists none, so the gateway is closed and its rules allow nothing.");
     }
     if (policy.mode == Mode::Audit) {
         all.emplace_back(

@@ -116,12 +116,27 @@ struct MessageRule {
     Verdict verdict = Verdict::Deny;
 };
 
+struct ContainerRule {
+    std::string id;
+    std::vector<std::string> containers; ///< Patterns of names; empty for all that are listed.
+    std::string match;
+    bool exact = false; ///< No more words may follow.
+    Verdict verdict = Verdict::Deny;
+};
+
 template <typename Rule>
 struct RuleSection {
     std::optional<Verdict> fallback; ///< The key `default`.
     std::vector<Rule> rules;
 
     bool isSet() const { return fallback || !rules.empty(); }
+};
+
+/// The container gateway, which is closed while `names` is empty. The rules judge commands.
+struct Containers : RuleSection<ContainerRule> {
+    std::vector<std::string> names; ///< Patterns.
+    std::vector<std::string> hide;  ///< The same.
+    std::vector<std::string> blockedPaths;
 };
 
 enum class InspectMode { Off, Warn, Ask, Deny };
@@ -187,6 +202,7 @@ struct Policy {
     RuleSection<MessageRule> messages;
     trust::Requirement identity;
     std::vector<Ceiling> ceilings;
+    Containers containers;
 };
 
 /// Loads a preset by name or a file by path, relative to `base`.

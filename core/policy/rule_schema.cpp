@@ -116,4 +116,15 @@ void readConditions(const yaml::Node& node, MessageRule& rule) {
     rule.tiers = oneOrMore(node["tier"], tierWord);
 }
 
+void readConditions(const yaml::Node& node, ContainerRule& rule) {
+    node.allowKeys({"container", "match", "exact", "verdict"});
+    rule.containers = oneOrMore(node["container"], field::containerPattern);
+    rule.match = field::text(node["match"]);
+    rule.exact = node["exact"] && node["exact"].boolean();
+    if (rule.exact && field::verdict(node["verdict"]) != Verdict::Allow) {
+        throw node["exact"].error("one more word would get a command past this rule",
+                                  "Use it only in a rule that allows.");
+    }
+}
+
 } // namespace nodgate::policy

@@ -100,6 +100,18 @@ void applyNetwork(const yaml::Node& node, const Origin& origin, Network& network
     addItems(node["no_proxy"], field::hostPattern, network.noProxy);
 }
 
+void applyContainers(const yaml::Node& node, const Origin& origin, Containers& containers) {
+    node.allowKeys({"names", "hide", "default", "rules", "blocked_paths"});
+    applyRules(node, origin, containers);
+    if (containers.fallback == Verdict::Allow) {
+        throw node["default"].error("only listed commands may run unasked in a container",
+                                    "Write ask or deny, and give each command a rule.");
+    }
+    addItems(node["names"], field::containerPattern, containers.names);
+    addItems(node["hide"], field::containerPattern, containers.hide);
+    addItems(node["blocked_paths"], field::blockedPath, containers.blockedPaths);
+}
+
 void applyFiles(const yaml::Node& node, const Origin& origin, Files& files) {
     node.allowKeys({"read", "write", "hide"});
     const auto path = [&](const yaml::Node& item) { return field::filePath(item, origin.folder); };
@@ -196,7 +208,8 @@ void checkOutline(const yaml::Node& root) {
                             "Write `version: 1`, or use a newer nodgate.");
     }
     root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "messages", "files",
-                    "secrets", "inspect", "approvals", "mode", "threat", "identity", "ceilings"});
+                    "secrets", "inspect", "approvals", "mode", "threat", "identity", "ceilings",
+                    "containers"});
 }
 
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy) {
@@ -206,6 +219,7 @@ void applySections(const yaml::Node& root, const Origin& origin, Policy& policy)
     applyRuleSection(root["tools"], origin, policy.tools);
     applyRuleSection(root["sql"], origin, policy.sql);
     applyRuleSection(root["messages"], origin, policy.messages);
+    applyContainers(root["containers"], origin, policy.containers);
     applyFiles(root["files"], origin, policy.files);
     const auto variable = [](const Secret& secret) { return secret.env; };
     overrideByName(root["secrets"].items(), readSecret, variable, policy.secrets);

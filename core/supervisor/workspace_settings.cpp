@@ -30,7 +30,7 @@ Json readEntry(const yaml::Node& entry, const fs::path& repository, const fs::pa
         {"cpus", [](std::string_view text) { parseCpus(text); }},
         {"memory", [](std::string_view text) { parseMemory(text); }}};
     entry.allowKeys(
-        {"setup", "image", "cpus", "memory", "copy", "hide", "publish", "cache", "read", "write"});
+        {"setup", "image", "remote", "cpus", "memory", "copy", "hide", "publish", "cache", "read", "write"});
     Json settings = Json::object();
     for (const yaml::Node& member : entry.entries()) {
         const std::string& key = member.key();
@@ -45,7 +45,7 @@ Json readEntry(const yaml::Node& entry, const fs::path& repository, const fs::pa
             }
             return key == "read" || key == "write" ? placed(text, repository, home).string() : text;
         };
-        if (key == "setup" || key == "image" || key == "cpus" || key == "memory") {
+        if (key == "setup" || key == "image" || key == "remote" || key == "cpus" || key == "memory") {
             settings.set(key, valueOf(member));
             continue;
         }

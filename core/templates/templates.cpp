@@ -23,8 +23,9 @@ bool fitsTemplate(std::string_view key, const Json& value) {
     if (isAmong(key, {"uncommitted", "unattended", "audit", "mcp"})) {
         return value.isBool();
     }
-    return value.isString() && isAmong(key, {"task", "name", "agent", "runtime", "policy", "image", "cpus",
-                                             "memory", "setup", "persistence", "identity"});
+    return value.isString() &&
+           isAmong(key, {"task", "name", "agent", "runtime", "policy", "image", "cpus", "memory", "setup",
+                         "persistence", "identity", "remote", "browser_profile"});
 }
 
 auto isNamed(const std::string& name) {
@@ -82,6 +83,11 @@ Json Templates::named(const std::string& name) const {
 void Templates::save(const std::string& name, const Json& params) const {
     if (trimmed(name).empty() || name.size() > longestTemplateName) {
         throw badInput("a template needs a name of 1 to 200 bytes", "Type another.");
+    }
+    if (equalsIgnoringCase(params["runtime"].str(), "browser") &&
+        params["remote"].str().find_first_of("?@") != std::string::npos) {
+        throw badInput("the browser's address may hold a key, which a template does not keep",
+                       "Put the address in a variable, and write $NAME in its place.");
     }
     Json::Member saved{trimmed(name), Json::object()};
     for (const auto& [key, value] : params.members()) {

@@ -20,7 +20,7 @@ const std::vector<std::string> plainKeys{"runtime", "image", "repo",   "identity
 std::vector<std::string> withSharedKeys(std::vector<std::string> keys) {
     keys.insert(keys.end(), plainKeys.begin(), plainKeys.end());
     keys.insert(keys.end(), {"agent", "policy", "skills", "requires", "uncommitted", "timeout", "retries",
-                             "retry_delay"});
+                             "retry_delay", "remote", "browser_profile"});
     return keys;
 }
 
@@ -85,6 +85,25 @@ void readApproves(Node& node) {
     node.outputs.insert(node.outputs.begin(), verdictName);
 }
 
+/// What the defaults say of a place is for their own runtime alone.
+void readPlacement(Node& node, const yaml::Node& defaults) {
+    const std::string runtime = node.settings["runtime"].str();
+    const std::string placed = defaults["runtime"] ? toLower(field::text(defaults["runtime"])) : "remote";
+    const auto read = [&](const std::string& key, bool inherited) {
+        yaml::Node value = node.place[key] || !inherited ? node.place[key] : defaults[key];
+        if (value) {
+            node.settings.set(key, field::text(value));
+        }
+        return value;
+    };
+    read("browser_profile", runtime == "browser");
+    const yaml::Node remote = read("remote", runtime == placed);
+    if (runtime == "browser" && node.settings["remote"].str().find_first_of("?@") != std::string::npos) {
+        throw remote.error("the browser's address may hold a key, and this file becomes evidence",
+                           "Put the address in a variable, and write $NAME here.");
+    }
+}
+
 void readRun(Node& node, const yaml::Node& defaults) {
     const auto setting = [&](const std::string& key) {
         return node.place[key] ? node.place[key] : defaults[key];
@@ -102,6 +121,7 @@ void readRun(Node& node, const yaml::Node& defaults) {
         .set("runtime", node.settings.has("runtime") ? toLower(node.settings["runtime"].str()) : "sandbox")
         .set("skills", Json::strings(field::texts(setting("skills"))))
         .set("uncommitted", setting("uncommitted") && setting("uncommitted").boolean());
+    readPlacement(node, defaults);
     node.policy = setting("policy");
     node.requirement = trust::Requirement::read(setting("requires"));
     node.timeoutSeconds = setting("timeout") ? field::seconds(setting("timeout"), 1) : 0;

@@ -63,6 +63,8 @@ struct Port {
 /// What the user chose for one run. Zero or empty means none.
 struct Options {
     std::string image;
+    std::string remote; ///< A provider's target; or a browser's address, which may hold a key.
+    std::string browserProfile;
     double cpus = 0;
     std::int64_t memoryBytes = 0;
     std::vector<Port> ports;

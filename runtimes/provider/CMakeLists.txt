@@ -1,0 +1,1 @@
+nodgate_library(provider PUBLIC nodgate::process)
