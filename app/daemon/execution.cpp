@@ -1,10 +1,12 @@
 #include "app/daemon/execution.h"
 
+#include "app/daemon/helper_process.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "runtimes/process/tree.h"
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 
 namespace nodgate::server {
@@ -38,10 +40,10 @@ Execution::Execution(Services& services, Journal& journal, const Plan& plan, con
     if (plan.stdio) {
         m_launch.stdio = std::move(plan.stdio->serverEnd);
     }
-    m_helper.emplace(
+    m_helper = std::make_unique<HelperProcess>(
         m_launch, m_console.pty(), std::move(listeners), plan.runtime->isolated(),
-        HelperProcess::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
-                                .ended = [this](int status) { helperEnded(status); }});
+        Helper::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
+                         .ended = [this](int status) { helperEnded(status); }});
     m_startDeadline.start(m_launch.startLimitSeconds * 1000);
 }
 
@@ -51,7 +53,7 @@ void Execution::handle(const rpc::Message& message) {
         return;
     }
     const std::string& type = message.head["type"].str();
-    if (type == "listening" && !m_gate && m_helper->root()) {
+    if (type == "listening" && !m_gate) {
         openGate(message.head["port"].integer());
     } else if (type == "started") {
         processStarted();
@@ -63,6 +65,10 @@ void Execution::handle(const rpc::Message& message) {
 }
 
 void Execution::openGate(std::int64_t port) {
+    Fd listener = m_helper->takeListener();
+    if (!listener) {
+        return;
+    }
     // On the host, every local user can reach the port.
     const std::string token = m_plan.runtime->isolated() ? "" : randomHex(16);
     GateSession::Handlers handlers{.ready =
@@ -74,8 +80,8 @@ void Execution::openGate(std::int64_t port) {
                                            m_started ? m_handlers.mustStop(error.what()) : abortStart(error);
                                        }};
     try {
-        m_gate.emplace(m_services, m_journal, m_plan, m_helper->link().takeAttached(),
-                       m_helper->takeGateDoor(), token, std::move(handlers));
+        m_gate.emplace(m_services, m_journal, m_plan, std::move(listener), m_helper->takeGateDoor(), token,
+                       std::move(handlers));
     } catch (const std::exception& error) {
         abortStart(asError(error));
     }
@@ -84,8 +90,8 @@ void Execution::openGate(std::int64_t port) {
 void Execution::gateReady(const GateAddress& address) {
     try {
         m_agentLaunch = setUpAgent(m_plan, m_launch, address, m_journal.run());
-        m_helper->link().send(m_setup.empty() ? m_agentLaunch
-                                              : setupLaunch(m_plan, m_launch, m_agentLaunch, m_setup));
+        m_helper->launch(m_setup.empty() ? m_agentLaunch
+                                         : setupLaunch(m_plan, m_launch, m_agentLaunch, m_setup));
     } catch (const std::exception& error) {
         abortStart(asError(error));
     }
@@ -97,7 +103,7 @@ void Execution::processStarted() {
         m_startDeadline.stop();
         m_handlers.started();
     } else if (paused()) {
-        freeze(); // The pause came between the set-up command and the agent.
+        m_helper->freeze(); // The pause came between the set-up command and the agent.
     }
     if (!m_agentStarted) {
         m_journal.add({.kind = "setup",
@@ -120,7 +126,7 @@ void Execution::setupEnded(std::int64_t status) {
                                "`nodgate transcript " + m_journal.run() + "` shows its output."));
     } else {
         m_setup.clear();
-        m_helper->link().send(m_agentLaunch);
+        m_helper->launch(m_agentLaunch);
     }
 }
 
@@ -135,7 +141,7 @@ void Execution::helperEnded(int status) {
     m_startDeadline.stop();
     m_stopTimer.stop();
     m_exited = true;
-    m_frozen.reset();
+    m_paused = false;
     m_console.finish();
     if (!m_agentStarted && !m_failure) {
         const std::string errors = m_helper->errors();
@@ -159,23 +165,15 @@ bool Execution::owns(pid_t process) const {
 void Execution::pause() {
     if (running() && !paused()) {
         m_gate->setPaused(true);
-        m_frozen.emplace();
-        freeze();
-    }
-}
-
-void Execution::freeze() {
-    if (const std::optional<pid_t> root = m_helper->root()) {
-        std::ranges::copy(runtime::freezeDescendants(*root), std::back_inserter(*m_frozen));
+        m_paused = true;
+        m_helper->freeze();
     }
 }
 
 void Execution::resume() {
     if (running() && paused()) {
-        if (const std::optional<pid_t> root = m_helper->root()) {
-            runtime::thawDescendants(*root, *m_frozen);
-        }
-        m_frozen.reset();
+        m_helper->thaw();
+        m_paused = false;
         m_gate->setPaused(false);
     }
 }
@@ -195,17 +193,15 @@ void Execution::stop() {
 
 void Execution::escalate() {
     const int step = m_stopStep++;
-    const std::optional<pid_t> root = m_helper->root();
-    if (!root || step > 2) {
+    constexpr std::array signals{SIGTERM, SIGHUP, SIGKILL};
+    if (step >= std::ssize(signals) || !m_helper->signal(signals.at(step))) {
         m_helper->kill();
-    } else if (step == 0) {
-        runtime::signalDescendants(*root, SIGTERM);
-        runtime::signalDescendants(*root, SIGCONT);
-        m_stopTimer.start(1000);
-    } else {
-        step == 1 ? runtime::signalDescendants(*root, SIGHUP) : runtime::killDescendants(*root);
-        m_stopTimer.start(2000);
+        return;
     }
+    if (step == 0) {
+        m_helper->signal(SIGCONT);
+    }
+    m_stopTimer.start(step == 0 ? 1000 : 2000);
 }
 
 } // namespace nodgate::server

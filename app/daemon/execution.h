@@ -3,7 +3,7 @@
 #include "app/daemon/agent_setup.h"
 #include "app/daemon/console.h"
 #include "app/daemon/gate_session.h"
-#include "app/daemon/helper_process.h"
+#include "app/daemon/helper.h"
 
 namespace nodgate::server {
 
@@ -29,7 +29,7 @@ public:
     GateSession& gate() { return *m_gate; }
     bool hasGate() const { return m_gate.has_value(); }
     bool running() const { return m_started && !m_exited; }
-    bool paused() const { return m_frozen.has_value(); }
+    bool paused() const { return m_paused; }
     bool owns(pid_t process) const;
     std::optional<pid_t> root() const { return m_helper->root(); }
     /// [{host, inside}], once the run has started.
@@ -46,7 +46,6 @@ private:
     void gateReady(const GateAddress& address);
     void processStarted();
     void setupEnded(std::int64_t status);
-    void freeze();
     void abortStart(const Error& error);
     void escalate();
     void helperEnded(int status);
@@ -59,7 +58,7 @@ private:
     runtime::Launch m_launch;
     std::string m_setup; ///< Empty once it has ended well.
     Json m_agentLaunch;
-    std::optional<HelperProcess> m_helper;
+    std::unique_ptr<Helper> m_helper;
     std::optional<GateSession> m_gate;
 
     Json m_ports = Json::array();
@@ -67,7 +66,7 @@ private:
     bool m_agentStarted = false;
     bool m_exited = false;
     std::optional<Error> m_failure;
-    std::optional<std::vector<pid_t>> m_frozen;
+    bool m_paused = false;
     int m_stopStep = 0;
     loop::Timer m_startDeadline;
     loop::Timer m_stopTimer;

@@ -9,6 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 
 namespace nodgate::server {
@@ -108,6 +109,26 @@ std::optional<pid_t> HelperProcess::root() const {
         return m_commandEnded ? std::optional(m_command->pid()) : std::nullopt;
     }
     return stillLives(m_peerHandle) ? std::optional(m_peer) : std::nullopt;
+}
+
+void HelperProcess::freeze() {
+    if (const std::optional<pid_t> process = root()) {
+        std::ranges::copy(runtime::freezeDescendants(*process), std::back_inserter(m_frozen));
+    }
+}
+
+void HelperProcess::thaw() {
+    if (const std::optional<pid_t> process = root()) {
+        runtime::thawDescendants(*process, std::exchange(m_frozen, {}));
+    }
+}
+
+bool HelperProcess::signal(int number) {
+    const std::optional<pid_t> process = root();
+    if (process) {
+        number == SIGKILL ? runtime::killDescendants(*process) : runtime::signalDescendants(*process, number);
+    }
+    return process.has_value();
 }
 
 void HelperProcess::kill() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/helper.h"
 #include "app/loop/link.h"
 #include "runtimes/pty/pty.h"
 #include "runtimes/runtime/ports.h"
@@ -8,27 +9,22 @@ namespace nodgate::server {
 
 /// A run's helper, the command that starts it, and the link to it. The helper is that command or its
 /// descendant, and inherits the link; or an engine starts it elsewhere, and it connects, once.
-class HelperProcess {
+class HelperProcess : public Helper {
 public:
-    struct Handlers {
-        std::function<void(const rpc::Message&)> message;
-        /// Called once, last, when nothing of the command is left.
-        std::function<void(int status)> ended;
-    };
-
     /// With `gatesCommands`, the helper holds each start of a program for the gate.
     HelperProcess(runtime::Launch& launch, runtime::Pty& terminal, std::vector<runtime::Listener> listeners,
                   bool gatesCommands, Handlers handlers);
-    ~HelperProcess();
+    ~HelperProcess() override;
 
-    loop::Link& link() { return *m_link; }
-    /// The socket through which a gate reaches the helper.
-    Fd takeGateDoor() { return std::move(m_gateDoor); }
-    /// The process whose descendants are the run's; nothing while there is none.
-    std::optional<pid_t> root() const;
-    /// Ends the helper and all that it started.
-    void kill();
-    std::string errors() const { return m_errors.text(); }
+    Fd takeListener() override { return root() ? m_link->takeAttached() : Fd(); }
+    Fd takeGateDoor() override { return std::move(m_gateDoor); }
+    void launch(const Json& message) override { m_link->send(message); }
+    std::optional<pid_t> root() const override;
+    void freeze() override;
+    void thaw() override;
+    bool signal(int number) override;
+    void kill() override;
+    std::string errors() const override { return m_errors.text(); }
 
 private:
     void startInheriting();
@@ -56,6 +52,7 @@ private:
     std::optional<runtime::Child> m_command;
     std::optional<loop::Watch> m_commandEnded;
     std::optional<loop::Link> m_link;
+    std::vector<pid_t> m_frozen;
     bool m_killedCommand = false;
     loop::Timer m_patience;
 };

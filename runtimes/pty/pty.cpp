@@ -59,21 +59,7 @@ bool Pty::read(std::string& out) const {
 }
 
 void Pty::write(std::string_view bytes) {
-    // In line mode the kernel drops what goes past 4095 bytes. An end-of-file character in the
-    // middle of a line hands over the part so far, and is not itself delivered.
-    constexpr std::size_t longestLine = 4000;
-    termios modes{};
-    const bool lineMode = m_pty->tcGetAttr(&modes) && (modes.c_lflag & ICANON) != 0;
-    const auto endOfFile = static_cast<char>(modes.c_cc[VEOF]);
-    for (const char byte : bytes) {
-        if (!lineMode || byte == '\n' || byte == '\r' || byte == endOfFile) {
-            m_lineLength = 0;
-        } else if (++m_lineLength > longestLine) {
-            m_input += endOfFile;
-            m_lineLength = 1;
-        }
-        m_input += byte;
-    }
+    m_lines.append(m_input, bytes, masterFd());
     flush();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtimes/process/typed_lines.h"
+
 #include <memory>
 #include <string>
 
@@ -38,7 +40,7 @@ private:
     std::unique_ptr<KPty> m_pty;
     std::string m_input;
     std::size_t m_written = 0;
-    std::size_t m_lineLength = 0;
+    TypedLines m_lines;
 };
 
 } // namespace nodgate::runtime
