@@ -3,8 +3,6 @@
 #include "core/proxy/connection.h"
 #include "core/proxy/exec_gate.h"
 
-#include <sys/socket.h>
-
 namespace nodgate::proxy {
 
 class Gate::Server {
@@ -18,6 +16,7 @@ public:
 
     void serve(Fd daemon, Fd listener) {
         setNonBlocking(listener.get());
+        m_services.entrance.open(listener.get());
         m_listener.assign(listener.release());
         const tls::Authority& authority = m_services.interceptor.authority();
         m_services.daemon->start(
@@ -65,7 +64,7 @@ private:
     bool acceptAll() {
         while (m_connections.size() < m_services.limits.connections + refusalRoom &&
                !m_services.daemon->congested()) {
-            Fd socket(::accept4(m_listener.native_handle(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+            Fd socket = m_services.entrance.next();
             if (!socket) {
                 return errno == EAGAIN || errno == ECONNABORTED;
             }

@@ -2,23 +2,8 @@
 
 #include "core/proxy/services.h"
 
-#include <netinet/in.h>
-
-#include <array>
-#include <cstdio>
-
 namespace nodgate::proxy {
 namespace {
-
-/// One end of the socket, as /proc/net/tcp writes it.
-std::string tableAddress(int socket, decltype(&::getsockname) read) {
-    sockaddr_in address{};
-    socklen_t size = sizeof address;
-    read(socket, reinterpret_cast<sockaddr*>(&address), &size);
-    std::array<char, 16> text{};
-    std::snprintf(text.data(), text.size(), "%08X:%04X", address.sin_addr.s_addr, ntohs(address.sin_port));
-    return text.data();
-}
 
 /// Where no start is watched, a pass finds its process only when that connects.
 bool seeksPassHolder(const Services& services) {
@@ -47,9 +32,10 @@ bool SenderLookup::pending(Services& services, const std::function<void()>& onFo
 }
 
 void SenderLookup::start(Services& services, const std::function<void()>& onFound) {
+    const auto [from, to] = services.entrance.endsOf(m_socket);
     m_inquiry = services.helper->inquire(Json::object({{"type", "owner"},
-                                                       {"from", tableAddress(m_socket, ::getpeername)},
-                                                       {"to", tableAddress(m_socket, ::getsockname)},
+                                                       {"from", from},
+                                                       {"to", to},
                                                        {"watched", services.clearances.senders()},
                                                        {"commands", seeksPassHolder(services)}}),
                                          [this, &services, onFound](const Json& answer) {

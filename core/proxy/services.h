@@ -4,6 +4,7 @@
 #include "core/proxy/brokerage.h"
 #include "core/proxy/clearances.h"
 #include "core/proxy/daemon_link.h"
+#include "core/proxy/entrance.h"
 #include "core/proxy/helper_link.h"
 #include "core/proxy/lookups.h"
 #include "core/proxy/pool.h"
@@ -45,6 +46,7 @@ struct Services {
     std::string trust;
     std::list<tls::Connector> connectors; ///< Earlier ones stay for the connections that they made.
     std::uint64_t generation = 0;         ///< How often the policy has changed.
+    Entrance entrance;
     Lookups lookups;
     std::shared_ptr<Pool> pool = std::make_shared<Pool>(loop);
     std::shared_ptr<DaemonLink> daemon = std::make_shared<DaemonLink>(loop, masker, judge.known());
