@@ -1,0 +1,1 @@
+nodgate_library(tunnel PUBLIC nodgate::base)
