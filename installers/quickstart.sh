@@ -2,7 +2,7 @@
 # Installs what is missing and builds nodgate into build/bin.
 #   run     then opens the window, or with no display runs the demo in the terminal
 #   test    then runs every test
-#   bench   then measures the proxy beside mitmproxy
+#   bench   then measures nodgate beside its peers; see docs/benchmark.md
 #   build   does no more
 # NODGATE_CMAKE_FLAGS adds options for CMake.
 set -euo pipefail

@@ -1,1 +1,3 @@
-nodgate_program(nodgate-bench nodgate::localserver nodgate::process)
+find_package(OpenSSL 3 REQUIRED)
+
+nodgate_program(nodgate-bench nodgate::localserver nodgate::policy nodgate::process OpenSSL::SSL)

@@ -1,139 +1,217 @@
 #include "tests/bench/load.h"
 
-#include "core/base/error.h"
-#include "core/base/paths.h"
-#include "core/localserver/wire.h"
-#include "core/tls/connector.h"
+#include "tests/bench/conversations.h"
+#include "tests/bench/machine.h"
+#include "tests/bench/rows.h"
+#include "tests/bench/upstream.h"
 
 #include <sys/epoll.h>
-#include <sys/socket.h>
 
-#include <chrono>
+#include <atomic>
+#include <future>
 
 namespace nodgate::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using ReplyKind = http::Parser::Kind;
-constexpr int patienceSeconds = 30;
-
-class Client {
+class Generator {
 public:
-    Client(const Load& load, const Way& way, tls::Connector& connector)
-        : m_authority("127.0.0.1:" + std::to_string(load.port)),
-          m_wire(localserver::connectToLoopback(way.proxyPort != 0 ? way.proxyPort : load.port)) {
-        const timeval patience{.tv_sec = patienceSeconds};
-        ::setsockopt(fd(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-        if (way.proxyPort != 0) {
-            http::Parser reply(ReplyKind::ResponseWithoutBody);
-            m_wire.write("CONNECT " + m_authority + " HTTP/1.1\r\nHost: " + m_authority + "\r\n\r\n");
-            if (!m_wire.readHead(reply) || reply.head().status != 200) {
-                throw refused("the proxy refused CONNECT");
-            }
-        }
-        if (!m_wire.startTls(connector.connect("127.0.0.1"))) {
-            throw refused("the TLS handshake failed: " + m_wire.session()->failure());
-        }
-    }
+    Generator(const Load& load, const Way& way) : m_load(load), m_way(way) {}
 
-    int fd() const { return m_wire.fd(); }
-
-    void send(std::int64_t number) {
-        m_target = targetOf(number);
-        m_reply = http::Parser(ReplyKind::Response);
-        m_body.clear();
-        m_wire.write("GET " + m_target + " HTTP/1.1\r\nHost: " + m_authority +
-                     "\r\nUser-Agent: nodgate-bench\r\nAccept: */*\r\n\r\n");
-    }
-
-    /// Reads once; true where that completes the reply.
-    bool receive() {
-        if (!m_wire.fill()) {
-            throw refused("the connection ended with no reply to " + m_target);
+    Tally run() {
+        switch (m_load.kind) {
+        case Load::Kind::Requests:
+            return requests();
+        case Load::Kind::Connections:
+            return timed([this] { return connections(); });
+        case Load::Kind::Model:
+            return model();
+        case Load::Kind::Events:
+            return timed([this] { return events(); });
+        case Load::Kind::Download:
+            return timed([this] { return download(); });
         }
-        while (const std::size_t used = m_reply.feed(m_wire.input(), m_body)) {
-            m_wire.input().erase(0, used);
-        }
-        if (m_reply.done() && (m_reply.head().status != 200 || m_body != bodyFor(m_target))) {
-            throw refused("the reply to " + m_target + " is wrong: " + std::to_string(m_reply.head().status) +
-                          " " + m_body);
-        }
-        return m_reply.done();
+        throw badInput("there is no such load");
     }
 
 private:
-    std::string m_authority;
-    localserver::Wire m_wire;
-    http::Parser m_reply{ReplyKind::Response};
-    std::string m_target;
-    std::string m_body;
+    struct Busy {
+        Client client;
+        double since = 0;
+    };
+
+    /// `work` returns how much it has done.
+    Tally timed(const std::function<std::int64_t()>& work) {
+        Client(m_way).exchange("/mark");
+        m_delays.clear();
+        const double start = nowMicroseconds();
+        m_end = start + static_cast<double>(m_load.milliseconds) * 1e3;
+        const auto done = static_cast<double>(work());
+        const double seconds = (nowMicroseconds() - start) / 1e6;
+        Client(m_way).exchange("/mark");
+        Tally tally{m_sent + 2, done, done / seconds};
+        if (!m_delays.empty()) {
+            tally.median = median(m_delays);
+            tally.p99 = percentile(m_delays, 0.99);
+        }
+        return tally;
+    }
+
+    bool more() const { return m_sent < m_load.count && nowMicroseconds() < m_end; }
+    std::string nextItem() { return "/items/" + std::to_string(m_sent++); }
+
+    Tally requests() {
+        std::vector<Busy> clients;
+        clients.reserve(m_load.connections);
+        for (int index = 0; index < m_load.connections; ++index) {
+            clients.push_back({Client(m_way)});
+        }
+        drive(clients); // Has the proxy open its upstream connections.
+        return timed([&] { return drive(clients); });
+    }
+
+    /// Sends at least one request on each client. Returns when all are answered.
+    std::int64_t drive(std::vector<Busy>& clients) {
+        const std::int64_t before = m_sent;
+        const auto send = [this](Busy& busy) {
+            busy.since = nowMicroseconds();
+            busy.client.send(nextItem());
+        };
+        const Fd poller(::epoll_create1(EPOLL_CLOEXEC));
+        for (Busy& busy : clients) {
+            epoll_event interest{.events = EPOLLIN, .data = {.ptr = &busy}};
+            ::epoll_ctl(poller.get(), EPOLL_CTL_ADD, busy.client.fd(), &interest);
+            send(busy);
+        }
+        std::array<epoll_event, 64> ready{};
+        for (std::size_t waiting = clients.size(); waiting > 0;) {
+            const int count = ::epoll_wait(poller.get(), ready.data(), ready.size(), patienceSeconds * 1000);
+            if (count == 0 || (count < 0 && errno != EINTR)) {
+                throw refused("replies have stopped coming");
+            }
+            for (int index = 0; index < count; ++index) {
+                Busy& busy = *static_cast<Busy*>(ready.at(index).data.ptr);
+                if (!busy.client.receiveSmall()) {
+                    continue;
+                }
+                m_delays.push_back(nowMicroseconds() - busy.since);
+                if (more()) {
+                    send(busy);
+                } else {
+                    ::epoll_ctl(poller.get(), EPOLL_CTL_DEL, busy.client.fd(), nullptr);
+                    --waiting;
+                }
+            }
+        }
+        return m_sent - before;
+    }
+
+    std::int64_t connections() {
+        std::vector<std::future<void>> threads(m_load.connections);
+        for (auto& thread : threads) {
+            thread = std::async(std::launch::async, [this] {
+                while (more()) {
+                    Client client(m_way);
+                    client.exchange(nextItem());
+                    client.close();
+                }
+            });
+        }
+        for (auto& thread : threads) {
+            thread.get();
+        }
+        return m_sent;
+    }
+
+    Tally model() {
+        const std::vector<std::string> bodies = conversations();
+        Client client(m_way);
+        client.exchange(nextItem());
+        return timed([&] {
+            do {
+                const double start = nowMicroseconds();
+                client.exchange("/v1/messages", bodies[m_sent++ % bodies.size()]);
+                m_delays.push_back(nowMicroseconds() - start);
+            } while (more());
+            return std::ssize(m_delays);
+        });
+    }
+
+    std::int64_t events() {
+        Client client(m_way);
+        ++m_sent;
+        client.send("/events/" + std::to_string(m_load.count), R"({"stream":true})");
+        std::string& text = client.body();
+        for (bool done = false; !done;) {
+            done = client.receive();
+            const double now = nowMicroseconds();
+            for (std::size_t end = text.find("\n\n"); end != std::string::npos; end = text.find("\n\n")) {
+                m_delays.push_back(now - std::stod(text.substr(text.find(sentKey) + sentKey.size(), 32)));
+                text.erase(0, end + 2);
+            }
+        }
+        if (std::ssize(m_delays) != m_load.count) {
+            throw refused("events were lost");
+        }
+        return m_load.count;
+    }
+
+    std::int64_t download() {
+        const std::string_view block = downloadBlock();
+        Client client(m_way);
+        ++m_sent;
+        client.send("/download/" + std::to_string(m_load.count));
+        std::size_t received = 0;
+        for (bool done = false; !done; client.body().clear()) {
+            done = client.receive();
+            for (std::string_view rest = client.body(); !rest.empty();) {
+                const std::string_view expected = block.substr(received % block.size(), rest.size());
+                if (!rest.starts_with(expected)) {
+                    throw refused("the download is not what was sent");
+                }
+                rest.remove_prefix(expected.size());
+                received += expected.size();
+            }
+        }
+        if (received != m_load.count * block.size()) {
+            throw refused("the download is short");
+        }
+        return m_load.count;
+    }
+
+    const Load& m_load;
+    const Way& m_way;
+    std::atomic<std::int64_t> m_sent = 0;
+    double m_end = 0;
+    std::vector<double> m_delays;
 };
 
-/// Sends at least one request on each client, and more until `end`. Returns when all are answered.
-void drive(std::vector<Client>& clients, Clock::time_point end, std::int64_t& sent) {
-    const Fd poller(::epoll_create1(EPOLL_CLOEXEC));
-    for (Client& client : clients) {
-        epoll_event interest{.events = EPOLLIN, .data = {.ptr = &client}};
-        ::epoll_ctl(poller.get(), EPOLL_CTL_ADD, client.fd(), &interest);
-        client.send(sent++);
-    }
-    std::array<epoll_event, 64> ready{};
-    for (std::size_t busy = clients.size(); busy > 0;) {
-        const int count = ::epoll_wait(poller.get(), ready.data(), ready.size(), patienceSeconds * 1000);
-        if (count == 0 || (count < 0 && errno != EINTR)) {
-            throw refused("replies have stopped coming");
-        }
-        const bool more = Clock::now() < end;
-        for (int index = 0; index < count; ++index) {
-            Client& client = *static_cast<Client*>(ready.at(index).data.ptr);
-            if (!client.receive()) {
-                continue;
-            }
-            if (more) {
-                client.send(sent++);
-            } else {
-                ::epoll_ctl(poller.get(), EPOLL_CTL_DEL, client.fd(), nullptr);
-                --busy;
-            }
-        }
-    }
-}
+const Errand loadErrand("load", [](const std::vector<std::string>& words) {
+    const Load load{static_cast<Load::Kind>(std::stoi(words.at(1))), std::stoi(words.at(2)),
+                    std::stoll(words.at(3)), std::stoll(words.at(4))};
+    const Tally tally = generate(load, Way::fromEnvironment(std::stoi(words.at(0))));
+    std::puts(
+        Json::array({tally.requests, tally.done, tally.perSecond, tally.median, tally.p99}).dump().c_str());
+});
 
 } // namespace
 
-Way Way::fromEnvironment() {
-    const std::string proxy = environmentValue("HTTPS_PROXY");
-    if (!proxy.starts_with("http://127.0.0.1:")) {
-        throw badInput("HTTPS_PROXY does not name a proxy on 127.0.0.1",
-                       "Run `nodgate-bench` with no `load`.");
-    }
-    return {Url::parse(proxy).endpoint.port, readFile(environmentValue("SSL_CERT_FILE"), 16 << 20)};
+std::vector<std::string> Load::errand(std::uint16_t port) const {
+    return {loadErrand.name,
+            std::to_string(port),
+            std::to_string(static_cast<int>(kind)),
+            std::to_string(connections),
+            std::to_string(milliseconds),
+            std::to_string(count)};
 }
 
-std::string targetOf(std::int64_t number) {
-    return "/items/" + std::to_string(number);
-}
-
-std::string bodyFor(std::string_view target) {
-    std::string body(target);
-    body.resize(256, '.');
-    return body;
+Tally Tally::fromJson(const Json& json) {
+    const Json::Array& items = json.items();
+    return {items.at(0).integer(), items.at(1).number(), items.at(2).number(), items.at(3).number(),
+            items.at(4).number()};
 }
 
 Tally generate(const Load& load, const Way& way) {
-    tls::Connector connector(way.caPem);
-    std::vector<Client> clients;
-    clients.reserve(load.connections);
-    for (int index = 0; index < load.connections; ++index) {
-        clients.emplace_back(load, way, connector);
-    }
-    std::int64_t sent = 0;
-    drive(clients, Clock::now(), sent); // Has the proxy open its upstream connections.
-    const std::int64_t warmUp = sent;
-    const auto start = Clock::now();
-    drive(clients, start + std::chrono::seconds(load.seconds), sent);
-    const std::chrono::duration<double> elapsed = Clock::now() - start;
-    return {sent, static_cast<double>(sent - warmUp) / elapsed.count()};
+    return Generator(load, way).run();
 }
 
 } // namespace nodgate::bench

@@ -1,36 +1,41 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "tests/bench/client.h"
 
 namespace nodgate::bench {
 
-/// Small HTTPS requests to 127.0.0.1, each connection sending its next as soon as it has a reply.
 struct Load {
-    std::uint16_t port = 0;
+    enum class Kind {
+        Requests,    ///< Small ones, each connection sending its next as soon as it has a reply.
+        Connections, ///< The same, with a new connection for each.
+        Model,       ///< Conversations of 60 KB, no two alike in a row.
+        Events,      ///< One stream of `count` events.
+        Download     ///< `count` megabytes.
+    };
+
+    Kind kind = Kind::Requests;
     int connections = 1;
-    int seconds = 5;
-};
+    /// It ends at whichever comes first.
+    std::int64_t milliseconds = 3'600'000;
+    std::int64_t count = 1'000'000'000;
 
-/// Where the load goes, as an agent's environment says it.
-struct Way {
-    std::uint16_t proxyPort = 0; ///< On 127.0.0.1; 0 for none.
-    std::string caPem;
-
-    /// Reads $HTTPS_PROXY and $SSL_CERT_FILE.
-    static Way fromEnvironment();
+    /// The words that make nodgate-bench generate it as an agent, and print the Tally.
+    std::vector<std::string> errand(std::uint16_t port) const;
 };
 
 struct Tally {
-    std::int64_t requests = 0; ///< With those that warmed the connections up.
+    std::int64_t requests = 0; ///< With those that were not timed.
+    double done = 0;           ///< Timed requests, events or megabytes.
     double perSecond = 0;
+    /// Microseconds from sending a request to its reply, or from sending an event to its arrival.
+    double median = 0;
+    double p99 = 0;
+
+    static Tally fromJson(const Json& json);
 };
 
-/// The target of request number `number`; they count from 0.
-std::string targetOf(std::int64_t number);
-/// What the upstream must reply to a target: 256 bytes that no other target gets.
-std::string bodyFor(std::string_view target);
-
-/// Runs on one thread. Throws at the first reply that is wrong or missing.
+/// Asks for /mark before and after the part that it times.
 Tally generate(const Load& load, const Way& way);
 
 } // namespace nodgate::bench

@@ -1,130 +1,106 @@
-#include "core/base/error.h"
-#include "core/base/paths.h"
 #include "core/base/text.h"
-#include "core/localserver/server.h"
-#include "tests/bench/peers.h"
+#include "tests/bench/machine.h"
+#include "tests/bench/rows.h"
 
-#include <sys/utsname.h>
-
-#include <csignal>
+#include <algorithm>
 #include <cstdio>
-#include <fstream>
 
-using namespace nodgate;
-using namespace nodgate::bench;
-
+namespace nodgate::bench {
 namespace {
 
-/// Under /var/tmp by default: /tmp is often in memory, where syncing a receipt would cost nothing.
-class Scratch {
-public:
-    Scratch() {
-        const std::string parent = environmentValue("TMPDIR");
-        std::string name = fs::absolute(parent.empty() ? "/var/tmp" : parent) / "nodgate-bench-XXXXXX";
-        if (::mkdtemp(name.data()) == nullptr) {
-            throw systemError("cannot make " + name);
-        }
-        path = name;
-        makePrivateDirectory(path / "home");
-    }
-    ~Scratch() {
-        std::error_code ignored;
-        fs::remove_all(path, ignored);
-    }
-
-    fs::path path;
+struct Choice {
+    int seconds = 5;
+    std::vector<std::string> names; ///< Empty for all.
 };
 
-volatile std::sig_atomic_t interrupted = 0;
-
-/// Ctrl-C does not reach the proxies, so it takes effect between figures, where unwinding stops them.
-Tally unlessInterrupted(const Tally& tally) {
-    if (interrupted != 0) {
-        throw refused("interrupted");
-    }
-    return tally;
-}
-
 Error usage() {
-    return badInput("usage: nodgate-bench [--seconds N]", "N is how long each figure takes; 5 by default.");
+    std::vector<std::string> names;
+    std::ranges::transform(Group::all(), std::back_inserter(names), &Group::name);
+    return badInput("usage: nodgate-bench [--seconds N] [ROWS...]",
+                    "N is how long each figure takes; 5 by default. ROWS are among: " + join(names, " "));
 }
 
-int positive(const std::string& text) {
-    const std::int64_t number = parseInteger(text).value_or(0);
-    if (number < 1 || number > 65535) {
-        throw usage();
-    }
-    return static_cast<int>(number);
-}
-
-std::string hardware() {
-    std::string model = "unknown processor";
-    std::ifstream processors("/proc/cpuinfo");
-    for (std::string line; std::getline(processors, line);) {
-        if (line.starts_with("model name")) {
-            model = trimmed(line.substr(line.find(':') + 1));
+Choice choose(const std::vector<std::string>& words) {
+    Choice choice;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        if (std::ranges::count(Group::all(), *word, &Group::name) != 0) {
+            choice.names.push_back(*word);
+            continue;
         }
+        const bool timed = *word == "--seconds" && ++word != words.end();
+        const std::int64_t seconds = timed ? parseInteger(*word).value_or(0) : 0;
+        if (seconds < 1 || seconds > 65535) {
+            throw usage();
+        }
+        choice.seconds = static_cast<int>(seconds);
     }
-    utsname system{};
-    ::uname(&system);
-    return std::to_string(std::thread::hardware_concurrency()) + " cores of " + model + ", Linux " +
-           system.release;
+    return choice;
 }
 
-void compare(int seconds) {
+void printRow(const Row& row) {
+    const std::string holds = row.holds ? (*row.holds ? "yes" : "**no**") : "**not measured**";
+    for (const std::string& cell : {row.work, row.ours, row.peers, row.ratio, row.target, holds}) {
+        std::printf("| %s ", replaced(revealed(cell), "|", "\\|").c_str());
+    }
+    std::puts("|");
+    std::fflush(stdout);
+}
+
+std::string syncFloor() {
+    const std::vector<double> samples = syncTimes(Scratch().path);
+    return "The floor of a durable receipt, a sync of 4 KiB in " + Scratch::parent().string() + ": median " +
+           figure(median(samples)) + " µs, p99 " + figure(percentile(samples, 0.99)) + " µs.";
+}
+
+/// False where a figure is missing. A target that is missed is a result, not a failure.
+bool printTable(const Choice& choice) {
 #ifndef __OPTIMIZE__
     std::puts("This build is not optimised, so its figures say little.\n");
 #endif
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        std::signal(number, [](int) { interrupted = 1; });
+    noticeInterruptions();
+    bool complete = true;
+    std::vector<std::string> notes{"nodgate " NODGATE_VERSION " on " + hardware() + ".", syncFloor()};
+    const auto add = [&](const Row& row) {
+        complete = complete && row.holds.has_value();
+        printRow(row);
+    };
+    const auto note = [&](const std::string& text) {
+        if (std::ranges::count(notes, text) == 0) {
+            notes.push_back(text);
+        }
+    };
+    std::puts("| work | nodgate | peers | ratio | target | holds |\n|---|---|---|---|---|---|");
+    for (const Group* group : Group::all()) {
+        if (!choice.names.empty() && std::ranges::count(choice.names, group->name) == 0) {
+            continue;
+        }
+        try {
+            const Scratch scratch;
+            Bench bench{scratch.path, choice.seconds, add, note};
+            group->measure(bench);
+        } catch (const std::exception& error) {
+            stopIfInterrupted();
+            add({.work = group->name, .ours = describe(error)});
+        }
     }
-    const Scratch scratch;
-    const localserver::Server upstream(
-        [](const auto& request, auto& responder) { responder.reply(200, bodyFor(request.target)); },
-        {.tlsHosts = {"127.0.0.1"}, .record = false});
-    const fs::path upstreamCa = scratch.path / "upstream.pem";
-    writeFile(upstreamCa, upstream.caPem());
-    const Mitmproxy mitmproxy(scratch.path, upstreamCa);
-    Nodgate product(scratch.path, upstreamCa, upstream.port());
-
-    std::printf("HTTPS requests a second: 256-byte replies, keep-alive, %d s a figure\n\n", seconds);
-    std::puts("| connections | direct | mitmproxy | nodgate | nodgate / mitmproxy | receipts checked |");
-    std::puts("|---|---|---|---|---|---|");
-    for (const int connections : {64, 1}) {
-        const Load load{upstream.port(), connections, seconds};
-        const Tally direct = unlessInterrupted(generate(load, {.caPem = upstream.caPem()}));
-        const Tally peer = unlessInterrupted(mitmproxy.measure(load));
-        const Tally ours = unlessInterrupted(product.measure(load));
-        std::printf("| %d | %.0f | %.0f | %.0f | %.1f× | %s |\n", connections, direct.perSecond,
-                    peer.perSecond, ours.perSecond, ours.perSecond / peer.perSecond,
-                    std::to_string(ours.requests).c_str());
-        std::fflush(stdout);
-    }
-    std::printf("\nmitmproxy %s, nodgate %s with its database in %s; %s\n",
-                Mitmproxy::version(scratch.path).c_str(), NODGATE_VERSION, scratch.path.parent_path().c_str(),
-                hardware().c_str());
-}
-
-/// `load PORT CONNECTIONS SECONDS` is the part that runs inside the sandbox.
-void runAsAgent(const std::vector<std::string>& words) {
-    const Load load{static_cast<std::uint16_t>(positive(words[1])), positive(words[2]), positive(words[3])};
-    const Tally tally = generate(load, Way::fromEnvironment());
-    std::puts(Json::object({{"requests", tally.requests}, {"per_second", tally.perSecond}}).dump().c_str());
+    std::printf("\n- %s\n", join(notes, "\n- ").c_str());
+    return complete;
 }
 
 } // namespace
+} // namespace nodgate::bench
 
 int main(int argc, char** argv) {
+    using namespace nodgate;
     const std::vector<std::string> words(argv + 1, argv + argc);
     try {
-        if (words.empty() || (words.size() == 2 && words[0] == "--seconds")) {
-            compare(words.empty() ? Load().seconds : positive(words[1]));
-        } else if (words.size() == 4 && words[0] == "load") {
-            runAsAgent(words);
-        } else {
-            throw usage();
+        for (const bench::Errand* errand : bench::Errand::all()) {
+            if (!words.empty() && words.front() == errand->name) {
+                errand->run({words.begin() + 1, words.end()});
+                return 0;
+            }
         }
-        return 0;
+        return bench::printTable(bench::choose(words)) ? 0 : 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "nodgate-bench: %s\n", describe(error).c_str());
         return static_cast<int>(asError(error).kind());

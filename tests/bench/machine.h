@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/base/files.h"
+
+#include <sys/types.h>
+
+#include <vector>
+
+namespace nodgate::bench {
+
+/// A new folder under $TMPDIR, else /var/tmp: /tmp is often in memory, where a sync would cost nothing.
+class Scratch {
+public:
+    Scratch();
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch();
+
+    static fs::path parent();
+
+    fs::path path;
+};
+
+std::string hardware();
+/// The monotonic clock, which a sandbox shares.
+double nowMicroseconds();
+/// The times that it takes to overwrite 4 KiB in `folder` and sync them, in microseconds.
+std::vector<double> syncTimes(const fs::path& folder);
+
+/// What a live process has used so far, in all its threads.
+double cpuMicroseconds(pid_t process);
+double peakMegabytes(pid_t process);
+/// The children of `parent` that run the program `name`.
+std::vector<pid_t> childrenNamed(pid_t parent, std::string_view name);
+
+} // namespace nodgate::bench
