@@ -168,6 +168,9 @@ ContainerCall readContainerCall(const Json& action) {
     call.arguments = kind == "exec" ? textsMember(action, "argv") : std::vector<std::string>();
     call.workdir = action["workdir"].isNull() ? "/" : textMember(action, "workdir");
     call.links = action["links"];
+    if (!call.links.isNull() && !call.links.isObject()) {
+        throw badInput("\"links\" is not an object", "Give each link's path with its target.");
+    }
     if (action.has("output")) {
         call.output = textMember(action, "output");
     }

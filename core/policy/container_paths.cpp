@@ -16,6 +16,7 @@ constexpr const char* blockedRule = "containers.blocked_paths";
 constexpr std::size_t mostPathSteps = 4096;
 constexpr std::size_t longestStep = 4096;
 constexpr std::size_t mostLinkHops = 40;
+constexpr std::size_t mostPathBytes = std::size_t{1} << 20;
 
 /// The last six lead past any other pattern, or to a process's secrets.
 constexpr auto alwaysBlocked = std::to_array<std::string_view>(
@@ -37,6 +38,8 @@ std::string percentDecoded(const std::string& word) {
 void addPathReadings(const std::string& word, std::set<std::string>& readings) {
     constexpr std::string_view breaks = "=:,@;<>|&(){}[]'\"`?# \t\r\n";
     readings.insert(word);
+    const std::size_t firstBlank = word.find_first_of(" \n");
+    std::size_t suffixes = 0;
     for (std::size_t at = 0; at < word.size();) {
         const std::size_t end = std::min(word.find_first_of(breaks, at), word.size());
         const std::string part = word.substr(at, end - at);
@@ -47,8 +50,9 @@ void addPathReadings(const std::string& word, std::set<std::string>& readings) {
              ++k) {
             readings.insert(word.substr(at + k + 1, at == 0 ? word.size() : part.size() - k - 1));
         }
-        if (at <= word.find_first_of(" \n") && end < word.size() && readings.size() < mostPathSteps &&
-            std::string_view("=:@").find(word[end]) != std::string_view::npos) {
+        if (at <= firstBlank && end < word.size() &&
+            std::string_view("=:@").find(word[end]) != std::string_view::npos &&
+            (suffixes += word.size() - end) <= 2 * mostPathBytes) {
             readings.insert(word.substr(end + 1));
         }
         if (part.starts_with("//")) {
@@ -124,6 +128,11 @@ public:
         }
         for (const std::string& folder : startingFolders(call)) {
             for (const std::string& path : readings) {
+                m_bytes += folder.size() + path.size();
+                if (m_overflows || m_bytes > mostPathBytes) {
+                    m_overflows = true;
+                    return;
+                }
                 const fs::path whole = fs::path(folder) / path;
                 ends.insert(toLower(walk(whole, steps)) + "/");
                 // Some programs tidy a path before the kernel sees it.
@@ -133,6 +142,7 @@ public:
             }
         }
         std::ranges::for_each(containers.blockedPaths, [this](const std::string& it) { addPattern(it); });
+        listedSteps = patternSteps;
         std::ranges::for_each(alwaysBlocked, [this](std::string_view it) { addPattern(std::string(it)); });
     }
 
@@ -145,6 +155,7 @@ public:
     std::set<std::string> steps; ///< Every path that the kernel would pass on the way to one of the words.
     std::set<std::string> ends;  ///< As a pattern's stem.
     std::set<std::string> patternSteps;
+    std::set<std::string> listedSteps; ///< Those of the policy's own patterns.
     std::vector<Pattern> patterns;
 
 private:
@@ -181,7 +192,8 @@ private:
             const std::size_t parent = here.size();
             passed.insert(here.append("/").append(name));
             m_bytes += here.size();
-            m_overflows = passed.size() > mostPathSteps || here.size() > longestStep || m_bytes > (1 << 20);
+            m_overflows =
+                passed.size() > mostPathSteps || here.size() > longestStep || m_bytes > mostPathBytes;
             if (const auto link = m_links.find(here); link != m_links.end() && !link->second.empty()) {
                 if (++hops > mostLinkHops) {
                     break;
@@ -242,12 +254,14 @@ std::optional<Decision> applyBlockedPaths(const Containers& containers, const Co
             }
         }
     }
-    const auto unseen =
-        std::ranges::find_if(trace.steps, [&](const auto& it) { return trace.isUnreadable(it); });
-    if (unseen != trace.steps.end() && !containers.blockedPaths.empty()) {
-        return Decision{Verdict::Ask, "containers.links",
-                        "nodgate cannot see whether " + citedPath(*unseen) +
-                            " is a link to a blocked path, so it needs the user's approval."};
+    for (const std::set<std::string>* steps : {&trace.steps, &trace.listedSteps}) {
+        const auto unseen =
+            std::ranges::find_if(*steps, [&](const auto& it) { return trace.isUnreadable(it); });
+        if (unseen != steps->end()) {
+            return Decision{containers.fallback.value_or(Verdict::Deny), "containers.links",
+                            "nodgate cannot read where the link " + citedPath(*unseen) +
+                                " leads, for which the container needs readlink. Use the real path."};
+        }
     }
     return std::nullopt;
 }

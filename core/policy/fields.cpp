@@ -266,9 +266,9 @@ std::string containerPattern(const yaml::Node& node) {
 
 std::string blockedPath(const yaml::Node& node) {
     const std::string value = text(node);
-    const std::string tidy = withoutFinalSlash(value);
-    if (value.starts_with('~') || value.starts_with('$') || tidy == "." || value.size() > 512 ||
-        ("/" + value + "/").find("/../") != std::string::npos) {
+    const std::string tidy = withoutFinalSlash(fs::path(value).lexically_normal());
+    if (value.starts_with('~') || value.starts_with('$') || value.find('\\') != std::string::npos ||
+        tidy == "." || value.size() > 512 || ("/" + value + "/").find("/../") != std::string::npos) {
         throw node.error(yaml::cited(value) + " can match no path in a container",
                          "Begin it with /, or give a name such as \"*.pem\", in at most 512 bytes.");
     }

@@ -121,6 +121,10 @@ void readConditions(const yaml::Node& node, ContainerRule& rule) {
     rule.containers = oneOrMore(node["container"], field::containerPattern);
     rule.match = field::text(node["match"]);
     rule.exact = node["exact"] && node["exact"].boolean();
+    if (rule.match.find_first_not_of("*/ '\"") == std::string::npos &&
+        field::verdict(node["verdict"]) == Verdict::Allow) {
+        throw node["match"].error("only listed commands may run unasked in a container", "Name the program.");
+    }
     if (rule.exact && field::verdict(node["verdict"]) != Verdict::Allow) {
         throw node["exact"].error("one more word would get a command past this rule",
                                   "Use it only in a rule that allows.");
