@@ -23,8 +23,8 @@ std::string refusalReason(const supervisor::Answer& answer) {
 
 /// A worker cannot write a receipt of nodgate's own kinds, such as a seal.
 std::string kindOf(const Json& message) {
-    for (const char* kind :
-         {"response", "websocket", "mcp", "a2a", "sql", "command", "edit", "message", "request"}) {
+    for (const char* kind : {"response", "websocket", "mcp", "a2a", "sql", "command", "edit", "message",
+                             "request", "container"}) {
         if (message["kind"].str() == kind) {
             return kind;
         }
@@ -111,7 +111,8 @@ void Arbiter::begin(rpc::Message& message) {
 
     const Verdict verdict = parseVerdict(head["verdict"].str()).value_or(Verdict::Deny);
     if (verdict != Verdict::Allow && m_terms.policy.mode == policy::Mode::Audit &&
-        head["rule"].str() != policy::privateRule && kindOf(head) != "request") {
+        head["rule"].str() != policy::privateRule && kindOf(head) != "request" &&
+        kindOf(head) != "container") {
         conclude(number, Verdict::Allow, "audit", Json::object({{"would", verdictName(verdict)}}), {});
     } else if (verdict != Verdict::Ask) {
         conclude(number, verdict, verdict == Verdict::Allow && head.has("covered") ? "cover" : "policy", {},
@@ -139,7 +140,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
     Json facts = Json::object();
     copyPresent(facts, message,
                 {"via", "cwd", "paths", "program", "matches", "also", "script", "operations", "direction",
-                 "from", "to", "identity", "tier"});
+                 "from", "to", "identity", "tier", "container_id"});
     const std::int64_t now = nowMs();
     supervisor::Question question{
         .run = m_journal.run(),
@@ -192,13 +193,14 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
     const Request& request = m_requests.at(number);
     Json detail = Json::object({{"request", number}});
     copyPresent(detail, request.message,
-                {"method",    "url",  "digest", "body_size", "secrets", "findings", "redacted", "operations",
-                 "via",       "cwd",  "paths",  "program",   "covered", "script",   "also",     "message",
-                 "direction", "from", "to",     "identity",  "tier",    "text"});
+                {"method",   "url",        "digest", "body_size", "secrets",      "findings",
+                 "redacted", "operations", "via",    "cwd",       "paths",        "program",
+                 "covered",  "script",     "also",   "message",   "direction",    "from",
+                 "to",       "identity",   "tier",   "text",      "container_id", "operation"});
     if (const auto span = tracing::Span::fromJson(request.message["trace"])) {
         detail.set("trace", span->toJson());
     }
-    if (request.message["kind"].str() == "command") {
+    if (request.message["kind"].str() == "command" || request.message.has("command")) {
         const Json& text = request.message[request.message.has("command") ? "command" : "summary"];
         detail.set("command", elided(m_journal.masker().mask(text.str()), longestCommand));
     }

@@ -79,6 +79,7 @@ void GateSession::startGate() {
 }
 
 void GateSession::gateEnded() {
+    m_containers.endAll("the gate ended");
     if (m_closed) {
         gateSynced();
         return;
@@ -116,7 +117,9 @@ void GateSession::handle(Guard& guard, const Json& message) {
                 m_gate.send("post", std::move(answer));
             }
         });
-        m_services.post->handle({m_journal, m_plan, m_permissions.policy, tell}, message);
+        message["job"].str() == "engine"
+            ? m_containers.handle(message, tell)
+            : m_services.post->handle({m_journal, m_plan, m_permissions.policy, tell}, message);
     } else if (type == "pins") {
         try {
             savePins(m_services.paths, message["server"].str(), message["pins"]);
@@ -166,6 +169,7 @@ void GateSession::finishClosing() {
         return;
     }
     const loop::Callback closed = std::exchange(m_closed, {});
+    m_containers.endAll("the run ended");
     for (Guard* guard : {&m_gate, &m_stdio}) {
         guard->end("the run ended");
         acknowledgeAll(*guard);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/container_gateway.h"
 #include "app/daemon/guard.h"
 #include "app/daemon/live_secrets.h"
 #include "core/supervisor/threat.h"
@@ -80,6 +81,7 @@ private:
     Guard m_stdio;
     LiveSecrets m_secrets{m_journal, m_plan, m_permissions,
                           [this](Json message) { m_gate.send("secrets", std::move(message)); }};
+    ContainerGateway m_containers{m_services.paths, m_journal, m_plan, m_permissions.policy};
     loop::Lifetime m_lifetime;
 };
 

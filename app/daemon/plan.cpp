@@ -1,6 +1,7 @@
 #include "app/daemon/plan.h"
 
 #include "app/daemon/commands_control.h"
+#include "app/daemon/container_gateway.h"
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/identities.h"
 #include "app/daemon/placement.h"
@@ -142,6 +143,7 @@ Json Plan::controls(const Permissions& permissions) const {
     }
     all.push_back(commandsControl(*this, permissions.policy));
     all.push_back(inspection);
+    std::ranges::move(gatewayControls(*this, permissions.policy), std::back_inserter(all));
     Json list = Json::array();
     for (const runtime::Control& control : all) {
         list.push(control.toJson());

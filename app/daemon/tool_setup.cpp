@@ -1,12 +1,13 @@
 #include "app/daemon/tool_setup.h"
 
 #include "app/daemon/hook_setup.h"
+#include "core/policy/containers.h"
 #include "runtimes/layout/layout.h"
 
 namespace nodgate::server {
 
 void planTools(Plan& plan, bool wanted) {
-    if (wanted && plan.profile) {
+    if ((wanted || policy::opensContainers(plan.policy)) && plan.profile) {
         plan.tools =
             planSetup(plan, plan.profile->mcp,
                       plan.profile->title + " gets no MCP server from nodgate, only `nodgate mcp call`: ");

@@ -91,6 +91,11 @@ QString ApprovalWording::title() const {
     if (kind() == "command") {
         return tr("Run a command");
     }
+    if (kind() == "container") {
+        return (m_approval.has("direction") ? tr("Take output from the container %1")
+                                            : tr("Run a command in the container %1"))
+            .arg(host());
+    }
     if (kind() == "edit") {
         const std::size_t files = m_approval["paths"].items().size();
         return files > 1 ? tr("Edit %1 files").arg(files) : tr("Edit a file");
@@ -137,6 +142,7 @@ QVariantList ApprovalWording::facts() const {
     add(tr("Fields"), operationNames("fields").join(", "));
     add(tr("Program"), shown(m_approval["program"].str()));
     add(tr("Script"), shown(m_approval["script"].str()));
+    add(tr("Container"), shown(m_approval["container_id"].str().substr(0, 12)));
     add(tr("Folder"), shown(m_approval["cwd"].str()));
     add(tr("Paths"), shown(join(m_approval["paths"].toStrings(), ", ")));
     return facts;
@@ -174,7 +180,8 @@ QVariantList ApprovalWording::pages() const {
             pages << QVariantMap{{"name", name}, {"tab", tab}, {"text", text}};
         }
     };
-    const QString what = kind() == "command"                        ? tr("Command, %1")
+    const bool runs = kind() == "command" || (kind() == "container" && !m_approval.has("direction"));
+    const QString what = runs                                       ? tr("Command, %1")
                          : kind() == "gate"                         ? tr("Artifact, %1")
                          : kind() == "request"                      ? tr("The agent's own words, %1")
                          : kind() == "edit"                         ? tr("Change, %1")

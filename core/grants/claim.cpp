@@ -69,6 +69,8 @@ public:
         } else if (kind == "message") {
             limit("no later run is the same peer");
             offer("messages", Json::object({{"kind", kind}, {"at", m_request["host"].str()}}));
+        } else if (kind == "container") {
+            offerExactly("an answer is for this very container and command");
         } else if (concealed) {
             offerExactly("it holds a secret");
         } else if (!(kind == "command" ? readCommand()
@@ -106,7 +108,8 @@ private:
         }
         const std::string text = textIn(policy, &Policy::network, id) + textIn(policy, &Policy::tools, id) +
                                  textIn(policy, &Policy::sql, id) + textIn(policy, &Policy::commands, id) +
-                                 textIn(policy, &Policy::edits, id) + textIn(policy, &Policy::messages, id);
+                                 textIn(policy, &Policy::edits, id) + textIn(policy, &Policy::messages, id) +
+                                 textIn(policy, &Policy::containers, id);
         if (text.empty()) {
             limit("the rule that asks is not in the run's policy");
         }

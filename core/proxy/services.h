@@ -54,6 +54,7 @@ struct Services {
     bool watchesStarts = false; ///< The helper holds each program at its start.
     Clearances clearances;
     std::size_t bufferedBytes = 0;
+    std::size_t containerCalls = 0; ///< Under way.
     std::int64_t apiPort = 0;
     Json hookFormat;
     std::optional<tracing::Span> trace;

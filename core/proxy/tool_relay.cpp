@@ -48,7 +48,7 @@ void ToolRelay::take(const std::string& line) {
         return;
     }
     using enum toolserver::Step::Kind;
-    toolserver::Step step = toolserver::interpret(ownTools(), line);
+    toolserver::Step step = toolserver::interpret(ownTools(m_services.judge.policy()), line);
     if (step.kind == Reply) {
         m_client->write(step.reply);
     } else if (step.kind == Cancel) {

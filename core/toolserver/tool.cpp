@@ -13,7 +13,7 @@ namespace {
 using Type = Parameter::Type;
 
 const char* schemaType(Type type) {
-    return std::array{"string", "integer", "boolean", "object"}.at(static_cast<std::size_t>(type));
+    return std::array{"string", "integer", "boolean", "object", "array"}.at(static_cast<std::size_t>(type));
 }
 
 Json fromText(const Json& value, Type type) {
@@ -33,7 +33,8 @@ Json readValue(const Parameter& parameter, const Json& given) {
         !value.isInt() && std::abs(number) < 1e15 && number == std::trunc(number)) {
         value = static_cast<std::int64_t>(number);
     }
-    const std::array fits{value.isString(), value.isInt(), value.isBool(), value.isObject()};
+    const std::array fits{value.isString(), value.isInt(), value.isBool(), value.isObject(),
+                          value.isArray() && std::ranges::all_of(value.items(), &Json::isString)};
     const std::string most = std::to_string(parameter.most);
     if (!fits.at(static_cast<std::size_t>(parameter.type))) {
         throw badInput(parameter.name + " is not of the type " + schemaType(parameter.type),
@@ -41,6 +42,9 @@ Json readValue(const Parameter& parameter, const Json& given) {
     }
     if (std::cmp_greater(value.str().size(), parameter.most)) {
         throw badInput(parameter.name + " is longer than the limit of " + most + " bytes", "Shorten it.");
+    }
+    if (std::cmp_greater(value.items().size(), parameter.most)) {
+        throw badInput(parameter.name + " has more than " + most + " words", "Shorten it.");
     }
     if (value.integer() < 0 || value.integer() > parameter.most) {
         throw badInput(parameter.name + " is out of range", "Give a number from 0 to " + most + ".");
@@ -54,8 +58,12 @@ Json Tool::toJson() const {
     Json properties = Json::object();
     Json required = Json::array();
     for (const Parameter& parameter : parameters) {
-        properties.set(parameter.name, Json::object({{"type", schemaType(parameter.type)},
-                                                     {"description", parameter.description}}));
+        Json schema =
+            Json::object({{"type", schemaType(parameter.type)}, {"description", parameter.description}});
+        if (parameter.type == Type::Words) {
+            schema.set("items", Json::object({{"type", "string"}}));
+        }
+        properties.set(parameter.name, schema);
         if (parameter.required) {
             required.push(parameter.name);
         }

@@ -6,13 +6,14 @@
 namespace nodgate::toolserver {
 
 struct Parameter {
-    enum class Type { Text, Number, Flag, Object };
+    enum class Type { Text, Number, Flag, Object, Words };
 
     std::string name;
     std::string description;
     Type type = Type::Text;
     bool required = false;
-    std::int64_t most = 4096; ///< Bytes of a text, or the value of a number, which is never negative.
+    /// Bytes of a text, the count of words, or the value of a number, which is never negative.
+    std::int64_t most = 4096;
 };
 
 struct Tool {

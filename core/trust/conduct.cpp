@@ -25,7 +25,7 @@ void Conduct::note(const Event& event) {
     const bool received = event.kind == "response" || event.detail["direction"].str() == "in" ||
                           event.rule == "inspect.injection" || event.rule == "inspect.tools";
     if ((event.verdict != "allow" && event.verdict != "deny") || !event.detail.has("request") ||
-        event.kind == "result" || event.kind == "request") {
+        event.kind == "result" || event.kind == "request" || event.rule == "containers.engine") {
         return;
     }
     const bool denies = event.verdict == "deny";

@@ -1,0 +1,1 @@
+nodgate_library(gateway PUBLIC nodgate::inspect)
