@@ -59,6 +59,19 @@ QString ApprovalWording::teamTitle() const {
                : tr("Send a message to %1").arg(shown(elided(m_approval["to"].str(), 80)));
 }
 
+QString ApprovalWording::browserTitle() const {
+    const std::string& action = m_approval["action"].str();
+    if (action == "download") {
+        // A page can make a file itself, which then comes from no host.
+        return host().isEmpty() ? tr("Download a file that the page made")
+                                : tr("Download a file from %1").arg(host());
+    }
+    return (action == "upload"   ? tr("Upload a file to %1")
+            : action == "submit" ? tr("Submit a form to %1")
+                                 : tr("Act in the browser at %1"))
+        .arg(host());
+}
+
 QVariantList ApprovalWording::signatures() const {
     QVariantList remarks;
     for (const Json& artifact : m_approval["artifacts"].items()) {
@@ -84,6 +97,9 @@ QVariantList ApprovalWording::signatures() const {
 QString ApprovalWording::title() const {
     if (kind() == "gate" || kind() == "message" || kind() == "request") {
         return teamTitle();
+    }
+    if (kind() == "browser") {
+        return browserTitle();
     }
     if (kind() == "http") {
         return requestTitle();
@@ -120,7 +136,7 @@ QString ApprovalWording::title() const {
 }
 
 QString ApprovalWording::subject() const {
-    return shown((kind() == "http" ? request()["url"] : m_approval["summary"]).str());
+    return shown((kind() == "http" || kind() == "browser" ? request()["url"] : m_approval["summary"]).str());
 }
 
 QVariantList ApprovalWording::facts() const {

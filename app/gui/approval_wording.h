@@ -33,6 +33,7 @@ private:
     QString host() const;
     QString requestTitle() const;
     QString teamTitle() const;
+    QString browserTitle() const;
     QStringList headLines() const;
     QString toolArguments() const;
     /// That member of each operation, with no repeats.

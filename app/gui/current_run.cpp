@@ -8,7 +8,7 @@ namespace nodgate::gui {
 CurrentRun::CurrentRun(Connection& connection, Notice& notice, const RunList& runs)
     : m_connection(connection), m_notice(notice), m_runs(runs), m_receipts(connection),
       m_timeline(m_receipts), m_changes(connection), m_landing(connection, notice, m_changes),
-      m_checkpoints(connection, notice), m_removal(connection) {
+      m_checkpoints(connection, notice), m_removal(connection), m_browser(connection, notice) {
     connect(&m_checkpoints, &CheckpointList::rewound, this, &CurrentRun::refreshTab);
     connect(&m_timeline, &Timeline::receiptRequested, this, &CurrentRun::showReceipt);
 }
@@ -26,6 +26,11 @@ void CurrentRun::set(const Json& run) {
     m_controls.setEntries(std::move(entries));
     m_levels.setEntries(levelsOf(run));
     m_facts.setEntries(factsOf(run, m_runs));
+    m_browser.setRun(run);
+    if (m_tab == BrowserTab && !m_browser.present()) {
+        m_tab = TerminalTab;
+        Q_EMIT tabChanged();
+    }
     if (another) {
         m_receipts.setRun(id());
         m_landing.setRun(id());

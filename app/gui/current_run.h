@@ -3,6 +3,7 @@
 #include "app/gui/checkpoint_list.h"
 #include "app/gui/landing.h"
 #include "app/gui/removal.h"
+#include "app/gui/run_browser.h"
 #include "app/gui/run_list.h"
 #include "app/gui/timeline.h"
 #include "app/gui/wording.h"
@@ -31,6 +32,8 @@ class CurrentRun : public QObject {
     Q_PROPERTY(bool paused READ paused NOTIFY changed)
     Q_PROPERTY(bool sealed READ sealed NOTIFY changed)
     Q_PROPERTY(bool hasFiles READ hasFiles NOTIFY changed)
+    Q_PROPERTY(bool linkLost READ linkLost NOTIFY changed)
+    Q_PROPERTY(QString remote READ remote NOTIFY changed)
     Q_PROPERTY(bool audited READ audited NOTIFY changed)
     Q_PROPERTY(QString threat READ threat NOTIFY changed)
     Q_PROPERTY(int threatTone READ threatTone NOTIFY changed)
@@ -46,9 +49,10 @@ class CurrentRun : public QObject {
     Q_PROPERTY(nodgate::gui::Landing* landing READ landing CONSTANT)
     Q_PROPERTY(nodgate::gui::CheckpointList* checkpoints READ checkpoints CONSTANT)
     Q_PROPERTY(nodgate::gui::Removal* removal READ removal CONSTANT)
+    Q_PROPERTY(nodgate::gui::RunBrowser* browser READ browser CONSTANT)
 
 public:
-    enum Tab { ActivityTab, TerminalTab, ChangesTab, CheckpointsTab, ReceiptsTab };
+    enum Tab { ActivityTab, TerminalTab, ChangesTab, CheckpointsTab, ReceiptsTab, BrowserTab };
     Q_ENUM(Tab)
 
     CurrentRun(Connection& connection, Notice& notice, const RunList& runs);
@@ -79,6 +83,8 @@ public:
     bool sealed() const { return m_run["sealed"].boolean(); }
     int changedFiles() const { return static_cast<int>(m_run["changed_files"].integer()); }
     bool hasFiles() const { return !m_run["files_removed"].boolean(); }
+    bool linkLost() const { return live() && m_run["link"].str() == "lost"; }
+    QString remote() const { return shown(m_run["remote"].str()); }
     bool audited() const { return m_run["mode"].str() == "audit"; }
     /// A raised threat level and what it means; else empty.
     QString threat() const;
@@ -96,6 +102,7 @@ public:
     Landing* landing() { return &m_landing; }
     CheckpointList* checkpoints() { return &m_checkpoints; }
     Removal* removal() { return &m_removal; }
+    RunBrowser* browser() { return &m_browser; }
 
     Q_INVOKABLE void togglePause();
     Q_INVOKABLE void stop();
@@ -125,6 +132,7 @@ private:
     Landing m_landing;
     CheckpointList m_checkpoints;
     Removal m_removal;
+    RunBrowser m_browser;
 };
 
 } // namespace nodgate::gui

@@ -35,10 +35,25 @@ Look lookOfRun(const Json& run) {
         {"paused", {"pause", Tone::tr("Paused")}},
         {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}}};
     const std::string& state = run["state"].str();
+    if (state == "running" && run["link"].str() == "lost") {
+        return {"link_broken", Tone::tr("Reconnecting"), Tone::Warn};
+    }
+    if (state == "running" && run["browser"]["taken_over"].boolean()) {
+        return {"pointer", Tone::tr("Taken over"), Tone::Warn};
+    }
     if (state == "running" && run["activity"].str() == "waiting") {
         return {"speech", Tone::tr("Needs input"), Tone::Warn};
     }
     return state == "exited" ? lookOfExit(run["exit_code"].integer(-1)) : lookUp(looks, state);
+}
+
+Look lookOfLink(const std::string& link) {
+    static const std::map<std::string, Look> looks{
+        {"", {}},
+        {"connecting", {"clock", Tone::tr("Connecting"), Tone::Accent}},
+        {"up", {"link", Tone::tr("Link up"), Tone::Good}},
+        {"lost", {"link_broken", Tone::tr("Link lost"), Tone::Warn}}};
+    return lookUp(looks, link);
 }
 
 Look lookOfControl(const Json& control) {
@@ -82,6 +97,9 @@ Look lookOfReceipt(const Json& receipt) {
         {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},
         {"threat", {"warning", Tone::tr("Threat"), Tone::Bad}},
         {"skill", {"book", Tone::tr("Skill"), Tone::Accent}},
+        {"placed", {"server", Tone::tr("Placed"), Tone::Accent}},
+        {"link", {"link", Tone::tr("Link")}},
+        {"screenshot", {"camera", Tone::tr("Screenshot")}},
         {"claim", {"speech", Tone::tr("Unverified"), Tone::Warn}},
         {"node.start", {"play", Tone::tr("Started"), Tone::Accent}},
         {"node.end", {"flag", Tone::tr("Ended")}},
@@ -108,6 +126,13 @@ Look lookOfReceipt(const Json& receipt) {
     }
     if (verdict == "allow" && kind == "message") {
         return {"speech", Tone::tr("Message"), Tone::Good};
+    }
+    // These kinds show a verdict like any other, unless there is none or it lets them pass.
+    if (kind == "browser" && (verdict.empty() || verdict == "allow")) {
+        return {"globe", Tone::tr("Browser"), verdict.empty() ? Tone::Accent : Tone::Good};
+    }
+    if (kind == "container" && (verdict.empty() || verdict == "allow")) {
+        return {"box", Tone::tr("Container"), verdict.empty() ? Tone::Accent : Tone::Good};
     }
     return lookUp(looks, looks.contains(kind) || verdict.empty() ? kind : verdict);
 }

@@ -29,6 +29,8 @@ struct Look {
 };
 
 Look lookOfRun(const Json& run);
+/// Of a run's `link`. It has no word where there is none.
+Look lookOfLink(const std::string& link);
 Look lookOfControl(const Json& control);
 Look lookOfCheck(const Json& check);
 Look lookOfReceipt(const Json& receipt);

@@ -104,7 +104,7 @@ MainWindow::MainWindow(const Paths& paths, const fs::path& daemon)
     m_window->setIcon(applicationIcon());
     QObject::connect(m_window, &QWindow::visibilityChanged, m_workbench.get(),
                      [this](QWindow::Visibility now) {
-                         m_workbench->usage().setWatched(now != QWindow::Hidden && now != QWindow::Minimized);
+                         m_workbench->setOnScreen(now != QWindow::Hidden && now != QWindow::Minimized);
                      });
     logFirstPage(*m_window, *m_workbench);
     m_workbench->connection()->open();

@@ -66,6 +66,22 @@ Json messageRuleFor(const Json& detail) {
                : Json();
 }
 
+Json browserRuleFor(const Json& receipt) {
+    const std::string host = hostOfReceipt(receipt);
+    const Json& action = receipt["detail"]["action"];
+    return isPlainName(host) && isPlainName(action.str())
+               ? sectionWith("browser", Json::object({{"host", host}, {"actions", Json::array({action})}}))
+               : Json();
+}
+
+Json containerRuleFor(const Json& detail) {
+    return isPlainName(detail["host"].str()) && isPlainName(detail["command"].str())
+               ? sectionWith("containers", Json::object({{"container", detail["host"]},
+                                                         {"match", detail["command"]},
+                                                         {"exact", true}}))
+               : Json();
+}
+
 Json exemptionFor(const Json& receipt) {
     Json ids = Json::array();
     for (const Json& finding : receipt["detail"]["findings"].items()) {
@@ -118,6 +134,12 @@ Json ruleAllowing(const Json& receipt) {
     }
     if (rule == "messages.default" || rule.starts_with("messages.rules")) {
         return messageRuleFor(detail);
+    }
+    if (rule.starts_with("browser.")) {
+        return browserRuleFor(receipt);
+    }
+    if (rule == "containers.default" || rule.starts_with("containers.rules")) {
+        return containerRuleFor(detail);
     }
     return rule.starts_with("inspect.") ? exemptionFor(receipt) : Json();
 }

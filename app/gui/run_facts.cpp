@@ -32,10 +32,30 @@ Entry originFact(const std::string& origin, const RunList& runs) {
                      shown(origin));
 }
 
+void addPlaceFacts(std::vector<Entry>& facts, const Json& run) {
+    if (const QString remote = shown(run["remote"].str()); !remote.isEmpty()) {
+        facts.push_back(
+            run["runtime"].str() == "browser"
+                ? factEntry("globe", remote, Tone::tr("Where its browser is. Only the host is kept."))
+                : factEntry("server", remote, Tone::tr("Where the agent runs")));
+    }
+    if (const Look link = lookOfLink(run["link"].str()); !link.word.isEmpty() && !hasEnded(run)) {
+        facts.push_back(factEntry("link", link.word,
+                                  Tone::tr("The link to that machine carries the terminal, the files and all "
+                                           "of the agent's traffic.")));
+        facts.back().look = link;
+    }
+    if (const QString profile = shown(run["browser_profile"].str()); !profile.isEmpty()) {
+        facts.push_back(
+            factEntry("bookmark", profile, Tone::tr("The browser's profile, which outlasts the run")));
+    }
+}
+
 } // namespace
 
 std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
     std::vector<Entry> facts;
+    addPlaceFacts(facts, run);
     if (const Json& identity = run["identity"]; identity.isObject()) {
         facts.push_back(factEntry("person", identityText(identity),
                                   Tone::tr("Its identity when it started: %2\nIt acts for the user %1")
@@ -53,7 +73,7 @@ std::vector<Entry> factsOf(const Json& run, const RunList& runs) {
         facts.push_back(repositoriesFact(run["repos"]));
     }
     if (!run["image"].str().empty()) {
-        facts.push_back(factEntry("box", shown(run["image"].str()), Tone::tr("The container's image")));
+        facts.push_back(factEntry("box", shown(run["image"].str()), Tone::tr("The image that it runs in")));
     }
     for (const Json& port : run["ports"].items()) {
         facts.push_back(factEntry(

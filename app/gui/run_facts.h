@@ -4,7 +4,7 @@
 
 namespace nodgate::gui {
 
-/// What sets this run apart from a plain one: image, ports, repositories, origin and landings.
+/// What sets this run apart from a plain one: place, link, image, ports, repositories, origin and landings.
 std::vector<Entry> factsOf(const Json& run, const RunList& runs);
 
 /// The run's controls by level: each level that it has, with the controls' names as `title`.

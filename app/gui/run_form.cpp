@@ -27,11 +27,13 @@ std::vector<Entry> choicesOf(const Json& list) {
 
 } // namespace
 
-RunForm::RunForm(Connection& connection, Starter& starter)
-    : m_connection(connection), m_starter(starter), m_repo(QDir::currentPath()) {
+RunForm::RunForm(Connection& connection, Starter& starter, WindowSettings& settings)
+    : m_connection(connection), m_starter(starter), m_repo(QDir::currentPath()), m_place(settings) {
     connect(&connection, &Connection::opened, this, &RunForm::loadCatalog);
     connect(this, &RunForm::edited, this, &RunForm::noticeEdit);
     connect(&m_options, &RunOptions::edited, this, &RunForm::noticeEdit);
+    connect(&m_place, &RunPlace::edited, this, &RunForm::noticeEdit);
+    connect(&m_place, &RunPlace::edited, this, &RunForm::showRuntimes);
 }
 
 void RunForm::loadCatalog() {
@@ -58,18 +60,27 @@ void RunForm::setCatalog(const Json& catalog) {
     m_agents.setEntries(std::move(choices));
 
     // The default stays the sandbox even where it is unavailable: only the user picks a weaker one.
-    choices = choicesOf(catalog["runtimes"]);
-    for (Entry& choice : choices) {
-        if (choice.available) {
-            const bool isolated = choice.key == "sandbox" || choice.key == "container";
-            choice.look = lookOfControl(Json::object({{"level", isolated ? "enforced" : "cooperative"}}));
-        }
-    }
-    m_runtimes.setEntries(std::move(choices));
+    m_runtimeCatalog = catalog["runtimes"];
+    showRuntimes();
 
     choices = choicesOf(catalog["presets"]);
     choices.push_back({.title = tr("Policy file"), .detail = tr("Your own rules, written in YAML.")});
     m_presets.setEntries(std::move(choices));
+}
+
+void RunForm::showRuntimes() {
+    std::vector<Entry> choices = choicesOf(m_runtimeCatalog);
+    for (Entry& choice : choices) {
+        const bool isolated = choice.key == "sandbox" || choice.key == "container" ||
+                              (choice.key == "browser" && !m_place.hasAddress());
+        if (choice.available) {
+            choice.look =
+                choice.key == "remote"
+                    ? Look{"search", tr("Checked at the start")}
+                    : lookOfControl(Json::object({{"level", isolated ? "enforced" : "cooperative"}}));
+        }
+    }
+    m_runtimes.setEntries(std::move(choices));
 }
 
 void RunForm::addRepo(const QString& path) {
@@ -93,7 +104,10 @@ void RunForm::showFurtherRepos() {
 }
 
 void RunForm::noticeEdit() {
-    m_options.setRuntime(m_runtime);
+    using enum RunOptions::Machine;
+    m_options.setMachine(m_runtime == "container"                          ? Container
+                         : m_runtime == "remote" && m_place.makesMachine() ? Provided
+                                                                           : None);
     // What was found is about another run than the form now describes.
     if (!m_preflight.isNull()) {
         setStatus({});
@@ -122,9 +136,13 @@ QString RunForm::whatIsMissing() const {
     if (m_preset.isEmpty() && m_policyFile.trimmed().isEmpty()) {
         return tr("No policy file is named.\nType its path, or pick a preset.");
     }
+    if (QString missing = m_place.whatIsMissing(m_runtime); !missing.isEmpty()) {
+        return missing;
+    }
     const Json now = answers();
     for (const auto& [key, before] : m_origin.answers.members()) {
-        if (!isUnset(before) && isUnset(now[key]) && key != "agent" && key != "command") {
+        if (!isUnset(before) && isUnset(now[key]) && key != "agent" && key != "command" &&
+            !leavesBehind(key)) {
             return tr("The run has the setting “%1”, which can be changed here but not taken away.\n"
                       "Put it back, or start a new run.")
                 .arg(shown(key));

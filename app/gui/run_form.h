@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/run_options.h"
+#include "app/gui/run_place.h"
 #include "app/gui/starter.h"
 
 namespace nodgate::gui {
@@ -30,10 +31,11 @@ class RunForm : public QObject {
     Q_PROPERTY(nodgate::gui::RowModel* presets READ presets CONSTANT)
     Q_PROPERTY(nodgate::gui::RowModel* furtherRepos READ furtherRepos CONSTANT)
     Q_PROPERTY(nodgate::gui::RunOptions* options READ options CONSTANT)
+    Q_PROPERTY(nodgate::gui::RunPlace* place READ place CONSTANT)
     Q_PROPERTY(QString exposed READ exposed NOTIFY statusChanged)
 
 public:
-    RunForm(Connection& connection, Starter& starter);
+    RunForm(Connection& connection, Starter& starter, WindowSettings& settings);
 
     QString title() const;
     /// Whether it forks or resumes a run, whose repositories are settled.
@@ -48,6 +50,7 @@ public:
     RowModel* presets() { return &m_presets; }
     RowModel* furtherRepos() { return &m_furtherRepoRows; }
     RunOptions* options() { return &m_options; }
+    RunPlace* place() { return &m_place; }
     /// The files that held the start back, a line each with its reason; else empty.
     QString exposed() const;
 
@@ -85,8 +88,11 @@ private:
     };
 
     Json changedAnswers() const;
+    /// Whether the daemon drops this setting of the origin, as it does for a fork in another runtime.
+    bool leavesBehind(const std::string& key) const;
     void showStart(const Json& run);
     void setCatalog(const Json& catalog);
+    void showRuntimes();
     QString whatIsMissing() const;
     void showFurtherRepos();
     void noticeEdit();
@@ -112,11 +118,13 @@ private:
     Json m_draft;
     EntryList m_agents;
     EntryList m_installed;
+    Json m_runtimeCatalog;
     EntryList m_runtimes;
     EntryList m_presets;
     QStringList m_furtherRepos;
     EntryList m_furtherRepoRows;
     RunOptions m_options;
+    RunPlace m_place;
     Json m_submitted;
     Json m_preflight; ///< What was found about m_submitted, while the user decides.
 };

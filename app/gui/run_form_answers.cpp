@@ -36,6 +36,10 @@ QString RunForm::title() const {
 
 Json RunForm::answers() const {
     Json params = m_options.params();
+    const Json placed = m_place.params(m_runtime);
+    for (const auto& [key, value] : placed.members()) {
+        params.set(key, value);
+    }
     const fs::path repo = absolutePath(m_repo).toStdString();
     for (const char* key : {"read", "write"}) {
         Json paths = Json::array();
@@ -63,11 +67,17 @@ Json RunForm::changedAnswers() const {
     const bool otherProgram =
         now["agent"] != m_origin.answers["agent"] || now["command"] != m_origin.answers["command"];
     for (const auto& [key, value] : now.members()) {
-        if (value != m_origin.answers[key] || (otherProgram && (key == "agent" || key == "command"))) {
+        if (value != m_origin.answers[key] || leavesBehind(key) ||
+            (otherProgram && (key == "agent" || key == "command"))) {
             changed.set(key, value);
         }
     }
     return changed;
+}
+
+bool RunForm::leavesBehind(const std::string& key) const {
+    return m_origin.answers["runtime"].str() != m_runtime.toStdString() &&
+           (key == "remote" || key == "browser_profile" || key == "image");
 }
 
 void RunForm::fill(const Json& settings) {
@@ -94,6 +104,7 @@ void RunForm::fill(const Json& settings) {
     m_policyFile = isFile ? policy : QString();
     m_unattended = settings["unattended"].boolean();
     m_audit = settings["audit"].boolean();
+    m_place.fill(settings);
     m_options.fill(settings);
     showFurtherRepos();
     setStatus({});

@@ -31,7 +31,8 @@ RunGroup groupOf(const Json& run) {
     }
     const std::string& state = run["state"].str();
     const bool idle = state == "running" && run["activity"].str() == "waiting";
-    return idle || state == "waiting" || run["threat"].str() == "pause" ? NeedsYou : Working;
+    const bool held = run["browser"]["taken_over"].boolean();
+    return idle || held || state == "waiting" || run["threat"].str() == "pause" ? NeedsYou : Working;
 }
 
 RunList::RunList() : RowModel({"runId", "name"}) {}

@@ -4,7 +4,7 @@ namespace nodgate::gui {
 namespace {
 
 struct OptionField {
-    enum Kind { ForContainer, Text, List };
+    enum Kind { ForMachine, Text, List };
 
     const char* key;
     Kind kind;
@@ -16,9 +16,9 @@ const std::vector<OptionField>& optionFields() {
     using enum OptionField::Kind;
     static const std::vector<OptionField> fields{
         {"name", Text, RunOptions::tr("Name"), RunOptions::tr("By default, the task's first line")},
-        {"image", ForContainer, RunOptions::tr("Image"), RunOptions::tr("By default, devcontainer.json's")},
-        {"cpus", ForContainer, RunOptions::tr("CPUs"), RunOptions::tr("A limit, such as 2")},
-        {"memory", ForContainer, RunOptions::tr("Memory"), RunOptions::tr("A limit, such as 4g")},
+        {"image", ForMachine, RunOptions::tr("Image"), RunOptions::tr("By default, devcontainer.json's")},
+        {"cpus", ForMachine, RunOptions::tr("CPUs"), RunOptions::tr("A limit, such as 2")},
+        {"memory", ForMachine, RunOptions::tr("Memory"), RunOptions::tr("A limit, such as 4g")},
         {"setup", Text, RunOptions::tr("Set-up command"), RunOptions::tr("Runs inside, before the agent")},
         {"copy", List, RunOptions::tr("Files to copy"), RunOptions::tr("Ignored files, one pattern a line")},
         {"hide", List, RunOptions::tr("Files to hide"), RunOptions::tr("One pattern a line, such as .env")},
@@ -49,7 +49,7 @@ int RunOptions::count() const {
 }
 
 bool RunOptions::applies(int row) const {
-    return m_container || optionFields()[row].kind != OptionField::ForContainer;
+    return m_machine != Machine::None || optionFields()[row].kind != OptionField::ForMachine;
 }
 
 Json RunOptions::params() const {
@@ -97,8 +97,8 @@ void RunOptions::fill(const Json& settings) {
     Q_EMIT edited();
 }
 
-void RunOptions::setRuntime(const QString& runtime) {
-    if (const bool container = runtime == "container"; std::exchange(m_container, container) != container) {
+void RunOptions::setMachine(Machine machine) {
+    if (std::exchange(m_machine, machine) != machine) {
         rowsChanged(0, count() - 1);
         Q_EMIT edited();
     }
@@ -113,7 +113,9 @@ void RunOptions::setText(int row, const QString& text) {
 
 QVariantList RunOptions::values(int row) const {
     const OptionField& field = optionFields()[row];
-    return {QString(field.key), field.title, field.hint, applies(row), m_texts[row]};
+    const bool provided = m_machine == Machine::Provided && std::string_view(field.key) == "image";
+    return {QString(field.key), field.title, provided ? tr("The provider's image or template") : field.hint,
+            applies(row), m_texts[row]};
 }
 
 } // namespace nodgate::gui

@@ -18,6 +18,9 @@ class RunOptions : public nodgate::gui::RowModel {
     Q_PROPERTY(int setCount READ setCount NOTIFY edited)
 
 public:
+    /// What the run gets that takes an image and limits.
+    enum class Machine { None, Container, Provided };
+
     RunOptions();
 
     int count() const override;
@@ -27,7 +30,7 @@ public:
     Json params() const;
 
     void fill(const Json& settings);
-    void setRuntime(const QString& runtime);
+    void setMachine(Machine machine);
     Q_INVOKABLE void setText(int row, const QString& text);
 
 Q_SIGNALS:
@@ -42,7 +45,7 @@ private:
     QString m_identity;
     QStringList m_skills;
     bool m_mcp = false;
-    bool m_container = false;
+    Machine m_machine = Machine::None;
     bool m_uncommitted = false;
     bool m_disposable = false;
 };

@@ -19,7 +19,7 @@ bool runMatches(const Json& run, const QStringList& words) {
     }
     QStringList parts{taskOf(run), placeOf(run), permissionsOf(run), lookOfRun(run).word,
                       lookOfThreat(run).word};
-    for (const char* key : {"id", "name", "agent", "runtime"}) {
+    for (const char* key : {"id", "name", "agent", "runtime", "remote"}) {
         parts << shown(run[key].str());
     }
     const QString text = parts.join('\n');

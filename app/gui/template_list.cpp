@@ -1,15 +1,19 @@
 #include "app/gui/template_list.h"
 
 #include "app/gui/run_facts.h"
+#include "app/gui/run_place.h"
 
 namespace nodgate::gui {
 
 QString TemplateList::detailOf(int row) const {
     const Json& settings = at(row).second;
+    const std::string runtime = settings.has("runtime") ? settings["runtime"].str() : "sandbox";
     const QString what = taskOf(settings);
     return tr("%1 → %2 → %3")
         .arg(what.isEmpty() ? capitalised(settings["agent"].str()) : what.left(60),
-             capitalised(settings.has("runtime") ? settings["runtime"].str() : "sandbox"),
+             equalsIgnoringCase(runtime, "remote") && settings.has("remote")
+                 ? shown(elided(settings["remote"].str(), 60))
+                 : capitalised(runtime),
              permissionsOf(settings.has("policy") ? settings : Json(settings).set("policy", "balanced")));
 }
 
@@ -36,11 +40,16 @@ void TemplateList::save(const QString& name, const Json& settings) {
     change([&] {
         const std::string wanted = name.trimmed().toStdString();
         const Json::Object before = m_file.all();
-        m_file.save(wanted, settings);
-        m_notice.show(Tone::Good, tr("Saved the template “%1”.").arg(shown(wanted)));
+        const Json kept = withoutBrowserKey(settings);
+        m_file.save(wanted, kept);
+        const QString cut = kept == settings
+                                ? QString()
+                                : '\n' + tr("It has only the host of the browser's address, and will ask "
+                                            "for the rest. One that says $NAME there starts at once.");
+        m_notice.show(Tone::Good, tr("Saved the template “%1”.").arg(shown(wanted)) + cut);
         for (const Json::Member& old : before) {
             if (equalsIgnoringCase(old.first, wanted)) {
-                offerUndo(tr("Replaced the template “%1”."), old);
+                offerUndo(tr("Replaced the template “%1”.") + cut, old);
             }
         }
     });

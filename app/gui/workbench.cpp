@@ -15,8 +15,8 @@ bool isInRepository(QDir folder) {
 
 Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     : m_connection(paths, daemon), m_settings(paths.config / "window.json"), m_templates(paths, m_notice),
-      m_run(m_connection, m_notice, m_runs), m_queue(m_connection), m_form(m_connection, m_starter),
-      m_machine(m_connection) {
+      m_run(m_connection, m_notice, m_runs), m_queue(m_connection),
+      m_form(m_connection, m_starter, m_settings), m_machine(m_connection) {
     m_commands.add({"policy",
                     tr("Edit a policy"),
                     "Ctrl+Shift+Y",
@@ -102,7 +102,7 @@ void Workbench::restoreView() {
     if (run.isNull() && m_runs.count() > 0) {
         run = m_runs.at(0);
     }
-    m_run.setTab(std::clamp<int>(m_settings.value("tab", m_run.tab()).toInt(), 0, CurrentRun::ReceiptsTab));
+    m_run.setTab(std::clamp<int>(m_settings.value("tab", m_run.tab()).toInt(), 0, CurrentRun::BrowserTab));
     m_run.set(run);
     // A window that was opened from a menu has no repository around it.
     if (!run["repo"].str().empty() && !isInRepository(QDir::current())) {
@@ -164,6 +164,12 @@ void Workbench::showRun(const QString& id) {
     }
     browseRun(id);
     Q_EMIT pageEntered();
+}
+
+void Workbench::setOnScreen(bool onScreen) {
+    m_onScreen = onScreen;
+    m_usage.setWatched(onScreen);
+    Q_EMIT onScreenChanged();
 }
 
 void Workbench::showPage(int page) {

@@ -79,7 +79,6 @@ public:
     Starter* starter() { return &m_starter; }
     TemplateList* templates() { return &m_templates; }
     RunRows* rows() { return &m_rows; }
-    RunUsage& usage() { return m_usage; }
     /// What the current run uses.
     RowModel* meters() { return &m_meters; }
     /// Every run that the daemon has, whatever the search shows.
@@ -100,6 +99,10 @@ public:
     int page() const { return m_page; }
     bool anyLive() const { return m_runs.anyLive() || m_workflows.anyLive(); }
     bool starting() const { return m_starter.busy(); }
+
+    /// Whether the window is neither hidden nor minimised.
+    bool onScreen() const { return m_onScreen; }
+    void setOnScreen(bool onScreen);
 
     /// The size that new runs start with, so that their first screen needs no redrawing.
     void setTerminalSize(int rows, int cols);
@@ -135,6 +138,7 @@ Q_SIGNALS:
     void pageEntered();
     void runsChanged();
     void startingChanged();
+    void onScreenChanged();
 
 private:
     void addWindowCommands();
@@ -173,6 +177,7 @@ private:
     Machine m_machine;
     Page m_page = NoPage; ///< Until the daemon has answered, or failed to.
     bool m_followStart = false;
+    bool m_onScreen = true;
     QSize m_terminalSize{80, 24};
     Terminals m_terminals{*this};
     Evidence m_evidence{m_connection, m_notice};

@@ -70,7 +70,10 @@ void Workbench::addRunCommands() {
                                  m_run.setTab(number);
                                  showRun(m_run.runId());
                              },
-                             [this] { return !m_run.id().empty(); },
+                             [this, number] {
+                                 return number == CurrentRun::BrowserTab ? m_run.browser()->present()
+                                                                         : !m_run.id().empty();
+                             },
                              glyph};
     };
     m_commands.addFirst(
@@ -79,6 +82,22 @@ void Workbench::addRunCommands() {
          tab(CurrentRun::ChangesTab, tr("Show the changes"), "changes"),
          tab(CurrentRun::CheckpointsTab, tr("Show the checkpoints"), "checkpoint"),
          tab(CurrentRun::ReceiptsTab, tr("Show the receipts"), "lock"),
+         tab(CurrentRun::BrowserTab, tr("Show the browser"), "globe"),
+         {"browser.takeOver",
+          tr("Take over this run's browser"),
+          {},
+          [this] {
+              m_commands.run("tab" + QString::number(CurrentRun::BrowserTab));
+              m_run.browser()->takeOver(true);
+          },
+          [this, open] { return open() && m_run.browser()->open() && !m_run.browser()->takenOver(); },
+          "pointer"},
+         {"browser.handBack",
+          tr("Hand the browser back to the agent"),
+          {},
+          [this] { m_run.browser()->takeOver(false); },
+          [this, open] { return open() && m_run.browser()->takenOver(); },
+          "pointer"},
          {"run.pause", tr("Pause or continue this run"), "Ctrl+Shift+Z", [this] { m_run.togglePause(); },
           live, "pause"},
          {"run.stop", tr("Stop this run"), {}, [this] { m_run.stop(); }, live, "stop", true},

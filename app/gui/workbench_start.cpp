@@ -75,6 +75,7 @@ void Workbench::showStarted(const Json& run) {
     if (m_runs.find(run["id"].str()).isNull()) {
         m_runs.put(run);
     }
+    m_form.place()->remember(run);
     const auto show = [this, id = QString::fromStdString(run["id"].str())] {
         m_run.setTab(CurrentRun::TerminalTab);
         showRun(id);

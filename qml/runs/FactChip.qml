@@ -8,6 +8,7 @@ Row {
     required property string glyph
     required property string title
     required property string detail
+    required property int tone
     required property real widest
 
     rightPadding: 10
@@ -18,12 +19,12 @@ Row {
         width: 14
         height: 14
         name: chip.glyph
-        color: Theme.muted
+        color: Theme.colorOf(chip.tone)
     }
     PlainText {
         width: Math.min(Math.ceil(implicitWidth), chip.widest - 30)
         text: chip.title
-        color: Theme.muted
+        color: Theme.colorOf(chip.tone)
         font.pixelSize: Theme.body - 1
 
         HoverHandler {

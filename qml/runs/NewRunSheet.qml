@@ -70,6 +70,10 @@ Item {
                     Accessible.name: qsTr("Runtime")
                     onPicked: (key) => sheet.form.runtime = key
                 }
+                PlaceFields {
+                    place: sheet.form.place
+                    runtime: sheet.form.runtime
+                }
                 MoreOptions {
                     options: sheet.form.options
                 }

@@ -7,6 +7,7 @@ Item {
     required property Workbench app
     readonly property CurrentRun run: app.run
     readonly property bool narrow: width < 680
+    readonly property int tabPadding: run.browser.present && width < 520 ? 5 : 10
 
     RunHeader {
         id: header
@@ -29,6 +30,7 @@ Item {
         PageTab {
             objectName: "activityTab"
             text: qsTr("Activity")
+            horizontalPadding: page.tabPadding
             glyph: page.narrow ? "" : "activity"
             current: page.run.tab === CurrentRun.ActivityTab
             onClicked: page.run.tab = CurrentRun.ActivityTab
@@ -36,6 +38,7 @@ Item {
         PageTab {
             objectName: "terminalTab"
             text: qsTr("Terminal")
+            horizontalPadding: page.tabPadding
             glyph: page.narrow ? "" : "terminal"
             current: page.run.tab === CurrentRun.TerminalTab
             onClicked: page.run.tab = CurrentRun.TerminalTab
@@ -43,6 +46,7 @@ Item {
         PageTab {
             objectName: "changesTab"
             text: page.run.changedFiles > 0 ? qsTr("Changes (%1)").arg(page.run.changedFiles) : qsTr("Changes")
+            horizontalPadding: page.tabPadding
             glyph: page.narrow ? "" : "changes"
             current: page.run.tab === CurrentRun.ChangesTab
             onClicked: page.run.tab = CurrentRun.ChangesTab
@@ -50,6 +54,7 @@ Item {
         PageTab {
             objectName: "checkpointsTab"
             text: qsTr("Checkpoints")
+            horizontalPadding: page.tabPadding
             glyph: page.narrow ? "" : "checkpoint"
             current: page.run.tab === CurrentRun.CheckpointsTab
             onClicked: page.run.tab = CurrentRun.CheckpointsTab
@@ -57,9 +62,19 @@ Item {
         PageTab {
             objectName: "receiptsTab"
             text: qsTr("Receipts")
+            horizontalPadding: page.tabPadding
             glyph: page.narrow ? "" : "lock"
             current: page.run.tab === CurrentRun.ReceiptsTab
             onClicked: page.run.tab = CurrentRun.ReceiptsTab
+        }
+        PageTab {
+            objectName: "browserTab"
+            visible: page.run.browser.present
+            text: qsTr("Browser")
+            horizontalPadding: page.tabPadding
+            glyph: page.narrow ? "" : "globe"
+            current: page.run.tab === CurrentRun.BrowserTab
+            onClicked: page.run.tab = CurrentRun.BrowserTab
         }
     }
     Divider {
@@ -97,6 +112,11 @@ Item {
             visible: page.run.tab === CurrentRun.ReceiptsTab
             app: page.app
             file: "runs/ReceiptsTab.qml"
+        }
+        LazyPage {
+            visible: page.run.tab === CurrentRun.BrowserTab
+            app: page.app
+            file: "browser/BrowserTab.qml"
         }
     }
 }

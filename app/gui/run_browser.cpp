@@ -1,0 +1,83 @@
+#include "app/gui/run_browser.h"
+
+#include "app/gui/run_list.h"
+
+#include <QRegularExpression>
+
+namespace nodgate::gui {
+
+RunBrowser::RunBrowser(Connection& connection, Notice& notice) : m_connection(connection), m_notice(notice) {
+    connect(&connection, &Connection::changed, this, &RunBrowser::changed);
+}
+
+void RunBrowser::setRun(const Json& run) {
+    // A frame may have told of a newer page than an unchanged record does.
+    if (run["id"] != m_run["id"] || run["browser"] != m_run["browser"]) {
+        setPage(run["browser"]);
+    }
+    m_run = run;
+    Q_EMIT changed();
+}
+
+void RunBrowser::setPage(const Json& page) {
+    const QString url = shown(elided(page["url"].str(), 2000));
+    const QString title = shown(elided(page["title"].str(), 300));
+    if (url != m_url || title != m_title) {
+        m_url = url;
+        m_title = title;
+        Q_EMIT pageChanged();
+    }
+}
+
+bool RunBrowser::open() const {
+    return present() && m_connection.online() && !hasEnded(m_run) && m_run["state"].str() != "starting";
+}
+
+void RunBrowser::send(const Json& input) {
+    if (takenOver()) {
+        m_connection.notify("browser.input", Json::object({{"run", runId()}, {"input", input}}));
+    }
+}
+
+void RunBrowser::request(const Json& input) {
+    if (takenOver()) {
+        m_connection.call("browser.input", Json::object({{"run", runId()}, {"input", input}}));
+    }
+}
+
+void RunBrowser::sendText(const QString& text) {
+    constexpr std::size_t longestText = 64 << 10;
+    const std::string bytes = text.toStdString();
+    if (bytes.size() > longestText) {
+        m_notice.show(Tone::Bad, tr("Nothing was pasted: the text is larger than %1.\nPaste it in parts.")
+                                     .arg(sizeText(longestText)));
+    } else if (!bytes.empty()) {
+        request(Json::object({{"type", "text"}, {"text", bytes}}));
+    }
+}
+
+void RunBrowser::takeOver(bool on) {
+    on ? Q_EMIT wanted() : Q_EMIT handingBack();
+    m_connection.call("browser.takeOver", Json::object({{"run", runId()}, {"on", on}}));
+}
+
+void RunBrowser::navigate(const QString& address) {
+    static const QRegularExpression scheme(R"(^[a-zA-Z][\w+.-]*:(?!\d+([/?#]|$)))");
+    if (const QString typed = address.trimmed(); !typed.isEmpty()) {
+        const QString url = typed.contains(scheme) ? typed : "https://" + typed;
+        request(Json::object({{"type", "navigate"}, {"url", url.toStdString()}}));
+    }
+}
+
+void RunBrowser::go(const QString& step) {
+    request(Json::object({{"type", step.toStdString()}}));
+}
+
+void RunBrowser::screenshot() {
+    m_connection.call("browser.screenshot", Json::object({{"run", runId()}}),
+                      [this](const Json&, std::string&) {
+                          m_notice.flash(tr("The screenshot is part of the run's evidence."));
+                      });
+}
+
+} // namespace nodgate::gui
