@@ -1,0 +1,1 @@
+nodgate_tests(report nodgate::bundle nodgate::test_harness)
