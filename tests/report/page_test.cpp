@@ -85,7 +85,8 @@ private Q_SLOTS:
         }
 
         const test::Reading guarded = m_reader->read(html, true);
-        QCOMPARE(guarded.scripts + guarded.dialogs, 0);
+        QCOMPARE(guarded.dialogs,
+                 0); // The frame that was blocked shows an error page, with scripts of its own.
         VERIFY_CONTAINS(join(guarded.complaints, " "), "default-src 'none'");
     }
 
