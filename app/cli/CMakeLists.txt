@@ -7,6 +7,7 @@ nodgate_program(nodgate
     nodgate::inspect
     nodgate::model
     nodgate::policy
+    nodgate::provider
     nodgate::rpc
     nodgate::telemetry
     nodgate::templates

@@ -1,10 +1,39 @@
 #include "app/cli/session.h"
+#include "runtimes/provider/examine.h"
+
+#include <algorithm>
 
 namespace nodgate::cli {
 namespace {
 
+/// The report with the target's checks, which are required. They run here, since a far machine can take
+/// minutes that none of the daemon's few threads should spend.
+Json withTarget(const Json& report, const provider::Target& target, const Json& variables) {
+    runtime::Environment environment;
+    for (const auto& [name, value] : variables.members()) {
+        environment[name] = value.str();
+    }
+    const std::vector<provider::Check> found = provider::examineTarget(target, environment);
+    Json checks = Json::array();
+    for (const Json& check : report["checks"].items()) {
+        if (std::ranges::find(found, check["name"].str(), &provider::Check::name) == found.end()) {
+            checks.push(check);
+        }
+    }
+    const Json added = provider::checksToJson(found);
+    for (Json check : added["checks"].items()) {
+        checks.push(check.set("required", true));
+    }
+    const bool ok = report["ok"].boolean() && std::ranges::all_of(found, &provider::Check::ok);
+    return Json::object({{"ok", ok}, {"checks", checks}});
+}
+
 int examineMachine(const Arguments& arguments) {
-    const Json report = connect().call("doctor", Json::object({{"env", rpc::environmentToJson()}})).head;
+    const Json variables = rpc::environmentToJson();
+    Json report = connect().call("doctor", Json::object({{"env", variables}})).head;
+    if (arguments.has("remote")) {
+        report = withTarget(report, provider::Target::parse(arguments.value("remote")), variables);
+    }
     std::vector<std::vector<std::string>> rows;
     for (const Json& check : report["checks"].items()) {
         const char* const fault = check["required"].boolean() ? "FAILED" : "absent";
@@ -17,8 +46,11 @@ int examineMachine(const Arguments& arguments) {
     return report["ok"].boolean() ? 0 : 1;
 }
 
-const bool doctorVerb =
-    add({"doctor", "", "Show what this machine can enforce, with remedies", {jsonOption}, examineMachine});
+const bool doctorVerb = add({"doctor",
+                             "",
+                             "Show what this machine can enforce, with remedies",
+                             {jsonOption, {"remote", "TARGET", "Also try this remote target"}},
+                             examineMachine});
 
 } // namespace
 } // namespace nodgate::cli

@@ -11,6 +11,7 @@ nodgate_program(nodgate-daemon
     nodgate::loop
     nodgate::policy
     nodgate::post
+    nodgate::provider
     nodgate::proxies
     nodgate::pty
     nodgate::receipts

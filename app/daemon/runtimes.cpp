@@ -6,6 +6,7 @@
 #include "core/policy/policy.h"
 #include "runtimes/container/container.h"
 #include "runtimes/host/worktree.h"
+#include "runtimes/provider/examine.h"
 #include "runtimes/sandbox/sandbox.h"
 
 #include <unistd.h>
@@ -130,6 +131,9 @@ Json doctor(const Paths& paths, const runtime::Environment& environment) {
     std::vector<runtime::Check> checks;
     for (const runtime::Runtime* each : allRuntimes()) {
         std::ranges::move(each->probe(environment), std::back_inserter(checks));
+    }
+    for (const provider::Check& check : provider::examineProviders(environment)) {
+        checks.push_back({check.name, check.title, check.ok, check.detail, check.remedy, false});
     }
     checks.push_back(workersCheck());
     checks.push_back(spaceCheck(paths));

@@ -148,7 +148,7 @@ Ending Client::carryOut(const Session& session) const {
     }
     const bool jumps = m_settings.contains("proxyjump") || m_settings.contains("proxycommand");
     // ssh discards a proxy's complaints on a connection that is to persist.
-    if (jumps && !m_socket.empty() && ending.noise.find("UNKNOWN port 65535") != std::string::npos) {
+    if (jumps && !m_socket.empty() && ending.noise.find("Connection closed") != std::string::npos) {
         if (Ending alone = converse(login(":", false, {"-oControlPath=none"})); !alone.began) {
             ending = std::move(alone);
         }

@@ -1,0 +1,1 @@
+nodgate_program(nodgate-bench-echo nodgate::pty nodgate::test_harness)

@@ -1,0 +1,1 @@
+nodgate_tests(remote nodgate::provider nodgate::pty nodgate::test_harness)
