@@ -3,10 +3,10 @@
 namespace nodgate::server {
 
 Job::Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
-         Json members, Done done)
-    : m_done(std::move(done)), m_deadline([this, program] {
+         Json members, Done done, const std::vector<int>& extra, int minutes)
+    : m_done(std::move(done)), m_deadline([this, program, minutes] {
           rpc::Message none;
-          finish(refused(program + " did not finish within ten minutes",
+          finish(refused(program + " did not finish within " + std::to_string(minutes) + " minutes",
                          "Take large generated files out of the repository, or ignore them."),
                  none);
       }),
@@ -21,9 +21,10 @@ Job::Job(const std::string& program, const runtime::Environment& environment, st
                     [this, program] {
                         rpc::Message none;
                         finish(refused(program + " ended without an answer", "Read the daemon's log."), none);
-                    }}) {
+                    }},
+               extra) {
     m_worker.send(type, std::move(members));
-    m_deadline.start(600'000);
+    m_deadline.start(minutes * 60'000);
 }
 
 void Job::abandon(const Error& failure) {

@@ -4,14 +4,15 @@
 
 namespace nodgate::server {
 
-/// Gives a worker one message and takes one reply, within ten minutes. Destroying the job kills the worker.
+/// Gives a worker one message and takes one reply, within a time limit. Destroying the job kills the worker.
 class Job {
 public:
     /// `failure` is set where the worker reported one, or ended without a reply. It may destroy the job.
     using Done = std::function<void(const std::optional<Error>& failure, rpc::Message& reply)>;
 
+    /// `extra` become the worker's descriptors 4 and up.
     Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
-        Json members, Done done);
+        Json members, Done done, const std::vector<int>& extra = {}, int minutes = 10);
     /// Calls back with this failure now.
     void abandon(const Error& failure);
 

@@ -139,7 +139,7 @@ std::string Workspaces::baseTree() {
     return join(parts, "+");
 }
 
-void Workspaces::compare(const std::string& tree, const std::string& only, const Compared& done) {
+void Workspaces::compareLocal(const std::string& tree, const std::string& only, const Compared& done) {
     const auto membersFor = [&](std::size_t index) {
         const bool prefixed = only.empty() && all().size() > 1;
         Json members = Json::object({{"prefix", prefixed ? nameOf(index) + "/" : ""}});
@@ -166,8 +166,8 @@ void Workspaces::compare(const std::string& tree, const std::string& only, const
     });
 }
 
-void Workspaces::snapshot(const std::function<void(const Failure&, const Snapshot&)>& done,
-                          const std::string& since) {
+void Workspaces::snapshotLocal(const std::function<void(const Failure&, const Snapshot&)>& done,
+                               const std::string& since) {
     each(
         "checkpoint",
         [&since](std::size_t index) {
@@ -192,7 +192,7 @@ void Workspaces::snapshot(const std::function<void(const Failure&, const Snapsho
         });
 }
 
-void Workspaces::restore(const std::string& tree, const Answered& done) {
+void Workspaces::restoreLocal(const std::string& tree, const Answered& done) {
     each(
         "restore",
         [&tree](std::size_t index) {

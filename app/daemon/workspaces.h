@@ -11,6 +11,8 @@ using Failure = std::optional<Error>;
 /// Gets the failure where the step did not happen.
 using Outcome = std::function<void(const Failure&)>;
 
+class Mirror;
+
 struct Diff {
     Json files = Json::array();
     std::string patch;
@@ -49,6 +51,10 @@ public:
     std::string baseTree();
     bool inPlace() { return !all().empty() && all().front()["mode"].str() == "in_place"; }
 
+    /// While there is a mirror, the live files are on a far machine: a look at them pulls first, and
+    /// restore() pushes afterwards. Unset it with null before it is destroyed.
+    void setMirror(Mirror* mirror);
+
     /// Compares `tree`, or with none the live files. With several repositories each path begins with
     /// its repository's name, unless `only` names one.
     void compare(const std::string& tree, const std::string& only, const Compared& done);
@@ -64,6 +70,16 @@ public:
               const runtime::Environment& environment, const Answered& done);
 
 private:
+    /// Gets what the pull left out.
+    using Refreshed = std::function<void(const Failure&, const std::vector<std::string>&)>;
+
+    void refresh(const Refreshed& done);
+    /// Makes a callback for the mirror that comes even if that is unset first, and then with `ifUnset`.
+    Outcome awaitMirror(Outcome done, Failure ifUnset);
+    void compareLocal(const std::string& tree, const std::string& only, const Compared& done);
+    void snapshotLocal(const std::function<void(const Failure&, const Snapshot&)>& done,
+                       const std::string& since);
+    void restoreLocal(const std::string& tree, const Answered& done);
     bool isBare() { return !all().empty() && all().front()["bare"].boolean(); }
     void runAll(const std::string& type, const Json::Array& jobs, const runtime::Environment& environment,
                 const Answered& done);
@@ -71,6 +87,9 @@ private:
     const RunFolder& m_folder;
     Json m_all;
     std::list<std::optional<Job>> m_jobs;
+    Mirror* m_mirror = nullptr;
+    std::list<loop::Callback> m_awaitingMirror;
+    loop::Lifetime m_lifetime;
 };
 
 /// One workspace's part of a tree; empty where there is none.

@@ -1,1 +1,1 @@
-nodgate_program(nodgate-git nodgate::review nodgate::rpc nodgate::confine)
+nodgate_program(nodgate-git nodgate::mirror nodgate::review nodgate::rpc nodgate::confine)

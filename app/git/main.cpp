@@ -1,5 +1,6 @@
 // The git worker: does one job for the daemon, as docs/protocol.md describes.
 
+#include "app/git/mirror_jobs.h"
 #include "app/git/review_jobs.h"
 #include "runtimes/confine/worker.h"
 
@@ -42,7 +43,8 @@ rpc::Message answer(const Json& job) {
         {"prepare", prepareJob},         {"preflight", preflightJob},
         {"diff", review::diffJob},       {"checkpoint", review::checkpointJob},
         {"restore", review::restoreJob}, {"land", review::landJob},
-        {"remove", review::removeJob}};
+        {"remove", review::removeJob},   {"push", mirror::pushJob},
+        {"pull", mirror::pullJob}};
     try {
         const auto found = jobs.find(job["type"].str());
         if (found == jobs.end()) {
