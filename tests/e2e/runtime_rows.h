@@ -1,10 +1,16 @@
 #pragma once
 
+#include "tests/harness/far_side.h"
 #include "tests/harness/home.h"
 
-inline std::string currentRuntime() {
+/// A runtime's name, or that of a FarSide.
+inline std::string currentRow() {
     QFETCH_GLOBAL(QString, runtime);
     return runtime.toStdString();
+}
+
+inline std::string currentRuntime() {
+    return currentRow().substr(0, currentRow().find('-'));
 }
 
 /// Runs every test function of the class once in each runtime. Call it from initTestCase_data().
@@ -16,12 +22,21 @@ inline void addRuntimeRows(std::initializer_list<const char*> runtimes = {"sandb
         QTest::newRow(runtime) << runtime;
     }
     nodgate::test::Home::containersByDefault = [] { return currentRuntime() == "container"; };
+    nodgate::test::Home::equipForRow = [](std::map<std::string, std::string>& environment) {
+        if (const auto* far = nodgate::test::FarSide::ofRow(currentRow())) {
+            far->equip(environment);
+        }
+    };
 }
 
 /// The options of `nodgate run` for the current row, and then `more`.
 inline std::vector<std::string> inRuntime(std::vector<std::string> more = {}) {
     if (currentRuntime() == "container") {
         more.insert(more.begin(), {"--image", nodgate::test::Podman::image});
+    }
+    if (const auto* far = nodgate::test::FarSide::ofRow(currentRow())) {
+        const std::vector<std::string> options = far->options();
+        more.insert(more.begin(), options.begin(), options.end());
     }
     more.insert(more.begin(), {"--runtime", currentRuntime()});
     return more;

@@ -52,6 +52,9 @@ fs::path Home::write(const fs::path& name, std::string_view content, unsigned mo
 Command Home::command(const std::vector<std::string>& arguments) const {
     Command command{.arguments = {m_program}, .environment = environment, .directory = repo()};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+    if (equipForRow != nullptr) {
+        equipForRow(command.environment);
+    }
     return command;
 }
 

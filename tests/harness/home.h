@@ -21,6 +21,8 @@ public:
 
     /// Lets the row of a data-driven test decide.
     static inline bool (*containersByDefault)() = nullptr;
+    /// Lets that row add to the environment of each command.
+    static inline void (*equipForRow)(std::map<std::string, std::string>&) = nullptr;
 
     fs::path path() const { return m_folder.path(); }
     fs::path repo() const { return path() / "project"; }
