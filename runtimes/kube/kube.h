@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runtimes/provider/provider.h"
+
+#include <memory>
+
+namespace nodgate::kube {
+
+std::unique_ptr<provider::Provider> makeProvider();
+
+} // namespace nodgate::kube
