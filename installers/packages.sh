@@ -31,6 +31,7 @@ declare -A groups=(
     [test]="passwd podman runc uidmap
         cargo dbus-daemon gnome-keyring
         postgresql python3-pip
+        iproute2 iptables $(command -v containerd >/dev/null || echo containerd)
         fish libnss-wrapper openssh-client openssh-server tcsh
         openapi-specification python3-jsonschema
         chromium qml6-module-qttest weston

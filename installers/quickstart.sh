@@ -32,6 +32,14 @@ install_collector() {
     fi
 }
 
+# Kubernetes, for a cluster that the tests start. Without it, they skip and say so.
+install_kubernetes() {
+    if [[ ! -x $build/kube/bin/kubelet ]] && command -v micromamba >/dev/null; then
+        micromamba create --quiet -y -p "$build/kube" -c conda-forge kubernetes-{server,node,client}=1.34.3 \
+            etcd=3.4.16 cni-plugins
+    fi
+}
+
 # The tests drive the real agents, MCP client and MCP server. They stay inside the build folder.
 install_test_programs() {
     local wanted=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
@@ -61,6 +69,7 @@ test)
     "$root/installers/packages.sh" build test
     install_node
     install_collector
+    install_kubernetes
     install_test_programs
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Imports the tests' image from this machine's own programs, so that no registry is needed.
-# Usage, in an empty folder: image.sh NAME
+# Usage, in an empty folder: image.sh [NAME]. With no name, it only leaves the files in rootfs.tar.
 set -euo pipefail
 
 programs=(basename bash cat chmod cp curl cut dirname env git grep head id ln ls mkdir mv perl printf rm
@@ -21,6 +21,9 @@ chmod -R a+rX root
 chmod 755 root/opt/tools/image-tool
 chmod 1777 root/scratch
 
-tar -C root --owner=0 --group=0 -cf image.tar .
-podman import --quiet --change 'ENV PATH=/opt/tools:/usr/bin' --change 'ENV FROM_IMAGE=yes' image.tar "$1"
-rm -r root image.tar
+tar -C root --owner=0 --group=0 -cf rootfs.tar .
+rm -r root
+if (($# > 0)); then
+    podman import --quiet --change 'ENV PATH=/opt/tools:/usr/bin' --change 'ENV FROM_IMAGE=yes' rootfs.tar "$1"
+    rm rootfs.tar
+fi

@@ -1,0 +1,2 @@
+nodgate_tests(kube nodgate::kube nodgate::test_harness)
+add_dependencies(test_kube nodgate-provider)
