@@ -1,0 +1,1 @@
+nodgate_library(tether PUBLIC nodgate::base)
