@@ -54,6 +54,11 @@ void Journal::add(Event event, Done done) {
                              announcing(std::move(done)));
 }
 
+void Journal::attach(Event event, std::string name, std::string content, Done done) {
+    m_services.ledger.attach(m_run, supervisor::redacted(std::move(event), m_masker), std::move(name),
+                             std::move(content), announcing(std::move(done)));
+}
+
 void Journal::addChunk(store::Chunk chunk, Done done) {
     m_services.ledger.addChunk(m_run, std::move(chunk), std::move(done));
 }

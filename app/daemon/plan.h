@@ -38,6 +38,8 @@ struct Plan : Permissions {
     std::shared_ptr<const agents::Profile> profile;
     const agents::HookSetup* hooks = nullptr; ///< The profile's, where they can work in this run.
     const agents::HookSetup* tools = nullptr; ///< The same for nodgate's MCP server, where it is wanted.
+    const agents::HookSetup* browserTools = nullptr; ///< The same for Playwright MCP.
+    std::vector<std::string> playwright; ///< What starts that in a run with a browser, where it is installed.
     std::vector<std::string> command;
     fs::path program;
     std::vector<fs::path> toolchain;              ///< As in runtime::Request.

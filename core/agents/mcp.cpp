@@ -1,4 +1,4 @@
-// A profile's `mcp` section: what gives the agent nodgate's own tools.
+// A profile's `mcp` and `browser` sections: what gives the agent nodgate's own tools, and the browser's.
 
 #include "core/agents/sections.h"
 
@@ -11,7 +11,12 @@ void readMcp(const yaml::Node& section, Profile& profile) {
                    .host = readSetup(section["host"], false)};
 }
 
+void readBrowser(const yaml::Node& section, Profile& profile) {
+    profile.browser = {.isolated = readSetup(section, true)};
+}
+
 const Section mcpSection{"mcp", readMcp};
+const Section browserSection{"browser", readBrowser};
 
 } // namespace
 } // namespace nodgate::agents

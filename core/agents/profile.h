@@ -78,6 +78,7 @@ struct Profile {
     UserFiles user;
     Hooks hooks;
     Setups mcp;
+    Setups browser; ///< What gives it Playwright MCP in the browser runtime.
     Activity activity;
 
     std::vector<std::string> commandFor(const Start& start) const;

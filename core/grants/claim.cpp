@@ -73,10 +73,11 @@ public:
             offerExactly("an answer is for this very container and command");
         } else if (concealed) {
             offerExactly("it holds a secret");
-        } else if (!(kind == "command" ? readCommand()
-                     : kind == "edit"  ? readEdit()
-                     : kind == "sql"   ? readSql()
-                                       : readTraffic())) {
+        } else if (!(kind == "command"   ? readCommand()
+                     : kind == "edit"    ? readEdit()
+                     : kind == "sql"     ? readSql()
+                     : kind == "browser" ? readBrowser()
+                                         : readTraffic())) {
             offerExactly(kind == "command" ? "a rule cannot stand for a script, a heredoc or a secret"
                                            : "no rule can describe it and nothing more");
         }
@@ -109,7 +110,8 @@ private:
         const std::string text = textIn(policy, &Policy::network, id) + textIn(policy, &Policy::tools, id) +
                                  textIn(policy, &Policy::sql, id) + textIn(policy, &Policy::commands, id) +
                                  textIn(policy, &Policy::edits, id) + textIn(policy, &Policy::messages, id) +
-                                 textIn(policy, &Policy::containers, id);
+                                 textIn(policy, &Policy::containers, id) +
+                                 textIn(policy, &Policy::browser, id);
         if (text.empty()) {
             limit("the rule that asks is not in the run's policy");
         }
@@ -185,6 +187,15 @@ private:
         for (const std::string& kind : kinds) {
             offer("sql", rule({kind}), all, all);
         }
+        return true;
+    }
+
+    bool readBrowser() {
+        if (m_sections.contains("unparsed") || !areNames(Json::array({m_request["host"]}))) {
+            return false;
+        }
+        offer("browser",
+              Json::object({{"host", m_request["host"]}, {"actions", Json::array({m_request["action"]})}}));
         return true;
     }
 

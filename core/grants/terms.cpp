@@ -12,7 +12,7 @@ namespace {
 /// The key without which a section's permit would cover anything.
 const std::map<std::string, const char*> leadingKeys{
     {"network", "host"}, {"tools", "tool"},    {"sql", "statements"}, {"commands", "match"},
-    {"edits", "paths"},  {"messages", "kind"}, {"exact", "digest"}};
+    {"edits", "paths"},  {"messages", "kind"}, {"exact", "digest"},   {"browser", "host"}};
 
 std::string yamlOf(const Json& value) {
     if (value.isArray()) {
@@ -89,6 +89,10 @@ std::string wordsOf(const Permit& permit) {
     }
     if (permit.section == "edits") {
         return "edits of " + listed(rule["paths"].toStrings());
+    }
+    if (permit.section == "browser") {
+        return "the browser's " + replaced(listed(rule["actions"].toStrings()), "submit", "form submission") +
+               "s at " + rule["host"].str();
     }
     if (permit.section == "messages") {
         return (kind == "response" ? "replies from " : "messages to and from ") + rule["at"].str();

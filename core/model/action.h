@@ -117,6 +117,16 @@ struct ContainerCall {
     std::optional<std::string> output;
 };
 
+/// What a page in the run's browser does.
+struct BrowserAction {
+    enum class Kind { Submit, Upload, Download };
+    static constexpr std::array names{"submit", "upload", "download"};
+
+    Kind kind = Kind::Submit;
+    std::string host;    ///< Canonical; empty for an address that has none, such as data:.
+    bool byForm = false; ///< An upload that submits a form too.
+};
+
 /// Something that was attempted but not understood. It is never allowed without asking.
 struct Unparsed {
     std::string reason;
@@ -125,6 +135,6 @@ struct Unparsed {
 /// Everything that an agent can attempt, or be sent.
 using Action = std::variant<HttpRequest, Unparsed, HttpResponse, WebSocketMessages, McpMessages, A2aMessages,
                             DatabaseConnection, SqlText, CommandLine, ProgramStart, FileEdit, PeerMessage,
-                            ContainerCall>;
+                            ContainerCall, BrowserAction>;
 
 } // namespace nodgate

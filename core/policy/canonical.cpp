@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/model/action.h"
 #include "core/policy/schema.h"
 
 // Receipts name a policy by the digest of this text, so it is written here, not by a library whose
@@ -102,12 +103,20 @@ std::string conditions(const ContainerRule& rule) {
            flowEntry("container", rule.containers);
 }
 
-std::string ruleLines(const auto& section) {
+std::string conditions(const BrowserRule& rule) {
+    return "host: " + written(rule.host) + flowEntry("actions", rule.actions);
+}
+
+std::string ruleList(const auto& section) {
     std::string rules;
     for (const auto& rule : section.rules) {
         rules += "    - {" + conditions(rule) + flowEntry("verdict", rule.verdict) + "}\n";
     }
-    return lineEntry("default", section.fallback) + blockEntry("  rules", rules);
+    return blockEntry("  rules", rules);
+}
+
+std::string ruleLines(const auto& section) {
+    return lineEntry("default", section.fallback) + ruleList(section);
 }
 
 std::string limitLines(const std::vector<Limit>& limits) {
@@ -136,6 +145,14 @@ std::string networkLines(const Network& network) {
 std::string containerLines(const Containers& containers) {
     return lineEntry("names", containers.names) + lineEntry("hide", containers.hide) + ruleLines(containers) +
            lineEntry("blocked_paths", containers.blockedPaths);
+}
+
+std::string browserLines(const Browser& browser) {
+    std::string lines;
+    for (std::size_t index = 0; index < BrowserAction::names.size(); ++index) {
+        lines += lineEntry(BrowserAction::names.at(index), browser.verdicts.at(index));
+    }
+    return lines + ruleList(browser);
 }
 
 std::string fileLines(const Files& files) {
@@ -187,6 +204,7 @@ std::string canonicalText(const Policy& policy) {
     out += blockEntry("sql", ruleLines(policy.sql));
     out += blockEntry("messages", ruleLines(policy.messages));
     out += blockEntry("containers", containerLines(policy.containers));
+    out += blockEntry("browser", browserLines(policy.browser));
     out += blockEntry("files", fileLines(policy.files));
     out += blockEntry("secrets", secretLines(policy.secrets));
     out += blockEntry("inspect", inspectLines(policy.inspect));

@@ -177,6 +177,19 @@ ContainerCall readContainerCall(const Json& action) {
     return call;
 }
 
+BrowserAction readBrowserAction(const Json& action) {
+    const std::vector<std::string> names{BrowserAction::names.begin(), BrowserAction::names.end()};
+    if (optionalText(action, "action").empty()) {
+        throw badInput("the action has no \"action\"", "Write submit, upload or download.");
+    }
+    const auto name = std::ranges::find(names, wordAmong(action, "action", names));
+    std::string_view url = textMember(action, "url");
+    url.remove_prefix(url.starts_with("blob:") ? 5 : 0);
+    return {.kind = static_cast<BrowserAction::Kind>(name - names.begin()),
+            .host = url.starts_with("data:") || url.starts_with("null/") ? "" : Url::parse(url).endpoint.host,
+            .byForm = action["form"].boolean()};
+}
+
 Json parseLine(std::string_view line) {
     if (line.size() > longestActionLine) {
         throw badInput("the line is longer than " + std::to_string(longestActionLine) + " bytes",
@@ -221,9 +234,12 @@ std::vector<Action> readActions(const Json& action) {
     if (kind == "container") {
         return {readContainerCall(action)};
     }
-    throw badInput(
-        "this version does not decide the kind " + yaml::cited(kind),
-        "It decides http, http_response, websocket, mcp, a2a, sql, command, edit, message and container.");
+    if (kind == "browser") {
+        return {readBrowserAction(action)};
+    }
+    throw badInput("this version does not decide the kind " + yaml::cited(kind),
+                   "It decides http, http_response, websocket, mcp, a2a, sql, command, edit, message, "
+                   "container and browser.");
 }
 
 } // namespace

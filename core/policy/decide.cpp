@@ -228,6 +228,10 @@ Decision decideOn(const Policy& policy, const Context& context, const ContainerC
     return decideOnContainer(policy, context, call);
 }
 
+Decision decideOn(const Policy& policy, const Context& context, const BrowserAction& action) {
+    return decideOnBrowser(policy, context, action);
+}
+
 } // namespace
 
 Decision decide(const Policy& policy, const Context& context, const Action& action) {

@@ -29,6 +29,7 @@ void forEachRuleId(auto& policy, const auto& visit) {
     each(policy.edits);
     each(policy.messages);
     each(policy.containers);
+    each(policy.browser);
 }
 
 } // namespace

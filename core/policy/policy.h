@@ -139,6 +139,19 @@ struct Containers : RuleSection<ContainerRule> {
     std::vector<std::string> blockedPaths;
 };
 
+struct BrowserRule {
+    std::string id;
+    std::string host;
+    std::vector<std::string> actions; ///< Empty for all.
+    Verdict verdict = Verdict::Deny;
+};
+
+struct Browser {
+    /// For submit, upload and download, where no rule matches. One that is not set asks.
+    std::array<std::optional<Verdict>, 3> verdicts;
+    std::vector<BrowserRule> rules;
+};
+
 enum class InspectMode { Off, Warn, Ask, Deny };
 
 /// Findings that are expected at certain hosts, such as a credential that belongs there.
@@ -203,6 +216,7 @@ struct Policy {
     trust::Requirement identity;
     std::vector<Ceiling> ceilings;
     Containers containers;
+    Browser browser;
 };
 
 /// Loads a preset by name or a file by path, relative to `base`.

@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/model/action.h"
 #include "core/policy/lists.h"
 #include "core/policy/schema.h"
 
@@ -57,6 +58,10 @@ void checkCombination(const yaml::Node& node, const NetworkRule& rule) {
     } else {
         refuseKeys(node, {"git"}, "no request is both git and GraphQL");
     }
+}
+
+std::string browserActionWord(const yaml::Node& node) {
+    return BrowserAction::names.at(node.oneOf({BrowserAction::names.begin(), BrowserAction::names.end()}));
 }
 
 } // namespace
@@ -129,6 +134,12 @@ void readConditions(const yaml::Node& node, ContainerRule& rule) {
         throw node["exact"].error("one more word would get a command past this rule",
                                   "Use it only in a rule that allows.");
     }
+}
+
+void readConditions(const yaml::Node& node, BrowserRule& rule) {
+    node.allowKeys({"host", "actions", "verdict"});
+    rule.host = field::hostPattern(node["host"]);
+    rule.actions = oneOrMore(node["actions"], browserActionWord);
 }
 
 } // namespace nodgate::policy

@@ -24,6 +24,7 @@ Decision applySqlRules(const RuleSection<SqlRule>& sql, std::string_view text);
 /// The rules, and the inspection of its text.
 Decision decideOnMessage(const Policy& policy, const Context& context, const PeerMessage& message);
 Decision decideOnContainer(const Policy& policy, const Context& context, const ContainerCall& call);
+Decision decideOnBrowser(const Policy& policy, const Context& context, const BrowserAction& action);
 
 /// The decision of `rule`, or of the section's default where it is null. `subject` reads "this …".
 template <typename Rule>

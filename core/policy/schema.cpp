@@ -1,6 +1,7 @@
 #include "core/policy/schema.h"
 
 #include "core/base/text.h"
+#include "core/model/action.h"
 #include "core/policy/lists.h"
 
 #include <algorithm>
@@ -14,10 +15,7 @@ constexpr int largestCount = 1'000'000'000;
 
 /// A file's own rules go before those it inherits, so they keep their numbers in the canonical form.
 template <typename Section>
-void applyRules(const yaml::Node& node, const Origin& origin, Section& section) {
-    if (const yaml::Node fallback = node["default"]) {
-        section.fallback = field::verdict(fallback);
-    }
+void applyRuleList(const yaml::Node& node, const Origin& origin, Section& section) {
     decltype(section.rules) rules;
     for (const yaml::Node& item : node["rules"].items()) {
         auto& rule = rules.emplace_back();
@@ -27,6 +25,14 @@ void applyRules(const yaml::Node& node, const Origin& origin, Section& section) 
     }
     rules.insert(rules.end(), section.rules.begin(), section.rules.end());
     section.rules = std::move(rules);
+}
+
+template <typename Section>
+void applyRules(const yaml::Node& node, const Origin& origin, Section& section) {
+    if (const yaml::Node fallback = node["default"]) {
+        section.fallback = field::verdict(fallback);
+    }
+    applyRuleList(node, origin, section);
 }
 
 template <typename Rule>
@@ -110,6 +116,16 @@ void applyContainers(const yaml::Node& node, const Origin& origin, Containers& c
     addItems(node["names"], field::containerPattern, containers.names);
     addItems(node["hide"], field::containerPattern, containers.hide);
     addItems(node["blocked_paths"], field::blockedPath, containers.blockedPaths);
+}
+
+void applyBrowser(const yaml::Node& node, const Origin& origin, Browser& browser) {
+    node.allowKeys({"submit", "upload", "download", "rules"});
+    for (std::size_t index = 0; index < BrowserAction::names.size(); ++index) {
+        if (const yaml::Node verdict = node[BrowserAction::names.at(index)]) {
+            browser.verdicts.at(index) = field::verdict(verdict);
+        }
+    }
+    applyRuleList(node, origin, browser);
 }
 
 void applyFiles(const yaml::Node& node, const Origin& origin, Files& files) {
@@ -208,8 +224,8 @@ void checkOutline(const yaml::Node& root) {
                             "Write `version: 1`, or use a newer nodgate.");
     }
     root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "messages", "files",
-                    "secrets", "inspect", "approvals", "mode", "threat", "identity", "ceilings",
-                    "containers"});
+                    "secrets", "inspect", "approvals", "mode", "threat", "identity", "ceilings", "containers",
+                    "browser"});
 }
 
 void applySections(const yaml::Node& root, const Origin& origin, Policy& policy) {
@@ -220,6 +236,7 @@ void applySections(const yaml::Node& root, const Origin& origin, Policy& policy)
     applyRuleSection(root["sql"], origin, policy.sql);
     applyRuleSection(root["messages"], origin, policy.messages);
     applyContainers(root["containers"], origin, policy.containers);
+    applyBrowser(root["browser"], origin, policy.browser);
     applyFiles(root["files"], origin, policy.files);
     const auto variable = [](const Secret& secret) { return secret.env; };
     overrideByName(root["secrets"].items(), readSecret, variable, policy.secrets);

@@ -27,6 +27,7 @@ void readConditions(const yaml::Node& node, ToolRule& rule);
 void readConditions(const yaml::Node& node, SqlRule& rule);
 void readConditions(const yaml::Node& node, MessageRule& rule);
 void readConditions(const yaml::Node& node, ContainerRule& rule);
+void readConditions(const yaml::Node& node, BrowserRule& rule);
 
 /// In the order of InspectMode.
 const std::vector<std::string>& inspectModeNames();

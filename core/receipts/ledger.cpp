@@ -100,6 +100,15 @@ void Ledger::append(const std::string& run, Event event, Done done) {
         {.type = Job::Type::Append, .run = run, .done = std::move(done), .event = std::move(event)});
 }
 
+void Ledger::attach(const std::string& run, Event event, std::string name, std::string content, Done done) {
+    m_state->push({.type = Job::Type::Append,
+                   .run = run,
+                   .done = std::move(done),
+                   .event = std::move(event),
+                   .file = std::move(content),
+                   .fileName = std::move(name)});
+}
+
 void Ledger::addChunk(const std::string& run, store::Chunk chunk, Done done) {
     m_state->push({.type = Job::Type::Chunk, .run = run, .done = std::move(done), .chunk = std::move(chunk)});
 }

@@ -27,6 +27,8 @@ public:
     /// Adds a receipt. A run that an earlier ledger opened goes on from its last stored receipt.
     /// Fails for a sealed run.
     void append(const std::string& run, Event event, Done done = {});
+    /// Adds a receipt, and with it the file of the bundle that it speaks of.
+    void attach(const std::string& run, Event event, std::string name, std::string content, Done done);
     void addChunk(const std::string& run, store::Chunk chunk, Done done = {});
     void putRun(const Json& record, Done done = {});
     /// Stores the final record and patch, and ends the chain with a seal that binds the number of

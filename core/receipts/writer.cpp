@@ -90,6 +90,9 @@ void Writer::apply(Job& job) {
             break;
         case Job::Type::Append:
             addReceipt(job, chainOf(job.run));
+            if (!job.fileName.empty()) {
+                m_store.putFile(job.run, job.fileName, job.file);
+            }
             break;
         case Job::Type::Chunk:
             chainOf(job.run);

@@ -27,7 +27,8 @@ struct Job {
     Ledger::Done done;
     Event event;
     Json record;
-    std::string file; ///< The policy for Open and Policy, the patch for Seal.
+    std::string file;     ///< The policy for Open and Policy, the patch for Seal.
+    std::string fileName; ///< Where an Append brings `file` along.
     store::Chunk chunk;
     std::unique_ptr<SealDigests> digests;
 
