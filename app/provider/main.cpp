@@ -44,7 +44,7 @@ Order readOrder() {
     }
 }
 
-const std::string& runName(const std::string& word) {
+std::string runName(const std::string& word) {
     if (word.empty() || word.size() > 40 || word.front() == '-' || word.back() == '-' ||
         word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos) {
         throw usage("RUN must be 1 to 40 of a-z, 0-9 and inner \"-\"");
