@@ -69,7 +69,12 @@ void Mask::addValue(const std::string& value) {
             m_values.push_back(text);
         }
     }
-    m_known.addSecret("a secret of the container", value);
+    // The scanners ignore letter case, so the password "postgres" would take POSTGRES_DB with it.
+    constexpr std::size_t longestWord = 11;
+    if (value.size() > longestWord ||
+        !std::ranges::all_of(value, [](unsigned char c) { return std::isalpha(c) != 0; })) {
+        m_known.addSecret("a secret of the container", value);
+    }
 }
 
 void Mask::learn(const std::string& name, const std::string& value) {
