@@ -7,12 +7,11 @@
 namespace nodgate::kube {
 namespace {
 
-/// Leaves out kubectl's warnings and its log lines, such as "E0102 03:04:05…".
+/// Leaves out kubectl's warnings and its log lines.
 std::string complaintIn(std::string_view errors) {
     std::vector<std::string> lines;
     for (const std::string& line : split(errors, '\n')) {
-        const bool logged = line.size() > 6 && line[5] == ' ' && parseInteger(line.substr(1, 4));
-        if (!logged && !line.starts_with("Warning:") && !trimmed(line).empty()) {
+        if (!isLogLine(line) && !line.starts_with("Warning:") && !trimmed(line).empty()) {
             lines.emplace_back(trimmed(line));
         }
     }
@@ -88,6 +87,10 @@ Error podGone() {
     return cannotStart(
         "the run's pod is gone",
         "It was deleted or evicted, or its time to live ran out. Resume the run to get a new one.");
+}
+
+bool isLogLine(std::string_view line) {
+    return line.size() > 9 && line[5] == ' ' && line[8] == ':' && parseInteger(line.substr(1, 4));
 }
 
 bool isNotFound(std::string_view errors) {

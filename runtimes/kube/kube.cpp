@@ -109,7 +109,7 @@ public:
         const Kubectl kubectl(Place::of(lease.target));
         const Order order = completed(wanted);
         const std::int64_t port = apiPort(kubectl);
-        // A resumed run may have left its objects. This also shows that new ones could be removed.
+        // An earlier start may have left objects. This also shows that new ones could be removed.
         removeAll(kubectl, lease.run);
         try {
             return build(kubectl, lease.run, order, port);

@@ -5,6 +5,8 @@
 #include "runtimes/kube/failures.h"
 #include "runtimes/kube/objects.h"
 
+#include <algorithm>
+
 namespace nodgate::kube {
 namespace {
 
@@ -28,6 +30,17 @@ Sink keepingTheEnd(std::string& text) {
         text += more;
         text.erase(0, text.size() - std::min(text.size(), keptErrors));
     };
+}
+
+constexpr const char* exitMark = "command terminated with exit code ";
+
+/// Where in one read of standard error kubectl itself may have begun to speak; its size where nowhere.
+std::size_t ownWordsAt(std::string_view text) {
+    const bool own =
+        isLogLine(text) || std::ranges::any_of(std::array{"error: ", "Error from server", "Unable to connect",
+                                                          "The connection to"},
+                                               [text](const char* start) { return text.starts_with(start); });
+    return own ? 0 : std::min(text.rfind(exitMark), text.size());
 }
 
 Error tooSlow(const Place& place, int seconds) {
@@ -108,23 +121,28 @@ int Kubectl::exec(const std::string& pod, const std::vector<std::string>& comman
         pod,    "--"};
     words.insert(words.end(), command.begin(), command.end());
 
-    // kubectl exits with 1 for its own faults too. Only this last line marks a status as the command's.
-    constexpr std::string_view mark = "command terminated with exit code ";
+    // kubectl's own words share a stream with the command's. What looks like them waits for what follows.
+    const Sink passOn = streams.errors;
     std::string errors;
-    bool marked = false;
-    streams.errors = [&, passOn = streams.errors](std::string_view more) {
-        const std::size_t at = more.rfind(mark);
-        marked = at != std::string_view::npos && parseInteger(trimmed(more.substr(at + mark.size())));
+    std::string held;
+    streams.errors = [&](std::string_view more) {
         keepingTheEnd(errors)(more);
-        passOn(marked ? more.substr(0, at) : more);
+        const std::size_t at = ownWordsAt(more);
+        if (at > 0 || held.size() > keptErrors) {
+            passOn(std::exchange(held, {}).append(more.substr(0, at)));
+        }
+        held += more.substr(at);
     };
     const int status = runCommand(line(words), streams);
     if (status == overdue) {
         throw tooSlow(m_place, streams.seconds);
     }
-    if (status != 0 && !marked) {
+    // kubectl exits with 1 for its own faults too. Only this line marks a status as the command's.
+    const std::string mark = exitMark + std::to_string(status) + "\n";
+    if (status != 0 && errors.find(mark) == std::string::npos) {
         throw explain(m_place, errors);
     }
+    passOn(replaced(held, mark, ""));
     return status;
 }
 

@@ -104,6 +104,7 @@ private Q_SLOTS:
                        "UDP, port: 53}]}]}");
         // The node's own loopback, where nothing listens.
         begin("unpulled", {.image = "localhost/missing:1"});
+        begin("bare", {.image = "localhost/no-shell:1"});
         begin("misnamed", {.image = "Not/A:Name:"});
         begin("rationed", {},
               "apiVersion: v1\nkind: ResourceQuota\nmetadata: {name: small}\nspec: {hard: {limits.memory: "
@@ -215,6 +216,9 @@ private Q_SLOTS:
         QCOMPARE(echoed.status, 1);
         QVERIFY(echoed.out == bytes);
         COMPARE_TEXT(echoed.err, "aside\n");
+        const Outcome alike = shell("main", "echo 'error: mine' >&2; exit 1");
+        QCOMPARE(alike.status, 1);
+        COMPARE_TEXT(alike.err, "error: mine\n");
         COMPARE_TEXT(execute(verb("exec", "main", {"--", "printf", "[%s]", "a b", "$HOME", "--tty", ""})).out,
                      "[a b][$HOME][--tty][]");
 
@@ -258,6 +262,8 @@ private Q_SLOTS:
                                   << "pull secret";
         QTest::newRow("misnamed") << "invalid reference format"
                                   << "Check its name";
+        QTest::newRow("bare") << "executable file not found"
+                              << "that has sh";
         QTest::newRow("rationed") << "quota: small"
                                   << "--memory";
         QTest::newRow("unruled") << "quota: none"
@@ -315,12 +321,28 @@ private Q_SLOTS:
     void leavesAnAbandonedRunToTheCluster() {
         machine("abandoned");
         await([&] { return m_cluster->objects("abandoned").empty(); }, "the cluster's clean-up");
+        Command withHandle = verb("exec", "abandoned", {"--", "true"});
+        withHandle.environment[provider::handleVariable] = machine("abandoned").handle;
         for (const Command& command :
-             {verb("renew", "abandoned", {"60"}), verb("exec", "abandoned", {"--", "true"})}) {
+             {withHandle, verb("renew", "abandoned", {"60"}), verb("exec", "abandoned", {"--", "true"})}) {
             const Outcome outcome = execute(command);
             QCOMPARE(outcome.status, 125);
-            VERIFY_CONTAINS(outcome.err, "the run's pod is gone");
+            COMPARE_TEXT(split(outcome.err, '\n').front(), "the run's pod is gone");
         }
+    }
+
+    void leavesAStartThatWasCutOffToTheCluster() {
+        QProcess creation;
+        start(creation,
+              verb("create", "crowded", {}, provider::Order{.image = Cluster::image}.toJson().dump()));
+        creation.closeWriteChannel();
+        await([&] { return m_cluster->objects("crowded").find("pod/") != std::string::npos; }, "the pod");
+        creation.kill();
+        finish(creation);
+        QCOMPARE(object("crowded", "job/nodgate-one")["spec"]["activeDeadlineSeconds"].integer(), 900);
+        VERIFY_CONTAINS(m_cluster->objects("crowded"), ".control");
+        m_cluster->kubectl({"delete", "--interactive=false", "-n", "crowded", "jobs", "-l", "nodgate/run"});
+        await([&] { return m_cluster->objects("crowded").empty(); }, "the cluster's clean-up");
     }
 
     void replacesWhatAnEarlierStartLeft() {

@@ -85,26 +85,31 @@ def write(path: str, content: object) -> None:
     Path(path).write_text(content if isinstance(content, str) else json.dumps(content))
 
 
-def load_images() -> None:
-    layer = (SHARED / "rootfs.tar").read_bytes()
+def archived(files: dict[str, bytes]) -> bytes:
+    result = io.BytesIO()
+    with tarfile.open(fileobj=result, mode="w") as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return result.getvalue()
+
+
+def load_image(names: list[str], layer: bytes) -> None:
     settings = {
         "architecture": subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip(),
         "os": "linux",
         "rootfs": {"type": "layers", "diff_ids": ["sha256:" + hashlib.sha256(layer).hexdigest()]},
         "config": {"Env": ["PATH=/opt/tools:/usr/bin", "FROM_IMAGE=yes"], "Cmd": ["sleep", "infinity"]},
     }
-    manifest = [{"Config": "settings.json", "RepoTags": [IMAGE, PAUSE_IMAGE], "Layers": ["layer.tar"]}]
+    manifest = [{"Config": "settings.json", "RepoTags": names, "Layers": ["layer.tar"]}]
     files = {
         "layer.tar": layer,
         "settings.json": json.dumps(settings).encode(),
         "manifest.json": json.dumps(manifest).encode(),
     }
-    with tarfile.open("/run/images.tar", "w") as archive:
-        for name, content in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(content)
-            archive.addfile(entry, io.BytesIO(content))
-    run("ctr --namespace k8s.io images import /run/images.tar")
+    Path("/run/image.tar").write_bytes(archived(files))
+    run("ctr --namespace k8s.io images import /run/image.tar")
 
 
 def start(api: Api, tokens: dict[str, str]) -> None:
@@ -142,7 +147,8 @@ def start(api: Api, tokens: dict[str, str]) -> None:
         --kubelet-preferred-address-types=Hostname --disable-admission-plugins=TaintNodesByCondition""")
     serve("containerd --config=/run/containerd.toml")
     wait(Path("/run/containerd/containerd.sock").exists)
-    load_images()
+    load_image([IMAGE, PAUSE_IMAGE], (SHARED / "rootfs.tar").read_bytes())
+    load_image(["localhost/no-shell:1"], archived({"nothing": b""}))
     wait(lambda: list(api.lines("/readyz")))
     serve(f"""kube-controller-manager {KUBECONFIG} --leader-elect=false --secure-port=0 --kube-api-qps=200
         --controllers=job,ttl-after-finished,garbagecollector,serviceaccount,resourcequota,root-ca-cert-publisher""")
