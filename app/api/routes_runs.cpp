@@ -82,7 +82,7 @@ Routes runRoutes() {
          startFields(), startRun, 201},
         {"GET", "/runs/{run}", "getRun", "A run, by its id, its name or a prefix of its id", "run.get", "Run"},
         {"DELETE", "/runs/{run}", "removeRun", "Delete an ended run's files and evidence", "run.remove", "Empty",
-         {{"force", Flag, "Also where work that was not landed is lost"}}},
+         {{"force", Flag, "Also where work that was not landed is lost"}}, forwardPlaced},
         {"GET", "/runs/{run}/wait", "waitForRun", "The run once it is sealed, or as it is when time is up",
          "run.wait", "Run", {secondsField}, awaitEnd},
         {"POST", "/runs/{run}/stop", "stopRun", "Stop a run; returns once it is sealed", "run.stop", "Run"},

@@ -17,7 +17,7 @@ Routes teamRoutes() {
          "WorkflowPlan", workflow, forwardPlaced},
         {"GET", "/workflows/{workflow}", "getWorkflow", "A workflow and its nodes", "workflow.get", "Workflow"},
         {"DELETE", "/workflows/{workflow}", "removeWorkflow", "Delete an ended workflow", "workflow.remove", "Empty",
-         {{"force", Flag, "Also where work that was not landed is lost"}}},
+         {{"force", Flag, "Also where work that was not landed is lost"}}, forwardPlaced},
         {"GET", "/workflows/{workflow}/wait", "waitForWorkflow",
          "The workflow once it has ended, or as it is when time is up", "workflow.wait", "Workflow", {secondsField},
          awaitEnd},

@@ -4,7 +4,9 @@ namespace nodgate::cli {
 namespace {
 
 int removeRun(const Arguments& arguments) {
-    connect().call("run.remove", about(arguments.operands[0]).set("force", arguments.has("force")));
+    connect().call("run.remove", about(arguments.operands[0])
+                                     .set("force", arguments.has("force"))
+                                     .set("env", rpc::environmentToJson()));
     return 0;
 }
 

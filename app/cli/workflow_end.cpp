@@ -20,8 +20,9 @@ int stopWorkflow(const Arguments& arguments) {
 
 int removeWorkflow(const Arguments& arguments) {
     const Json reply = connect()
-                           .call("workflow.remove",
-                                 aboutWorkflow(arguments.operands[0]).set("force", arguments.has("force")))
+                           .call("workflow.remove", aboutWorkflow(arguments.operands[0])
+                                                        .set("force", arguments.has("force"))
+                                                        .set("env", rpc::environmentToJson()))
                            .head;
     for (const Json& kept : reply["kept"].items()) {
         const std::string& reason = kept["reason"].str();

@@ -15,6 +15,7 @@ nodgate_program(nodgate-daemon
     nodgate::proxies
     nodgate::pty
     nodgate::receipts
+    nodgate::remote
     nodgate::sandbox
     nodgate::skills
     nodgate::supervisor

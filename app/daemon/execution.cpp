@@ -40,10 +40,15 @@ Execution::Execution(Services& services, Journal& journal, const Plan& plan, con
     if (plan.stdio) {
         m_launch.stdio = std::move(plan.stdio->serverEnd);
     }
-    m_helper = std::make_unique<HelperProcess>(
-        m_launch, m_console.pty(), std::move(listeners), plan.runtime->isolated(),
-        Helper::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
-                         .ended = [this](int status) { helperEnded(status); }});
+    Helper::Handlers ours{.message = [this](const rpc::Message& message) { handle(message); },
+                          .ended = [this](int status) { helperEnded(status); }};
+    if (plan.runtime->elsewhere()) {
+        m_helper = std::make_unique<Outpost>(journal, request, m_launch, m_console.pty(),
+                                             std::move(listeners), std::move(ours), m_handlers.far);
+    } else {
+        m_helper = std::make_unique<HelperProcess>(m_launch, m_console.pty(), std::move(listeners),
+                                                   plan.runtime->isolated(), std::move(ours));
+    }
     m_startDeadline.start(m_launch.startLimitSeconds * 1000);
 }
 

@@ -3,7 +3,7 @@
 #include "app/daemon/agent_setup.h"
 #include "app/daemon/console.h"
 #include "app/daemon/gate_session.h"
-#include "app/daemon/helper.h"
+#include "app/daemon/outpost.h"
 
 namespace nodgate::server {
 
@@ -19,6 +19,7 @@ public:
         std::function<void(const std::string& cause)> mustStop;
         /// Called once, last. `failure` is set where the agent never started.
         std::function<void(int status, const std::optional<Error>& failure)> ended;
+        Outpost::Reports far;
     };
 
     Execution(Services& services, Journal& journal, const Plan& plan, const runtime::Request& request,

@@ -54,7 +54,7 @@ std::string whyNoHooks(const Plan& plan, const agents::HookSetup& setup) {
         }
     }
     if (setup.asRoot && !plan.options.settled.canBeRoot) {
-        return "they need it to be root inside, and this engine's root is the host's";
+        return "they need it to be root inside, and this runtime cannot show it as root";
     }
     return {};
 }

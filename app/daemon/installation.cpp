@@ -177,7 +177,8 @@ std::vector<fs::path> toolchainOf(const fs::path& node) {
 
 } // namespace
 
-Installation locateAgent(const agents::Profile& profile, const runtime::Environment& environment) {
+Installation locateAgent(const agents::Profile& profile, const runtime::Environment& environment,
+                         bool spareNode) {
     const fs::path named = expandHome(profile.program, environment);
     std::vector<fs::path> programs;
     if (!named.is_absolute()) {
@@ -201,7 +202,8 @@ Installation locateAgent(const agents::Profile& profile, const runtime::Environm
     }
     const std::string firstLine = split(beginningOf(found.program), '\n').front();
     const bool needsNode = firstLine.starts_with("#!") && firstLine.find("node") != std::string::npos;
-    if (const fs::path node = nodeFor(profile, programs.front(), needsNode, environment); !node.empty()) {
+    if (const fs::path node = nodeFor(profile, programs.front(), needsNode, environment);
+        !node.empty() && (needsNode || spareNode)) {
         found.toolchain = toolchainOf(node);
     }
     for (const std::string& relative : profile.companions) {

@@ -13,6 +13,8 @@ struct Installation {
 
 /// Finds the agent on PATH, or where a package manager put it. Throws, with the remedy, where it is
 /// missing or no Node.js is new enough for it.
-Installation locateAgent(const agents::Profile& profile, const runtime::Environment& environment);
+/// With `spareNode`, Node.js comes along even where the agent itself does not need it.
+Installation locateAgent(const agents::Profile& profile, const runtime::Environment& environment,
+                         bool spareNode = true);
 
 } // namespace nodgate::server

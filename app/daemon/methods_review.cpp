@@ -66,13 +66,14 @@ void removeRun(const Invocation& in) {
         throw refused("run " + run.id() + " has not ended", "Stop it first, or use --force.");
     }
     run.stop(in.connection.identity);
-    run.whenFinished([&run, force, call = in.call] {
-        inTurn(run, call, [force](Run& ended, const Call& turn) {
+    run.whenFinished([&run, force, call = in.call, by = in.connection.identity,
+                      environment = environmentFromJson(in.params["env"])] {
+        inTurn(run, call, [=](Run& ended, const Call& turn) {
             if (!ended.finished()) {
                 throw refused("run " + ended.id() + " was resumed meanwhile", "Stop it first.");
             }
             const auto done = [turn](const Failure& failure) { turn.finish(failure); };
-            force ? ended.remove(done) : removeIfLanded(ended, done);
+            removeEnded(ended, force, environment, by, done);
         });
     });
 }

@@ -5,6 +5,7 @@
 #include "app/daemon/methods.h"
 #include "app/daemon/program.h"
 #include "app/daemon/runtimes.h"
+#include "app/daemon/salvage.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/policy/ceiling.h"
@@ -109,24 +110,31 @@ void refuseSettled(const Json& params, const char* verb, const std::vector<const
     }
 }
 
+void restartRun(Supervisor& supervisor, Run& run, const Json& params, const std::string& by,
+                const Call& call) {
+    supervisor.requireOpen();
+    Plan plan = planAfter(run, params, supervisor.services());
+    plan.requireSameHiding(run.workspaces().all());
+    withCredentials(supervisor, std::move(plan), call, [&supervisor, &run, by, call](Plan& supplied) {
+        supervisor.requireOpen();
+        call.noteStarting(run.id());
+        // A start that fails needs the next turn for its seal.
+        run.restart(std::move(supplied), by, [call = call.holding({}), &run](const Failure& failure) {
+            call.finish(failure, run.record());
+        });
+    });
+}
+
 void resumeEnded(const Invocation& in) {
     refuseSettled(in.params, "resume", {"repos", "runtime", "task", "uncommitted", "copy", "hide", "fork"});
     inTurn(in.supervisor.find(in.params["resume"].str()), in.call,
            [&supervisor = in.supervisor, params = in.params, by = in.connection.identity](Run& run,
                                                                                           const Call& call) {
-               supervisor.requireOpen();
-               Plan plan = planAfter(run, params, supervisor.services());
-               plan.requireSameHiding(run.workspaces().all());
-               withCredentials(supervisor, std::move(plan), call,
-                               [&supervisor, &run, by, call](Plan& supplied) {
-                                   supervisor.requireOpen();
-                                   call.noteStarting(run.id());
-                                   run.restart(std::move(supplied), by,
-                                               // A start that fails needs the next turn for its seal.
-                                               [call = call.holding({}), &run](const Failure& failure) {
-                                                   call.finish(failure, run.record());
-                                               });
-                               });
+               salvage(run, FarWork::Fetch, environmentFromJson(params["env"]), by,
+                       [&supervisor, &run, params, by, call](const Failure& failure) {
+                           failure ? call.fail(*failure)
+                                   : call.attempt([&] { restartRun(supervisor, run, params, by, call); });
+                       });
            });
 }
 

@@ -11,6 +11,8 @@
 namespace nodgate::server {
 namespace {
 
+using Remover = std::function<void(Run&, const Outcome&)>;
+
 using CheckedPlan = std::shared_ptr<WorkflowPlan>;
 
 Workflow& workflowOf(const Invocation& in) {
@@ -122,8 +124,8 @@ void sendArtifact(const Invocation& in) {
 }
 
 /// One after another. A run that holds unlanded work is kept, unless `force` gives that up.
-void removeRunsOf(Supervisor& supervisor, std::vector<std::string> ids, bool force, const Call& call,
-                  Json kept) {
+void removeRunsOf(Supervisor& supervisor, std::vector<std::string> ids, const Remover& remove,
+                  const Call& call, Json kept) {
     const auto& runs = supervisor.runs();
     auto found = runs.end();
     for (; !ids.empty() && (found == runs.end() || !(*found)->listed()); ids.pop_back()) {
@@ -139,12 +141,12 @@ void removeRunsOf(Supervisor& supervisor, std::vector<std::string> ids, bool for
             if (failure) {
                 all.push(Json::object({{"run", id}, {"reason", failure->what()}}));
             }
-            loop::post([=, &supervisor] { removeRunsOf(supervisor, ids, force, call, all); });
+            loop::post([=, &supervisor] { removeRunsOf(supervisor, ids, remove, call, all); });
         };
         if (!run.finished()) {
             next(refused("run " + run.id() + " has been resumed, and has not ended"));
         } else {
-            force ? run.remove(next) : removeIfLanded(run, next);
+            remove(run, next);
         }
     });
 }
@@ -156,9 +158,13 @@ void removeWorkflow(const Invocation& in) {
     if (!workflow.finished() && !force) {
         throw refused("workflow " + workflow.id() + " has not ended", "Stop it first, or use --force.");
     }
+    const Remover remove = [force, environment = environmentFromJson(in.params["env"]),
+                            by = in.connection.identity](Run& run, const Outcome& done) {
+        removeEnded(run, force, environment, by, done);
+    };
     workflow.stop(in.connection.identity);
-    workflow.whenQuiet([&supervisor = in.supervisor, &workflow, force, call = in.call] {
-        workflow.turns().take([&supervisor, &workflow, force, call](const loop::Turns::Turn& turn) {
+    workflow.whenQuiet([&supervisor = in.supervisor, &workflow, remove, call = in.call] {
+        workflow.turns().take([&supervisor, &workflow, remove, call](const loop::Turns::Turn& turn) {
             if (!workflow.finished() || !workflow.listed()) {
                 call.fail(refused("workflow " + workflow.id() + " was resumed or removed meanwhile"));
                 return;
@@ -168,8 +174,8 @@ void removeWorkflow(const Invocation& in) {
             for (const Json& node : record["nodes"].items()) {
                 std::ranges::move(node["runs"].toStrings(), std::back_inserter(runs));
             }
-            workflow.remove([&supervisor, runs, force, call, turn](const Failure& failure) {
-                failure ? call.fail(*failure) : removeRunsOf(supervisor, runs, force, call, Json::array());
+            workflow.remove([&supervisor, runs, remove, call, turn](const Failure& failure) {
+                failure ? call.fail(*failure) : removeRunsOf(supervisor, runs, remove, call, Json::array());
             });
         });
     });

@@ -12,7 +12,7 @@ namespace nodgate::server {
 namespace {
 
 void locate(Plan& plan, const agents::Profile& profile) {
-    Installation found = locateAgent(profile, plan.userEnvironment);
+    Installation found = locateAgent(profile, plan.userEnvironment, !plan.runtime->elsewhere());
     plan.program = std::move(found.program);
     plan.toolchain = std::move(found.toolchain);
 }

@@ -16,7 +16,9 @@ void land(Run& run, const Json& params, const std::string& by,
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
             const std::function<void(const Failure&, const Json&)>& done);
 
-/// Removes a finished run, unless that would lose work which no branch holds.
-void removeIfLanded(Run& run, const Outcome& done);
+/// Removes a finished run, and what it has left on a far machine. Without `force`, not where that would lose
+/// work which no branch holds.
+void removeEnded(Run& run, bool force, const runtime::Environment& environment, const std::string& by,
+                 const Outcome& done);
 
 } // namespace nodgate::server

@@ -1,6 +1,7 @@
 // Going back to a checkpoint, and giving up a run, each without losing work.
 
 #include "app/daemon/review.h"
+#include "app/daemon/salvage.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -55,6 +56,30 @@ Failure unlandedWork(Run& run, const Snapshot& now) {
                    "`nodgate land " + run.id() + "` keeps its changes; --force gives them up.");
 }
 
+void removeIfLanded(Run& run, const Outcome& done) {
+    const auto decide = [&run, done](const Failure& failure, const Snapshot& now) {
+        const Failure obstacle =
+            failure ? refused("cannot tell whether the run holds unlanded work: " + describe(*failure),
+                              "--force removes it all the same.")
+                    : unlandedWork(run, now);
+        obstacle ? done(obstacle) : run.remove(done);
+    };
+    const bool rewound = std::ranges::any_of(run.checkpoints().list().items(), [](const Json& checkpoint) {
+        return checkpoint["reason"].str().starts_with(rewoundReason);
+    });
+    if (run.workspaces().inPlace() && rewound) {
+        done(refused("run " + run.id() +
+                         " was kept: its checkpoints hold what a rewind took out of your checkout",
+                     "--force gives that up."));
+    } else if (run.workspaces().inPlace()) {
+        run.remove(done); // Its work is in the user's own checkout.
+    } else if (run.record()["files_removed"].boolean()) {
+        decide(std::nullopt, {.tree = run.checkpoints().lastTree()});
+    } else {
+        run.workspaces().snapshot(decide);
+    }
+}
+
 } // namespace
 
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
@@ -87,28 +112,16 @@ void rewind(Run& run, const std::string& checkpoint, const std::string& by,
     }
 }
 
-void removeIfLanded(Run& run, const Outcome& done) {
-    const auto decide = [&run, done](const Failure& failure, const Snapshot& now) {
-        const Failure obstacle =
-            failure ? refused("cannot tell whether the run holds unlanded work: " + describe(*failure),
-                              "--force removes it all the same.")
-                    : unlandedWork(run, now);
-        obstacle ? done(obstacle) : run.remove(done);
-    };
-    const bool rewound = std::ranges::any_of(run.checkpoints().list().items(), [](const Json& checkpoint) {
-        return checkpoint["reason"].str().starts_with(rewoundReason);
-    });
-    if (run.workspaces().inPlace() && rewound) {
-        done(refused("run " + run.id() +
-                         " was kept: its checkpoints hold what a rewind took out of your checkout",
-                     "--force gives that up."));
-    } else if (run.workspaces().inPlace()) {
-        run.remove(done); // Its work is in the user's own checkout.
-    } else if (run.record()["files_removed"].boolean()) {
-        decide(std::nullopt, {.tree = run.checkpoints().lastTree()});
-    } else {
-        run.workspaces().snapshot(decide);
-    }
+void removeEnded(Run& run, bool force, const runtime::Environment& environment, const std::string& by,
+                 const Outcome& done) {
+    salvage(run, force ? FarWork::GiveUp : FarWork::Fetch, environment, by,
+            [&run, force, done](const Failure& failure) {
+                if (failure) {
+                    done(refused(failure->what(), failure->remedy()));
+                    return;
+                }
+                force ? run.remove(done) : removeIfLanded(run, done);
+            });
 }
 
 } // namespace nodgate::server

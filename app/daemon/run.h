@@ -74,6 +74,7 @@ private:
     void recordStart(const std::string& by, const Workspaces::Replies& prepared);
     Event startEvent(const std::string& by);
     void launch();
+    Outpost::Reports farReports();
     void agentStarted();
     void discard(const Error& failure);
     void reportStart(const Failure& failure);

@@ -1,6 +1,7 @@
 // The second half of a run's life: from its agent's exit to the seal, and what may follow that.
 
 #include "app/daemon/run.h"
+#include "app/daemon/salvage.h"
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/supervisor/redact.h"
@@ -24,6 +25,12 @@ Run::Run(Services& services, const std::string& id, Json record) : Run(services,
         return;
     }
     m_journal.recount();
+    if (m_record.has("link")) {
+        m_record.set("link", "");
+    }
+    if (const std::optional<Lease> lease = Lease::load(m_folder)) {
+        addWarning(m_record, leftBehind(*lease, id));
+    }
     // With an exit code, it had ended and was being rewound or landed.
     if (m_record["exit_code"].isNull()) {
         // Its helper killed the agent when the old daemon's socket closed.
@@ -66,7 +73,7 @@ void Run::conclude(const Json& lastMembers) {
                 addWarning(record, (failure ? "There is no last checkpoint: " + describe(*failure)
                                             : join(snapshot.otherWork, " ")) +
                                        kept);
-            } else if (disposable) {
+            } else if (disposable && !Lease::load(m_folder)) {
                 // The stores stay, so the work can still be read, landed or forked.
                 m_workspaces.remove(
                     true, [this, record, sealed, tree = snapshot.tree](const Failure& left) mutable {

@@ -289,7 +289,8 @@ void Run::launch() {
                 wakeOutputWaiters();
             },
         .mustStop = [this](const std::string& cause) { stop("nodgate", "Stopped because " + cause); },
-        .ended = [this](int status, const Failure& failure) { end(status, failure); }};
+        .ended = [this](int status, const Failure& failure) { end(status, failure); },
+        .far = farReports()};
     try {
         if (m_stopping) {
             throw cannotStart("the run was stopped before its agent started");

@@ -7,6 +7,7 @@
 #include "runtimes/container/container.h"
 #include "runtimes/host/worktree.h"
 #include "runtimes/provider/examine.h"
+#include "runtimes/remote/remote.h"
 #include "runtimes/sandbox/sandbox.h"
 
 #include <unistd.h>
@@ -19,9 +20,10 @@ namespace {
 const std::vector<const runtime::Runtime*>& allRuntimes() {
     static const runtime::Sandbox sandbox;
     static const runtime::Container container;
+    static const runtime::Remote remote;
     static const runtime::Worktree worktree;
     static const runtime::Host host;
-    static const std::vector<const runtime::Runtime*> all{&sandbox, &container, &worktree, &host};
+    static const std::vector<const runtime::Runtime*> all{&sandbox, &container, &remote, &worktree, &host};
     return all;
 }
 
@@ -42,8 +44,8 @@ Json catalogEntry(const std::string& name, const std::string& title, const std::
 
 runtime::Check workersCheck() {
     std::vector<std::string> missing;
-    for (const char* name : {"nodgate-broker", "nodgate-gate", "nodgate-git", "nodgate-helper", "nodgate-mcp",
-                             "nodgate-screen"}) {
+    for (const char* name : {"nodgate-bridge", "nodgate-broker", "nodgate-far", "nodgate-gate", "nodgate-git",
+                             "nodgate-helper", "nodgate-mcp", "nodgate-provider", "nodgate-screen"}) {
         if (::access(siblingProgram(name).c_str(), X_OK) != 0) {
             missing.emplace_back(name);
         }
@@ -93,7 +95,7 @@ const runtime::Runtime& runtimeNamed(const std::string& name) {
     const bool planned = name == "worktree" || name == "container" || name == "remote" || name == "browser";
     throw Error(planned ? Error::Kind::CannotStart : Error::Kind::BadInput,
                 "this version has no runtime \"" + name + "\", so nothing was run",
-                "Use sandbox, container, worktree or host.");
+                "Use sandbox, container, remote, worktree or host.");
 }
 
 runtime::Environment environmentFromJson(const Json& variables) {

@@ -4,7 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
+#include <sys/stat.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -25,10 +25,9 @@ void raiseDescriptorLimit() {
     }
 }
 
-bool isListening(int socket) {
-    int listening = 0;
-    socklen_t size = sizeof listening;
-    return ::getsockopt(socket, SOL_SOCKET, SO_ACCEPTCONN, &listening, &size) == 0 && listening != 0;
+bool isSocket(int descriptor) {
+    struct stat status {};
+    return ::fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
 }
 
 [[noreturn]] void serve(rpc::Channel& daemon) {
@@ -52,7 +51,7 @@ bool isListening(int socket) {
 } // namespace
 
 int main() {
-    if (!isListening(inheritedListener)) {
+    if (!isSocket(inheritedListener)) {
         std::fputs("nodgate-gate is started by nodgate's daemon. Use `nodgate run`.\n", stderr);
         return 2;
     }

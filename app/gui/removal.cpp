@@ -1,5 +1,7 @@
 #include "app/gui/removal.h"
 
+#include "core/rpc/client.h"
+
 namespace nodgate::gui {
 
 void Removal::setRun(const std::string& run) {
@@ -21,7 +23,8 @@ void Removal::confirm() {
     const bool force = wasRefused();
     setStage(Stage::Sending, m_question);
     m_connection.call(
-        m_noun + ".remove", Json::object({{m_noun, m_run}, {"force", force}}),
+        m_noun + ".remove",
+        Json::object({{m_noun, m_run}, {"force", force}, {"env", rpc::environmentToJson()}}),
         [this](const Json& result, std::string&) { Q_EMIT removed(result); },
         [this, run = m_run](const Error& error) {
             const bool inPlace = busy() && run == m_run;

@@ -1,6 +1,7 @@
 // What the window does to many runs at once. A workflow's runs are left to their workflow.
 
 #include "app/gui/workbench.h"
+#include "core/rpc/client.h"
 
 namespace nodgate::gui {
 namespace {
@@ -40,7 +41,8 @@ void Workbench::addBulkCommands() {
         const std::vector<std::string> runs = runsWhere(m_runs, isDone);
         const auto remove = [this, runs] {
             for (const std::string& run : runs) {
-                m_connection.call("run.remove", Json::object({{"run", run}}));
+                m_connection.call("run.remove",
+                                  Json::object({{"run", run}, {"env", rpc::environmentToJson()}}));
             }
         };
         m_notice.offer(tr("Remove the runs under Done (%1), with their files and receipts?").arg(runs.size()),

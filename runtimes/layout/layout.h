@@ -46,6 +46,8 @@ std::vector<Bind> listedBinds(const Request& request);
 Bind programBind(const fs::path& realProgram, const Request& request);
 /// The request's toolchain, and `toolsInside` with a link to each program of it. A path may repeat.
 std::vector<Bind> toolchainBinds(const Request& request, bool inImage);
+/// `toolsInside`, with a link to each program of the toolchain, which lies where `inside` says.
+Bind toolLinks(const Request& request, fs::path (*inside)(const fs::path&));
 /// Where a path of the host appears in a container, whose /usr is the image's own.
 fs::path besideImage(const fs::path& hostPath);
 /// The helper, the trust file's folder, and the files of /etc that name the account and the host.

@@ -12,23 +12,29 @@ fs::path besideImage(const fs::path& hostPath) {
     return isWithin(hostPath, "/usr") ? "/nodgate/host" / hostPath.relative_path() : hostPath;
 }
 
-std::vector<Bind> toolchainBinds(const Request& request, bool inImage) {
-    const auto inside = [inImage](const fs::path& path) { return inImage ? besideImage(path) : path; };
+Bind toolLinks(const Request& request, fs::path (*inside)(const fs::path&)) {
     const fs::path links = request.directory / "tools";
     fs::remove_all(links);
     fs::create_directory(links);
-    std::vector<Bind> binds;
     for (const fs::path& part : request.toolchain) {
         const fs::path real = fs::canonical(part);
-        const Bind bind = programBind(real, request);
-        binds.push_back({bind.source, inside(bind.target)});
         if (fs::is_regular_file(real) && ::access(real.c_str(), X_OK) == 0 &&
             !fs::is_symlink(links / part.filename())) {
             fs::create_symlink(inside(real), links / part.filename());
         }
     }
+    return {links, toolsInside};
+}
+
+std::vector<Bind> toolchainBinds(const Request& request, bool inImage) {
+    const auto inside = inImage ? besideImage : [](const fs::path& path) { return path; };
+    std::vector<Bind> binds;
+    for (const fs::path& part : request.toolchain) {
+        const Bind bind = programBind(fs::canonical(part), request);
+        binds.push_back({bind.source, inside(bind.target)});
+    }
     if (!binds.empty()) {
-        binds.push_back({links, toolsInside});
+        binds.push_back(toolLinks(request, inside));
     }
     return binds;
 }

@@ -74,12 +74,13 @@ struct Options {
     /// What configure() found out, for controls() and prepare().
     struct Settled {
         std::string imageId;
-        Environment variables;     ///< The image's and the repository's.
-        bool rootIsUser = false;   ///< The engine maps a container's root to the user.
-        bool canBeRoot = true;     ///< Whether `asRoot` can be honoured.
-        bool limitsCpus = false;   ///< Whether `cpus` can be enforced.
-        bool limitsMemory = false; ///< The same for `memoryBytes`.
-        std::string whyUnlimited;  ///< The reason where one cannot.
+        Environment variables;         ///< The image's and the repository's.
+        bool rootIsUser = false;       ///< The engine maps a container's root to the user.
+        bool canBeRoot = true;         ///< Whether `asRoot` can be honoured.
+        bool limitsCpus = false;       ///< Whether `cpus` can be enforced.
+        bool limitsMemory = false;     ///< The same for `memoryBytes`.
+        std::string whyUnlimited;      ///< The reason where one cannot.
+        std::vector<Control> controls; ///< A remote run's, once its machine is known.
     };
     Settled settled;
 };
@@ -145,6 +146,8 @@ public:
     virtual std::string workspaceMode() const = 0;
     /// False where a command is looked up inside an image.
     virtual bool usesHostPrograms() const { return true; }
+    /// Whether the agent works on another machine.
+    virtual bool elsewhere() const { return false; }
     virtual std::vector<Control> controls(const Options& options,
                                           const Environment& userEnvironment) const = 0;
 

@@ -56,7 +56,7 @@ std::vector<Check> Sandbox::probe(const Environment& userEnvironment) const {
     if (!std::ranges::all_of(checks, &Check::ok)) {
         return checks;
     }
-    std::vector<std::string> command = isolation(userEnvironment, 3);
+    std::vector<std::string> command = isolation(userEnvironment, 3, Account::ordinary());
     const Mounts mounts;
     command.insert(command.end(), mounts.arguments().begin(), mounts.arguments().end());
     command.insert(command.end(), {"--", "/bin/true"});

@@ -65,7 +65,7 @@ std::vector<Control> Sandbox::controls(const Options& options, const Environment
 }
 
 std::vector<std::string> Sandbox::isolation(const Environment& userEnvironment, int filterDescriptor,
-                                            bool asRoot) {
+                                            Account account) {
     // --unshare-all only tries for a user namespace; naming it makes it a must.
     return {findOnPath("bwrap", valueOf(userEnvironment, "PATH")),
             "--unshare-all",
@@ -77,11 +77,24 @@ std::vector<std::string> Sandbox::isolation(const Environment& userEnvironment, 
             "--hostname",
             hostNameInside,
             "--uid",
-            std::to_string(asRoot ? 0 : Account::ordinary().user),
+            std::to_string(account.user),
             "--gid",
-            std::to_string(asRoot ? 0 : Account::ordinary().group),
+            std::to_string(account.group),
             "--seccomp",
             std::to_string(filterDescriptor)};
+}
+
+std::vector<std::string> Sandbox::helperCommand(const Environment& userEnvironment, Mounts& mounts,
+                                                Account account) {
+    for (const char* file : systemRootFiles) {
+        if (!mounts.shows(file)) {
+            mounts.addSymlink(trustInside, file);
+        }
+    }
+    std::vector<std::string> command = isolation(userEnvironment, 4, account);
+    command.insert(command.end(), mounts.arguments().begin(), mounts.arguments().end());
+    command.insert(command.end(), {"--remount-ro", "/", "--chdir", "/", "--", helperInside});
+    return command;
 }
 
 Launch Sandbox::prepare(const Request& request) const {
@@ -93,7 +106,6 @@ Launch Sandbox::prepare(const Request& request) const {
     }
     launch.programRemedy = "Check that it and its interpreter are executable. A sandbox holds /usr and the "
                            "repository's committed files; list other folders under files.read in the policy.";
-    launch.helperCommand = isolation(request.userEnvironment, 4, request.options.asRoot);
     launch.descriptors.push_back(confine::agentFilter());
 
     Mounts mounts;
@@ -109,15 +121,7 @@ Launch Sandbox::prepare(const Request& request) const {
     for (const Bind& bind : supportBinds(request, launch, account)) {
         mounts.bind(bind);
     }
-    for (const char* file : systemRootFiles) {
-        if (!mounts.shows(file)) {
-            mounts.addSymlink(trustInside, file);
-        }
-    }
-
-    std::vector<std::string>& command = launch.helperCommand;
-    command.insert(command.end(), mounts.arguments().begin(), mounts.arguments().end());
-    command.insert(command.end(), {"--remount-ro", "/", "--chdir", "/", "--", helperInside});
+    launch.helperCommand = helperCommand(request.userEnvironment, mounts, account);
     launch.landlock = mounts.landlock();
     return launch;
 }

@@ -4,6 +4,9 @@
 
 namespace nodgate::runtime {
 
+class Mounts;
+struct Account;
+
 /// Bubblewrap's namespaces, with Landlock and seccomp inside them: docs/runtimes.md.
 class Sandbox : public Runtime {
 public:
@@ -18,10 +21,15 @@ public:
     Launch prepare(const Request& request) const override;
     std::string remedyFor(std::string_view message) const override;
 
+    /// Completes `mounts`, and returns the command that starts the helper in them. It takes the seccomp
+    /// filter on descriptor 4.
+    static std::vector<std::string> helperCommand(const Environment& userEnvironment, Mounts& mounts,
+                                                  Account account);
+
 private:
     /// bwrap with every namespace, and the filter on `filterDescriptor`; mounts are still to be added.
     static std::vector<std::string> isolation(const Environment& userEnvironment, int filterDescriptor,
-                                              bool asRoot = false);
+                                              Account account);
 };
 
 } // namespace nodgate::runtime

@@ -1,0 +1,1 @@
+nodgate_program(nodgate-bridge nodgate::confine nodgate::rpc nodgate::tunnel)

@@ -1,0 +1,108 @@
+// A remote run, from its agent's exit or a failure to the end of its machine.
+
+#include "app/daemon/outpost.h"
+#include "app/daemon/salvage.h"
+
+#include <csignal>
+
+namespace nodgate::server {
+namespace {
+
+/// How long a stopped run waits for a link that is lost.
+constexpr int lostLinkPatienceMs = 10'000;
+
+} // namespace
+
+void Outpost::kill() {
+    m_killed = true;
+    if (m_stage < Stage::Running) {
+        leave(std::nullopt);
+    } else if (m_stage < Stage::Leaving) {
+        tell("kill");
+        if (!m_link->up()) {
+            m_link->hurry();
+            m_patience.startUnlessRunning(lostLinkPatienceMs);
+        }
+    }
+}
+
+void Outpost::fail(const Error& error) {
+    if (m_stage == Stage::Leaving) {
+        return;
+    }
+    // Once the agent has started, this is ignored, and the warning below tells.
+    m_handlers.message({Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}})});
+    if (m_stage == Stage::Running && !m_lease.work.empty()) {
+        m_status = 128 + SIGKILL;
+    }
+    leave(error);
+}
+
+void Outpost::empty() {
+    if (m_lease.work.empty()) {
+        leave(std::nullopt);
+        return;
+    }
+    m_mirror->pull([this](const Failure& failure) {
+        // With the link lost it is tried again when that is back.
+        if (m_stage == Stage::Emptying && (!failure || m_link->up())) {
+            for (const std::string& warning : m_mirror->warnings()) {
+                m_reports.warn(warning);
+            }
+            leave(failure);
+        }
+    });
+}
+
+void Outpost::leave(const Failure& unfetched) {
+    m_stage = Stage::Leaving;
+    m_patience.stop();
+    m_renewTimer.stop();
+    m_renewal.reset();
+    m_call.reset();
+    m_reports.mirrored(nullptr);
+    const bool keep = unfetched && !m_lease.work.empty();
+    if (keep) {
+        m_journal.add({.kind = "link",
+                       .summary = std::string("The last files were not fetched: ") + unfetched->what(),
+                       .by = "nodgate"});
+        m_reports.warn(leftBehind(m_lease, m_journal.run()) + " The cause: " + describe(*unfetched));
+    }
+    // Later, since the caller may be the mirror or the link.
+    loop::post(m_lifetime.bind([this, keep] {
+        if (m_mirror) {
+            m_mirror->abandon(refused("the run has ended", "Try again."));
+        }
+        const auto next = [this, keep] { keep || !m_exists ? finish() : destroy(); };
+        m_link ? m_link->leave(next) : next();
+    }));
+}
+
+void Outpost::destroy() {
+    const auto destroyed = [this](const Failure& failure, int /*status*/, const std::string&) {
+        m_exists = failure.has_value();
+        if (failure) {
+            m_reports.warn(leftBehind(m_lease, m_journal.run()) + " The cause: " + describe(*failure));
+        }
+        finish();
+    };
+    try {
+        if (!m_lease.work.empty()) {
+            m_lease.work.clear(); // What is half destroyed must never be fetched.
+            m_lease.save(m_folder);
+        }
+        m_call.emplace(m_lease, m_environment, destroyRequest(), destroyed);
+    } catch (const Error& error) {
+        destroyed(error, 0, {});
+    }
+}
+
+void Outpost::finish() {
+    if (!m_exists) {
+        Lease::forget(m_folder);
+    }
+    m_journal.hooks().update(Json::object({{"link", ""}}));
+    loop::post(m_lifetime.bind([this] { m_handlers.ended(m_status); }));
+}
+
+} // namespace nodgate::server

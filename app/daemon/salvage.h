@@ -1,0 +1,21 @@
+#pragma once
+
+#include "app/daemon/provider_call.h"
+
+namespace nodgate::server {
+
+class Run;
+
+/// Tells the user what a run has left on its machine, and what fetches or removes it.
+std::string leftBehind(const Lease& lease, const std::string& run);
+ProviderCall::Request destroyRequest();
+
+enum class FarWork { Fetch, GiveUp };
+
+/// Ends what a finished run still has on a far machine, as after a lost link or a daemon's death. It needs a
+/// client's environment, which holds the way there. Call it in a turn; with nothing there it calls back at
+/// once.
+void salvage(Run& run, FarWork work, const runtime::Environment& environment, const std::string& by,
+             const Outcome& done);
+
+} // namespace nodgate::server
