@@ -40,6 +40,16 @@ install_kubernetes() {
     fi
 }
 
+# The SDKs of E2B and Daytona, which hold the tests' mock of those services to the real API.
+install_sdks() {
+    local wanted=(e2b@2.52.0 @daytonaio/sdk@0.230.0)
+    if ! grep -qsxF "${wanted[*]}" "$build/sdks/installed"; then
+        mkdir -p "$build/sdks"
+        npm install --prefix "$build/sdks" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
+        echo "${wanted[*]}" >"$build/sdks/installed"
+    fi
+}
+
 # The tests drive the real agents, MCP client and MCP server. They stay inside the build folder.
 install_test_programs() {
     local wanted=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
@@ -70,6 +80,7 @@ test)
     install_node
     install_collector
     install_kubernetes
+    install_sdks
     install_test_programs
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.

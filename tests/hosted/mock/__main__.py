@@ -1,0 +1,31 @@
+"""Plays E2B and Daytona on one loopback port, which it prints, until its standard input ends.
+
+Usage: python3 mock FOLDER [CERTIFICATE KEY]
+"""
+
+import ssl
+import sys
+import threading
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import daytona
+import e2b
+from cloud import Cloud, Exchange
+from machine import remove_tree
+
+cloud = Exchange.cloud = Cloud(Path(sys.argv[1]))
+Exchange.routes = e2b.ROUTES + daytona.ROUTES
+ThreadingHTTPServer.request_queue_size = 128
+server = ThreadingHTTPServer(("127.0.0.1", 0), Exchange)
+if sys.argv[2:]:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(sys.argv[2], sys.argv[3])
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+for work in (server.serve_forever, cloud.expire):
+    threading.Thread(target=work, daemon=True).start()
+print(server.server_port, flush=True)
+sys.stdin.read()
+for name in list(cloud.sandboxes):
+    cloud.remove(name)
+remove_tree(cloud.folder / "snapshots")
