@@ -68,7 +68,8 @@ bool EngineCall::read(Output& output) {
         output.cut = true;
         output.bytes.erase(m_terms.log ? 0 : m_terms.keptBytes, output.bytes.size() - m_terms.keptBytes);
     }
-    if ((m_bytes += count) > mostEngineBytes) {
+    m_bytes += count;
+    if (m_bytes > mostEngineBytes) {
         end("output");
     }
     return true;

@@ -52,7 +52,8 @@ void addPathReadings(const std::string& word, std::set<std::string>& readings) {
         }
         if (at <= firstBlank && end < word.size() &&
             std::string_view("=:@").find(word[end]) != std::string_view::npos &&
-            (suffixes += word.size() - end) <= 2 * mostPathBytes) {
+            suffixes <= 2 * mostPathBytes) {
+            suffixes += word.size() - end; // Past this limit, the trace overflows.
             readings.insert(word.substr(end + 1));
         }
         if (part.starts_with("//")) {

@@ -175,9 +175,9 @@ rpc::Message ContainerErrand::describe() const {
         finding.detail = m_mask.word(finding.detail);
         findings.push(finding.toJson());
     }
-    std::vector<std::string> words;
-    for (const std::string& word : m_call.arguments) {
-        words.push_back(m_mask.word(word));
+    std::vector<std::string> words = m_call.arguments;
+    for (std::string& word : words) {
+        word = m_mask.word(word);
     }
     // A secret that was found and that no word has lost lies in several of them.
     const std::string line = policy::commandText(words);

@@ -59,7 +59,7 @@ constexpr const char* probeScript = R"sh(for each; do
 done
 printf end)sh";
 
-const std::string& plainOperand(const std::string& word) {
+std::string plainOperand(const std::string& word) {
     if (word.empty() || word.starts_with('-') || word.find('\0') != std::string::npos) {
         throw badInput("the engine cannot be given an empty word, an option or a NUL character here");
     }
