@@ -7,6 +7,7 @@ namespace {
 
 constexpr const char* checkpointsFile = "checkpoints.json";
 constexpr std::int64_t shortestCheckpointMs = 1000;
+constexpr std::int64_t mostFetchCostMs = 1500;
 constexpr int mostQuietRounds = 6;
 
 } // namespace
@@ -59,7 +60,8 @@ void Checkpoints::take(const std::string& reason, bool receipt, const Taken& don
     }
     m_workspaces.snapshot(
         [this, reason, receipt, done, began = nowMs()](Failure failure, const Snapshot& snapshot) {
-            m_costMs = nowMs() - began;
+            // Waiting for a far machine costs this one little, and must not put the next one off for long.
+            m_costMs = nowMs() - began - snapshot.fetchMs + std::min(snapshot.fetchMs / 4, mostFetchCostMs);
             try {
                 if (!failure) {
                     add(reason, snapshot, receipt);

@@ -90,9 +90,13 @@ fs::path bundlePath(const Invocation& in) {
 
 void exportRun(const Invocation& in) {
     in.inTurn([&supervisor = in.supervisor, out = bundlePath(in)](Run& run, const Call& call) {
-        const auto write = [call, &supervisor, &run, out](const std::string& patch) {
+        const auto write = [call, &supervisor, &run, out](const Diff& diff) {
+            Json record = run.record();
+            if (!diff.stale.empty()) {
+                addWarning(record, diff.stale);
+            }
             writeBundle(call, supervisor, out,
-                        [record = run.record(), patch, out](auto& store, auto& key, auto& progress) {
+                        [record, patch = diff.patch, out](auto& store, auto& key, auto& progress) {
                             return bundle::exportBundle(store, key, record, patch, out, progress);
                         });
         };
@@ -101,7 +105,7 @@ void exportRun(const Invocation& in) {
             return;
         }
         run.diff({}, [call, write](const Failure& failure, const Diff& diff) {
-            failure ? call.fail(*failure) : write(diff.patch);
+            failure ? call.fail(*failure) : write(diff);
         });
     });
 }

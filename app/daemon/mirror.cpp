@@ -100,6 +100,7 @@ Json Mirror::describeFolder(const Folder& folder) const {
 
 void Mirror::startWorker() {
     const Task& task = m_tasks.front();
+    m_warnings.clear();
     const auto memories = std::make_shared<std::vector<std::pair<Folder*, Fd>>>();
     const Fd stream = m_open();
     std::vector<int> descriptors{stream.get()};
@@ -123,7 +124,6 @@ void Mirror::startWorker() {
         m_warnings = reply.head["warnings"].toStrings();
         finish(reply.head.has("error") ? Failure(rpc::errorFromJson(reply.head["error"])) : std::nullopt);
     };
-    m_warnings.clear();
     m_job.emplace("nodgate-git", runtime::Environment(), task.type,
                   Json::object({{"folders", folders}, {"overwrite", task.change != nullptr}}), answered,
                   descriptors, mirrorMinutes);
@@ -143,6 +143,7 @@ void Mirror::abandon(const Error& failure) {
     const auto alive = m_lifetime.token();
     m_current.reset();
     m_job.reset();
+    m_warnings.clear();
     for (const Task& task : std::exchange(m_tasks, {})) {
         if (!alive.expired()) {
             task.done(kept);

@@ -18,6 +18,7 @@ struct Diff {
     std::string patch;
     Json warnings = Json::array(); ///< What the patch leaves out.
     std::string tree;
+    std::string stale; ///< The warning that newer files may be on a far machine, or empty.
 };
 
 struct Snapshot {
@@ -26,6 +27,7 @@ struct Snapshot {
     std::vector<std::string> otherWork; ///< What no snapshot holds, such as stashes.
     Json omissions = Json::array();     ///< Those of them that are changed files.
     Json touched = Json::array();       ///< The first few paths that differ from the tree `since`.
+    std::int64_t fetchMs = 0;           ///< How long it waited for a far machine.
 };
 
 /// A run's workspaces, one a repository, through the git worker: the daemon itself never reads what

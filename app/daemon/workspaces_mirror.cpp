@@ -1,6 +1,7 @@
 // The live files of a remote run are on the far machine, and the local ones follow them.
 
 #include "app/daemon/mirror.h"
+#include "core/base/clock.h"
 
 namespace nodgate::server {
 
@@ -43,15 +44,16 @@ void Workspaces::compare(const std::string& tree, const std::string& only, const
         compareLocal(tree, only, done);
         return;
     }
-    refresh([this, only, done](const Failure& stale, std::vector<std::string> warnings) {
-        if (stale) {
-            warnings.push_back("These are the files as they were last copied from the far machine, which may "
-                               "have newer ones: " +
-                               describe(*stale));
-        }
-        compareLocal({}, only, [warnings, done](const Failure& failure, Diff diff) {
+    refresh([this, only, done](const Failure& unfetched, const std::vector<std::string>& warnings) {
+        compareLocal({}, only, [unfetched, warnings, done](const Failure& failure, Diff diff) {
             for (const std::string& warning : warnings) {
                 diff.warnings.push(warning);
+            }
+            if (unfetched) {
+                diff.stale = "The changes are as they were last copied from the far machine, which may have "
+                             "newer ones: " +
+                             describe(*unfetched);
+                diff.warnings.push(diff.stale);
             }
             done(failure, diff);
         });
@@ -60,14 +62,18 @@ void Workspaces::compare(const std::string& tree, const std::string& only, const
 
 void Workspaces::snapshot(const std::function<void(const Failure&, const Snapshot&)>& done,
                           const std::string& since) {
-    refresh([this, done, since](const Failure& stale, const std::vector<std::string>& warnings) {
-        if (stale) {
-            done(refused(std::string("the run's files cannot be fetched: ") + stale->what(), stale->remedy()),
-                 {});
+    refresh([this, done, since, began = nowMs()](const Failure& unfetched,
+                                                 const std::vector<std::string>& warnings) {
+        const std::int64_t fetchMs = nowMs() - began;
+        if (unfetched) {
+            done(refused(std::string("the run's files cannot be fetched: ") + unfetched->what(),
+                         unfetched->remedy()),
+                 {.fetchMs = fetchMs});
             return;
         }
         snapshotLocal(
-            [warnings, done](const Failure& failure, Snapshot snapshot) {
+            [warnings, fetchMs, done](const Failure& failure, Snapshot snapshot) {
+                snapshot.fetchMs = fetchMs;
                 for (const std::string& warning : warnings) {
                     snapshot.omissions.push(warning);
                     snapshot.otherWork.push_back(warning);

@@ -16,13 +16,13 @@ Buckets bucketsOf(const Memory& memory) {
 
 } // namespace
 
-bool isClosed(const Entries& entries, std::string path) {
+Kind nearestKind(const Entries& entries, std::string path) {
     for (; !path.empty(); path = parentOf(path)) {
         if (const auto found = entries.find(path); found != entries.end()) {
-            return found->second.kind == Kind::Closed;
+            return found->second.kind;
         }
     }
-    return false;
+    return Kind::Folder;
 }
 
 bool isUntouched(Tree& tree, const std::string& path, const Entry& now, Agreed& agreed) {

@@ -37,9 +37,12 @@ private:
 
     /// Whether the far files held still meanwhile.
     bool pullOnce(const Pairings& pairings);
-    void applyDeletions(Pairing& pairing, const Entries& far, const Entries& local);
+    /// Without `all`, only the content of folders that have become something else.
+    void applyDeletions(Pairing& pairing, const Entries& far, const Entries& local, bool all);
+    bool fetch(const std::vector<Wanted>& wanted);
     void planFetches(Pairing& pairing, const Entries& far, const Entries& local, std::vector<Wanted>& wanted);
     bool takeFetched(const Wanted& wanted);
+    bool hasRoom(const Pairing& pairing, std::uint64_t bytes, std::uint64_t names) const;
     void requireRoom(const Pairing& pairing, std::uint64_t bytes, std::uint64_t names) const;
 
     Limits m_limits;
@@ -50,8 +53,8 @@ private:
     bool m_moreWarnings = false;
 };
 
-/// Whether a folder above `path`, or the path itself, could not be listed.
-bool isClosed(const Entries& entries, std::string path);
+/// The kind of `path` where it is listed, else of the nearest name above it that is.
+Kind nearestKind(const Entries& entries, std::string path);
 /// Whether the local entry `now` is what was agreed. If so, the memory learns its stamp.
 bool isUntouched(Tree& tree, const std::string& path, const Entry& now, Agreed& agreed);
 

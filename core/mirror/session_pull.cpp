@@ -20,6 +20,10 @@ std::uint64_t largestFile(const Pairing& pairing, const Limits& limits) {
     return pairing.tree.lone() ? std::min(limits.fileBytes, maxLoneFileBytes) : limits.fileBytes;
 }
 
+std::string farName(const Pairing& pairing, const std::string& path) {
+    return pairing.tree.lone() ? pairing.far : pairing.far / path;
+}
+
 } // namespace
 
 struct Session::Wanted {
@@ -51,20 +55,28 @@ bool Session::pullOnce(const Pairings& pairings) {
     }
     m_wire.put(Tag::End).flush();
     std::vector<Wanted> wanted;
+    std::map<Pairing*, std::pair<Listing, Listing>> listings;
     for (Pairing* pairing : pairings) {
         pairing->tree.forgetPlace();
         // No limit may keep a pull from deleting what made the copy too large.
         const Limits none{.names = UINT64_MAX, .pathBytes = UINT64_MAX, .totalBytes = UINT64_MAX};
-        const Listing local = pairing->exact ? pairing->tree.list(none, [] {}) : Listing();
-        const Listing far = takeListing(*pairing);
+        auto& [far, local] = listings[pairing];
+        local = pairing->exact ? pairing->tree.list(none, [] {}) : Listing();
+        far = takeListing(*pairing);
         warnOfOverlong(far, pairing->far);
-        applyDeletions(*pairing, far.entries, local.entries);
+        applyDeletions(*pairing, far.entries, local.entries, false);
         planFetches(*pairing, far.entries, local.entries, wanted);
     }
     expect(Tag::End);
-    if (wanted.empty()) {
-        return true;
+    const bool still = wanted.empty() || fetch(wanted);
+    // Last, so that a file which was moved is never missing under both its names.
+    for (const auto& [pairing, listed] : listings) {
+        applyDeletions(*pairing, listed.first.entries, listed.second.entries, true);
     }
+    return still;
+}
+
+bool Session::fetch(const std::vector<Wanted>& wanted) {
     for (const Wanted& each : wanted) {
         select(*each.pairing);
         m_wire.put(Tag::Get).putText(each.path).putText(each.digest).put(each.bound(m_limits));
@@ -86,10 +98,14 @@ bool Session::pullOnce(const Pairings& pairings) {
     return still;
 }
 
-void Session::applyDeletions(Pairing& pairing, const Entries& far, const Entries& local) {
+void Session::applyDeletions(Pairing& pairing, const Entries& far, const Entries& local, bool all) {
     Tree& tree = pairing.tree;
     const auto deleted = [&](const std::string& path) {
-        return !tree.lone() && !far.contains(path) && !isClosed(far, path);
+        if (tree.lone() || far.contains(path)) {
+            return false;
+        }
+        const Kind above = nearestKind(far, path);
+        return above != Kind::Closed && (all || above != Kind::Folder);
     };
     for (const auto& [path, entry] : std::views::reverse(local)) {
         if (deleted(path)) {
@@ -117,13 +133,12 @@ void Session::planFetches(Pairing& pairing, const Entries& far, const Entries& l
     for (const auto& listed : far) {
         const auto& [path, entry] = listed;
         if (entry.kind == Kind::Closed) {
-            warn((pairing.far / path).string() +
-                 " cannot be read on the far machine, so it was not copied back.");
+            warn(farName(pairing, path) + " cannot be read on the far machine, so it was not copied back.");
             continue;
         }
         if (entry.size > largestFile(pairing, m_limits)) {
-            warn((pairing.tree.lone() ? pairing.far : pairing.far / path).string() + " is larger than " +
-                 sizeInWords(largestFile(pairing, m_limits)) + ", so it was not copied back.");
+            warn(farName(pairing, path) + " is larger than " + sizeInWords(largestFile(pairing, m_limits)) +
+                 ", so it was not copied back.");
             continue;
         }
         const auto known = pairing.memory.paths.find(path);
@@ -148,7 +163,8 @@ void Session::planFetches(Pairing& pairing, const Entries& far, const Entries& l
             ++names;
         }
     }
-    if (names > 0) {
+    if (names > 0 && !hasRoom(pairing, bytes, names)) {
+        applyDeletions(pairing, far, local, true);
         requireRoom(pairing, bytes, names);
     }
     for (const auto* listed : folders) {
@@ -170,8 +186,7 @@ bool Session::takeFetched(const Wanted& wanted) {
         return false;
     }
     if (tag == Tag::Denied) {
-        warn((tree.lone() ? pairing.far : pairing.far / path).string() +
-             " cannot be read on the far machine, so it was not copied back.");
+        warn(farName(pairing, path) + " cannot be read on the far machine, so it was not copied back.");
         return true;
     }
     if (tag == Tag::Done && !wanted.digest.empty()) {
@@ -204,14 +219,18 @@ bool Session::takeFetched(const Wanted& wanted) {
     return !wanted.listed.racy && arrival.version().entry.stamp == wanted.listed.stamp;
 }
 
-void Session::requireRoom(const Pairing& pairing, std::uint64_t bytes, std::uint64_t names) const {
+bool Session::hasRoom(const Pairing& pairing, std::uint64_t bytes, std::uint64_t names) const {
     struct statvfs disk {};
     if (::fstatvfs(pairing.tree.top(), &disk) != 0) {
         throw systemError("cannot tell how much room there is for " + pairing.tree.show());
     }
     // A file system that counts no blocks or inodes has no such limit.
-    if ((disk.f_blocks != 0 && disk.f_bavail * disk.f_frsize < bytes + m_limits.spareBytes) ||
-        (disk.f_files != 0 && disk.f_favail < names + spareInodes)) {
+    return (disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= bytes + m_limits.spareBytes) &&
+           (disk.f_files == 0 || disk.f_favail >= names + spareInodes);
+}
+
+void Session::requireRoom(const Pairing& pairing, std::uint64_t bytes, std::uint64_t names) const {
+    if (!hasRoom(pairing, bytes, names)) {
         throw refused("the far machine's changes would fill the disk of " + pairing.tree.show(),
                       "Free some disk space here, or delete generated files there.");
     }

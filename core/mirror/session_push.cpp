@@ -125,7 +125,7 @@ void Session::sendChanges(Pairing& pairing, const Entries& local, bool overwrite
         }
     };
     for (const auto& [path, known] : std::views::reverse(agreed)) {
-        if (!local.contains(path) && !isClosed(local, path)) {
+        if (!local.contains(path) && nearestKind(local, path) != Kind::Closed) {
             begin(Tag::Remove, path);
             sent.push_back({&pairing, path});
         }

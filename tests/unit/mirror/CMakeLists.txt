@@ -1,0 +1,1 @@
+nodgate_tests(mirror nodgate::mirror)
