@@ -66,6 +66,7 @@ void Mirror::rewriteWorkspaces(std::function<void(const loop::Callback&)> change
 }
 
 void Mirror::enqueue(Task task) {
+    m_hasPushed = m_hasPushed || task.type == "push";
     m_tasks.push_back(std::move(task));
     loop::post(m_lifetime.bind([this] { next(); }));
 }
@@ -124,9 +125,11 @@ void Mirror::startWorker() {
         m_warnings = reply.head["warnings"].toStrings();
         finish(reply.head.has("error") ? Failure(rpc::errorFromJson(reply.head["error"])) : std::nullopt);
     };
-    m_job.emplace("nodgate-git", runtime::Environment(), task.type,
-                  Json::object({{"folders", folders}, {"overwrite", task.change != nullptr}}), answered,
-                  descriptors, mirrorMinutes);
+    m_job.emplace(
+        "nodgate-git", runtime::Environment(), task.type,
+        Json::object(
+            {{"folders", folders}, {"overwrite", task.change != nullptr}, {"inherited", !m_hasPushed}}),
+        answered, descriptors, mirrorMinutes);
 }
 
 void Mirror::finish(const Failure& failure) {

@@ -16,7 +16,8 @@ struct Mirrored {
 };
 
 /// Keeps a remote run's files alike on both machines, through the git worker: docs/remote-files.md.
-/// It remembers what it has copied, so it serves one far machine, from the first push on.
+/// It remembers what it has copied, so it serves one far machine. One that has never pushed may pull
+/// what an earlier one left there.
 ///
 /// Jobs take turns, and no callback comes before its call has returned. Any callback may destroy the
 /// mirror, which kills the worker; the other callbacks then never come.
@@ -63,6 +64,7 @@ private:
     std::deque<Task> m_tasks; ///< The first is under way while there is a `m_current`.
     std::optional<loop::Lifetime> m_current;
     std::optional<Job> m_job;
+    bool m_hasPushed = false; ///< Or has tried to.
     std::vector<std::string> m_warnings;
     loop::Lifetime m_lifetime;
 };

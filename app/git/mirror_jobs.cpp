@@ -20,6 +20,7 @@ rpc::Message transfer(const Json& job, const workspace::Confine& confine, bool w
         all.push_back(&pairings.emplace_back(folder["local"].str(), folder["far"].str(),
                                              std::set(excluded.begin(), excluded.end())));
         all.back()->exact = folder["exact"].boolean();
+        all.back()->inherited = job["inherited"].boolean();
         (writes ? access.write : access.read).push_back(folder["local"].str());
     }
     confine(access);

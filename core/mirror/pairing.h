@@ -36,6 +36,9 @@ struct Pairing {
     std::set<std::string> excluded;
     /// A pull undoes local changes too. Without it, those stay unless the same path has changed far away.
     bool exact = false;
+    /// The far copy is of an earlier mirror, whose memory is lost. So unless it is `exact`, a pull cannot
+    /// tell which side has changed: it takes the newer file, and deletes none.
+    bool inherited = false;
     Memory memory;
 };
 

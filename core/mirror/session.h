@@ -32,6 +32,7 @@ private:
     void warn(const std::string& sentence);
     void warnOfOverlong(const Listing& listing, const std::string& folder);
 
+    void inherit(const Pairings& pairings);
     void adoptCopies(const Pairings& fresh, std::map<Pairing*, Listing>& local);
     void sendChanges(Pairing& pairing, const Entries& local, bool overwrite, std::vector<Sent>& sent);
 

@@ -20,6 +20,11 @@ std::uint64_t largestFile(const Pairing& pairing, const Limits& limits) {
     return pairing.tree.lone() ? std::min(limits.fileBytes, maxLoneFileBytes) : limits.fileBytes;
 }
 
+/// Whether a local entry is kept where nothing tells which side has changed.
+bool outranks(const Entry& here, const Entry& far) {
+    return here.kind != Kind::Absent && (here.kind != far.kind || here.mtimeNs >= far.mtimeNs);
+}
+
 std::string farName(const Pairing& pairing, const std::string& path) {
     return pairing.tree.lone() ? pairing.far : pairing.far / path;
 }
@@ -38,7 +43,20 @@ struct Session::Wanted {
     }
 };
 
+void Session::inherit(const Pairings& pairings) {
+    Pairings unknown;
+    std::map<Pairing*, Listing> local;
+    for (Pairing* pairing : pairings) {
+        if (pairing->inherited && !std::exchange(pairing->memory.seeded, true)) {
+            local[pairing] = pairing->tree.list(m_limits, [] {});
+            unknown.push_back(pairing);
+        }
+    }
+    adoptCopies(unknown, local);
+}
+
 void Session::pull(const Pairings& pairings) {
+    inherit(pairings);
     for (const Pairing* pairing : pairings) {
         if (!pairing->memory.seeded) {
             throw refused(pairing->tree.show() +
@@ -142,6 +160,11 @@ void Session::planFetches(Pairing& pairing, const Entries& far, const Entries& l
             continue;
         }
         const auto known = pairing.memory.paths.find(path);
+        if (known == pairing.memory.paths.end() && pairing.inherited && !pairing.exact &&
+            outranks(pairing.tree.look(path), entry)) {
+            warn(pairing.tree.show(path) + " stays as it is here, since the far machine's is no newer.");
+            continue;
+        }
         bool alike = known != pairing.memory.paths.end() && entry.sameShape(known->second.far.entry);
         if (alike && pairing.exact) {
             const auto here = local.find(path);

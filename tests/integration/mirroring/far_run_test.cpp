@@ -181,6 +181,37 @@ private Q_SLOTS:
         COMPARE_TEXT(contentOf(run.clone / "work"), "work");
     }
 
+    void aLaterMirrorFetchesWhatWasLeft() {
+        FarRun run;
+        const fs::path own = run.top.write("run/home/own", "start");
+        COMPARE_TEXT(run.start(), "");
+        fs::rename(run.farClone / "file", run.farClone / "moved");
+        writeFile(run.far / "home/settings", "agent");
+        writeFile(run.far / "home/new", "new");
+        writeFile(own, "user!");
+        const fs::path home = own.parent_path();
+        for (const fs::path& edited : {own, run.far / "home/settings"}) {
+            fs::last_write_time(edited, fs::last_write_time(edited) + std::chrono::minutes(1));
+        }
+        const std::vector<Mirrored> work{{home, run.far / "home", true},
+                                         {run.clone, run.farClone, true, true}};
+        Mirror later([&] { return run.open(); }, work);
+        COMPARE_TEXT(outcomeOf([&](const server::Outcome& done) { later.pull(done); }), "");
+        QCOMPARE(portrait(run.clone), portrait(run.farClone));
+        COMPARE_TEXT(contentOf(home / "settings") + contentOf(home / "new") + contentOf(own),
+                     "agentnewuser!");
+
+        // Neither a machine that was emptied nor one that was never filled passes for the agent's work.
+        fs::remove_all(run.farClone);
+        Mirror tooLate([&] { return run.open(); }, work);
+        VERIFY_CONTAINS(outcomeOf([&](const server::Outcome& done) { tooLate.pull(done); }), "cannot open");
+        Mirror unfilled([&] { return run.open(); }, work);
+        unfilled.push([](const Failure&) {});
+        unfilled.abandon(refused("cut"));
+        VERIFY_CONTAINS(outcomeOf([&](const server::Outcome& done) { unfilled.pull(done); }), "never copied");
+        QVERIFY(fs::exists(run.clone / "moved"));
+    }
+
     void aLoneFileComesBackUnderConfinement() {
         FarRun run;
         const fs::path file = run.top.write("own/notes", "first");
