@@ -61,6 +61,16 @@ install_test_programs() {
     fi
 }
 
+# The browser runtime finds Playwright MCP here. Puppeteer is for its tests.
+install_playwright() {
+    local wanted=(@playwright/mcp@0.0.86 puppeteer-core@24.43.1)
+    if ! grep -qsxF "${wanted[*]}" "$build/playwright/installed"; then
+        mkdir -p "$build/playwright"
+        npm install --prefix "$build/playwright" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
+        echo "${wanted[*]}" >"$build/playwright/installed"
+    fi
+}
+
 case ${1:-} in
 build)
     "$root/installers/packages.sh" build
@@ -82,6 +92,7 @@ test)
     install_kubernetes
     install_sdks
     install_test_programs
+    install_playwright
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.
     exec ctest --test-dir "$build" --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error

@@ -1,7 +1,9 @@
 nodgate_program(nodgate-daemon
     nodgate::agents
     nodgate::apitoken
+    nodgate::browser
     nodgate::bundle
+    nodgate::cdp
     nodgate::container
     nodgate::dotfiles
     nodgate::host

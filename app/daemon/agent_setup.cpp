@@ -1,5 +1,6 @@
 #include "app/daemon/agent_setup.h"
 
+#include "app/daemon/browser_setup.h"
 #include "app/daemon/credentials.h"
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/shared_login.h"
@@ -132,6 +133,7 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     }
     std::vector<std::string> command = plan.command;
     setUpTools(plan, launch, gate, environment, command);
+    setUpBrowserTools(plan, launch, environment, command);
     setUpHooks(plan, launch, gate, environment, command);
     return Json::object({{"type", "launch"},
                          {"program", launch.program.string()},

@@ -24,7 +24,7 @@ std::string refusalReason(const supervisor::Answer& answer) {
 /// A worker cannot write a receipt of nodgate's own kinds, such as a seal.
 std::string kindOf(const Json& message) {
     for (const char* kind : {"response", "websocket", "mcp", "a2a", "sql", "command", "edit", "message",
-                             "request", "container"}) {
+                             "request", "container", "browser"}) {
         if (message["kind"].str() == kind) {
             return kind;
         }
@@ -36,6 +36,10 @@ bool getsResult(const Json& request) {
     const std::string kind = kindOf(request);
     return !request.has("parent") && !request.has("via") &&
            (kind == "http" || kind == "mcp" || kind == "a2a");
+}
+
+std::string withoutQuery(const std::string& text) {
+    return text.substr(0, text.find('?'));
 }
 
 void copyPresent(Json& to, const Json& from, std::initializer_list<const char*> keys) {
@@ -73,6 +77,12 @@ std::string Arbiter::summaryOf(const std::string& text) const {
 }
 
 void Arbiter::handle(rpc::Message& message) {
+    if (m_discreet && message.head.has("url")) {
+        // A card still shows the whole address.
+        const char* const key = message.head["type"].str() == "request" ? "recorded_url" : "url";
+        message.head.set(key, withoutQuery(message.head["url"].str()));
+        message.head.set("summary", withoutQuery(message.head["summary"].str()));
+    }
     const Json& head = message.head;
     const std::string& type = head["type"].str();
     const auto known = m_numbers.find(head["id"].integer());
@@ -140,7 +150,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
     Json facts = Json::object();
     copyPresent(facts, message,
                 {"via", "cwd", "paths", "program", "matches", "also", "script", "operations", "direction",
-                 "from", "to", "identity", "tier", "container_id"});
+                 "from", "to", "identity", "tier", "container_id", "action"});
     const std::int64_t now = nowMs();
     supervisor::Question question{
         .run = m_journal.run(),
@@ -193,10 +203,13 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
     const Request& request = m_requests.at(number);
     Json detail = Json::object({{"request", number}});
     copyPresent(detail, request.message,
-                {"method",   "url",        "digest", "body_size", "secrets",      "findings",
-                 "redacted", "operations", "via",    "cwd",       "paths",        "program",
-                 "covered",  "script",     "also",   "message",   "direction",    "from",
-                 "to",       "identity",   "tier",   "text",      "container_id", "operation"});
+                {"method",     "url",          "digest",    "body_size", "secrets", "findings", "redacted",
+                 "operations", "via",          "cwd",       "paths",     "program", "covered",  "script",
+                 "also",       "message",      "direction", "from",      "to",      "identity", "tier",
+                 "text",       "container_id", "operation", "action"});
+    if (request.message.has("recorded_url")) {
+        detail.set("url", request.message["recorded_url"]).set("digest", "");
+    }
     if (const auto span = tracing::Span::fromJson(request.message["trace"])) {
         detail.set("trace", span->toJson());
     }

@@ -37,6 +37,8 @@ public:
     void handle(rpc::Message& message);
     /// While held, new requests get no verdict.
     void setHeld(bool held);
+    /// While a person types in the run's browser, receipts go without queries and digests of requests.
+    void setDiscreet(bool discreet) { m_discreet = discreet; }
     /// Closes every open request, with a receipt.
     void abandonAll(const std::string& why);
     bool idle() const { return m_requests.empty(); }
@@ -77,6 +79,7 @@ private:
     std::map<std::int64_t, std::int64_t> m_numbers;
     std::size_t m_unstored = 0;
     bool m_holding = false;
+    bool m_discreet = false;
     std::deque<rpc::Message> m_held;
     loop::Lifetime m_lifetime;
 };

@@ -11,7 +11,7 @@ namespace nodgate::server {
 class ScreenReplay;
 
 /// One client of the daemon.
-struct Connection {
+struct Connection : std::enable_shared_from_this<Connection> {
     enum class Frames {
         Flowing,
         AwaitingFull, ///< A full frame has been asked for; changes mean nothing until it comes.

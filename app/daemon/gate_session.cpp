@@ -22,7 +22,10 @@ GateSession::GateSession(Services& services, Journal& journal, const Plan& plan,
       m_gate(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
              handlersFor(m_gate, [this] { gateEnded(); })),
       m_stdio(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
-              handlersFor(m_stdio, [this] { closeIfIdle(); })) {
+              handlersFor(m_stdio, [this] { closeIfIdle(); })),
+      m_browserGuard(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
+                     browserHandlers()) {
+    addBrowser();
     enrol();
     startGate();
     if (plan.stdio) {
@@ -128,22 +131,29 @@ void GateSession::handle(Guard& guard, const Json& message) {
         }
     } else if (type == "ready" && &guard == &m_gate && m_authority.isNull()) {
         m_authority = Json::object({{"ca_cert", message["ca_cert"]}, {"ca_key", message["ca_key"]}});
-        m_handlers.ready(message["ca_cert"].str());
+        gateReady();
     }
 }
 
 void GateSession::setPaused(bool paused) {
     m_paused = paused;
+    if (m_browser) {
+        m_browser->setPaused(paused);
+    }
     updateHold();
 }
 
 void GateSession::updateHold() {
-    for (Guard* guard : {&m_gate, &m_stdio}) {
+    for (Guard* guard : {&m_gate, &m_stdio, &m_browserGuard}) {
         guard->arbiter().setHeld(m_paused || m_changes > 0);
     }
 }
 
 void GateSession::close(loop::Callback closed) {
+    if (m_browser && !m_browser->closed()) {
+        m_browser->close([this, closed] { close(closed); });
+        return;
+    }
     m_closed = std::move(closed);
     m_replyWaited = true;
     m_closeTimer.start(lateMessagesMs);
@@ -170,7 +180,7 @@ void GateSession::finishClosing() {
     }
     const loop::Callback closed = std::exchange(m_closed, {});
     m_containers.endAll("the run ended");
-    for (Guard* guard : {&m_gate, &m_stdio}) {
+    for (Guard* guard : {&m_gate, &m_stdio, &m_browserGuard}) {
         guard->end("the run ended");
         acknowledgeAll(*guard);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/browser_session.h"
 #include "app/daemon/container_gateway.h"
 #include "app/daemon/guard.h"
 #include "app/daemon/live_secrets.h"
@@ -7,8 +8,8 @@
 
 namespace nodgate::server {
 
-/// A live run's firewall: its gate, the guard of a wrapped MCP server, and the policy and threat
-/// level that they obey.
+/// A live run's firewall: its gate, the guards of a wrapped MCP server and of a browser, and the policy and
+/// threat level that they obey.
 class GateSession {
 public:
     struct Handlers {
@@ -28,6 +29,8 @@ public:
     /// Ends the gate after the agent, giving results that are on their way a moment to arrive.
     void close(loop::Callback closed);
 
+    /// Null where the run has none.
+    BrowserSession* browser() { return m_browser ? &*m_browser : nullptr; }
     const Permissions& permissions() const { return m_permissions; }
     /// `done` comes once the receipt is stored and open connections obey the new policy.
     void changePolicy(Permissions next, const std::string& by, const Applied& done);
@@ -41,6 +44,9 @@ private:
     Json configuration() const;
     void startGate();
     void gateEnded();
+    Guard::Handlers browserHandlers();
+    void addBrowser();
+    void gateReady();
     void handle(Guard& guard, const Json& message);
     /// Tells the approval queue which grants apply, and ends those for this run.
     void enrol();
@@ -79,6 +85,8 @@ private:
     loop::Timer m_closeTimer;
     Guard m_gate;
     Guard m_stdio;
+    Guard m_browserGuard;
+    std::optional<BrowserSession> m_browser;
     LiveSecrets m_secrets{m_journal, m_plan, m_permissions,
                           [this](Json message) { m_gate.send("secrets", std::move(message)); }};
     ContainerGateway m_containers{m_services.paths, m_journal, m_plan, m_permissions.policy};

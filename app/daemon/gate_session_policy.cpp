@@ -37,7 +37,7 @@ void GateSession::pushPolicy(Applied done) {
             updateHold();
             done(failure);
         });
-    for (Guard* guard : {&m_gate, &m_stdio}) {
+    for (Guard* guard : {&m_gate, &m_stdio, &m_browserGuard}) {
         if (guard->alive()) {
             m_unanswered[guard].push_back(change);
             guard->send("policy", policyMessage());

@@ -19,6 +19,10 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
                   const std::vector<int>& descriptors) {
     const auto handle = [this](rpc::Message& message) {
         const std::string& type = message.head["type"].str();
+        if (m_handlers.browser && type.starts_with("browser.")) {
+            m_handlers.browser(message);
+            return;
+        }
         const bool ours = type == "ready" || type == "failed" || type == "applied" || type == "pins" ||
                           type == "broker" || type == "post" || type == "synced";
         ours ? m_handlers.message(message.head) : m_arbiter.handle(message);

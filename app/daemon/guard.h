@@ -14,6 +14,8 @@ public:
         std::function<void(const Json& findings, const std::string& host)> found;
         loop::Callback idle;
         loop::Callback ended;
+        /// For the types that begin with "browser.", which have bodies.
+        std::function<void(rpc::Message&)> browser;
     };
 
     Guard(Services& services, Journal& journal, Arbiter::Terms terms, Handlers handlers);

@@ -33,6 +33,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         MethodTable table = controlMethods();
         table.merge(apiMethods());
         table.merge(approvalMethods());
+        table.merge(browserMethods());
         table.merge(evidenceMethods());
         table.merge(firewallMethods());
         table.merge(outboxMethods());

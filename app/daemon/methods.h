@@ -33,6 +33,7 @@ void listReceipts(const Invocation& in, const std::string& id);
 
 MethodTable apiMethods();
 MethodTable approvalMethods();
+MethodTable browserMethods();
 MethodTable controlMethods();
 MethodTable evidenceMethods();
 MethodTable firewallMethods();

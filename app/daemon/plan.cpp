@@ -1,5 +1,6 @@
 #include "app/daemon/plan.h"
 
+#include "app/daemon/browser_setup.h"
 #include "app/daemon/commands_control.h"
 #include "app/daemon/container_gateway.h"
 #include "app/daemon/hook_setup.h"
@@ -117,6 +118,7 @@ Plan Plan::from(const Json& params, const Paths& paths, std::optional<policy::Po
     plan.warnings.insert(plan.warnings.begin(), ofPolicy.begin(), ofPolicy.end());
     planHooks(plan);
     planTools(plan, params["mcp"].boolean());
+    planBrowserTools(plan);
     plantCanaries(plan);
     planTrace(plan, params);
     if (plan.name.empty()) {
@@ -137,6 +139,10 @@ Json Plan::controls(const Permissions& permissions) const {
         network.level = inspection.level = Off;
         network.detail = inspection.detail =
             "Audit mode records verdicts, and enforces none but that on private addresses.";
+        if (const auto browser = std::ranges::find(all, "browser", &runtime::Control::name);
+            browser != all.end()) {
+            *browser = {browser->name, browser->title, Off, network.detail};
+        }
     } else if (permissions.policy.inspect.secretsMode() < policy::InspectMode::Ask) {
         inspection.level = Off;
         inspection.detail = "The policy's inspect.secrets lets secrets through.";

@@ -1,9 +1,11 @@
 #include "app/daemon/runtimes.h"
 
+#include "app/daemon/browser_setup.h"
 #include "app/daemon/installation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/policy/policy.h"
+#include "runtimes/browser/browser.h"
 #include "runtimes/container/container.h"
 #include "runtimes/host/worktree.h"
 #include "runtimes/provider/examine.h"
@@ -21,9 +23,11 @@ const std::vector<const runtime::Runtime*>& allRuntimes() {
     static const runtime::Sandbox sandbox;
     static const runtime::Container container;
     static const runtime::Remote remote;
+    static const runtime::Browser browser;
     static const runtime::Worktree worktree;
     static const runtime::Host host;
-    static const std::vector<const runtime::Runtime*> all{&sandbox, &container, &remote, &worktree, &host};
+    static const std::vector<const runtime::Runtime*> all{&sandbox, &container, &remote,
+                                                          &browser, &worktree,  &host};
     return all;
 }
 
@@ -44,8 +48,9 @@ Json catalogEntry(const std::string& name, const std::string& title, const std::
 
 runtime::Check workersCheck() {
     std::vector<std::string> missing;
-    for (const char* name : {"nodgate-bridge", "nodgate-broker", "nodgate-far", "nodgate-gate", "nodgate-git",
-                             "nodgate-helper", "nodgate-mcp", "nodgate-provider", "nodgate-screen"}) {
+    for (const char* name :
+         {"nodgate-bridge", "nodgate-broker", "nodgate-browser", "nodgate-far", "nodgate-gate", "nodgate-git",
+          "nodgate-helper", "nodgate-mcp", "nodgate-provider", "nodgate-screen"}) {
         if (::access(siblingProgram(name).c_str(), X_OK) != 0) {
             missing.emplace_back(name);
         }
@@ -92,10 +97,8 @@ const runtime::Runtime& runtimeNamed(const std::string& name) {
             return *each;
         }
     }
-    const bool planned = name == "worktree" || name == "container" || name == "remote" || name == "browser";
-    throw Error(planned ? Error::Kind::CannotStart : Error::Kind::BadInput,
-                "this version has no runtime \"" + name + "\", so nothing was run",
-                "Use sandbox, container, remote, worktree or host.");
+    throw badInput("this version has no runtime \"" + name + "\", so nothing was run",
+                   "Use sandbox, container, remote, browser, worktree or host.");
 }
 
 runtime::Environment environmentFromJson(const Json& variables) {
@@ -137,6 +140,7 @@ Json doctor(const Paths& paths, const runtime::Environment& environment) {
     for (const provider::Check& check : provider::examineProviders(environment)) {
         checks.push_back({check.name, check.title, check.ok, check.detail, check.remedy, false});
     }
+    checks.push_back(playwrightCheck(environment));
     checks.push_back(workersCheck());
     checks.push_back(spaceCheck(paths));
     for (const auto& [profile, program, problem] : agentReports(paths, environment)) {

@@ -65,6 +65,11 @@ void ChainCheck::checkLine(std::string_view line) {
         require(m_manifest["files"].has(receipts::policyName(receipt["policy"].str())),
                 "the bundle has no file for its policy");
     }
+    if (const Json& detail = receipt["detail"]; receipt["kind"].str() == "screenshot") {
+        require(detail["sha256"].isString() &&
+                    m_manifest["files"][detail["file"].str()]["sha256"] == detail["sha256"],
+                "the bundle has no file for its screenshot");
+    }
     checkDelegation(receipt);
     m_head.sealed = receipt["kind"].str() == receipts::sealKind;
     m_seal = m_head.sealed ? receipt["detail"] : Json();

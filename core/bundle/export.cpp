@@ -31,6 +31,10 @@ Exported packRun(store::Store& store, const receipts::SigningKey& key, const Jso
     for (const std::string& name : store.fileNames(run)) {
         if (name.starts_with(policyFolder)) {
             packer.addFile(name, store.file(run, name));
+        } else if (name.starts_with(screenshotFolder)) {
+            const std::string picture = store.file(run, name);
+            packer.addFile(name, picture);
+            report.addPicture(name, picture);
         }
     }
     packer.addFile(reportName, report.html(record, key.publicText(), patch));

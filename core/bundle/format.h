@@ -16,6 +16,11 @@ constexpr const char* receiptsName = "receipts.jsonl";
 constexpr const char* transcriptName = "transcript.cast";
 constexpr const char* reportName = "report.html";
 constexpr const char* policyFolder = "policy/";
+constexpr const char* screenshotFolder = "screenshots/";
+
+inline std::string screenshotName(const std::string& digest, bool jpeg) {
+    return screenshotFolder + digest + (jpeg ? ".jpg" : ".png");
+}
 
 // docs/workflow-bundles.md adds these.
 constexpr const char* workflowFormatName = "nodgate-workflow-bundle";

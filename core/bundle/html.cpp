@@ -1,5 +1,7 @@
 #include "core/bundle/html.h"
 
+#include "core/base/digest.h"
+
 namespace nodgate::bundle {
 namespace {
 
@@ -8,7 +10,7 @@ constexpr const char* pageOpening = R"html(<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
+      content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>
 :root { --page: #f5f6f8; --card: #fff; --ink: #1b2129; --dim: #5a6573; --line: #dde1e7;
@@ -32,6 +34,7 @@ tr + tr > * { border-top: 1px solid var(--line); }
 th, small, .note { color: var(--dim); font-weight: 400; }
 th, .tight, b { white-space: nowrap; }
 td:last-child { padding-right: 0; }
+img { max-width: 100%; border: 1px solid var(--line); }
 small { display: block; }
 code, pre { font: 13px/1.5 ui-monospace, monospace; }
 pre { margin: 0; white-space: pre-wrap; tab-size: 4; }
@@ -67,6 +70,13 @@ Html Html::element(const char* tag, const Html& content) {
     Html html;
     html.m_markup = "<" + opening + ">" + content.m_markup + "</" + name + ">";
     html.m_markup += name == "tr" || name == "section" ? "\n" : "";
+    return html;
+}
+
+Html Html::picture(std::string_view bytes, bool jpeg) {
+    Html html;
+    html.m_markup = std::string(R"(<img alt="Screenshot" src="data:image/)") + (jpeg ? "jpeg" : "png") +
+                    ";base64," + toBase64(bytes) + "\">\n";
     return html;
 }
 

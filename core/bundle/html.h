@@ -13,6 +13,8 @@ public:
     /// `tag` is a literal, and may have attributes: "p class=note".
     static Html element(const char* tag, const Html& content);
     static Html element(const char* tag, std::string_view untrusted) { return element(tag, text(untrusted)); }
+    /// A PNG or a JPEG, within the page.
+    static Html picture(std::string_view bytes, bool jpeg);
 
     Html& operator+=(const Html& more);
     friend Html operator+(Html left, const Html& right) { return std::move(left += right); }

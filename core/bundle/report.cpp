@@ -3,12 +3,15 @@
 #include "core/base/clock.h"
 #include "core/bundle/chain_check.h"
 
+#include <set>
+
 namespace nodgate::bundle {
 namespace {
 
 constexpr std::int64_t maxRowsOfClass = 500;
 constexpr std::size_t maxShownTaskBytes = 65536;
 constexpr std::size_t maxShownDiffBytes = std::size_t{1} << 20;
+constexpr std::size_t maxShownPictureBytes = std::size_t{8} << 20;
 constexpr std::size_t maxShownDiffLines = 10'000;
 
 /// Each class has its own allowance of rows, so that a flood of routine requests cannot push a
@@ -126,6 +129,9 @@ void Report::addReceipt(const Json& receipt) {
     const std::string& verdict = receipt["verdict"].str();
     ++m_verdicts[verdict];
     m_seal = kind == receipts::sealKind ? receipt["detail"] : Json();
+    if (kind == "screenshot" && std::ssize(m_screenshots) < maxRowsOfClass) {
+        m_screenshots.push_back(receipt);
+    }
     if (const auto decision = m_rows.find(receipt["detail"]["decision"].integer());
         kind == "result" && decision != m_rows.end()) {
         decision->second.what += remark("Result: ", receipt["summary"].str());
@@ -144,11 +150,34 @@ void Report::addReceipt(const Json& receipt) {
         Html::element("td class=tight", receipt["by"].str())};
 }
 
+void Report::addPicture(const std::string& name, std::string_view picture) {
+    if (m_pictureBytes + picture.size() <= maxShownPictureBytes) {
+        m_pictureBytes += picture.size();
+        m_pictures[name] = Html::picture(picture, name.ends_with(".jpg"));
+    }
+}
+
+Html Report::screenshots() const {
+    Html content;
+    std::set<std::string> shown;
+    for (const Json& receipt : m_screenshots) {
+        const std::string& file = receipt["detail"]["file"].str();
+        content +=
+            Html::element("p", Html::text("#" + receipt["seq"].dump() + " " + receipt["summary"].str()) +
+                                   remark("File: ", file));
+        if (const auto picture = m_pictures.find(file);
+            picture != m_pictures.end() && shown.insert(file).second) {
+            content += picture->second;
+        }
+    }
+    return m_screenshots.empty() ? content : section("Screenshots", content);
+}
+
 std::string Report::html(const Json& record, const std::string& key, std::string_view patch) const {
     const std::string& name = record[record["name"].str().empty() ? "id" : "name"].str();
     const Html body = Html::element("p class=note", "nodgate evidence") + Html::element("h1", name) +
                       banner() + taskSection(record) + factsSection(record, key) + controlsSection(record) +
-                      activity() + changesSection(patch);
+                      activity() + screenshots() + changesSection(patch);
     return body.page("nodgate evidence: " + name);
 }
 

@@ -12,6 +12,8 @@ class Report {
 public:
     /// In the chain's order.
     void addReceipt(const Json& receipt);
+    /// After the receipts.
+    void addPicture(const std::string& name, std::string_view picture);
     std::string html(const Json& record, const std::string& key, std::string_view patch) const;
     Html banner() const;
     Html activity() const;
@@ -23,6 +25,11 @@ private:
         Html who;
     };
 
+    Html screenshots() const;
+
+    std::vector<Json> m_screenshots;        ///< Their receipts.
+    std::map<std::string, Html> m_pictures; ///< By file, as far as there is room.
+    std::size_t m_pictureBytes = 0;
     std::map<std::int64_t, Row> m_rows; ///< By `seq`.
     std::map<std::string, std::int64_t> m_verdicts;
     std::map<std::string, std::int64_t> m_rowsOfClass;

@@ -102,7 +102,8 @@ public:
         Json seal;
         check(receiptsName, [&] { seal = checkReceipts(); });
         for (const auto& [name, entry] : m_zip.entries()) {
-            if ((m_proof ? name == artifactFolder || name == runFolder : name == policyFolder) &&
+            if ((m_proof ? name == artifactFolder || name == runFolder
+                         : name == policyFolder || name == screenshotFolder) &&
                 entry.size == 0) {
                 m_zip.read(entry, [](std::string_view) {});
             } else if (name != manifestName && !m_listed.has(name)) {
@@ -141,9 +142,11 @@ private:
                 throw refused(elided(name, 200) +
                               " is neither a bundle's file nor an artifact named by its digest");
             }
-            if (!m_proof && !isFixedName(name) && name != receipts::policyName(digest["sha256"].str())) {
-                throw refused(elided(name, 200) +
-                              " is neither a bundle's file nor a policy named by its digest");
+            if (!m_proof && !isFixedName(name) && name != receipts::policyName(digest["sha256"].str()) &&
+                name != screenshotName(digest["sha256"].str(), name.ends_with(".jpg"))) {
+                throw refused(
+                    elided(name, 200) +
+                    " is neither a bundle's file nor a policy named by its digest, nor a screenshot");
             }
         }
     }

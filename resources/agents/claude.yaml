@@ -139,3 +139,7 @@ mcp:
         "args": ["mcp", "serve", "--gate", {json:gate}]}}}
       - --allowedTools=mcp__nodgate
   host: *server
+browser:
+  arguments:
+    - '--mcp-config={"mcpServers": {"playwright": {"command": "/nodgate/trust/bin/playwright-mcp"}}}'
+    - --allowedTools=mcp__playwright

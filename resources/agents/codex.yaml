@@ -131,3 +131,9 @@ mcp:
         mcp_servers.nodgate={command = {json:helper}, args = ["mcp", "serve", "--gate", {json:gate}],
         tool_timeout_sec = {timeout}, default_tools_approval_mode = "approve", required = true}
   host: *server
+browser:
+  arguments:
+    - -c
+    - >-
+      mcp_servers.playwright={command = "/nodgate/trust/bin/playwright-mcp", startup_timeout_sec = 60,
+      tool_timeout_sec = {timeout}, default_tools_approval_mode = "approve", required = true}

@@ -121,3 +121,10 @@ mcp:
       /etc/gemini-cli/system-defaults.json: |
         {"mcpServers": {"nodgate": {"command": "{helper}", "args": ["mcp", "serve", "--gate", "{gate}"],
           "timeout": {timeout}000, "trust": true}}}
+browser:
+  as_root: true
+  environment: {GEMINI_CLI_SYSTEM_DEFAULTS_PATH: /etc/gemini-cli/system-defaults.json}
+  files:
+    /etc/gemini-cli/system-defaults.json: |
+      {"mcpServers": {"playwright": {"command": "/nodgate/trust/bin/playwright-mcp",
+        "timeout": {timeout}000, "trust": true}}}

@@ -166,3 +166,8 @@ mcp:
         {"mcp": {"nodgate": {"type": "local", "command": [{json:helper}, "mcp", "serve", "--gate", {json:gate}],
         "timeout": {timeout}000}}}
   host: *server
+browser:
+  environment:
+    OPENCODE_CONFIG_CONTENT: >-
+      {"mcp": {"playwright": {"type": "local", "command": ["/nodgate/trust/bin/playwright-mcp"],
+      "timeout": {timeout}000}}}

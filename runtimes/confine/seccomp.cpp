@@ -20,28 +20,51 @@ namespace {
 /// Allows by default. A call made through another architecture's ABI kills the process.
 class Filter {
 public:
-    Filter() : m_context(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
+    /// With `nests`, a sandbox can be made inside this one.
+    explicit Filter(bool nests = false) : m_context(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
         check(m_context ? seccomp_attr_set(get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) : -ENOMEM);
 
         // Kernel surface that no coding task needs, and state that namespaces do not separate.
-        for (const char* name : {"acct",          "add_key",         "bpf",
-                                 "chroot",        "delete_module",   "finit_module",
-                                 "fsconfig",      "fsmount",         "fsopen",
-                                 "fspick",        "init_module",     "kexec_file_load",
-                                 "kexec_load",    "keyctl",          "mount",
-                                 "mount_setattr", "move_mount",      "open_by_handle_at",
-                                 "open_tree",     "perf_event_open", "pivot_root",
-                                 "quotactl",      "reboot",          "request_key",
-                                 "setns",         "swapoff",         "swapon",
-                                 "syslog",        "umount2",         "userfaultfd"}) {
+        for (const char* name : {"acct",
+                                 "add_key",
+                                 "bpf",
+                                 "delete_module",
+                                 "finit_module",
+                                 "fsconfig",
+                                 "fsmount",
+                                 "fsopen",
+                                 "fspick",
+                                 "init_module",
+                                 "kexec_file_load",
+                                 "kexec_load",
+                                 "keyctl",
+                                 "mount",
+                                 "mount_setattr",
+                                 "move_mount",
+                                 "open_by_handle_at",
+                                 "open_tree",
+                                 "perf_event_open",
+                                 "pivot_root",
+                                 "quotactl",
+                                 "reboot",
+                                 "request_key",
+                                 "setns",
+                                 "swapoff",
+                                 "swapon",
+                                 "syslog",
+                                 "umount2",
+                                 "userfaultfd"}) {
             deny(name);
         }
         // These hide their arguments from seccomp. Told that they are missing, programs fall back.
         for (const char* name : {"clone3", "io_uring_setup", "io_uring_enter", "io_uring_register"}) {
             deny(name, {}, ENOSYS);
         }
-        for (const char* name : {"clone", "unshare"}) {
-            deny(name, {{0, SCMP_CMP_MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER}});
+        if (!nests) {
+            deny("chroot");
+            for (const char* name : {"clone", "unshare"}) {
+                deny(name, {{0, SCMP_CMP_MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER}});
+            }
         }
         // Typing into the terminal. The kernel ignores the request's upper half, so the rule must too.
         for (const scmp_datum_t request : {TIOCSTI, TIOCLINUX}) {
@@ -77,6 +100,15 @@ private:
     std::unique_ptr<void, void (*)(scmp_filter_ctx)> m_context;
 };
 
+Fd sandboxFilter(bool nests) {
+    const Filter filter(nests);
+    filter.allowOnlySockets({AF_UNIX, AF_INET, AF_INET6, AF_NETLINK});
+    Fd file(::memfd_create("seccomp", MFD_CLOEXEC));
+    Filter::check(file ? seccomp_export_bpf(filter.get(), file.get()) : -errno);
+    Filter::check(::lseek(file.get(), 0, SEEK_SET) == 0 ? 0 : -errno);
+    return file;
+}
+
 } // namespace
 
 bool seccompAvailable() {
@@ -84,12 +116,11 @@ bool seccompAvailable() {
 }
 
 Fd agentFilter() {
-    const Filter filter;
-    filter.allowOnlySockets({AF_UNIX, AF_INET, AF_INET6, AF_NETLINK});
-    Fd file(::memfd_create("seccomp", MFD_CLOEXEC));
-    Filter::check(file ? seccomp_export_bpf(filter.get(), file.get()) : -errno);
-    Filter::check(::lseek(file.get(), 0, SEEK_SET) == 0 ? 0 : -errno);
-    return file;
+    return sandboxFilter(false);
+}
+
+Fd browserFilter() {
+    return sandboxFilter(true);
 }
 
 void loadWorkerFilter(bool network) {

@@ -10,6 +10,9 @@ bool seccompAvailable();
 /// The sandbox's filter as compiled BPF in an unnamed file, for `bwrap --seccomp`.
 Fd agentFilter();
 
+/// The same for Chromium, which may make the namespaces and the empty root of its own renderers' sandbox.
+Fd browserFilter();
+
 /// Puts the calling process under the workers' filter: the sandbox's, and besides no exec, no
 /// tracing and no unix socket, which keeps the control socket out of reach.
 void loadWorkerFilter(bool network);

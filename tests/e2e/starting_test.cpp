@@ -61,7 +61,6 @@ private Q_SLOTS:
         const std::vector<std::tuple<std::vector<std::string>, int, std::string>> cases{
             {{"run"}, 2, "--agent claude"},
             {{"run", "--runtime", "sandbx", "--", "true"}, 2, "Use sandbox, container"},
-            {{"run", "--runtime", "browser", "--", "true"}, 125, "nothing was run"},
             {{"run", "--policy", "", "--", "true"}, 2, "empty value"},
             {{"run", "--polcy", "open"}, 2, "unknown option --polcy"},
             {{"run", "--", "no-such-program"}, 125, "no program"},

@@ -1,0 +1,83 @@
+// The guard of a run's browser. Descriptor 4 is the gate's listening socket, by which it knows the run's
+// sandbox, and 5 leads to Chromium.
+//
+// nodgate-browser beside COMMAND... runs a command in the network of the socket on descriptor 6.
+
+#include "app/browser/guard.h"
+#include "app/browser/neighbour.h"
+#include "app/browser/remote.h"
+#include "core/tls/connector.h"
+#include "runtimes/browser/browser.h"
+#include "runtimes/confine/worker.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace nodgate::browser {
+namespace {
+
+int runBeside(char** command) {
+    try {
+        joinNetworkOf(Fd(6).get());
+        ::execv(command[0], command);
+        throw systemError(std::string("cannot run ") + command[0]);
+    } catch (const Error& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        return 1;
+    }
+}
+
+/// What a name's lookup and TLS read.
+confine::WorkerAccess accessToDial() {
+    std::vector<std::string> read = tls::Connector::systemRootPaths();
+    read.insert(read.end(),
+                {"/etc/ssl/certs", "/etc/ca-certificates", "/etc/pki/ca-trust", "/usr/share/ca-certificates",
+                 "/usr/local/share/ca-certificates", "/etc/gai.conf", "/etc/host.conf", "/etc/hosts",
+                 "/etc/nsswitch.conf", "/etc/resolv.conf", "/etc/ld.so.cache", "/lib", "/lib64", "/usr/lib",
+                 "/usr/lib64"});
+    return {.files = {.read = std::move(read)}, .network = true};
+}
+
+void serve(rpc::Channel& daemon, const Json& settings) {
+    Fd gate(rpc::inheritedChannel + 1);
+    Fd listener = listenBeside(gate.get(), runtime::devToolsPort);
+    if (const std::string& address = settings["remote"].str(); !address.empty()) {
+        gate.reset();
+        confine::confineWorker(accessToDial());
+        std::unique_ptr<Wire> wire = connectToRemote(address, settings["route"]);
+        confine::confineWorker({}); // From here on it opens nothing.
+        Guard(daemon, settings, std::move(listener), std::move(wire), nullptr).run();
+        return;
+    }
+    Files files(rootBeside(gate.get()), settings["folder"].str());
+    gate.reset();
+    confine::confineWorker({.files = {.write = files.reach()}});
+    Guard(daemon, settings, std::move(listener), std::make_unique<Wire>(Fd(rpc::inheritedChannel + 2)),
+          &files)
+        .run();
+}
+
+} // namespace
+} // namespace nodgate::browser
+
+int main(int argc, char** argv) {
+    using namespace nodgate;
+    if (argc > 2 && std::string_view(argv[1]) == "beside") {
+        return browser::runBeside(argv + 2);
+    }
+    rpc::Channel daemon{Fd(rpc::inheritedChannel)};
+    try {
+        if (const auto settings = daemon.receive()) {
+            browser::serve(daemon, settings->head);
+        }
+        return 0;
+    } catch (const std::exception& error) {
+        try {
+            daemon.send(Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}}));
+        } catch (const Error&) {
+            std::fputs("nodgate-browser is started by nodgate's daemon. Use `nodgate run`.\n", stderr);
+        }
+        return 1;
+    }
+}

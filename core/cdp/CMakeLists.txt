@@ -1,0 +1,1 @@
+nodgate_library(cdp PUBLIC nodgate::model PRIVATE nodgate::operations)
