@@ -1,5 +1,6 @@
 #include "tests/gateway/samples.h"
 #include "tests/harness/real_agent.h"
+#include "tests/harness/sshd.h"
 
 #include <csignal>
 
@@ -168,6 +169,19 @@ private Q_SLOTS:
         QVERIFY(agent.model.hasRead("The policy does not list this container"));
         COMPARE_TEXT(agent.home.events(agent.home.lastRun(), "container").at(0)["summary"].str(),
                      "Run in db: ls");
+    }
+
+    void aRemoteRunReachesTheContainersAtHome() {
+        const test::Sshd far;
+        const test::Podman podman;
+        Dockyard yard(&podman);
+        yard.launch("api", {"--env=DB_PASSWORD=hunter2"}, "echo $DB_PASSWORD >note");
+        yard.home.environment["PATH"] = far.searchPath();
+        Words options = yard.under(allowing({"cat"}));
+        options.insert(options.end(), {"--runtime", "remote", "--remote", test::Sshd::target});
+        COMPARE_TEXT(yard.results(Dockyard::exec("'cat','note'"), options).at(0)["stdout"].str(),
+                     "[masked]\n");
+        COMPARE_TEXT(yard.verdicts(), "allow rules[0], end");
     }
 
     void theToolsComeAndGoWithThePolicy() {
