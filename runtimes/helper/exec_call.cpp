@@ -57,13 +57,26 @@ public:
     }
 
 private:
+    bool readPage(std::uint64_t start) {
+        const iovec ours{m_page.data(), m_page.size()};
+        const iovec theirs{std::bit_cast<void*>(static_cast<std::uintptr_t>(start)), m_page.size()};
+        if (::process_vm_readv(m_thread, &ours, 1, &theirs, 1, 0) >= 0) {
+            return true;
+        }
+        if (errno != EPERM && errno != ENOSYS) {
+            return false;
+        }
+        // containerd 1.6's default filter lacks that call. The file asks for the same right.
+        const Fd file(::open(procPath(m_thread, "mem").c_str(), O_RDONLY | O_CLOEXEC));
+        return file && ::pread(file.get(), m_page.data(), m_page.size(), static_cast<off_t>(start)) ==
+                           std::ssize(m_page);
+    }
+
     std::string_view from(std::uint64_t address) {
         const std::uint64_t start = address - address % m_page.size();
         if (start != m_start) {
-            const iovec ours{m_page.data(), m_page.size()};
-            const iovec theirs{std::bit_cast<void*>(static_cast<std::uintptr_t>(start)), m_page.size()};
-            if (::process_vm_readv(m_thread, &ours, 1, &theirs, 1, 0) < 0) {
-                throw errno == EFAULT
+            if (!readPage(start)) {
+                throw errno == EFAULT || errno == EIO
                     ? Unreadable{EFAULT, "Its arguments are not in the caller's memory."}
                     : Unreadable{EACCES, "Its arguments cannot be read. The caller's own program must be "
                                          "readable, and kernel.yama.ptrace_scope at most 1."};
