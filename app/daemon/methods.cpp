@@ -39,6 +39,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(outboxMethods());
         table.merge(identityMethods());
         table.merge(reviewMethods());
+        table.merge(snapshotMethods());
         table.merge(secretMethods());
         table.merge(skillMethods());
         table.merge(startMethods());

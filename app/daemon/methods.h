@@ -42,6 +42,7 @@ MethodTable identityMethods();
 MethodTable reviewMethods();
 MethodTable secretMethods();
 MethodTable skillMethods();
+MethodTable snapshotMethods();
 MethodTable startMethods();
 MethodTable terminalMethods();
 MethodTable usageMethods();

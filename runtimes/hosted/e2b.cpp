@@ -1,8 +1,13 @@
+#include "core/base/clock.h"
 #include "core/base/paths.h"
+#include "core/base/text.h"
 #include "runtimes/hosted/envd.h"
 
 namespace nodgate::hosted {
 namespace {
+
+/// When a sandbox ends unless it is renewed, in milliseconds since 1970. Some servers cannot renew.
+constexpr const char* firstEndLabel = "nodgate-first-end";
 
 std::string e2bDomain() {
     const std::string domain = environmentValue("E2B_DOMAIN");
@@ -28,6 +33,8 @@ public:
         const std::string& chosen = !order.snapshot.empty() ? order.snapshot
                                     : place.empty()         ? order.image
                                                             : place;
+        const Json labels = Json::object(
+            {{runLabel, lease.run}, {firstEndLabel, std::to_string(nowMs() + 1000 * order.ttlSeconds)}});
         // `secure` makes the sandbox's daemon ask for a token, also of the agent beside it.
         const Json body = Json::object({{"templateID", chosen.empty() ? "base" : chosen},
                                         {"timeout", order.ttlSeconds},
@@ -35,7 +42,7 @@ public:
                                         {"secure", true},
                                         {"allow_internet_access", false},
                                         {"network", Json::object({{"allowPublicTraffic", false}})},
-                                        {"metadata", Json::object({{runLabel, lease.run}})}});
+                                        {"metadata", labels}});
         // On a new connection: where a kept one dies, libcurl sends the request again.
         m_api.reset();
         return call("POST", "/sandboxes", body, 120);
@@ -69,10 +76,12 @@ public:
         if (reply.status != 404 && reply.status != 405 && reply.status != 501) {
             return m_account.expect("renew the sandbox", reply).ok();
         }
-        if (!exists(id)) {
+        const std::optional<Json> sandbox = describe(id);
+        if (!sandbox) {
             throw gone(m_account);
         }
-        return false;
+        return parseInteger((*sandbox)["metadata"][firstEndLabel].str()).value_or(0) >
+               nowMs() + 1000 * seconds;
     }
 
     std::string snapshot(const std::string& id, const std::string& /*run*/) override {

@@ -21,10 +21,10 @@ end() {
 }
 if [ -e "$1/porter" ]; then
     for process in /proc/[0-9]*; do
-        case $(readlink "$process/exe") in "$1"/* | /nodgate/*) end "${process#/proc/}" ;; esac
+        case $(tr -d '\0' <"$process/cmdline") in "$1"/* | /nodgate/*) end "${process#/proc/}" ;; esac
     done 2>/dev/null
     for folder; do
-        if [ "$folder" != /home/agent ] && [ -d "$folder" ] && [ -w "$folder" ]; then
+        if [ -d "$folder" ] && [ -w "$folder" ]; then
             chmod -R u+rwX "$folder" 2>/dev/null
             rm -rf "$folder"/* "$folder"/.[!.]* "$folder"/..?* || exit 1
         fi

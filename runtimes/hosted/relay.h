@@ -4,9 +4,10 @@
 
 namespace nodgate::hosted {
 
-/// nodgate's own folder on a hosted machine, and the porter in it.
-constexpr const char* ownFolder = "/var/lib/nodgate";
-constexpr const char* porterPath = "/var/lib/nodgate/porter";
+/// nodgate's own folder on a hosted machine, and the porter in it. It lies at the top, where Landlock
+/// can keep it from the agent.
+constexpr const char* ownFolder = "/nodgate-own";
+constexpr const char* porterPath = "/nodgate-own/porter";
 
 /// Joins descriptors 0, 1 and 2 to `command` in the open sandbox, and returns its status.
 int relay(Service& service, const std::vector<std::string>& command, bool pty);

@@ -39,7 +39,7 @@ public:
     /// The service's reply to the removal of a sandbox.
     virtual Reply remove(const std::string& id) = 0;
     virtual bool exists(const std::string& id) = 0;
-    /// False where this server has no means for it.
+    /// False where this server has no means for it, and the sandbox ends sooner.
     virtual bool renew(const std::string& id, std::int64_t seconds) = 0;
     virtual std::string snapshot(const std::string& id, const std::string& run) = 0;
 

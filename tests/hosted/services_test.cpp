@@ -16,7 +16,7 @@ private Q_SLOTS:
         const Cloud cloud;
         const TempDir empty;
         const fs::path node = fs::exists(build / "node/bin/node") ? build / "node/bin/node" : "node";
-        const Outcome outcome = execute({{node, NODGATE_HOSTED_TESTS "/sdks.mjs", build / "sdks"},
+        const Outcome outcome = execute({{node, NODGATE_SOURCE_DIR "/tests/hosted/sdks.mjs", build / "sdks"},
                                          "",
                                          cloud.environment,
                                          empty.path(),
@@ -45,7 +45,8 @@ private Q_SLOTS:
         VERIFY_CONTAINS(machine["warnings"].dump(), "ends this one after 8 hours");
         VERIFY_CONTAINS(machine["warnings"].dump(), "no secret token");
         COMPARE_TEXT(tenant.sh("cat", "through").out, "through");
-        VERIFY_CONTAINS(tenant.ask("renew", {"60"}).err, "cannot renew");
+        QCOMPARE(tenant.ask("renew", {"3600"}).status, 0);
+        VERIFY_CONTAINS(tenant.ask("renew", {"36000"}).err, "cannot renew");
 
         // Its list ignores the filter.
         QCOMPARE((Tenant{cloud, "e2b://", "run-2"}.ask("destroy").status), 0);

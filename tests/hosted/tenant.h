@@ -1,8 +1,22 @@
 #pragma once
 
-#include "tests/hosted/cloud.h"
+#include "core/base/text.h"
+#include "tests/harness/cloud.h"
+#include "tests/harness/home.h"
 
 namespace nodgate::test {
+
+inline std::string currentScheme() {
+    QFETCH_GLOBAL(QString, scheme);
+    return scheme.toStdString();
+}
+
+/// Runs every test function of the class once for each service. Call it from initTestCase_data().
+inline void addSchemeRows() {
+    QTest::addColumn<QString>("scheme");
+    QTest::newRow("e2b") << "e2b";
+    QTest::newRow("daytona") << "daytona";
+}
 
 /// Runs `nodgate-provider` for one run on a mock cloud.
 struct Tenant {

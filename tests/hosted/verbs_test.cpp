@@ -191,8 +191,8 @@ os.waitpid(pid, 0)
         byTarget.create();
         byOrder.create(Json::object({{"snapshot", name}}));
         for (const Tenant& tenant : {byTarget, byOrder}) {
-            COMPARE_TEXT(tenant.sh("cat /home/agent/a ~/b; find /workspace /nodgate -mindepth 1").out,
-                         "/home/agent/a\n/home/user/b\n");
+            COMPARE_TEXT(tenant.sh("cat ~/b; find /home/agent /workspace /nodgate -mindepth 1").out,
+                         "/home/user/b\n");
         }
     }
 

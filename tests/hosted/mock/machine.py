@@ -11,10 +11,10 @@ from pathlib import Path
 # One user is mapped, so the folders that only root may write to are opened for the time of the command.
 SUDO = """#!/bin/sh
 [ "$1" = -n ] && shift
-chmod u+w / /etc /home /var/lib
+chmod u+w / /etc /home /opt
 "$@"
 status=$?
-chmod u-w / /etc /home /var/lib
+chmod u-w / /etc /home /opt
 exit $status
 """
 
@@ -37,7 +37,7 @@ def make_root(root: Path, sudo: bool) -> None:
         "etc/alternatives",
         "etc/ssl",
         "home/user",
-        "var/lib",
+        "var/tmp",
         "opt/bin",
     ):
         (root / name).mkdir(parents=True)
@@ -54,7 +54,7 @@ def make_root(root: Path, sudo: bool) -> None:
     }.items():
         (root / "opt/bin" / name).write_text(text)
         (root / "opt/bin" / name).chmod(0o755)
-    for name in ("etc", "home", "var/lib", "."):
+    for name in ("etc", "home", "opt", "."):
         (root / name).chmod(0o555)
 
 
