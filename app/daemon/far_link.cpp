@@ -98,7 +98,8 @@ void FarLink::hear(const rpc::Message& message) {
         return;
     }
     if (type == "up") {
-        m_up = m_wasUp = true;
+        m_up = m_wasUp = m_bridged = true;
+        m_patience.stop(); // It was for an earlier connection, whose end was told late.
         m_attempts = 0;
         m_handlers.changed(true, {});
     } else if (type == "down") {

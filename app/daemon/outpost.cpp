@@ -38,7 +38,7 @@ Outpost::Outpost(Journal& journal, const runtime::Request& request, runtime::Lau
       m_listeners(std::move(listeners)), m_handlers(std::move(handlers)), m_reports(std::move(reports)),
       m_cargo(runtime::cargoOf(request, launch)), m_lease(Lease::create(request.run, request.options.remote)),
       m_renewTimer([this] { renew(); }), m_patience([this] {
-          fail(cannotStart("the run was stopped while " + m_options.remote + " was out of reach"));
+          fail(cannotStart("the run was stopped, and " + m_options.remote + " did not answer in time"));
       }) {
     m_lease.save(m_folder);
     create();
@@ -135,12 +135,13 @@ void Outpost::linkChanged(bool up, const std::string& cause) {
                    .by = "nodgate",
                    .detail = Json::object({{"link", up ? "up" : "lost"}})});
     if (up) {
-        m_patience.stop();
         renew();
         m_stage == Stage::Emptying ? empty() : void();
     } else {
         m_mirror->abandon(refused("the link to " + m_options.remote + " is lost", "Wait until it is back."));
-        m_killed ? kill() : void();
+    }
+    if (m_killed) {
+        kill();
     }
 }
 

@@ -8,8 +8,9 @@
 namespace nodgate::server {
 namespace {
 
-/// How long a stopped run waits for a link that is lost.
+/// How long a stopped run waits for a link that is lost, and for its files over one that is not.
 constexpr int lostLinkPatienceMs = 10'000;
+constexpr int fetchPatienceMs = 300'000;
 
 } // namespace
 
@@ -19,10 +20,8 @@ void Outpost::kill() {
         leave(std::nullopt);
     } else if (m_stage < Stage::Leaving) {
         tell("kill");
-        if (!m_link->up()) {
-            m_link->hurry();
-            m_patience.startUnlessRunning(lostLinkPatienceMs);
-        }
+        m_link->hurry();
+        m_patience.start(m_link->up() ? fetchPatienceMs : lostLinkPatienceMs);
     }
 }
 

@@ -43,12 +43,16 @@ public:
         }
     }
 
+    /// What the fetch left out.
+    const std::vector<std::string>& warnings() const { return m_warnings; }
+
 private:
     void begin(const Outcome& done) {
         m_done = [self = shared_from_this(), done](const Failure& failure) { done(failure); };
     }
 
     void fetched(const Failure& failure) {
+        m_warnings = m_mirror ? m_mirror->warnings() : m_warnings;
         m_mirror.reset();
         m_link->leave([this, failure] { end(failure); });
     }
@@ -61,6 +65,7 @@ private:
     runtime::Environment m_environment;
     RunFolder m_folder;
     Outcome m_done;
+    std::vector<std::string> m_warnings;
     std::optional<FarLink> m_link;
     std::optional<Mirror> m_mirror;
     std::optional<ProviderCall> m_call;
@@ -109,7 +114,15 @@ void salvage(Run& run, FarWork work, const runtime::Environment& environment, co
     run.amend(
         {.kind = "link", .summary = "Fetching what the run left on " + target, .by = by},
         [&run, visit](const Outcome& after) {
-            visit->fetch([&run, after](const Failure& failure) {
+            visit->fetch([&run, &visit = *visit, after](const Failure& failure) {
+                Json told = Json::object({{"warnings", run.record()["warnings"]}});
+                for (const std::string& warning : visit.warnings()) {
+                    addWarning(told, warning);
+                }
+                if (!failure) {
+                    addWarning(told, "What was left far away has since been fetched.");
+                }
+                run.update(told);
                 failure ? after(failure)
                         : run.checkpoints().take(
                               "fetched", true,

@@ -38,8 +38,6 @@ public:
     /// Takes the place of any earlier connection.
     void connect(Fd in, Fd out);
     bool connected() const { return static_cast<bool>(m_in); }
-    /// Whether all that was sent has been written to a connection that is up.
-    bool flushed() const { return m_wire.up() && m_wire.output().empty(); }
 
     void send(const Json& message) { m_wire.send(Kind::Message, 0, message.dump()); }
     void open(const Json& purpose, End end);
