@@ -20,7 +20,7 @@ class IsolationTest : public QObject {
     }
 
 private Q_SLOTS:
-    void initTestCase_data() { addRuntimeRows({"sandbox", "container"}); }
+    void initTestCase_data() { addRuntimeRows({"sandbox", "container", "remote"}); }
 
     // Each of these is tried on the host too, to show that the attempt itself works.
     void theTestsOwnServerIsOutOfReach() {
@@ -113,6 +113,13 @@ private Q_SLOTS:
         const std::string base = home.path() / "home";
         const auto out = home.run("cd " + base + "; cat docs/note; touch docs/new cache/new",
                                   inRuntime({"--policy", policy}));
+        if (currentRuntime() == "remote") {
+            VERIFY_CONTAINS(out.err, "a remote run cannot write to " + base + "/cache");
+            const auto copied =
+                home.run("cd " + base + "/docs; cat note; touch new", inRuntime({"--read", base + "/docs"}));
+            VERIFY_CONTAINS(copied.out, "read me\ntouch: cannot touch");
+            return;
+        }
         VERIFY_CONTAINS(out.out, "read me");
         QVERIFY(fs::exists(base + "/cache/new") && !fs::exists(base + "/docs/new"));
     }

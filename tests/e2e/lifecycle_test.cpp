@@ -76,6 +76,7 @@ private Q_SLOTS:
             kinds.push_back(event["kind"].str());
         }
         std::erase(kinds, "command");
+        QCOMPARE(std::erase(kinds, "placed") == 1, currentRuntime() == "remote");
         COMPARE_TEXT(join(kinds, " "), "start running pause resume pause stop exit seal");
         VERIFY_CONTAINS(home.nodgate({"pause", run}).err, "has ended");
     }
@@ -167,6 +168,7 @@ private Q_SLOTS:
         }
         const std::map<std::string, std::string> expected{{"sandbox", "enforced enforced"},
                                                           {"container", "enforced enforced"},
+                                                          {"remote", "enforced enforced"},
                                                           {"worktree", "cooperative cooperative"},
                                                           {"host", "cooperative off"}};
         COMPARE_TEXT(levels["network"] + " " + levels["files"], expected.at(currentRuntime()));

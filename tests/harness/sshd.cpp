@@ -123,8 +123,11 @@ std::vector<pid_t> Sshd::processes() const {
     std::vector<pid_t> found;
     for (const auto& entry : fs::directory_iterator("/proc")) {
         const auto process = parseInteger(entry.path().filename().string());
-        if (process && (processFile(entry.path() / "environ") + processFile(entry.path() / "cmdline"))
-                               .find(home().string()) != std::string::npos) {
+        // The near end's commands name far paths too.
+        const std::string name = process ? processFile(entry.path() / "comm") : "";
+        if (process && name != "ssh\n" && !name.starts_with("nodgate-provide") &&
+            (processFile(entry.path() / "environ") + processFile(entry.path() / "cmdline"))
+                    .find(home().string()) != std::string::npos) {
             found.push_back(static_cast<pid_t>(*process));
         }
     }

@@ -25,7 +25,7 @@ class StartsTest : public QObject {
     }
 
 private Q_SLOTS:
-    void initTestCase_data() { addRuntimeRows({"sandbox", "container"}); }
+    void initTestCase_data() { addRuntimeRows({"sandbox", "container", "remote"}); }
 
     void rulesReadTheProgramAndNotItsText() {
         const Home home;
