@@ -10,23 +10,24 @@ constexpr const char* noteBinding = "nodgateNote";
 
 // It runs in a world of its own, which a page's scripts do not see.
 constexpr const char* noteScript = R"js((() => {
-  const tell = (fields, submitted) => {
+  const tell = (fields, cause) => {
     const of = type => fields.filter(field => field.type === type);
     const note = {
+      gathered: cause === 'formdata',
       passwords: of('password').map(field => [field.name, field.value]),
       files: of('file').flatMap(field => [...field.files]).map(file => [file.name, file.size]),
     };
-    if (submitted)
+    if (cause === 'submit')
       note.submitted = fields.filter(field => field.type !== 'submit' && field.name + field.id)
                              .map(field => String(field.value ?? ''));
-    if (submitted || note.passwords.length || note.files.length)
+    if (cause || note.passwords.length || note.files.length)
       nodgateNote(JSON.stringify(note));
   };
   const fieldsOf = Object.getOwnPropertyDescriptor(HTMLFormElement.prototype, 'elements').get;
   for (const type of ['input', 'change'])
     addEventListener(type, event => tell([event.composedPath()[0]]), true);
   for (const type of ['submit', 'formdata'])
-    addEventListener(type, event => tell([...fieldsOf.call(event.target)], type === 'submit'), true);
+    addEventListener(type, event => tell([...fieldsOf.call(event.target)], type), true);
   addEventListener('drop', event => tell([{type: 'file', files: event.dataTransfer.files}]), true);
 })())js";
 

@@ -24,13 +24,24 @@ Requests::Requests(DevTools& browser, Pages& pages, Hearings& hearings, View& vi
     browser.on("Fetch.requestPaused", [this](const Json& event, const std::string&) { paused(event); });
     browser.on("Page.frameRequestedNavigation", [this](const Json& event, const std::string&) {
         if (event["reason"].str() == "formSubmissionGet") {
-            m_formAddresses.push_front(asSent(event["url"].str()));
-            m_formAddresses.resize(std::min(m_formAddresses.size(), mostFormAddresses));
+            expectForm(event["url"].str());
+        }
+    });
+    browser.on("Page.windowOpen", [this](const Json& event, const std::string&) {
+        if (m_pages.notes().justGathered(nowMs())) {
+            expectForm(event["url"].str());
         }
     });
     browser.on("Target.targetDestroyed", [this](const Json& event, const std::string&) {
         m_hearings.withdraw(event["targetId"].str());
     });
+}
+
+void Requests::expectForm(const std::string& url) {
+    if (std::string sent = asSent(url); std::ranges::count(m_formAddresses, sent) == 0) {
+        m_formAddresses.push_front(std::move(sent));
+        m_formAddresses.resize(std::min(m_formAddresses.size(), mostFormAddresses));
+    }
 }
 
 void Requests::start(DevTools::Done done) {

@@ -14,6 +14,7 @@ public:
     void start(DevTools::Done done);
 
 private:
+    void expectForm(const std::string& url);
     void paused(const Json& event);
     std::optional<Deed> deedOf(const Json& event);
     void judgeTraffic(const Json& event, const std::string& owner);

@@ -93,6 +93,7 @@ void View::follow() {
     if (wanted.empty()) {
         return;
     }
+    m_browser.call("Page.bringToFront", Json::object(), wanted); // A hidden tab does not draw.
     const Json format = Json::object({{"format", "jpeg"}, {"quality", 85}});
     m_browser.call("Page.startScreencast", Json(format).set("maxWidth", 1920).set("maxHeight", 1920), wanted);
     // A page that stands still may give no frame.

@@ -17,6 +17,7 @@ constexpr std::size_t longestNote = 1024;
 constexpr std::size_t longestShownValue = 16 << 10;
 constexpr std::size_t mostLines = 1000;
 constexpr std::int64_t submissionMs = 10'000;
+constexpr std::int64_t gatheringMs = 3000;
 /// A shorter text turns up in others by chance.
 constexpr std::size_t shortestTelltale = 3;
 constexpr std::size_t shortestEncoded = 64;
@@ -179,6 +180,7 @@ void FormNotes::add(const Json& note, std::int64_t nowMs) {
             keepNote(m_files, {parts[0].str().substr(0, longestNote), parts[1].integer()});
         }
     }
+    m_gatheredMs = note["gathered"].boolean() ? nowMs : m_gatheredMs;
     if (note.has("submitted")) {
         m_submittedMs = nowMs;
         m_submitted.clear();
@@ -223,6 +225,10 @@ const FormNotes::File* FormNotes::fileOfSize(std::size_t bytes, std::size_t long
                (size == bytes || (size >= shortestEncoded && (size + 2) / 3 * 4 == longestBase64));
     });
     return found != m_files.end() ? &*found : nullptr;
+}
+
+bool FormNotes::justGathered(std::int64_t nowMs) const {
+    return nowMs - m_gatheredMs < gatheringMs;
 }
 
 bool FormNotes::carriesSubmission(std::string_view text, std::int64_t nowMs) const {

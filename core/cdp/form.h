@@ -15,7 +15,7 @@ public:
         std::int64_t bytes = 0;
     };
 
-    /// `{passwords: [[name, value]], files: [[name, bytes]], submitted: [value]}`, each optional.
+    /// `{passwords: [[name, value]], files: [[name, bytes]], submitted: [value], gathered}`.
     void add(const Json& note, std::int64_t nowMs);
 
     bool isPassword(const std::string& field) const;
@@ -26,12 +26,15 @@ public:
     const File* fileOfSize(std::size_t bytes, std::size_t longestBase64) const;
     /// Whether a script's request carries what was just submitted in a form.
     bool carriesSubmission(std::string_view text, std::int64_t nowMs) const;
+    /// Whether a form's fields have just been gathered, as they are right before it is sent.
+    bool justGathered(std::int64_t nowMs) const;
 
 private:
     std::deque<std::pair<std::string, std::string>> m_passwords;
     std::deque<File> m_files;
     std::vector<std::string> m_submitted;
     std::int64_t m_submittedMs = 0;
+    std::int64_t m_gatheredMs = 0;
 };
 
 /// A request's body as the browser tells it.

@@ -32,7 +32,9 @@ Json managedPolicies(const std::string& caCertificate) {
          {"AllowFileSelectionDialogs", "AlternateErrorPagesEnabled", "AutofillAddressEnabled",
           "AutofillCreditCardEnabled", "BrowserNetworkTimeQueriesEnabled", "ComponentUpdatesEnabled",
           "DefaultSearchProviderEnabled", "HttpsUpgradesEnabled", "MetricsReportingEnabled",
-          "PasswordManagerEnabled", "SearchSuggestEnabled", "SpellcheckEnabled", "TranslateEnabled"}) {
+          "PasswordLeakDetectionEnabled", "PasswordManagerEnabled", "ShoppingListEnabled",
+          "UrlKeyedAnonymizedDataCollectionEnabled", "SearchSuggestEnabled", "SpellcheckEnabled",
+          "TranslateEnabled"}) {
         policies.set(off, false);
     }
     return policies;
@@ -57,6 +59,8 @@ std::vector<std::string> chromiumFlags(int gateListener) {
             "--no-default-browser-check",
             "--no-pings",
             "--mute-audio",
+            "--allow-pre-commit-input",
+            "--enable-features=CDPScreenshotNewSurface", // Else a tab in the background gives none.
             "--disable-background-networking",
             "--disable-background-timer-throttling",
             "--disable-backgrounding-occluded-windows",
@@ -69,13 +73,15 @@ std::vector<std::string> chromiumFlags(int gateListener) {
             "--disable-extensions",
             "--disable-field-trial-config",
             "--disable-gpu",
+            "--disable-hang-monitor",
             "--disable-popup-blocking",
             "--disable-quic",
             "--disable-renderer-backgrounding",
             "--disable-sync",
             "--disable-features=" +
-                join({"AimEnabled", "AutofillServerCommunication", "HttpsUpgrades", "MediaRouter",
-                      "OptimizationHints", "SpareRendererForSitePerProcess", "Translate",
+                join({"AimEnabled", "AutofillServerCommunication", "DestroyProfileOnBrowserClose",
+                      "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "MediaRouter", "OptimizationHints",
+                      "PaintHolding", "PreconnectToSearch", "SpareRendererForSitePerProcess", "Translate",
                       "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup"},
                      ","),
             "--component-updater=url-source=" + nowhere,

@@ -20,7 +20,7 @@ class IsolationTest : public QObject {
     }
 
 private Q_SLOTS:
-    void initTestCase_data() { addRuntimeRows({"sandbox", "container", "remote"}); }
+    void initTestCase_data() { addRuntimeRows({"sandbox", "container", "remote", "browser"}); }
 
     // Each of these is tried on the host too, to show that the attempt itself works.
     void theTestsOwnServerIsOutOfReach() {

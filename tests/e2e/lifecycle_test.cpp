@@ -166,11 +166,10 @@ private Q_SLOTS:
         for (const Json& control : run["controls"].items()) {
             levels[control["name"].str()] = control["level"].str();
         }
-        const std::map<std::string, std::string> expected{{"sandbox", "enforced enforced"},
-                                                          {"container", "enforced enforced"},
-                                                          {"remote", "enforced enforced"},
-                                                          {"worktree", "cooperative cooperative"},
-                                                          {"host", "cooperative off"}};
+        const std::map<std::string, std::string> expected{
+            {"sandbox", "enforced enforced"},        {"container", "enforced enforced"},
+            {"remote", "enforced enforced"},         {"browser", "enforced enforced"},
+            {"worktree", "cooperative cooperative"}, {"host", "cooperative off"}};
         COMPARE_TEXT(levels["network"] + " " + levels["files"], expected.at(currentRuntime()));
         // A limit holds, or the user is told.
         VERIFY_PRESENCE(outcome.err, "1024 MiB of memory is not enforced", levels.at("resources") == "off");

@@ -16,7 +16,7 @@ inline std::string currentRuntime() {
 /// Runs every test function of the class once in each runtime. Call it from initTestCase_data().
 /// In the container's row, each Home is that of an ordinary user with rootless podman.
 inline void addRuntimeRows(std::initializer_list<const char*> runtimes = {"sandbox", "container", "worktree",
-                                                                          "host", "remote"}) {
+                                                                          "host", "remote", "browser"}) {
     QTest::addColumn<QString>("runtime");
     for (const char* runtime : runtimes) {
         QTest::newRow(runtime) << runtime;

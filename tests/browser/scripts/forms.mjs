@@ -1,0 +1,21 @@
+const page = await open("https://site.test/");
+const logIn = async () => {
+  await page.goto("https://site.test/");
+  await page.fill("#user", "ada");
+  await page.fill("#word", "open sesame");
+  say(await press(page, "#login"));
+};
+await logIn();
+await logIn();
+await page.goto("https://site.test/");
+await page.fill("#q", "red shoes");
+await press(page, "#find");
+await page.goto("https://site.test/");
+await page.fill("#q", "in a new tab");
+await page.evaluate("q.form.target = '_blank'");
+await Promise.all([page.context().waitForEvent("page"), page.click("#find")]);
+await page.fill("#note", "call back");
+await page.fill("#pin", "4711");
+await page.click("#save");
+await until(async () => await page.title() === "Saved 200");
+await logIn();

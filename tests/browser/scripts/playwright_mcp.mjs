@@ -1,0 +1,13 @@
+const call = await playwrightMcp();
+await call("browser_navigate", { url: "https://site.test/" });
+say(await call("browser_snapshot"));
+await call("browser_take_screenshot", { type: "png" });
+await call("browser_click", { target: "#report" });
+const saved = process.env.NODGATE_DOWNLOADS + "/report.csv";
+await until(() => fs.existsSync(saved) && fs.readFileSync(saved, "utf8") === "a,b\n");
+await call("browser_click", { target: "#file" });
+await call("browser_file_upload", { paths: [process.cwd() + "/README.md"] });
+await call("browser_click", { target: "#send" });
+await call("browser_navigate", { url: "https://site.test/" });
+await call("browser_type", { target: "#user", text: "ada", submit: true });
+await call("browser_wait_for", { text: "Thanks" });
