@@ -34,6 +34,19 @@ private Q_SLOTS:
         await([&cloud] { return cloud.machines().empty(); }, "the machine's end");
     }
 
+    void aRestoredMachineLosesTheEarlierRunsProcesses() {
+        const Cloud cloud;
+        const Tenant tenant{cloud, "e2b://"};
+        tenant.create();
+        const std::string sleepers = "cat /proc/[0-9]*/cmdline | grep -zx '77[78]' | sort -z | tr '\\0' ' '";
+        tenant.sh("cp /bin/sh /nodgate-own/keeper; exec <&- >&- 2>&-; "
+                  "setsid /nodgate-own/keeper -c 'sleep 777; :' & setsid sleep 778 &");
+        await([&] { return tenant.sh(sleepers).out == "777 778 "; }, "both processes");
+        cloud.fail({{"restore_memory", true}});
+        tenant.create();
+        await([&] { return tenant.sh(sleepers).out == "778 "; }, "the end of the run's process alone");
+    }
+
     void aCompatibleServerIsServed() {
         const Cloud cloud;
         cloud.fail({{"compatible", true}});

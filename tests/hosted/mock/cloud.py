@@ -60,6 +60,9 @@ class Cloud:
         ]
 
     def make(self, source: str, order: dict[str, Any], blocked: bool, seconds: float) -> Sandbox:
+        if self.fault("restore_memory"):
+            # The nearest thing to a snapshot with its processes is the same machine again.
+            return next(iter(self.sandboxes.values()))
         name = secrets.token_hex(8)
         root = self.folder / "machines" / name
         if source in ("base", "no-sudo"):
