@@ -44,7 +44,7 @@ private Q_SLOTS:
         home.output({"approve", home.awaitApproval()["id"].str()});
         home.awaitOutput(run, "asked");
         QCOMPARE(user.cloud.machines().size(), 1U);
-        COMPARE_TEXT(readFile(user.cloud.machines().front() / "workspace/project/answer", 100), "served");
+        COMPARE_TEXT(readFile(user.cloud.machines().front() / "workspace/project/answer", 100), "served\n");
         COMPARE_TEXT(user.control(run, "network")["level"].str(), "enforced");
 
         user.cloud.fail({{"cuts", 1}});
