@@ -73,7 +73,8 @@ private Q_SLOTS:
         const auto out = home.run("for d in . $HOME /tmp / /etc /usr /workspace /nodgate/trust; do "
                                   "touch $d/new 2>/dev/null && echo $d; done; echo out >/dev/stdout",
                                   inRuntime());
-        COMPARE_TEXT(out.out, ".\n/home/agent\n/tmp\nout\n");
+        COMPARE_TEXT(onDedicatedMachine() ? replaced(out.out, "/workspace\n", "") : out.out,
+                     ".\n/home/agent\n/tmp\nout\n");
         QVERIFY(!fs::exists(home.repo() / "new"));
     }
 
@@ -117,7 +118,8 @@ private Q_SLOTS:
             VERIFY_CONTAINS(out.err, "a remote run cannot write to " + base + "/cache");
             const auto copied =
                 home.run("cd " + base + "/docs; cat note; touch new", inRuntime({"--read", base + "/docs"}));
-            VERIFY_CONTAINS(copied.out, "read me\ntouch: cannot touch");
+            VERIFY_CONTAINS(copied.out, onDedicatedMachine() ? "read me" : "read me\ntouch: cannot touch");
+            QVERIFY(!fs::exists(base + "/docs/new"));
             return;
         }
         VERIFY_CONTAINS(out.out, "read me");
@@ -156,6 +158,10 @@ private Q_SLOTS:
         const auto options = inRuntime({"--cache", "~/.cache/pip"});
         const std::string add = "echo more >>~/.cache/pip/wheel; cat ~/.cache/pip/wheel; ";
         COMPARE_TEXT(home.run(add + "touch ~/.cache/beside", options).out, "more\n");
+        if (onDedicatedMachine()) { // It keeps nothing for the next run.
+            COMPARE_TEXT(home.run(add, options).out + readFile(own, 99), "more\nthe user's\n");
+            return;
+        }
         const std::string swap = "cd; mv .cache moved; ln -s " + home.path().string() + " .cache";
         COMPARE_TEXT(home.run(add + "ls ~/.cache; " + swap, options).out, "more\nmore\npip\n");
         COMPARE_TEXT(readFile(own, 99), "the user's\n");

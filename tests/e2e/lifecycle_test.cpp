@@ -173,7 +173,7 @@ private Q_SLOTS:
         COMPARE_TEXT(levels["network"] + " " + levels["files"], expected.at(currentRuntime()));
         // A limit holds, or the user is told.
         VERIFY_PRESENCE(outcome.err, "1024 MiB of memory is not enforced", levels.at("resources") == "off");
-        QVERIFY(levels["resources"] == "off" || currentRuntime() == "container");
+        QVERIFY(levels["resources"] == "off" || currentRuntime() == "container" || onDedicatedMachine());
     }
 
     void aFailedSetUpKeepsTheAgentFromStarting() {

@@ -13,6 +13,11 @@ inline std::string currentRuntime() {
     return currentRow().substr(0, currentRow().find('-'));
 }
 
+/// Whether the row's machine is the run's alone, so that no bubblewrap starts there.
+inline bool onDedicatedMachine() {
+    return currentRow().starts_with("remote-");
+}
+
 /// Runs every test function of the class once in each runtime. Call it from initTestCase_data().
 /// In the container's row, each Home is that of an ordinary user with rootless podman.
 inline void addRuntimeRows(std::initializer_list<const char*> runtimes = {"sandbox", "container", "worktree",
