@@ -29,10 +29,11 @@ std::vector<Check> askForChecks(const std::vector<std::string>& command,
         throw refused(asked + " gave no answer within " + std::to_string(limitSeconds) + " s", mend);
     }
     if (const int status = child.wait(); status != 0) {
-        const std::vector<std::string> lines = split(err.text(), '\n');
-        throw refused(lines.empty() || lines[0].empty() ? asked + " exited with " + std::to_string(status)
-                                                        : lines[0],
-                      lines.size() > 1 ? lines[1] : mend);
+        const std::string errors = err.text(4000);
+        const std::size_t last = errors.rfind('\n');
+        throw refused(errors.empty() ? asked + " exited with " + std::to_string(status)
+                                     : replaced(errors.substr(0, last), "\n", " "),
+                      last == std::string::npos ? mend : errors.substr(last + 1));
     }
     try {
         return checksFromJson(Json::parse(out.text(largestMessage)));
