@@ -1,0 +1,129 @@
+#include "tests/remote/far_user.h"
+
+#include <csignal>
+#include <latch>
+
+using namespace nodgate;
+
+class RecoveryTest : public QObject {
+    Q_OBJECT
+
+    test::Sshd& sshd() { return *m_sshd; }
+    test::Home& home() { return *m_home; }
+
+    /// Starts a run, loses its link for good, and only then gives its far workspace the file `late`.
+    std::string cutOffRun() {
+        const std::string run = home().start("echo early >early; echo up; read line", test::overSsh());
+        home().awaitOutput(run, "up\n");
+        sshd().block();
+        sshd().drop();
+        test::await([&] { return home().show(run)["link"].str() == "lost"; }, "the link to be lost");
+        const fs::path early = trimmed(test::execute({{"find", sshd().home(), "-name", "early"}}).out);
+        writeFile(early.parent_path() / "late", "only far away\n", 0644);
+        return run;
+    }
+
+    std::optional<test::Sshd> m_sshd;
+    std::optional<test::Home> m_home;
+
+private Q_SLOTS:
+    void init() {
+        m_sshd.emplace();
+        m_home.emplace().environment["PATH"] = sshd().searchPath();
+    }
+
+    void cleanup() {
+        m_home.reset();
+        m_sshd.reset();
+    }
+
+    void aRunStoppedOutOfReachSaysSoAndRmDoesNotLoseItsWork() {
+        const std::string run = cutOffRun();
+        home().output({"stop", run});
+        VERIFY_CONTAINS(home().show(run)["warnings"].dump(), "last changes may be only on ssh://far");
+        VERIFY_CONTAINS(home().nodgate({"rm", run}).err, "cannot be fetched");
+        QCOMPARE(sshd().runFolders().size(), 1U);
+
+        sshd().block(false);
+        VERIFY_CONTAINS(home().nodgate({"rm", run}).err, "unlanded work");
+        VERIFY_CONTAINS(home().output({"diff", run}), "+only far away");
+        test::awaitNothingLeft(sshd());
+        home().output({"export", run, "-o", home().path() / "run.zip"});
+        QCOMPARE(home().nodgate({"verify", home().path() / "run.zip"}).status, 0);
+    }
+
+    void afterADaemonsDeathAResumeFetchesWhatWasLeft() {
+        const std::string run = cutOffRun();
+        const auto daemon =
+            static_cast<pid_t>(Json::parse(home().output({"daemon", "status", "--json"}))["pid"].integer());
+        ::kill(daemon, SIGKILL);
+        test::await([&] { return home().nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
+        const test::Outcome refused = home().nodgate({"run", "--resume", run, "--", "cat", "late"});
+        QCOMPARE(refused.status, 125);
+        VERIFY_CONTAINS(refused.err, "--fork");
+
+        sshd().block(false);
+        VERIFY_CONTAINS(home().output({"run", "--resume", run, "--", "cat", "early", "late"}),
+                        "only far away");
+        test::awaitNothingLeft(sshd());
+    }
+
+    void aMachineThatHasLostTheRunEndsItAndKeepsTheFiles() {
+        const std::string run = cutOffRun();
+        for (const pid_t process : sshd().processes()) {
+            ::kill(process, SIGKILL);
+        }
+        sshd().block(false);
+        QCOMPARE(home().nodgate({"wait", run}).status, 137);
+        VERIFY_CONTAINS(home().show(run)["warnings"].dump(), "has lost the run");
+        home().output({"rm", "--force", run});
+        test::awaitNothingLeft(sshd());
+    }
+
+    void aRewindReachesTheFarFiles() {
+        const std::string run =
+            home().start("echo one >made; echo up; read line; ls; cat README.md >/dev/null", test::overSsh());
+        home().awaitOutput(run, "up\n");
+        home().output({"rewind", run, "1"});
+        home().output({"send", run, ""});
+        home().output({"wait", run});
+        COMPARE_TEXT(home().output({"transcript", run}), "up\n\nREADME.md\n");
+    }
+
+    void aReplyThatIsCutUpstreamIsAnErrorThereToo() {
+        std::latch seen(1);
+        // With no length and no TLS, only the connection's reset can tell.
+        const localserver::Server server(
+            [&seen](const localserver::Request&, localserver::Responder& responder) {
+                responder.raw("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nthe first part\n");
+                seen.wait();
+                responder.cut();
+            });
+        const fs::path policy = home().write(
+            "policy.yaml", "network:\n  default: allow\n  resolve: {\"api.test:80\": \"127.0.0.1:" +
+                               std::to_string(server.port()) + "\"}\n");
+        std::string run;
+        const std::string error = test::errorOf([&] {
+            run = home().start("curl -sSN --http1.0 http://api.test/", test::overSsh({"--policy", policy}));
+            home().awaitOutput(run, "the first part");
+        });
+        seen.count_down();
+        COMPARE_TEXT(error, "");
+        QVERIFY(home().nodgate({"wait", run}).status != 0);
+    }
+
+    void aRuleForOneProgramKnowsTheFarSender() {
+        const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
+        const fs::path policy = home().policy(
+            {{"api.test", &server}}, {},
+            "  default: deny\n  rules: [{host: api.test, programs: [/usr/bin/curl], verdict: allow}]");
+        const test::Outcome outcome = home().run(
+            "cp /usr/bin/curl /tmp/other; curl -s https://api.test/; /tmp/other -s https://api.test/",
+            test::overSsh({"--policy", policy}));
+        QVERIFY2(outcome.out.starts_with("served"), outcome.out.c_str());
+        VERIFY_CONTAINS(outcome.out, "network.default");
+    }
+};
+
+NODGATE_TEST(RecoveryTest, "recovery")
+#include "recovery_test.moc"

@@ -1,0 +1,1 @@
+nodgate_tests(tunnel nodgate::remote nodgate::tunnel)
