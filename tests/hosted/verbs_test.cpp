@@ -123,9 +123,9 @@ private Q_SLOTS:
         const Tenant tenant{cloud};
         tenant.create();
         QProcess process;
-        start(process, tenant.command("exec", {"--pty", "--", "sh", "-c",
-                                               "trap 'exit 9' INT; stty size; read word; echo \"<$word>\"; "
-                                               "while sleep 0.1; do :; done"}));
+        const std::string script =
+            "trap 'exit 9' INT; stty size; read word; echo \"<$word>\"; while sleep 0.1; do :; done";
+        start(process, tenant.command("exec", {"--pty", "--", "sh", "-c", script}));
         std::string seen;
         awaitText(process, seen, "24 80\r\n");
         process.write("typed\r");
