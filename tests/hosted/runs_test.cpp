@@ -38,7 +38,7 @@ private Q_SLOTS:
         const localserver::Server site(serve, {.tlsHosts = {"api.test"}});
         const fs::path policy = home.policy({{"api.test", &site}}, "", "  default: ask\n");
         const std::string run =
-            home.start("curl -sS https://api.test/ >answer; echo x >>/nodgate-own/porter; env; "
+            home.start("curl -sS https://api.test/ >answer; touch /nodgate-own/new; env; "
                        "echo asked; read word; echo $word >typed; exit 3",
                        Customer::on("", {"--policy", policy}));
         home.output({"approve", home.awaitApproval()["id"].str()});
@@ -51,7 +51,7 @@ private Q_SLOTS:
         await([&] { return home.events(run, "link").size() >= 2; }, "the link's loss and return");
         home.output({"send", run, "again"});
         QCOMPARE(home.nodgate({"wait", run}).status, 3);
-        VERIFY_CONTAINS(home.output({"transcript", run}), "porter: Permission denied");
+        VERIFY_CONTAINS(home.output({"transcript", run}), "new': Permission denied");
         VERIFY_CONTAINS(home.output({"diff", run}), "+served");
         VERIFY_CONTAINS(home.output({"diff", run}), "+again");
         QVERIFY(user.cloud.machines().empty());

@@ -3,7 +3,7 @@
 Usage: python3 mock FOLDER [CERTIFICATE KEY]
 """
 
-import ssl
+import socket
 import sys
 import threading
 from http.server import ThreadingHTTPServer
@@ -18,13 +18,20 @@ cloud = Exchange.cloud = Cloud(Path(sys.argv[1]))
 Exchange.routes = e2b.ROUTES + daytona.ROUTES
 ThreadingHTTPServer.request_queue_size = 128
 server = ThreadingHTTPServer(("127.0.0.1", 0), Exchange)
+port = server.server_port
 if sys.argv[2:]:
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(sys.argv[2], sys.argv[3])
-    server.socket = context.wrap_socket(server.socket, server_side=True)
+    import asyncio
+
+    import tls
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    front = tls.serve(listener, sys.argv[2], sys.argv[3], port)
+    threading.Thread(target=asyncio.run, args=(front,), daemon=True).start()
+    port = listener.getsockname()[1]
+    Exchange.scheme = "https"
 for work in (server.serve_forever, cloud.expire):
     threading.Thread(target=work, daemon=True).start()
-print(server.server_port, flush=True)
+print(port, flush=True)
 sys.stdin.read()
 for name in list(cloud.sandboxes):
     cloud.remove(name)

@@ -10,7 +10,6 @@ import json
 import re
 import secrets
 import socket
-import ssl
 import threading
 import time
 from collections.abc import Callable
@@ -95,6 +94,7 @@ Route = tuple[str, Callable[..., None]]
 class Exchange(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    scheme = "http"
     cloud: Cloud
     routes: list[Route]
 
@@ -131,7 +131,7 @@ class Exchange(BaseHTTPRequestHandler):
     do_GET = do_POST = do_DELETE = serve
 
     def origin(self) -> str:
-        return f"{'https' if isinstance(self.connection, ssl.SSLSocket) else 'http'}://{self.headers['Host']}"
+        return f"{self.scheme}://{self.headers['Host']}"
 
     def json(self) -> Any:
         return json.loads(self.body or "{}")
