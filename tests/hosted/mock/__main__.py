@@ -29,8 +29,8 @@ if sys.argv[2:]:
     threading.Thread(target=asyncio.run, args=(front,), daemon=True).start()
     port = listener.getsockname()[1]
     Exchange.scheme = "https"
-for work in (server.serve_forever, cloud.expire):
-    threading.Thread(target=work, daemon=True).start()
+threading.Thread(target=server.serve_forever, daemon=True).start()
+threading.Thread(target=cloud.expire, daemon=True).start()
 print(port, flush=True)
 sys.stdin.read()
 for name in list(cloud.sandboxes):
