@@ -110,5 +110,5 @@ int main(int argc, char** argv) {
     server::harden();
     Fd signals = server::takeEndingSignals();
     const Paths paths{argv[1], argv[2]};
-    return loop::run(argc, argv, [&] { return server::start(paths, std::move(signals)); });
+    return loop::run([&] { return server::start(paths, std::move(signals)); });
 }

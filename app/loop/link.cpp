@@ -17,7 +17,7 @@ Link::Link(Fd socket, Handlers handlers)
 void Link::send(const Json& head, std::string_view body) {
     if (m_open) {
         rpc::encode(m_output, head, body);
-        m_writable.setEnabled(true);
+        m_writable.callSoon();
     }
 }
 
@@ -32,12 +32,12 @@ void Link::flush() {
         m_output.erase(0, m_written);
         m_written = 0;
     }
+    m_writable.setEnabled(!m_output.empty());
     if (m_output.empty()) {
         constexpr std::size_t keptCapacity = std::size_t{256} << 10;
         if (m_output.capacity() > keptCapacity) {
             m_output.shrink_to_fit();
         }
-        m_writable.setEnabled(false);
         if (const auto handlers = m_handlers; handlers->drained) {
             handlers->drained();
         }

@@ -1,13 +1,12 @@
 #include "app/loop/loop.h"
 
+#include "app/loop/poller.h"
 #include "core/base/clock.h"
-#include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <QCoreApplication>
-#include <QSocketNotifier>
 #include <QThreadPool>
-#include <QTimer>
+
+#include <sys/epoll.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -15,44 +14,34 @@
 namespace nodgate::loop {
 namespace {
 
-Callback guarded(Callback callback) {
-    return [callback = std::move(callback)] {
-        try {
-            callback();
-        } catch (const std::exception& error) {
-            log(describe(error));
-        }
-    };
-}
-
-/// The object may be in the middle of its own callback.
-void retire(QObject* object) {
-    object->disconnect();
-    object->deleteLater();
-}
+bool quitting = false;
 
 } // namespace
 
-int run(int argc, char** argv, const std::function<std::shared_ptr<void>()>& start) {
-    qputenv("QT_NO_GLIB", "1");
-    const QCoreApplication application(argc, argv);
+int run(const std::function<std::shared_ptr<void>()>& start) {
     const std::shared_ptr<void> started = start();
-    const int status = started ? QCoreApplication::exec() : 1;
+    while (started && !quitting) {
+        turn();
+    }
     QThreadPool::globalInstance()->waitForDone();
-    return status;
+    return started ? 0 : 1;
+}
+
+void turn() {
+    Poller::instance().turn();
 }
 
 void quit() {
-    post([] { QCoreApplication::quit(); });
+    post([] { quitting = true; });
 }
 
 void post(Callback callback) {
-    QMetaObject::invokeMethod(QCoreApplication::instance(), guarded(std::move(callback)),
-                              Qt::QueuedConnection);
+    Poller::instance().post(std::move(callback));
 }
 
 void inBackground(std::function<Callback()> work) {
-    QThreadPool::globalInstance()->start(guarded([work = std::move(work)] { post(work()); }));
+    QThreadPool::globalInstance()->start(
+        [work = std::move(work)] { callGuarded([&work] { post(work()); }); });
 }
 
 void log(std::string_view text) {
@@ -60,44 +49,45 @@ void log(std::string_view text) {
 }
 
 Watch::Watch(int fd, Until until, Callback ready, bool enabled)
-    : m_notifier(new QSocketNotifier(fd, until == Until::Readable ? QSocketNotifier::Read
-                                                                  : QSocketNotifier::Write)) {
-    m_notifier->setEnabled(enabled);
-    QObject::connect(m_notifier, &QSocketNotifier::activated, guarded(std::move(ready)));
+    : m_slot(std::make_shared<Slot>(Slot{
+          .callback = std::move(ready), .fd = fd, .events = until == Until::Readable ? EPOLLIN : EPOLLOUT})) {
+    setEnabled(enabled);
 }
 
 Watch::~Watch() {
-    setEnabled(false);
-    retire(m_notifier);
+    m_slot->soon = false;
+    callGuarded([this] { setEnabled(false); });
 }
 
 void Watch::setEnabled(bool enabled) {
-    m_notifier->setEnabled(enabled);
+    Poller::instance().setEnabled(m_slot, enabled);
 }
 
-Timer::Timer(Callback due) : m_timer(new QTimer) {
-    m_timer->setSingleShot(true);
-    m_timer->setTimerType(Qt::PreciseTimer);
-    QObject::connect(m_timer, &QTimer::timeout, guarded(std::move(due)));
+void Watch::callSoon() {
+    if (!m_slot->enabled) {
+        Poller::instance().callSoon(m_slot);
+    }
 }
+
+Timer::Timer(Callback due) : m_slot(std::make_shared<Slot>(Slot{.callback = std::move(due)})) {}
 
 Timer::~Timer() {
     stop();
-    retire(m_timer);
 }
 
 void Timer::start(std::int64_t ms) {
-    m_timer->start(static_cast<int>(std::clamp<std::int64_t>(ms, 0, std::numeric_limits<int>::max())));
+    Poller::instance().start(
+        m_slot, std::chrono::milliseconds(std::clamp<std::int64_t>(ms, 0, std::numeric_limits<int>::max())));
 }
 
 void Timer::startUnlessRunning(std::int64_t ms) {
-    if (!m_timer->isActive()) {
+    if (!m_slot->enabled) {
         start(ms);
     }
 }
 
 void Timer::stop() {
-    m_timer->stop();
+    Poller::instance().stop(*m_slot);
 }
 
 } // namespace nodgate::loop

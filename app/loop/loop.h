@@ -6,18 +6,18 @@
 #include <memory>
 #include <string_view>
 
-class QSocketNotifier;
-class QTimer;
-
-/// Qt's event loop as plain callbacks. Each callback ends with its object, and one that throws is
+/// An event loop of plain callbacks. Each callback ends with its object, and one that throws is
 /// logged: a fault in one run must not take the daemon and every other run with it.
 namespace nodgate::loop {
 
 using Callback = std::function<void()>;
+struct Slot;
 
-/// Makes the application, calls `start`, and runs until quit(). What `start` returns lives that long.
-int run(int argc, char** argv, const std::function<std::shared_ptr<void>()>& start);
+/// Calls `start`, and runs until quit(). What `start` returns lives that long.
+int run(const std::function<std::shared_ptr<void>()>& start);
 void quit();
+/// For a program that does not call run(): waits until something is due, and does it.
+void turn();
 
 /// Runs `callback` on the loop's thread, later. Any thread may call this.
 void post(Callback callback);
@@ -25,7 +25,8 @@ void post(Callback callback);
 void inBackground(std::function<Callback()> work);
 void log(std::string_view text);
 
-/// Calls back while a descriptor is ready. It must go before the descriptor is closed.
+/// Calls back while a socket, pipe or the like is ready; a file on disk is refused.
+/// It must go before the descriptor is closed.
 class Watch {
 public:
     enum class Until { Readable, Writable };
@@ -36,9 +37,11 @@ public:
     ~Watch();
 
     void setEnabled(bool enabled);
+    /// Unless it is enabled, calls back once at the end of this turn, whether or not the descriptor is ready.
+    void callSoon();
 
 private:
-    QSocketNotifier* m_notifier;
+    std::shared_ptr<Slot> m_slot;
 };
 
 /// Calls back once after each start.
@@ -55,7 +58,7 @@ public:
     void stop();
 
 private:
-    QTimer* m_timer;
+    std::shared_ptr<Slot> m_slot;
 };
 
 /// Makes callbacks that do nothing once their owner, which holds this as a member, has gone.

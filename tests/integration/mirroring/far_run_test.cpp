@@ -10,7 +10,13 @@ using namespace nodgate::test;
 namespace {
 
 void await(const std::function<bool()>& condition) {
-    if (!QTest::qWaitFor(condition, 120'000)) {
+    bool late = false;
+    loop::Timer patience([&late] { late = true; });
+    patience.start(120'000);
+    while (!late && !condition()) {
+        loop::turn();
+    }
+    if (late) {
         qFatal("no callback came");
     }
 }

@@ -1,0 +1,1 @@
+nodgate_tests(loop nodgate::loop)
