@@ -20,6 +20,9 @@ namespace {
 
 constexpr char detachKey = 0x1D;  // Ctrl-]
 constexpr char endOfInput = 0x04; // Ctrl-D
+/// Waking for a reply would delay each key's echo, so only now and then is one asked for. The daemon refuses
+/// input only once megabytes are unread, and the last reply said that nothing was.
+constexpr std::size_t mostUnconfirmedInput = 1024;
 
 winsize terminalSize() {
     winsize size{};
@@ -126,6 +129,7 @@ private:
             // Input that the agent has no room for yet is offered again.
             m_refused = head.has("error") ? std::move(m_typed) : "";
             m_writing = 0;
+            m_credit = m_terminal && head["result"]["unread"].integer(-1) == 0 ? mostUnconfirmedInput : 0;
         } else if (id == m_output) {
             if (head.has("error")) {
                 throw rpc::errorFromJson(head["error"]);
@@ -159,8 +163,9 @@ private:
     }
 
     void readInput() {
-        std::string bytes(65536, '\0');
-        bytes.resize(std::max<ssize_t>(0, ::read(STDIN_FILENO, bytes.data(), bytes.size())));
+        std::array<char, 65536> buffer; // Filled by read().
+        std::string bytes(buffer.data(),
+                          std::max<ssize_t>(0, ::read(STDIN_FILENO, buffer.data(), buffer.size())));
         if (bytes.empty()) {
             m_inputOpen = false;
             m_left = m_terminal.has_value();
@@ -177,6 +182,11 @@ private:
     }
 
     void type(std::string bytes) {
+        if (bytes.size() < m_credit) {
+            m_credit -= bytes.size();
+            m_daemon.notify("terminal.write", about(m_run), bytes);
+            return;
+        }
         m_typed = std::move(bytes);
         m_writing = m_daemon.request("terminal.write", about(m_run), m_typed);
     }
@@ -221,6 +231,7 @@ private:
 
     std::string m_typed;
     std::string m_refused;
+    std::size_t m_credit = 0; ///< How much may be typed without asking for a reply.
     bool m_midLine = false;
     bool m_inputOpen = true;
     bool m_ended = false;

@@ -7,6 +7,10 @@ constexpr std::size_t largestTranscript = std::size_t{256} << 20;
 constexpr std::size_t mostUnstoredOutput = std::size_t{2} << 20;
 constexpr std::size_t mostUnreadInput = std::size_t{16} << 20;
 constexpr int quietMs = 10;
+/// Output waits this long for the ledger, so that a key's echo does not compete with its own commit, and a
+/// flood makes few commits.
+constexpr int gatheringMs = 4;
+constexpr std::size_t mostGatheredOutput = std::size_t{512} << 10;
 
 } // namespace
 
@@ -21,7 +25,7 @@ Console::Console(Services& services, Journal& journal, const Plan& plan, Handler
               updateWatches();
           },
           false),
-      m_quiet([this] { emitOutput(m_masker.releaseShortTail()); }) {
+      m_quiet([this] { emitOutput(m_masker.releaseShortTail()); }), m_gathering([this] { storeGathered(); }) {
     ScreenSession::Source source{
         // An agent that asks its terminal questions and never reads the answers loses them.
         .write = m_lifetime.bind([this](std::string_view bytes) {
@@ -66,29 +70,42 @@ void Console::emitOutput(const std::string& bytes) {
         return;
     }
     m_screen->output(bytes);
-    storeChunk('o', bytes);
+    gather('o', bytes);
     m_total += bytes.size();
     if (m_total > largestTranscript) {
         m_handlers.unrecordable("its transcript reached the limit of 256 MiB");
     }
 }
 
-void Console::storeChunk(char kind, std::string data) {
-    const std::size_t size = data.size();
-    m_unstored += size;
-    m_journal.addChunk({.ms = m_journal.hooks().elapsedMs(), .kind = kind, .data = std::move(data)},
-                       m_lifetime.bind([this, size](const std::string& failure, std::int64_t /*seq*/) {
-                           m_unstored -= size;
-                           updateWatches();
-                           failure.empty()
-                               ? m_handlers.stored()
-                               : m_handlers.unrecordable("its transcript cannot be stored: " + failure);
-                       }));
+/// Output of one millisecond makes one chunk.
+void Console::gather(char kind, std::string_view data) {
+    const std::int64_t ms = m_journal.hooks().elapsedMs();
+    if (m_gathered.empty() || kind != 'o' || m_gathered.back().kind != 'o' || m_gathered.back().ms != ms) {
+        m_gathered.push_back({.ms = ms, .kind = kind});
+    }
+    m_gathered.back().data += data;
+    m_gatheredBytes += data.size();
+    m_gatheredBytes < mostGatheredOutput ? m_gathering.startUnlessRunning(gatheringMs) : storeGathered();
+}
+
+void Console::storeGathered() {
+    m_gathering.stop();
+    m_unstored += std::exchange(m_gatheredBytes, 0);
+    for (store::Chunk& chunk : std::exchange(m_gathered, {})) {
+        const auto done = [this, size = chunk.data.size()](const std::string& failure, std::int64_t /*seq*/) {
+            m_unstored -= size;
+            updateWatches();
+            failure.empty() ? m_handlers.stored()
+                            : m_handlers.unrecordable("its transcript cannot be stored: " + failure);
+        };
+        m_journal.addChunk(std::move(chunk), m_lifetime.bind(done));
+    }
 }
 
 void Console::storeSize() {
     m_screen->resize(m_size);
-    storeChunk('r', std::to_string(m_size.cols) + "x" + std::to_string(m_size.rows));
+    gather('r', std::to_string(m_size.cols) + "x" + std::to_string(m_size.rows));
+    storeGathered();
 }
 
 void Console::write(std::string_view bytes) {
@@ -112,6 +129,7 @@ void Console::finish() {
     for (int round = 0; round < 64 && readSome(); ++round) {
     }
     emitOutput(m_masker.finish());
+    storeGathered();
     m_open = false;
     updateWatches();
     m_screen->dropSource();

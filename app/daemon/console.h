@@ -24,6 +24,7 @@ public:
 
     /// Throws where too much input is still unread.
     void write(std::string_view bytes);
+    std::size_t unreadInput() const { return m_pty.queued(); }
     void resize(runtime::TerminalSize size);
     /// Takes what the ended agent left.
     void finish();
@@ -31,7 +32,8 @@ public:
 private:
     bool readSome();
     void emitOutput(const std::string& bytes);
-    void storeChunk(char kind, std::string data);
+    void gather(char kind, std::string_view data);
+    void storeGathered();
     void storeSize();
     void updateWatches();
 
@@ -42,12 +44,15 @@ private:
     Masker m_masker;
     int m_maskers = 0;
     std::size_t m_total = 0;
-    std::size_t m_unstored = 0;
+    std::vector<store::Chunk> m_gathered;
+    std::size_t m_gatheredBytes = 0;
+    std::size_t m_unstored = 0; ///< With the ledger, and not yet on disk.
     bool m_open = true;
     std::shared_ptr<ScreenSession> m_screen;
     loop::Watch m_readable;
     loop::Watch m_writable;
     loop::Timer m_quiet;
+    loop::Timer m_gathering;
     loop::Lifetime m_lifetime;
 };
 

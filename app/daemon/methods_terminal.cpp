@@ -56,8 +56,9 @@ MethodTable terminalMethods() {
          }},
         {"terminal.write",
          [](In in) {
-             in.run().execution().console().write(in.body);
-             in.call.reply();
+             Console& console = in.run().execution().console();
+             console.write(in.body);
+             in.call.reply(Json::object({{"unread", console.unreadInput()}}));
          }},
         {"terminal.input",
          [](In in) {

@@ -84,6 +84,25 @@ private Q_SLOTS:
         home.awaitOutput(run, "got héllo");
     }
 
+    void keysArriveInOrderWhetherOrNotTheyAreConfirmed() {
+        const test::Home home;
+        const std::string run = home.start("stty raw -echo; echo ready; exec cat", inRuntime());
+        UserTerminal terminal(home, {"attach", run});
+        terminal.await("ready");
+        std::string typed;
+        for (const int size : {1, 1, 600, 600, 1, 3000, 1, 1}) {
+            const std::string end = "<" + std::to_string(typed.size()) + ">";
+            const std::string keys = std::string(size, 'k') + "\r\n" + end;
+            terminal.pty.write(keys);
+            terminal.await(end);
+            typed += keys;
+        }
+        terminal.pty.write("last\x1D");
+        terminal.await("the run goes on");
+        home.awaitOutput(run, "last");
+        COMPARE_TEXT(home.output({"transcript", run}), "ready\n" + replaced(typed, "\r", "") + "last");
+    }
+
     void aWaitingApprovalShowsOnTheTerminal() {
         const test::Home home;
         const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
