@@ -33,7 +33,7 @@ private:
     terminal::FramePacer m_pacer;
     bool m_watched = false;
     std::optional<terminal::ActivityReader> m_activityReader;
-    terminal::FramePacer m_activityPacer{std::chrono::milliseconds(100)};
+    terminal::FramePacer m_activityPacer{std::chrono::milliseconds(100), 1};
     std::string m_activity;
     std::map<std::int64_t, terminal::Emulator::Snapshot> m_snapshots;
 };

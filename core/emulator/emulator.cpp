@@ -112,15 +112,17 @@ void Emulator::onText(std::string_view text) {
 }
 
 void Emulator::onControl(char control) {
-    if (control >= '\b' && control <= 0x0F) {
+    if (control >= '\b' && control <= '\r') {
         m_machine.control({&control, 1});
+    } else if (control == 0x0E || control == 0x0F) {
+        m_machine.shiftOut(control == 0x0E);
     }
 }
 
 void Emulator::onEscape(char intermediate, char command) {
     if (intermediate != 0) {
         if (isOneOf(intermediate, "()") && isOneOf(command, "0AB")) {
-            m_machine.control(std::string{'\x1B', intermediate, command});
+            m_machine.designate(intermediate, command);
         }
     } else if (command == '7' || command == '8') {
         saveCursor(command == '7');
@@ -260,11 +262,17 @@ void Emulator::repeatLastCharacter(int count) {
     m_machine.print(text);
 }
 
+void Emulator::useAscii() {
+    m_machine.designate('(', 'B');
+    m_machine.shiftOut(false);
+}
+
 /// libvterm's own would also turn off the mouse and bracketed paste, which xterm's does not.
 void Emulator::softReset() {
     m_machine.pen() = {};
     saveCursor(true);
-    m_machine.control("\x1B[?1;6l\x1B[?7h\x1B[4l\x1B[r\x1B>\x1B(B\x0F");
+    m_machine.control("\x1B[?1;6l\x1B[?7h\x1B[4l\x1B[r\x1B>");
+    useAscii();
     saveCursor(false);
     m_state.set(State::ApplicationCursor, false);
     m_state.set(State::ApplicationKeypad, false);
@@ -275,6 +283,7 @@ void Emulator::hardReset() {
     m_machine.useAlternateScreen(false);
     m_machine.pen() = {};
     m_machine.control("\033c\x1B[?1006l");
+    useAscii();
     saveCursor(true);
     m_machine.setLink({});
     m_state = {};

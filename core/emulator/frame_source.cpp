@@ -16,11 +16,15 @@ std::optional<EncodedFrame> FrameSource::next() {
         frame.scrolled.emplace_back(scrollback.at(number));
     }
     for (int row = 0; row < frame.state.rows; ++row) {
+        if (!frame.full && m_stamps[row] == m_emulator.stamps()[row]) {
+            continue;
+        }
         if (std::string line = encodeLine(m_emulator.rows()[row]); line != m_rows[row]) {
             m_rows[row] = std::move(line);
             frame.rows.emplace_back(row, m_rows[row]);
         }
     }
+    m_stamps = m_emulator.stamps();
     if (!frame.full && frame.rows.empty() && frame.top == m_top && frame.kept == m_kept &&
         frame.state == m_state) {
         return std::nullopt;

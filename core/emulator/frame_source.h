@@ -27,6 +27,7 @@ private:
     LineNumber m_top = 0;
     int m_kept = 0;
     std::vector<std::string> m_rows;
+    std::vector<std::uint64_t> m_stamps;
 };
 
 } // namespace nodgate::terminal

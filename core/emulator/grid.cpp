@@ -29,17 +29,60 @@ void padTo(Line& line, int size) {
     }
 }
 
+/// std::rotate() swaps, which is three moves for each row at every line feed.
+template <typename Row>
+void rotate(std::vector<Row>& rows, int begin, int newFirst, int end) {
+    const auto first = rows.begin();
+    if (newFirst == begin + 1) {
+        Row leaving = std::move(first[begin]);
+        *std::move(first + newFirst, first + end, first + begin) = std::move(leaving);
+    } else {
+        std::rotate(first + begin, first + newFirst, first + end);
+    }
+}
+
 } // namespace
 
 bool Grid::contains(Position at) const {
     return at.row >= 0 && at.row < rows() && at.col >= 0 && at.col < m_cols;
 }
 
+Line& Grid::edit(int row) {
+    thread_local std::uint64_t lastStamp = 0;
+    m_stamps[row] = ++lastStamp;
+    return m_lines[row];
+}
+
+void Grid::editAll() {
+    m_stamps.resize(m_lines.size());
+    for (int row = 0; row < rows(); ++row) {
+        edit(row);
+    }
+}
+
+void Grid::put(Position at, std::string_view text, const Style& style, const Link& link) {
+    if (!contains(at) || std::ssize(text) > m_cols - at.col) {
+        return;
+    }
+    Line& line = edit(at.row);
+    breakWideAt(line, at.col);
+    breakWideAt(line, at.col + static_cast<int>(text.size()));
+    padTo(line, at.col);
+    const Cell model{.style = style, .link = link};
+    const std::size_t overwritten = std::min<std::size_t>(line.size() - at.col, text.size());
+    std::fill_n(line.cells.begin() + at.col, overwritten, model);
+    line.cells.insert(line.cells.end(), text.size() - overwritten, model);
+    Cell* cell = line.cells.data() + at.col;
+    for (const char byte : text) {
+        (cell++)->chars[0] = static_cast<char32_t>(byte);
+    }
+}
+
 void Grid::put(Position at, const Cell& cell) {
     if (!contains(at) || at.col + cell.width > m_cols) {
         return;
     }
-    Line& line = m_lines[at.row];
+    Line& line = edit(at.row);
     if (at.col == line.size() && cell.width == 1) {
         line.cells.push_back(cell);
         return;
@@ -63,7 +106,7 @@ std::optional<Position> Grid::before(Position at) const {
 void Grid::markWrapped(int row) {
     // A wide character that does not fit leaves the last column empty.
     if (contains({row, 0}) && m_lines[row].size() >= m_cols - 1) {
-        m_lines[row].wraps = true;
+        edit(row).wraps = true;
     }
 }
 
@@ -72,7 +115,7 @@ void Grid::erase(int row, int beginCol, int endCol, Color background) {
     if (!contains({row, beginCol}) || endCol <= beginCol) {
         return;
     }
-    Line& line = m_lines[row];
+    Line& line = edit(row);
     line.wraps = line.wraps && endCol < m_cols;
     if (endCol >= line.size() && background == Color{}) {
         cutAt(line, beginCol);
@@ -88,7 +131,7 @@ void Grid::shift(Position at, int count, Color background) {
     if (!contains(at)) {
         return;
     }
-    Line& line = m_lines[at.row];
+    Line& line = edit(at.row);
     const int distance = std::min(std::abs(count), m_cols - at.col);
     breakWideAt(line, at.col);
     if (count < 0) {
@@ -115,8 +158,9 @@ void Grid::scroll(int beginRow, int endRow, int count, Color background, Scrollb
         }
         erase(row, 0, m_cols, background);
     }
-    const auto first = m_lines.begin();
-    std::rotate(first + beginRow, first + (count > 0 ? beginRow + distance : leaving), first + endRow);
+    const int newFirst = count > 0 ? beginRow + distance : leaving;
+    rotate(m_lines, beginRow, newFirst, endRow);
+    rotate(m_stamps, beginRow, newFirst, endRow);
 }
 
 void Grid::crop(int rows, int cols) {
@@ -126,6 +170,7 @@ void Grid::crop(int rows, int cols) {
         cutAt(line, cols);
         line.wraps = false;
     }
+    editAll();
 }
 
 Position Grid::reflow(int rows, int cols, Position cursor, Scrollback& scrollback) {
@@ -149,6 +194,7 @@ Position Grid::reflow(int rows, int cols, Position cursor, Scrollback& scrollbac
     lines.erase(lines.begin(), lines.begin() + excess);
     lines.resize(rows);
     m_lines = std::move(lines);
+    editAll();
     m_cols = cols;
     return {std::max(rewrapper.cursor().row - excess, 0), rewrapper.cursor().col};
 }

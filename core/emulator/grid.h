@@ -17,13 +17,17 @@ struct Position {
 /// Anything outside the grid is ignored, and no edit leaves half of a wide character.
 class Grid {
 public:
-    Grid(int rows, int cols) : m_lines(rows), m_cols(cols) {}
+    Grid(int rows, int cols) : m_lines(rows), m_stamps(rows), m_cols(cols) {}
 
     const std::vector<Line>& lines() const { return m_lines; }
+    /// A number for each row. Two rows that have the same, in any grid and at any time, are equal.
+    const std::vector<std::uint64_t>& stamps() const { return m_stamps; }
     int rows() const { return static_cast<int>(m_lines.size()); }
     int cols() const { return m_cols; }
 
     void put(Position at, const Cell& cell);
+    /// Printable ASCII, a character a cell.
+    void put(Position at, std::string_view text, const Style& style, const Link& link);
     /// Where the character that ends at the left edge of `at` begins, if there is one.
     std::optional<Position> before(Position at) const;
     /// Notes that the text of `row` goes on in the next, provided that it reaches the edge.
@@ -43,8 +47,11 @@ public:
 
 private:
     bool contains(Position at) const;
+    Line& edit(int row);
+    void editAll();
 
     std::vector<Line> m_lines;
+    std::vector<std::uint64_t> m_stamps;
     int m_cols;
 };
 

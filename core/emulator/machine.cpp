@@ -6,6 +6,7 @@
 #include <vterm.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace nodgate::terminal {
 
@@ -43,6 +44,11 @@ struct Machine::Callbacks {
         }
         grid.put({at.row, at.col}, cell);
         self.m_wrapPending = at.col + cell.width == grid.cols();
+        if (!std::exchange(self.m_shifted, false) && !self.m_wrapPending) {
+            self.m_next = Position{at.row, at.col + cell.width};
+        } else {
+            self.m_next.reset();
+        }
         return 1;
     }
 
@@ -50,6 +56,7 @@ struct Machine::Callbacks {
     static int scroll(VTermRect area, int upward, int leftward, void* user) {
         Machine& self = machine(user);
         if (leftward != 0) {
+            self.m_shifted = true;
             self.shown().shift({area.start_row, area.start_col}, leftward, self.m_pen.background);
         } else {
             self.shown().scroll(area.start_row, area.end_row, upward, self.m_pen.background,
@@ -105,12 +112,9 @@ Machine::Machine(int rows, int cols)
 
 void Machine::print(std::string_view text) {
     while (!text.empty()) {
-        std::size_t size = 0;
-        while (size < text.size() && static_cast<unsigned char>(text[size]) < 0x80) {
-            ++size;
-        }
+        std::size_t size = printableAsciiPrefix(text);
         if (size > 0) {
-            vterm_input_write(m_vterm, text.data(), size);
+            printAscii(text.substr(0, size));
         } else {
             const CodePoint point = decodeUtf8(text);
             printCharacter(point.value);
@@ -121,11 +125,33 @@ void Machine::print(std::string_view text) {
     }
 }
 
+void Machine::printAscii(std::string_view text) {
+    if (!m_firstSetAscii || m_shiftedOut) {
+        send(text);
+        return;
+    }
+    while (!text.empty()) {
+        const std::string_view piece = text.substr(0, std::max(room(), 1));
+        if (m_next && room() > 0) {
+            shown().put(*m_next, piece, m_pen, m_link);
+            advance(static_cast<int>(piece.size()));
+        } else {
+            send(piece);
+        }
+        text.remove_prefix(piece.size());
+    }
+}
+
+void Machine::advance(int columns) {
+    m_next.value().col += columns;
+    m_ahead += columns;
+}
+
 /// libvterm's widths are years old and it knows no emoji of several characters, so beyond ASCII
 /// it sees only stand-ins of the right width.
 void Machine::printCharacter(char32_t character) {
-    const std::optional<Position> last =
-        grid().before({cursor().row, m_wrapPending ? grid().cols() : cursor().col});
+    const Position at = cursor();
+    const std::optional<Position> last = grid().before({at.row, m_wrapPending ? grid().cols() : at.col});
     const int width = columnsOf(character);
     if (last && (width == 0 || (m_inText && joins(grid().lines()[last->row].cells[last->col], character)))) {
         Cell cell = grid().lines()[last->row].cells[last->col];
@@ -137,6 +163,12 @@ void Machine::printCharacter(char32_t character) {
             *unused = character;
         }
         shown().put(*last, cell);
+    } else if (width > 0 && width <= room()) {
+        shown().put(at, {.chars = {character},
+                         .style = m_pen,
+                         .width = static_cast<std::uint8_t>(width),
+                         .link = m_link});
+        advance(width);
     } else if (width > 0) {
         m_meant = character;
         control(width == 2 ? "\u4E00" : "\u00E9");
@@ -146,13 +178,35 @@ void Machine::printCharacter(char32_t character) {
 
 void Machine::control(std::string_view bytes) {
     m_wrapPending = m_inText = false;
+    m_ahead = bytes == "\r" ? 0 : m_ahead;
+    send(bytes);
+}
+
+void Machine::send(std::string_view bytes) {
+    m_next.reset();
+    if (m_ahead > 0) {
+        std::array<char, 16> forward{"\x1B["};
+        char* end = std::to_chars(&forward[2], &forward.back(), std::exchange(m_ahead, 0)).ptr;
+        *end++ = 'C';
+        vterm_input_write(m_vterm, forward.data(), static_cast<std::size_t>(end - forward.data()));
+    }
     vterm_input_write(m_vterm, bytes.data(), bytes.size());
+}
+
+void Machine::designate(char slot, char set) {
+    m_firstSetAscii = slot == '(' ? set == 'B' : m_firstSetAscii;
+    control(std::string{'\x1B', slot, set});
+}
+
+void Machine::shiftOut(bool out) {
+    m_shiftedOut = out;
+    control(out ? "\x0E" : "\x0F");
 }
 
 Position Machine::cursor() const {
     VTermPos at{};
     vterm_state_get_cursorpos(vterm_obtain_state(m_vterm), &at);
-    return {at.row, at.col};
+    return {at.row, at.col + m_ahead};
 }
 
 void Machine::moveCursor(Position to) {

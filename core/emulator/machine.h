@@ -17,8 +17,12 @@ public:
 
     /// Whole printable characters.
     void print(std::string_view text);
-    /// Whole controls and sequences.
+    /// Whole controls and sequences, other than those that choose a character set.
     void control(std::string_view bytes);
+    /// Puts the character set '0', 'A' or 'B' into the slot '(' or ')'.
+    void designate(char slot, char set);
+    /// Chooses the second slot's character set, or the first's.
+    void shiftOut(bool out);
     void resize(int rows, int cols);
     /// Shows a blank alternate screen, or the main one again with its cursor and pen.
     void useAlternateScreen(bool on);
@@ -54,7 +58,12 @@ private:
 
     Grid& shown() { return m_alternateShown ? m_alternate : m_main; }
     void moveCursor(Position to);
+    void printAscii(std::string_view text);
     void printCharacter(char32_t character);
+    /// How many columns may be filled without libvterm.
+    int room() const { return m_next ? grid().cols() - 1 - m_next->col : 0; }
+    void advance(int columns);
+    void send(std::string_view bytes);
 
     Heap m_heap;
     VTerm* m_vterm;
@@ -70,6 +79,15 @@ private:
     bool m_inText = false;      ///< The last thing done was to print.
     char32_t m_meant = 0;       ///< What the stand-in that libvterm is printing stands for.
     std::string m_replies;
+
+    // libvterm is slow at text. Once it has placed a character, those that follow short of the last column
+    // can only go beside it, so they are put there directly, and its cursor catches up when it is next
+    // needed.
+    std::optional<Position> m_next;
+    int m_ahead = 0;        ///< The columns that libvterm's cursor has to catch up.
+    bool m_shifted = false; ///< Cells have moved sideways since the last character, as in insert mode.
+    bool m_firstSetAscii = true;
+    bool m_shiftedOut = false;
 };
 
 } // namespace nodgate::terminal

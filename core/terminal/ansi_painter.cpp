@@ -1,6 +1,9 @@
 #include "core/terminal/ansi_painter.h"
 
+#include "core/terminal/line_reader.h"
+
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 namespace nodgate::terminal {
@@ -14,55 +17,71 @@ std::string privateMode(int number, bool on) {
     return "\x1B[?" + std::to_string(number) + (on ? 'h' : 'l');
 }
 
-/// `base` is 30 for the foreground and 40 for the background.
-std::string colorParameters(Color color, unsigned base) {
-    const std::uint32_t value = color.value();
-    const auto parameter = [](std::uint32_t number) { return ';' + std::to_string(number); };
-    if (color.kind() == Color::Default) {
-        return {};
-    }
-    if (color.kind() == Color::Rgb) {
-        return parameter(base + 8) + ";2" + parameter(value >> 16) + parameter(value >> 8 & 0xFF) +
-               parameter(value & 0xFF);
-    }
-    if (value < 16) {
-        return parameter(value < 8 ? base + value : base + 52 + value);
-    }
-    return parameter(base + 8) + ";5" + parameter(value);
+/// Writes ";NUMBER", for a number below 1000, and returns its end.
+char* putParameter(char* at, std::uint32_t number) {
+    *at = ';';
+    return std::to_chars(at + 1, at + 4, number).ptr;
 }
 
-std::string styleSequence(const Style& style) {
-    static constexpr std::array<std::pair<unsigned, const char*>, 7> codes{{
-        {Style::Bold, ";1"},
-        {Style::Dim, ";2"},
-        {Style::Italic, ";3"},
-        {Style::Underline | Style::DoubleUnderline | Style::CurlyUnderline, ";4"},
-        {Style::Reverse, ";7"},
-        {Style::Conceal, ";8"},
-        {Style::Strike, ";9"},
-    }};
-    std::string out = "\x1B[0";
-    for (const auto& [attribute, code] : codes) {
-        out += style.has(attribute) ? code : "";
+/// `base` is 30 for the foreground and 40 for the background.
+char* putColor(char* at, Color color, unsigned base) {
+    const std::uint32_t value = color.value();
+    if (color.kind() == Color::Default) {
+        return at;
     }
-    return out + colorParameters(style.foreground, 30) + colorParameters(style.background, 40) + 'm';
+    if (color.kind() == Color::Rgb) {
+        for (const std::uint32_t number : {base + 8, 2U, value >> 16, value >> 8 & 0xFF, value & 0xFF}) {
+            at = putParameter(at, number);
+        }
+        return at;
+    }
+    if (value < 16) {
+        return putParameter(at, value < 8 ? base + value : base + 52 + value);
+    }
+    return putParameter(putParameter(putParameter(at, base + 8), 5), value);
+}
+
+void appendStyle(std::string& out, const Style& style) {
+    static constexpr std::array<std::pair<unsigned, unsigned>, 7> codes{{
+        {Style::Bold, 1},
+        {Style::Dim, 2},
+        {Style::Italic, 3},
+        {Style::Underline | Style::DoubleUnderline | Style::CurlyUnderline, 4},
+        {Style::Reverse, 7},
+        {Style::Conceal, 8},
+        {Style::Strike, 9},
+    }};
+    std::array<char, 4 + 4 * (codes.size() + 10)> bytes{"\x1B[0"};
+    char* at = bytes.data() + 3;
+    for (const auto& [attribute, code] : codes) {
+        at = style.has(attribute) ? putParameter(at, code) : at;
+    }
+    at = putColor(putColor(at, style.foreground, 30), style.background, 40);
+    *at++ = 'm';
+    out.append(bytes.data(), static_cast<std::size_t>(at - bytes.data()));
 }
 
 /// Writes a line from the first column and erases what stood to the right of it.
-void appendCells(std::string& out, const Line& line, int cols) {
+void appendCells(std::string& out, std::string_view encoded, int cols) {
     Style style;
     int col = 0;
-    while (col < line.size() && col + line.cells[col].width <= cols) {
-        const Cell& cell = line.cells[col];
+    for (LineReader reader(encoded); col < cols && reader.next();) {
+        const Cell& cell = reader.cell();
+        if (reader.run().empty() && reader.end() > cols) {
+            break;
+        }
         if (cell.style != style) {
             style = cell.style;
-            out += styleSequence(style);
+            appendStyle(out, style);
         }
-        cell.appendTo(out);
-        col += cell.width;
-        // Terminals disagree about the width of emoji and of characters with marks.
-        if (col < cols && (cell.chars[1] != 0 || cell.width == 2 || cell.chars[0] > 0xFFFF)) {
-            out += sequence(col + 1, "G");
+        out += reader.run().substr(0, cols - col);
+        col = std::min(reader.end(), cols);
+        if (reader.run().empty()) {
+            cell.appendTo(out);
+            // Terminals disagree about the width of emoji and of characters with marks.
+            if (col < cols && (cell.chars[1] != 0 || cell.width == 2 || cell.chars[0] > 0xFFFF)) {
+                out += sequence(col + 1, "G");
+            }
         }
     }
     out += style == Style{} ? "" : "\x1B[0m";
@@ -181,7 +200,7 @@ void AnsiPainter::paintLine(LineNumber number, std::string_view encoded) {
     if (m_painted[number - m_first] != encoded) {
         moveTo(number);
         m_out += '\r';
-        appendCells(m_out, decodeLine(encoded), m_cols > 0 ? m_cols : m_screen.state().cols);
+        appendCells(m_out, encoded, m_cols > 0 ? m_cols : m_screen.state().cols);
         m_painted[number - m_first] = encoded;
     }
 }
@@ -200,11 +219,13 @@ void AnsiPainter::moveTo(LineNumber number) {
 
 /// Moves from the last painted line to a new one, scrolling the terminal where it must.
 void AnsiPainter::openLine() {
-    const Line last = m_cols == m_screen.state().cols ? decodeLine(m_painted.back()) : Line{};
-    if (last.wraps && last.size() == m_cols && last.cells.back().isAscii()) {
+    const bool wraps = m_cols == m_screen.state().cols && LineReader(m_painted.back()).wraps();
+    const Line last = wraps ? decodeLine(m_painted.back()) : Line{};
+    if (wraps && last.size() == m_cols && last.cells.back().isAscii()) {
         // Lets the terminal wrap by itself, so that it copies a long line or URL in one piece.
         const Cell& edge = last.cells.back();
-        m_out += sequence(m_cols, "G") + privateMode(7, true) + styleSequence(edge.style);
+        m_out += sequence(m_cols, "G") + privateMode(7, true);
+        appendStyle(m_out, edge.style);
         edge.appendTo(m_out);
         m_out += "\x1B[0m " + privateMode(7, false);
     } else {

@@ -25,17 +25,14 @@ bool cancelsSequence(char byte) {
 }
 
 std::size_t printablePrefix(std::string_view bytes) {
-    std::size_t size = 0;
-    while (size < bytes.size() && !isAsciiControl(bytes[size])) {
-        if (isAsciiByte(bytes[size])) {
-            ++size;
-            continue;
-        }
+    std::size_t size = printableAsciiPrefix(bytes);
+    while (size < bytes.size() && !isAsciiByte(bytes[size])) {
         const CodePoint point = decodeUtf8(bytes.substr(size));
         if (!point.valid || !isPrintable(point.value)) {
             break;
         }
         size += point.length;
+        size += printableAsciiPrefix(bytes.substr(size));
     }
     return size;
 }
@@ -57,6 +54,14 @@ void EscapeParser::parse(std::string_view bytes) {
         }
         if (m_phase == Phase::Ground && !isAsciiControl(bytes.front())) {
             bytes.remove_prefix(parseText(bytes));
+        } else if (m_phase == Phase::Ground && bytes.starts_with("\x1B[")) {
+            enter(Phase::Sequence);
+            bytes.remove_prefix(2);
+            for (;
+                 m_phase == Phase::Sequence && !bytes.empty() && bytes.front() >= ' ' && bytes.front() <= '~';
+                 bytes.remove_prefix(1)) {
+                parseSequence(bytes.front());
+            }
         } else {
             parseByte(bytes.front());
             bytes.remove_prefix(1);

@@ -1,6 +1,7 @@
 #include "core/terminal/frame.h"
 
 #include "core/base/text.h"
+#include "core/terminal/line_reader.h"
 #include "core/terminal/wire.h"
 
 namespace nodgate::terminal {
@@ -45,7 +46,9 @@ State takeState(std::string_view& in) {
 
 std::string_view takeLine(std::string_view& in, Frame& frame) {
     const std::string_view line = wire::takeBytes(in);
-    frame.widest = std::max(frame.widest, decodeLine(line, frame.state.cols).size());
+    for (LineReader reader(line, frame.state.cols); reader.next();) {
+        frame.widest = std::max(frame.widest, reader.end());
+    }
     return line;
 }
 

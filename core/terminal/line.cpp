@@ -1,78 +1,49 @@
 #include "core/terminal/line.h"
 
 #include "core/base/text.h"
+#include "core/terminal/line_reader.h"
 #include "core/terminal/wire.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace nodgate::terminal {
 namespace {
-
-// An encoded line is UTF-8 with these control bytes between the characters.
-constexpr char styleTag = 1;
-constexpr char wideTag = 2;
-constexpr char markTag = 3;
-constexpr char wrapTag = 4;
-constexpr char linkTag = 5;
 
 /// Otherwise a long link in every cell would make a screen of gigabytes.
 constexpr std::size_t mostLinkBytesInLine = 8192;
 
 void putStyle(std::string& out, const Style& style) {
-    out += styleTag;
+    out += wire::styleTag;
     wire::putNumber(out, style.attributes);
     wire::putNumber(out, style.foreground.bits);
     wire::putNumber(out, style.background.bits);
 }
 
-Color takeColor(std::string_view& in) {
-    const Color color{static_cast<std::uint32_t>(wire::takeNumber(in, Color::of(Color::Rgb, 0xFFFFFF).bits))};
-    if (color.kind() != Color::Rgb && color.value() > (color.kind() == Color::Indexed ? 255U : 0U)) {
-        throw wire::malformed("a colour does not exist");
-    }
-    return color;
-}
-
-Style takeStyle(std::string_view& in) {
-    Style style;
-    style.attributes = static_cast<std::uint16_t>(wire::takeNumber(in, Style::All));
-    style.foreground = takeColor(in);
-    style.background = takeColor(in);
-    return style;
-}
-
-bool takeTag(std::string_view& in, char tag) {
-    const bool found = !in.empty() && in.front() == tag;
-    in.remove_prefix(found ? 1 : 0);
-    return found;
-}
-
-char32_t takeCharacter(std::string_view& in) {
-    const CodePoint point = in.empty() ? CodePoint{} : decodeUtf8(in);
-    if (!point.valid || !isPrintable(point.value)) {
-        throw wire::malformed("a cell holds no printable character");
-    }
-    in.remove_prefix(point.length);
-    return point.value;
-}
-
-Link takeLink(std::string_view& in) {
-    const std::string_view target = wire::takeBytes(in);
-    Link link(target);
-    if (link.target() != target) {
-        throw wire::malformed("a link is not short, visible text");
-    }
-    return link;
-}
-
-Cell takeCell(std::string_view& in, const Style& style, const Link& link) {
-    Cell cell{.style = style, .link = link};
-    cell.width = takeTag(in, wideTag) ? 2 : 1;
-    cell.chars[0] = takeCharacter(in);
-    for (std::size_t i = 1; i < cell.chars.size() && takeTag(in, markTag); ++i) {
-        cell.chars[i] = takeCharacter(in);
-    }
+/// Each of these returns the cell after those that it has written.
+const Cell* putRun(std::string& out, const Cell* first, const Cell* end) {
+    std::array<char, 256> run; // Filled below.
+    char* next = run.data();
+    const Cell* cell = first;
+    end = first + std::min(end - first, std::ssize(run));
+    do {
+        *next++ = static_cast<char>(cell->chars[0]);
+    } while (++cell != end && cell->isAscii() && cell->style == first->style && cell->link == first->link);
+    out.append(run.data(), static_cast<std::size_t>(cell - first));
     return cell;
+}
+
+const Cell* putCell(std::string& out, const Cell* cell) {
+    if (cell->width == 2) {
+        out += wire::wideTag;
+    }
+    appendUtf8(out, cell->chars[0]);
+    for (std::size_t i = 1; i < cell->chars.size() && cell->chars[i] != 0; ++i) {
+        out += wire::markTag;
+        appendUtf8(out, cell->chars[i]);
+    }
+    return cell + 1;
 }
 
 } // namespace
@@ -111,60 +82,65 @@ bool isPrintable(char32_t value) {
     return (value < 0x202A || value > 0x202E) && (value < 0x2066 || value > 0x2069);
 }
 
-std::string encodeLine(const Line& line) {
-    std::string out;
-    out.reserve(line.cells.size());
-    if (line.wraps) {
-        out += wrapTag;
+std::size_t printableAsciiPrefix(std::string_view bytes) {
+    // Sixteen at a time, since a loop over words of all lengths would be mispredicted at the end of each.
+    using Block [[gnu::vector_size(16)]] = signed char;
+    std::size_t size = 0;
+    for (; std::endian::native == std::endian::little && size + sizeof(Block) <= bytes.size();
+         size += sizeof(Block)) {
+        Block block;
+        std::memcpy(&block, bytes.data() + size, sizeof block);
+        const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>((block < ' ') | (block > '~'));
+        if ((low | high) != 0) {
+            return size + (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+        }
     }
+    while (size < bytes.size() && bytes[size] >= ' ' && bytes[size] <= '~') {
+        ++size;
+    }
+    return size;
+}
+
+std::string encodeLine(const Line& line) {
+    thread_local std::string out; // Grows once, so that each line takes one allocation of its own size.
+    out.assign(line.wraps ? 1 : 0, wire::wrapTag);
     Style style;
     Link link;
     std::size_t linkBytes = 0;
-    for (const Cell& cell : line.cells) {
-        if (cell.width == 0) {
+    const Cell* const end = line.cells.data() + line.size();
+    for (const Cell* cell = line.cells.data(); cell != end;) {
+        if (cell->width == 0) {
+            ++cell;
             continue;
         }
-        if (cell.style != style) {
-            style = cell.style;
+        if (cell->style != style) {
+            style = cell->style;
             putStyle(out, style);
         }
-        if (cell.link != link && linkBytes <= mostLinkBytesInLine) {
-            link = cell.link;
+        if (cell->link != link && linkBytes <= mostLinkBytesInLine) {
+            link = cell->link;
             linkBytes += link.target().size();
-            out += linkTag;
+            out += wire::linkTag;
             wire::putBytes(out, linkBytes <= mostLinkBytesInLine ? link.target() : "");
         }
-        if (cell.width == 2) {
-            out += wideTag;
-        }
-        appendUtf8(out, cell.chars[0]);
-        for (std::size_t i = 1; i < cell.chars.size() && cell.chars[i] != 0; ++i) {
-            out += markTag;
-            appendUtf8(out, cell.chars[i]);
-        }
+        cell = cell->isAscii() ? putRun(out, cell, end) : putCell(out, cell);
     }
     return out;
 }
 
 Line decodeLine(std::string_view bytes, int cols) {
-    Line line;
+    LineReader reader(bytes, cols);
+    Line line{.wraps = reader.wraps()};
     line.cells.reserve(std::min<std::size_t>(bytes.size(), cols));
-    line.wraps = takeTag(bytes, wrapTag);
-    Style style;
-    Link link;
-    while (!bytes.empty()) {
-        if (takeTag(bytes, styleTag)) {
-            style = takeStyle(bytes);
+    while (reader.next()) {
+        const Cell& cell = reader.cell();
+        for (const char byte : reader.run()) {
+            line.cells.push_back(
+                {.chars = {static_cast<char32_t>(byte)}, .style = cell.style, .link = cell.link});
         }
-        if (takeTag(bytes, linkTag)) {
-            link = takeLink(bytes);
-        }
-        line.cells.push_back(takeCell(bytes, style, link));
-        if (line.cells.back().width == 2) {
-            line.cells.push_back({.style = style, .width = 0});
-        }
-        if (line.size() > cols) {
-            throw wire::malformed("a line is wider than the screen");
+        if (reader.run().empty()) {
+            line.cells.push_back(cell);
+            line.cells.resize(reader.end(), {.style = cell.style, .width = 0});
         }
     }
     return line;

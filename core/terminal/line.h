@@ -95,6 +95,9 @@ struct Line {
 /// False for what would steer a terminal or reorder text: C0, DEL, C1 and bidi controls.
 bool isPrintable(char32_t value);
 
+/// How many bytes at the start of `bytes` lie between the space and the tilde.
+std::size_t printableAsciiPrefix(std::string_view bytes);
+
 /// The compact form in which lines are sent and kept. A blank line is the empty string.
 std::string encodeLine(const Line& line);
 /// Throws a bad-input Error unless `bytes` is a line of printable characters in `cols` columns.

@@ -9,6 +9,13 @@
 /// The numbers and strings of which frames are made.
 namespace nodgate::terminal::wire {
 
+// An encoded line is UTF-8 with these control bytes between the characters.
+constexpr char styleTag = 1;
+constexpr char wideTag = 2;
+constexpr char markTag = 3;
+constexpr char wrapTag = 4;
+constexpr char linkTag = 5;
+
 Error malformed(const std::string& what);
 
 /// Seven bits a byte, lowest first; the top bit says that more follow.

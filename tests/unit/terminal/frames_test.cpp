@@ -43,6 +43,63 @@ private Q_SLOTS:
         }
     }
 
+    void missNoSingleEditOfARow() {
+        std::mt19937 random(8);
+        Emulator emulator;
+        emulator.resize(6, 20);
+        FrameSource source(emulator);
+        Screen screen;
+        for (int step = 0; step < 20'000; ++step) {
+            emulator.write(test::randomOutput(random));
+            if (const auto frame = source.next()) {
+                QVERIFY(screen.apply(frame->bytes));
+            }
+            for (int row = 0; row < screen.state().rows; ++row) {
+                COMPARE_TEXT(screen.encodedLine(screen.topLine() + row), encodeLine(emulator.rows()[row]));
+            }
+        }
+    }
+
+    void areTheSameWhetherOrNotLibvtermPlacesEachCharacter() {
+        std::mt19937 random(9);
+        for (int round = 0; round < 100; ++round) {
+            Emulator direct;
+            Emulator placed;
+            const auto cols = static_cast<int>(random() % 60);
+            direct.resize(5, cols);
+            placed.resize(5, cols);
+            for (int step = 0; step < 300; ++step) {
+                const bool text = random() % 3 == 0;
+                const std::string piece = text ? "some 漢字 and é, ─ then" : test::randomOutput(random);
+                // After any sequence, such as this idle one, the next character goes through libvterm.
+                std::string interrupted;
+                for (const char byte : piece) {
+                    interrupted += text && (byte & 0xC0) != 0x80 ? "\033)B" : "";
+                    interrupted += byte;
+                }
+                COMPARE_TEXT(direct.write(piece), placed.write(interrupted));
+                QCOMPARE(direct.state(), placed.state());
+                QVERIFY(direct.rows() == placed.rows());
+            }
+            COMPARE_TEXT(FrameSource(direct).next()->bytes, FrameSource(placed).next()->bytes);
+        }
+    }
+
+    void carryLongRunsAndRefuseAControlAnywhereInOne() {
+        Emulator emulator;
+        emulator.resize(2, 700);
+        emulator.write(std::string(600, 'a') + "e\u0301~\033[1m \033]8;;https://a.test\ab");
+        const std::string encoded = encodeLine(emulator.rows()[0]);
+        QCOMPARE(decodeLine(encoded, 604), emulator.rows()[0]);
+        VERIFY_CONTAINS(test::errorOf([&] { decodeLine(encoded, 599); }), "wider than the screen");
+        for (std::size_t at = 0; at < 40; ++at) {
+            for (const char byte : {'\0', '\033', '\x1F', '\x7F', '\x9B'}) {
+                const std::string line = std::string(40, 'a').replace(at, 1, 1, byte);
+                VERIFY_CONTAINS(errorFor({.full = true, .rows = {{0, line}}}), "no printable character");
+            }
+        }
+    }
+
     void areTheSameAgainAfterASnapshotIsRestored() {
         std::mt19937 random(5);
         Emulator emulator;
@@ -145,14 +202,24 @@ private Q_SLOTS:
         const FramePacer::Time start(1h);
         FramePacer pacer;
         QVERIFY(!pacer.due(false));
-        pacer.changed(start);
-        QVERIFY(pacer.due(false) == start);
-        pacer.sent(start);
+        for (int frame = 0; frame < 3; ++frame) {
+            pacer.changed(start);
+            QVERIFY(pacer.due(false) == start);
+            pacer.sent(start);
+        }
         QVERIFY(!pacer.due(true));
         pacer.changed(start + 1ms);
         pacer.changed(start + 9ms);
         QVERIFY(pacer.due(false) == start + 16ms);
         QVERIFY(pacer.due(true) == start + 201ms);
+        pacer.sent(start + 16ms);
+        pacer.changed(start + 17ms);
+        QVERIFY(pacer.due(false) == start + 32ms);
+
+        // A key's echo does not wait because a spinner has just turned.
+        pacer.sent(start + 100ms);
+        pacer.changed(start + 101ms);
+        QVERIFY(pacer.due(false) == start + 101ms);
     }
 };
 
