@@ -4,6 +4,7 @@
 #include "core/base/fd.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
+#include "runtimes/process/tree.h"
 
 #include <fcntl.h>
 #include <sys/utsname.h>
@@ -92,6 +93,41 @@ double cpuMicroseconds(pid_t process) {
 
 double peakMegabytes(pid_t process) {
     return std::stod(procField(fs::path("/proc") / std::to_string(process) / "status", "VmHWM")) * 1024 / 1e6;
+}
+
+double proportionalMegabytes(pid_t process) {
+    if (::geteuid() != 0) {
+        throw refused("only root can read how much memory nodgate's processes share",
+                      "Run these rows as root.");
+    }
+    const std::string size = procField(fs::path("/proc") / std::to_string(process) / "smaps_rollup", "Pss:");
+    return size.empty() ? 0 : std::stod(size) * 1024 / 1e6;
+}
+
+std::int64_t contextSwitches(pid_t process) {
+    std::int64_t count = 0;
+    for (const auto& thread : fs::directory_iterator(fs::path("/proc") / std::to_string(process) / "task")) {
+        for (const char* key : {"voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"}) {
+            count += std::stoll(procField(thread.path() / "status", key));
+        }
+    }
+    return count;
+}
+
+std::string processName(pid_t process) {
+    return procField(fs::path("/proc") / std::to_string(process) / "status", "Name");
+}
+
+std::vector<pid_t> withDescendants(pid_t root) {
+    std::vector<pid_t> found{root};
+    for (const auto& entry : fs::directory_iterator("/proc")) {
+        const auto process =
+            static_cast<pid_t>(parseInteger(entry.path().filename().string()).value_or(root));
+        if (process != root && runtime::isDescendant(process, root)) {
+            found.push_back(process);
+        }
+    }
+    return found;
 }
 
 std::vector<pid_t> childrenNamed(pid_t parent, std::string_view name) {

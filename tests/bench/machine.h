@@ -30,6 +30,12 @@ std::vector<double> syncTimes(const fs::path& folder);
 /// What a live process has used so far, in all its threads.
 double cpuMicroseconds(pid_t process);
 double peakMegabytes(pid_t process);
+/// Its share of the memory that is in use (PSS); 0 where it has ended. Only root may read that of nodgate's.
+double proportionalMegabytes(pid_t process);
+/// How often its threads have left a processor.
+std::int64_t contextSwitches(pid_t process);
+std::string processName(pid_t process);
+std::vector<pid_t> withDescendants(pid_t root);
 /// The children of `parent` that run the program `name`.
 std::vector<pid_t> childrenNamed(pid_t parent, std::string_view name);
 

@@ -64,6 +64,11 @@ fs::path Nodgate::command(std::vector<std::string> arguments, const runtime::Env
     return runToEnd(arguments, m_folder, more);
 }
 
+std::string Nodgate::start(std::vector<std::string> arguments, const runtime::Environment& more) const {
+    arguments.insert(arguments.begin(), {"run", "--detach", "--repo", repository()});
+    return std::string(trimmed(readFile(command(std::move(arguments), more), outputLimit)));
+}
+
 pid_t Nodgate::daemon() const {
     command({"ls", "--json"});
     const Json status = Json::parse(readFile(command({"daemon", "status", "--json"}), outputLimit));

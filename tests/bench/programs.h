@@ -30,6 +30,8 @@ public:
 
     /// Runs `nodgate ARGUMENTS...` as runToEnd() does.
     fs::path command(std::vector<std::string> arguments, const runtime::Environment& more = {}) const;
+    /// Starts `nodgate run --detach ARGUMENTS...` in repository(), and returns the run's id.
+    std::string start(std::vector<std::string> arguments, const runtime::Environment& more = {}) const;
     pid_t daemon() const;
     /// An empty git repository, for `--repo`.
     fs::path repository() const { return m_folder / "repository"; }

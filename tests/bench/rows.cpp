@@ -33,6 +33,21 @@ std::vector<const Errand*>& Errand::all() {
     return errands;
 }
 
+Row growthRow(const std::string& work, const Cost& usual, const Cost& tenfold) {
+    constexpr double noise = 1.1; // Rounds of the same work differ by about this much.
+    const auto text = [](const Cost& cost) {
+        return figure(cost.seconds, 2) + " s, " + figure(cost.megabytes) + " MB";
+    };
+    const double time = tenfold.seconds / usual.seconds;
+    const double size = tenfold.megabytes / usual.megabytes;
+    return {.work = work,
+            .ours = text(tenfold),
+            .peers = "a tenth of them: " + text(usual),
+            .ratio = times(time) + " the time; " + times(size) + " the memory",
+            .target = "no more than 10×, give or take a tenth",
+            .holds = std::max(time, size) <= 10 * noise};
+}
+
 void noticeInterruptions() {
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
         std::signal(number, [](int) { interrupted = 1; });

@@ -49,6 +49,14 @@ struct Errand {
     std::function<void(const std::vector<std::string>&)> run;
 };
 
+struct Cost {
+    double seconds = 0;
+    double megabytes = 0;
+};
+
+/// Whether ten times the work costs no more than ten times as much.
+Row growthRow(const std::string& work, const Cost& usual, const Cost& tenfold);
+
 /// Throws after Ctrl-C. That does not reach the peers, so it takes effect here, where unwinding stops them.
 void stopIfInterrupted();
 void noticeInterruptions();

@@ -1,1 +1,0 @@
-nodgate_program(nodgate-bench-echo nodgate::pty nodgate::test_harness)
