@@ -106,6 +106,7 @@ rpc::Message Hearings::describe(const Deed& deed, const policy::Decision& decisi
     return {Json::object({{"type", "request"},
                           {"kind", "browser"},
                           {"action", BrowserAction::names.at(static_cast<std::size_t>(deed.action.kind))},
+                          {"form", deed.action.byForm},
                           {"summary", summaryOf(deed, concealed(deed.subject), place)},
                           {"verdict", verdictName(decision.verdict)},
                           {"rule", decision.rule},

@@ -37,7 +37,8 @@ void BundleFrames::take(const std::string& name, std::string_view bytes, double 
     const bool surplus =
         (name.starts_with(bundle::policyFolder) || name.starts_with(bundle::artifactFolder)) &&
         !m_taken.contains(name) && m_taken.size() >= mostFiles;
-    if (name == bundle::reportName || name.starts_with(bundle::runFolder) || surplus) {
+    if (name == bundle::reportName || name.starts_with(bundle::runFolder) ||
+        name.starts_with(bundle::screenshotFolder) || surplus) {
         return;
     }
     std::size_t& taken = m_taken[name];

@@ -207,6 +207,7 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
                  "operations", "via",          "cwd",       "paths",     "program", "covered",  "script",
                  "also",       "message",      "direction", "from",      "to",      "identity", "tier",
                  "text",       "container_id", "operation", "action"});
+    copyPresent(detail, request.message, {"form"});
     if (request.message.has("recorded_url")) {
         detail.set("url", request.message["recorded_url"]).set("digest", "");
     }

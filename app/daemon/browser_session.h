@@ -29,6 +29,10 @@ public:
     void setPaused(bool paused);
     /// Takes a last screenshot, lets a kept profile be written, and calls back once Chromium has gone.
     void close(loop::Callback closed);
+    /// The process whose descendants are Chromium's; nothing while there is none.
+    std::optional<pid_t> root() const {
+        return m_chromiumEnded ? std::optional(m_chromium->pid()) : std::nullopt;
+    }
     bool closed() const { return m_stage == Stage::Closed; }
 
     // Each of these throws where the browser cannot do it now.

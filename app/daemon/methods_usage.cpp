@@ -15,6 +15,11 @@ void measureRuns(const Invocation& in) {
             roots.push_back(*root);
             ids.push_back(run->id());
         }
+        const BrowserSession* browser = run->running() ? run->gate()->browser() : nullptr;
+        if (const std::optional<pid_t> root = browser != nullptr ? browser->root() : std::nullopt) {
+            roots.push_back(*root);
+            ids.push_back(run->id());
+        }
     }
     loop::inBackground([call = in.call, roots, ids]() -> loop::Callback {
         try {
@@ -22,9 +27,11 @@ void measureRuns(const Invocation& in) {
             Json runs = Json::object();
             for (std::size_t at = 0; at < roots.size(); ++at) {
                 const runtime::TreeUsage& tree = trees[roots[at]];
-                runs.set(ids[at], Json::object({{"cpu_ms", tree.cpuMs},
-                                                {"memory", tree.memory},
-                                                {"processes", tree.processes}}));
+                const Json rest = runs[ids[at]];
+                runs.set(ids[at],
+                         Json::object({{"cpu_ms", rest["cpu_ms"].integer() + tree.cpuMs},
+                                       {"memory", rest["memory"].integer() + tree.memory},
+                                       {"processes", rest["processes"].integer() + tree.processes}}));
             }
             return
                 [call, result = Json::object({{"time_ms", nowMs()}, {"runs", runs}})] { call.reply(result); };

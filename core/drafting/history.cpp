@@ -54,7 +54,12 @@ Recorded recordedIn(const Json& receipt) {
                       .operations = detail["operations"].items(),
                       .command = detail["command"].str(),
                       .started = detail["via"].str() == "exec",
-                      .paths = detail["paths"].toStrings()};
+                      .paths = detail["paths"].toStrings(),
+                      .action = detail["action"].str(),
+                      .byForm = detail["form"].boolean()};
+    if (detail["url"].str().starts_with("blob:")) {
+        recorded.url = urlIn(detail["url"].str().substr(5));
+    }
     recorded.host = recorded.url ? recorded.url->endpoint.host : detail["host"].str();
     return recorded;
 }
@@ -87,8 +92,9 @@ void History::add(const Json& receipt) {
     if (receipt["kind"].str() == "start") {
         m_isolated = !operations::isListed("host worktree", detail["runtime"].str());
     }
-    if (!operations::isListed("http response websocket mcp a2a sql finding command edit",
-                              receipt["kind"].str())) {
+    if (!operations::isListed("http response websocket mcp a2a sql finding command edit browser",
+                              receipt["kind"].str()) ||
+        receipt["rule"].str() == "browser.taken_over") {
         return;
     }
     if (m_asking.erase(request) > 0) {

@@ -32,8 +32,10 @@ struct Recorded {
     bool started = false;           ///< The command is one start of a program, and not a line for a shell.
     bool isolated = false;          ///< Of its run.
     std::vector<std::string> paths; ///< Of an edit.
+    std::string action;             ///< Of a browser.
+    bool byForm = false;
 
-    bool isLocal() const { return kind == "command" || kind == "edit"; }
+    bool isLocal() const { return kind == "command" || kind == "edit" || kind == "browser"; }
     /// Some of its operations could not be named.
     bool isOpaque() const;
     /// It came to the agent.

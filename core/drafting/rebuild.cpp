@@ -111,6 +111,13 @@ Action toolCall(const Json& operation) {
 }
 
 Rebuilt rebuildLocal(const Recorded& recorded) {
+    if (recorded.kind == "browser") {
+        const auto* const name = std::ranges::find(BrowserAction::names, recorded.action);
+        const auto kind = static_cast<BrowserAction::Kind>(name - BrowserAction::names.begin());
+        return name == BrowserAction::names.end()
+                   ? Rebuilt{.gap = "its action is not known"}
+                   : Rebuilt{{BrowserAction{kind, recorded.host, recorded.byForm}}};
+    }
     if (recorded.kind == "edit") {
         return recorded.paths.empty() ? Rebuilt{.gap = "its paths are not recorded"}
                                       : Rebuilt{{FileEdit{recorded.paths}}};

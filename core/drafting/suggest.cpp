@@ -80,9 +80,29 @@ void keepFinerDenials(const policy::Policy& old, const Destinations& used, polic
     }
 }
 
-/// The old command and edit rules stay. What only their default held back gets a rule that allows it.
+void allowInBrowser(const Recorded& recorded, policy::Policy& next) {
+    for (const Action& action : recorded.host.empty() ? std::vector<Action>() : rebuild(recorded).actions) {
+        // An upload by a form needs both.
+        for (const std::string name : {"upload", "submit", "download"}) {
+            const policy::Decision decision = policy::decide(next, action);
+            if (decision.verdict != Verdict::Allow &&
+                (decision.rule == "browser." + name ||
+                 policy::contains(decision.alsoAsking, "browser." + name))) {
+                next.browser.rules.push_back(
+                    {.host = recorded.host, .actions = {name}, .verdict = Verdict::Allow});
+            }
+        }
+    }
+}
+
+/// The old command, edit and browser rules stay. What only their default held back gets a rule that allows
+/// it.
 void allowLocal(const Recorded& recorded, policy::Policy& next) {
     if (!recorded.isLocal()) {
+        return;
+    }
+    if (recorded.kind == "browser") {
+        allowInBrowser(recorded, next);
         return;
     }
     policy::Policy asking{.commands = next.commands};

@@ -57,6 +57,12 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.received("/upload").front(), "by its path");
         QVERIFY(fs::is_empty(user.home.paths().runs() / run / "browser/uploads"));
         QVERIFY(fs::is_empty(user.home.paths().runs() / run / "browser/downloads"));
+        VERIFY_CONTAINS(user.home.output({"policy", "suggest", run}),
+                        "    - {host: \"site.test\", actions: [\"upload\"], verdict: allow}\n"
+                        "    - {host: \"site.test\", actions: [\"download\"], verdict: allow}\n");
+        const fs::path noForms =
+            user.home.write("no-forms.yaml", "extends: policy.yaml\nbrowser: {submit: deny}");
+        VERIFY_CONTAINS(user.home.nodgate({"policy", "replay", run, noForms}).out, "Upload notes.txt");
     }
 
     void aNewPolicyDecidesWhatWaitsInAnyContext() {

@@ -72,6 +72,7 @@ private Q_SLOTS:
             },
             "every process to stand");
         QVERIFY(stopped() > 1);
+        QVERIFY(user.connect().call("run.usage").head["runs"][run]["processes"].integer() > stopped());
         VERIFY_CONTAINS(user.home.nodgate({"browser", "screenshot", run}).err, "is paused");
         user.home.output({"resume", run});
         QCOMPARE(stopped(), 0);

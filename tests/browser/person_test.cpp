@@ -27,7 +27,7 @@ class BrowserPersonTest : public QObject {
     }
 
     static bool showsShop(const rpc::Message& frame) {
-        const auto last = [&](std::size_t back) {
+        const auto last = [&](std::ptrdiff_t back) {
             return static_cast<unsigned char>(frame.body.end()[-back]);
         };
         return frame.head["title"].str() == "Shop" && last(4) < 16 && last(3) < 16 && last(2) > 240;
