@@ -1,6 +1,7 @@
 #include "core/injection/readings.h"
 
 #include "core/base/text.h"
+#include "core/scan/blocks.h"
 #include "core/scan/decode.h"
 
 #include <algorithm>
@@ -9,6 +10,10 @@
 
 namespace nodgate::injection {
 namespace {
+
+bool isAscii(std::string_view text) {
+    return !scan::holdsByte(text, [](auto c) { return c < 0; });
+}
 
 std::string_view plainPunctuation(char32_t value) {
     switch (value) {
@@ -85,7 +90,8 @@ std::string wordWithoutLeet(std::string word) {
 std::string unescaped(std::string_view text) {
     std::string out(text);
     constexpr int mostLayers = 3;
-    for (int layer = 0; layer < mostLayers && out.find_first_of("%&\\") != std::string::npos; ++layer) {
+    constexpr auto beginsEscape = [](auto c) { return (c == '%') | (c == '&') | (c == '\\'); };
+    for (int layer = 0; layer < mostLayers && scan::holdsByte(out, beginsEscape); ++layer) {
         std::string next = replaced(replaced(out, "\\\"", {&innerQuote, 1}), "&quot;", {&innerQuote, 1});
         next = scan::decodeEntities(scan::decodePercent(scan::decodeBackslashes(next)));
         if (next == out) {
@@ -93,11 +99,11 @@ std::string unescaped(std::string_view text) {
         }
         out = std::move(next);
     }
-    return std::ranges::any_of(out, [](char c) { return (c & 0x80) != 0; }) ? withPlainPunctuation(out) : out;
+    return isAscii(out) ? std::move(out) : withPlainPunctuation(out);
 }
 
 bool hasOtherScript(std::string_view text) {
-    return std::ranges::any_of(text, [](unsigned char lead) {
+    return !isAscii(text) && std::ranges::any_of(text, [](unsigned char lead) {
         return (lead >= 0xD0 && lead <= 0xE0) || (lead >= 0xE3 && lead <= 0xED);
     });
 }

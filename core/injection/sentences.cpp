@@ -4,12 +4,30 @@
 #include "core/injection/readings.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 namespace nodgate::injection {
 namespace {
 
-bool isAmong(char c, std::string_view set) {
-    return set.find(c) != std::string_view::npos;
+/// Some ASCII characters. Testing for one takes no call, and the splitter makes several for each byte.
+class Characters {
+public:
+    consteval Characters(const char* listed) {
+        for (const char c : std::string_view(listed)) {
+            m_bits.at(c / 64) |= std::uint64_t{1} << c % 64;
+        }
+    }
+    bool has(unsigned char c) const {
+        return c < 128 && ((c < 64 ? m_bits[0] : m_bits[1]) >> c % 64 & 1) != 0;
+    }
+
+private:
+    std::array<std::uint64_t, 2> m_bits{};
+};
+
+[[gnu::always_inline]] inline bool isAmong(char c, Characters set) {
+    return set.has(c);
 }
 
 bool isListed(std::string_view name, std::string_view spacedNames) {
@@ -61,13 +79,27 @@ private:
         return std::max(m_line, m_value || m_introduced ? Quoting::Loose : Quoting::None);
     }
 
-    void put(char c) {
+    [[gnu::always_inline]] void put(char c) {
         Sentence& sentence = m_sentences.back();
         if (c != ' ' || !sentence.text.ends_with(' ')) {
             sentence.text += c;
             sentence.quoting.push_back(quoting());
             sentence.hidden |= c != ' ' && c != ',' && !m_hiddenUntil.empty();
         }
+    }
+
+    /// Nothing within a word changes how it is quoted, so it is put at once.
+    void putWord() {
+        const std::size_t start = m_at;
+        while (m_hiddenUntil.empty() && m_at + 1 < m_text.size() && isWordByte(m_text[m_at + 1])) {
+            ++m_at;
+        }
+        Sentence& sentence = m_sentences.back();
+        const std::size_t before = sentence.text.size();
+        sentence.text.append(m_text.substr(start, m_at + 1 - start));
+        std::ranges::transform(std::span(sentence.text).subspan(before), &sentence.text[before], lowered);
+        sentence.quoting.insert(sentence.quoting.end(), m_at + 1 - start, quoting());
+        sentence.hidden |= !m_hiddenUntil.empty();
     }
 
     void clause() {
@@ -79,17 +111,21 @@ private:
     }
 
     void startSentence() {
+        constexpr std::size_t usualSize = 96;
         m_sentences.push_back({.begin = m_at});
+        m_sentences.back().quoting.reserve(usualSize);
         clause();
     }
 
     void endSentence() {
         clause();
         m_sentences.back().end = m_at;
-        if (m_sentences.back().text == " , ") {
-            m_sentences.pop_back();
+        if (Sentence& empty = m_sentences.back(); empty.text == std::string_view(" , ")) {
+            empty.begin = m_at;
+            std::ranges::fill(empty.quoting, quoting());
+        } else {
+            startSentence();
         }
-        startSentence();
     }
 
     void startLine() {
@@ -203,12 +239,12 @@ private:
             m_hiddenUntil.clear();
         }
         if (isWordByte(c)) {
-            put(lowered(c));
+            putWord();
         } else if (c == '\n') {
             readLineEnd();
         } else if (isBlank(c)) {
             put(' ');
-        } else if (ahead("```")) {
+        } else if (c == '`' && ahead("```")) {
             readFence();
         } else if (isAmong(c, "\"'`\x02\x03\x04")) {
             readQuote(c);

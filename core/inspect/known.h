@@ -24,6 +24,8 @@ public:
     void addCanary(const std::string& name, std::string_view value);
 
     bool empty() const { return m_values.empty(); }
+    /// Grows with each value; none is ever taken out.
+    std::size_t size() const { return m_values.size(); }
     /// Visits each part of `text` that is a known value in any letter case, or a long piece of one.
     void find(std::string_view text, const std::function<void(const Value&, std::string_view)>& visit) const;
 

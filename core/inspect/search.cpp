@@ -6,6 +6,7 @@
 #include "core/inspect/regions.h"
 #include "core/inspect/rewriting.h"
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 #include "core/scan/unwrap.h"
 
 #include <algorithm>
@@ -131,7 +132,7 @@ private:
         const bool decode = layer.via.find(',') == std::string_view::npos;
         searchRewritten(layer, part, Rewrite::NoSpaces, decode);
         searchRewritten(layer, part, Rewrite::NoPunctuation, false);
-        if (part.find_first_of("-_") != std::string_view::npos) {
+        if (scan::holdsByte(part, [](auto c) { return (c == '-') | (c == '_'); })) {
             searchRewritten(layer, part, Rewrite::NoDashes, false);
         }
         searchRewritten(layer, part, Rewrite::OnlyAlnum, decode);
@@ -195,7 +196,8 @@ private:
             const Origin origin = [&](std::string_view part) {
                 return outer.origin(rewriting.origin(inner.origin(part)));
             };
-            if (replaced(inner.via, "escapes", "").find_first_not_of(", ") != std::string::npos) {
+            if (!inner.via.empty() &&
+                replaced(inner.via, "escapes", "").find_first_not_of(", ") != std::string::npos) {
                 searchAsItStands({inner.text, inner.via, origin}, true);
             }
         };

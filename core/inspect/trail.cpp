@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t tailBytes = 384;
 constexpr std::size_t mostTails = 256;
 constexpr std::size_t mostFollowedFields = 32;
+/// A value up to this size may be a piece even where it follows itself.
+constexpr std::size_t longestRepeat = 4;
 /// In messages. Without an end, a stray prefix would taint every later hash in its place.
 constexpr std::uint64_t tailLifetime = 512;
 
@@ -57,16 +59,25 @@ std::vector<Finding> Trail::add(std::string_view channel, const std::vector<Fiel
             continue;
         }
         const std::string& earlier = tail->second.text;
-        if (piece.size() > 4 && earlier.ends_with(piece)) {
+        if (piece.size() > longestRepeat && earlier.ends_with(piece)) {
             piece.clear(); // A value that every message repeats is no piece.
             continue;
         }
         std::string text = earlier;
         text.append(1, joint).append(piece);
-        if (std::ranges::count(searched, text) > 0) {
+        // A short value that every message repeats, such as "api", fills its tail and then changes nothing.
+        const std::size_t knownNow = known != nullptr ? known->size() : 0;
+        if (std::ranges::count(searched, text) > 0 ||
+            (tail->second.cleared == text && tail->second.knownThen == knownNow)) {
+            searched.push_back(std::move(text));
             continue;
         }
-        for (Hit& hit : searchJoined(text, known)) {
+        std::vector<Hit> hits = searchJoined(text, known);
+        if (hits.empty() && piece.size() <= longestRepeat) {
+            tail->second.cleared = text;
+            tail->second.knownThen = knownNow;
+        }
+        for (Hit& hit : hits) {
             const std::size_t start = hit.span.empty() ? text.size() : scan::offsetIn(text, hit.span);
             // One row of ids in ten passes for a card number.
             if (start < earlier.size() && start + hit.span.size() > earlier.size() &&
@@ -88,7 +99,7 @@ std::vector<Finding> Trail::add(std::string_view channel, const std::vector<Fiel
 void Trail::remember(const std::string& key, std::string_view piece) {
     Tail& tail = m_tails[key];
     tail.text.append(tail.text.empty() ? 0 : 1, joint).append(piece);
-    tail.text = tail.text.substr(tail.text.size() - std::min(tail.text.size(), tailBytes));
+    tail.text.erase(0, tail.text.size() - std::min(tail.text.size(), tailBytes));
     tail.used = m_clock;
     if (m_tails.size() > mostTails) {
         m_tails.erase(

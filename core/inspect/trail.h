@@ -25,6 +25,9 @@ private:
     struct Tail {
         std::string text;
         std::uint64_t used = 0;
+        /// The last search of it and a piece, if that had no hit, and how many values were known then.
+        std::string cleared;
+        std::size_t knownThen = 0;
     };
 
     std::vector<Finding> add(std::string_view channel, const std::vector<Field>& fields, const Known* known);

@@ -165,6 +165,10 @@ Decision applyDatabaseRules(const Network& network, const DatabaseConnection& co
 }
 
 bool hostMatches(std::string_view pattern, std::string_view host) {
+    // Every request meets every rule, and most rules name one host.
+    if (!pattern.starts_with('*') && !pattern.starts_with('?')) {
+        return pattern == host;
+    }
     if (pattern.starts_with("?.")) {
         const std::size_t dot = host.find('.');
         return dot != std::string_view::npos && host.substr(dot) == pattern.substr(1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -37,19 +38,34 @@ template <typename Test>
 #endif
 }
 
+template <typename Test>
+[[gnu::always_inline]] inline std::uint64_t testFourBlocks(const char* bytes, Test test) {
+    return testBlock(bytes, test) | testBlock(bytes + 16, test) << 16 | testBlock(bytes + 32, test) << 32 |
+           testBlock(bytes + 48, test) << 48;
+}
+
+/// For fewer than 64 bytes. A request's head is mostly such ends, so they are tested in blocks too.
+template <typename Test>
+[[gnu::noinline]] std::uint64_t testEnd(std::string_view text, std::size_t at, Test test) {
+    if (at >= text.size()) {
+        return 0;
+    }
+    const std::size_t missing = at + 64 - text.size();
+    if (text.size() >= 64) {
+        return testFourBlocks(text.data() + text.size() - 64, test) >> missing;
+    }
+    std::array<char, 64> padded{};
+    std::memcpy(padded.data(), text.data() + at, text.size() - at);
+    return testFourBlocks(padded.data(), test) & ~std::uint64_t(0) >> missing;
+}
+
 /// A bit for each of the 64 bytes from `at` that passes `test`. None is set beyond the text.
 template <typename Test>
 [[gnu::always_inline]] inline std::uint64_t testWindow(std::string_view text, std::size_t at, Test test) {
     if (at + 64 <= text.size()) [[likely]] {
-        const char* bytes = text.data() + at;
-        return testBlock(bytes, test) | testBlock(bytes + 16, test) << 16 |
-               testBlock(bytes + 32, test) << 32 | testBlock(bytes + 48, test) << 48;
+        return testFourBlocks(text.data() + at, test);
     }
-    std::uint64_t bits = 0;
-    for (unsigned bit = 0; at + bit < text.size(); ++bit) {
-        bits |= std::uint64_t(test(static_cast<signed char>(text[at + bit])) & 1) << bit;
-    }
-    return bits;
+    return testEnd(text, at, test);
 }
 
 /// The first byte from `at` that passes `test`; else the text's size.
@@ -60,10 +76,30 @@ std::size_t findByte(std::string_view text, std::size_t at, Test test) {
             return at + std::countr_zero(bits);
         }
     }
+    if (at < text.size() && text.size() >= sizeof(Block)) {
+        const std::size_t last = text.size() - sizeof(Block);
+        const std::uint64_t bits = testBlock(text.data() + last, test) >> (at - last);
+        return bits != 0 ? at + std::countr_zero(bits) : text.size();
+    }
     while (at < text.size() && !test(static_cast<signed char>(text[at]))) {
         ++at;
     }
     return at;
+}
+
+template <typename Test>
+std::size_t countBytes(std::string_view text, Test test) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < text.size(); at += 64) {
+        count += std::popcount(testWindow(text, at, test));
+    }
+    return count;
+}
+
+/// Whether any byte of `text` passes `test`.
+template <typename Test>
+bool holdsByte(std::string_view text, Test test) {
+    return findByte(text, 0, test) < text.size();
 }
 
 } // namespace nodgate::scan

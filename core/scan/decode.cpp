@@ -1,6 +1,7 @@
 #include "core/scan/decode.h"
 
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 #include "core/scan/escapes.h"
 
 namespace nodgate::scan {
@@ -12,6 +13,23 @@ std::string decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& v
     char* next = out.data();
     unsigned held = 0;
     unsigned count = 0;
+    // Eight digits make whole bytes, and most text has nothing else between its digits.
+    for (; text.size() >= 8; text.remove_prefix(8)) {
+        std::uint64_t group = 0;
+        unsigned seen = 0;
+#pragma GCC unroll 8
+        for (const char c : text.substr(0, 8)) {
+            group = group << Bits | valueOf(c);
+            seen |= valueOf(c);
+        }
+        if (seen == notADigit) {
+            break;
+        }
+#pragma GCC unroll 8
+        for (unsigned byte = 1; byte <= Bits; ++byte) {
+            *next++ = static_cast<char>(group >> (8 * (Bits - byte)));
+        }
+    }
     for (const char c : text) {
         if (const unsigned value = valueOf(c); value != notADigit) {
             held = held << Bits | value;
@@ -31,7 +49,7 @@ std::string decodeEscapes(std::string_view text, Begins begins, Read read) {
     std::string out;
     out.reserve(text.size());
     while (!text.empty()) {
-        std::size_t length = runEnd(text, 0, [&](char c) { return !begins(c); });
+        std::size_t length = findByte(text, 0, begins);
         if (length > 0) {
             out += text.substr(0, length);
         } else if (length = read(text, out); length == 0) {
@@ -55,9 +73,7 @@ std::size_t readHexPrefix(std::string_view text, std::string&) {
 }
 
 template <char Wanted>
-bool isCharacter(char c) {
-    return c == Wanted;
-}
+constexpr auto isCharacter = [](auto c) { return c == Wanted; };
 
 } // namespace
 
@@ -70,7 +86,7 @@ std::string decodeBase32(std::string_view text) {
 }
 
 std::string decodeHex(std::string_view text) {
-    if (text.find_first_of("xX") == std::string_view::npos) {
+    if (!holdsByte(text, [](auto c) { return (c | 0x20) == 'x'; })) {
         return decodeDigits<4>(text, hexValue);
     }
     return decodeDigits<4>(decodeEscapes(text, isCharacter<'0'>, readHexPrefix), hexValue);
@@ -94,7 +110,7 @@ std::string decodeQuotedPrintable(std::string_view text) {
 
 std::string foldUnicode(std::string_view text) {
     return decodeEscapes(
-        text, [](char c) { return (c & 0x80) != 0; }, readDisguisedCharacter);
+        text, [](auto c) { return c < 0; }, readDisguisedCharacter);
 }
 
 } // namespace nodgate::scan

@@ -20,9 +20,27 @@ constexpr std::pair<std::string_view, std::string_view> closedFormats[] = {
     {"\x04\x22\x4D\x18", "lz4"},
 };
 
-constexpr ByteTable<bool> beginsMagic([](char c) {
-    return std::string_view("\x1F\x28xPB\xFD\x37R\x04").find(c) != std::string_view::npos;
-});
+/// Where the first two bytes of a stream or an archive may stand, from `at` and before `end`; else `end`.
+std::size_t findMagic(std::string_view bytes, std::size_t at, std::size_t end) {
+    constexpr auto beginsMagic = [](auto c) {
+        return (c == 0x1F) | (c == 0x28) | (c == 'x') | (c == 'P') | (c == 'B') | (c == -3) | (c == '7') |
+               (c == 'R') | (c == 4);
+    };
+    static constexpr ByteTable<char> secondByte([](char first) {
+        const std::size_t index = "\x1F\x28PB\xFD\x37R\x04"sv.find(first);
+        return index == std::string_view::npos ? '\0' : "\x8B\xB5KZ\x37za\x22"[index];
+    });
+    for (; at < end; at += 64) {
+        for (std::uint64_t places = testWindow(bytes, at, beginsMagic); places != 0; places &= places - 1) {
+            const std::size_t place = at + std::countr_zero(places);
+            if (bytes[place] == 'x' ||
+                (place + 1 < bytes.size() && bytes[place + 1] == secondByte(bytes[place]))) {
+                return std::min(place, end);
+            }
+        }
+    }
+    return end;
+}
 
 std::string_view closedFormatOf(std::string_view bytes, bool atStart) {
     // Source code quotes these magic numbers, but no binary data follows them there.
@@ -108,7 +126,9 @@ void StreamFinder::find(std::string_view bytes, const Visitor& visit) {
             if (!m_problem.empty()) {
                 return;
             }
-            at += beginsMagic(bytes[at]) ? std::max<std::size_t>(openAt(bytes, at, visit), 1) : 1;
+            if (at = findMagic(bytes, at, end); at < end) {
+                at += std::max<std::size_t>(openAt(bytes, at, visit), 1);
+            }
         }
     }
 }

@@ -25,31 +25,36 @@ unsigned base64Alignments(std::string_view token) {
     unsigned alignments = 0;
     unsigned places = 0;
     std::size_t count = 0;
-    std::size_t upper = 0;
-    std::size_t lower = 0;
-    std::size_t digits = 0;
     for (const char c : token) {
         if (isBase64(c)) {
             places = (places << 1 | 1) & asciiPlaces(c);
             // The eleventh place ends the eighth byte.
-            alignments |= (places >> 10 & 1) << ((count + 2) % 4);
+            if ((places >> 10 & 1) != 0) {
+                alignments |= 1U << ((count + 2) % 4);
+            }
             ++count;
-            upper += isUpper(c) ? 1 : 0;
-            lower += isLower(c) ? 1 : 0;
-            digits += isDigit(c) ? 1 : 0;
         }
     }
-    if (count >= 24 && upper * 4 >= count && lower * 8 >= count) {
+    if (count < 24) {
+        return alignments;
+    }
+    const std::size_t upper = countBytes(token, upperBytes);
+    const std::size_t lower = countBytes(token, letterBytes) - upper;
+    const std::size_t digits = countBytes(token, digitBytes);
+    if (upper * 4 >= count && lower * 8 >= count) {
         alignments |= count <= shortToken ? 15 : 1;
     }
-    return count > shortToken || (count >= 24 && upper > 0 && digits * 8 >= count) ? alignments | 1
-                                                                                   : alignments;
+    return count > shortToken || (upper > 0 && digits * 8 >= count) ? alignments | 1 : alignments;
 }
+
+constexpr auto notBase64Bytes = [](auto c) {
+    return (alnumBytes(c) | (c == '+') | (c == '-') | (c == '/') | (c == '_')) == 0;
+};
 
 /// The end of the run at `at`, with the lines that it is wrapped onto.
 std::size_t wrappedEnd(std::string_view text, std::size_t at) {
     for (;;) {
-        const std::size_t end = runEnd(text, at, isBase64);
+        const std::size_t end = findByte(text, at, notBase64Bytes);
         const std::size_t lineEnd = end + (text.substr(end).starts_with('\r') ? 1 : 0);
         if (end - at < shortestWrappedLine || !text.substr(lineEnd).starts_with('\n')) {
             return end;
@@ -133,7 +138,7 @@ std::size_t decodeNumbers(std::string_view text, std::size_t at, std::size_t sho
     const std::size_t start = runStart(text, runEnd(text, runStart(text, at, inNumberList), noDigit), isHex);
     const std::string_view list =
         text.substr(start, runEnd(text, runStart(text, end, noDigit), isHex) - start);
-    if (static_cast<std::size_t>(std::ranges::count_if(list, isDigit)) < shortest) {
+    if (countBytes(list, digitBytes) < shortest) {
         return end;
     }
     std::string hex;
@@ -141,9 +146,11 @@ std::size_t decodeNumbers(std::string_view text, std::size_t at, std::size_t sho
     forEachRun(list, isHex, [&](std::string_view group) {
         if (group.size() >= 16) {
             visit(TokenKind::Hex, decodeHex(group.substr(1)), group);
-        }
-        for (std::size_t pair = 0; pair + 1 < group.size(); pair += 2) {
-            hex += static_cast<char>(hexValue(group[pair]) << 4 | hexValue(group[pair + 1]));
+            hex += decodeHex(group);
+        } else {
+            for (std::size_t pair = 0; pair + 1 < group.size(); pair += 2) {
+                hex += static_cast<char>(hexValue(group[pair]) << 4 | hexValue(group[pair + 1]));
+            }
         }
         codes[0] += codeOf(group, 10);
         codes[1] += codeOf(group, 8);

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/inspect/redact.h"
 #include "core/inspect/trail.h"
+#include "core/scan/blocks.h"
 #include "core/scan/decode.h"
 #include "core/scan/unwrap.h"
 #include "tests/support/test.h"
@@ -16,6 +17,27 @@ class DecodeTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void blockTestsAgreeWithSingleBytesAtEveryLength() {
+        // It passes for NUL, so padding would show.
+        const auto odd = scan::unusualBytes;
+        for (std::size_t size = 0; size < 150; ++size) {
+            std::string text = randomBytes(size);
+            std::ranges::replace_if(
+                text, [](char c) { return c % 16 != 0; }, 'a');
+            for (std::size_t at = 0; at <= size; ++at) {
+                std::uint64_t window = 0;
+                std::size_t first = size;
+                for (std::size_t index = size; index-- > at;) {
+                    const bool passes = odd(static_cast<signed char>(text[index])) != 0;
+                    window = window << 1 | (passes ? 1 : 0);
+                    first = passes ? index : first;
+                }
+                QCOMPARE(scan::testWindow(text, at, odd), window);
+                QCOMPARE(scan::findByte(text, at, odd), first);
+            }
+        }
+    }
+
     void undoesEachEncoding() {
         for (std::size_t size = 0; size < 40; ++size) {
             const std::string bytes = randomBytes(size);

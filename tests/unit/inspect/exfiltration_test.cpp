@@ -198,6 +198,20 @@ private Q_SLOTS:
                      "github-token");
     }
 
+    void aLongRepetitionHidesNoLaterPiece() {
+        inspect::Known known;
+        inspect::Trail trail;
+        for (int count = 0; count < 300; ++count) {
+            COMPARE_TEXT(idsOf(trail.addText("socket", "q7", {&known})), "");
+        }
+        const std::string key = fake("AKIA<U16>");
+        std::string ids;
+        for (const std::string& piece : {std::string("/"), key.substr(0, 4), key.substr(4)}) {
+            ids += idsOf(trail.addText("socket", piece, {&known}));
+        }
+        VERIFY_CONTAINS(ids, "aws-access-key");
+    }
+
     void aSecretThatLeftWholeDoesNotTaintTheNextMessage() {
         inspect::Trail trail;
         COMPARE_TEXT(idsOf(trail.addText("socket", fake("ya29.<A60>"))), "");
