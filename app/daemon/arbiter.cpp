@@ -23,10 +23,11 @@ std::string refusalReason(const supervisor::Answer& answer) {
 
 /// A worker cannot write a receipt of nodgate's own kinds, such as a seal.
 std::string kindOf(const Json& message) {
-    for (const char* kind : {"response", "websocket", "mcp", "a2a", "sql", "command", "edit", "message",
-                             "request", "container", "browser"}) {
-        if (message["kind"].str() == kind) {
-            return kind;
+    const std::string& given = message["kind"].str();
+    for (const std::string_view kind : {"response", "websocket", "mcp", "a2a", "sql", "command", "edit",
+                                        "message", "request", "container", "browser"}) {
+        if (given == kind) {
+            return given;
         }
     }
     return "http";
@@ -42,8 +43,8 @@ std::string withoutQuery(const std::string& text) {
     return text.substr(0, text.find('?'));
 }
 
-void copyPresent(Json& to, const Json& from, std::initializer_list<const char*> keys) {
-    for (const char* key : keys) {
+void copyPresent(Json& to, const Json& from, std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
         if (const Json& value = from[key];
             value.isNumber() || value.boolean() || !value.str().empty() || !value.items().empty()) {
             to.set(key, value);
@@ -249,10 +250,10 @@ void Arbiter::conclude(std::int64_t number, Verdict verdict, const std::string& 
                                {"rule", event.rule},
                                {"reason", reason},
                                {"note", m_journal.masker().mask(extra["note"].str())}});
-    record(std::move(event),
-           [this, number, reply = std::move(reply)](const std::string& failure, std::int64_t seq) {
-               deliver(number, reply, failure, seq);
-           });
+    record(std::move(event), [this, number, reply = std::make_shared<Json>(std::move(reply))](
+                                 const std::string& failure, std::int64_t seq) {
+        deliver(number, std::move(*reply), failure, seq);
+    });
 }
 
 void Arbiter::deliver(std::int64_t number, Json verdict, const std::string& failure, std::int64_t seq) {
@@ -326,15 +327,17 @@ void Arbiter::record(Event event, Journal::Done done) {
     if (++m_unstored == mostUnstoredReceipts) {
         m_handlers.setReading(false);
     }
-    m_journal.add(std::move(event), m_lifetime.bind([this, done = std::move(done)](const std::string& failure,
-                                                                                   std::int64_t seq) {
-        if (m_unstored-- == mostUnstoredReceipts) {
-            m_handlers.setReading(true);
-        }
-        if (done) {
-            done(failure, seq);
-        }
-    }));
+    Journal::Done stored =
+        m_lifetime.bind([this, done = std::move(done)](const std::string& failure, std::int64_t seq) {
+            if (m_unstored-- == mostUnstoredReceipts) {
+                m_handlers.setReading(true);
+            }
+            if (done) {
+                done(failure, seq);
+            }
+        });
+    event.kind == "result" ? m_journal.addUnhurried(std::move(event), std::move(stored))
+                           : m_journal.add(std::move(event), std::move(stored));
 }
 
 void Arbiter::setHeld(bool held) {

@@ -54,6 +54,12 @@ void Journal::add(Event event, Done done) {
                              announcing(std::move(done)));
 }
 
+void Journal::addUnhurried(Event event, Done done) {
+    m_conduct.note(event);
+    m_services.ledger.appendUnhurried(m_run, supervisor::redacted(std::move(event), m_masker),
+                                      announcing(std::move(done)));
+}
+
 void Journal::attach(Event event, std::string name, std::string content, Done done) {
     m_services.ledger.attach(m_run, supervisor::redacted(std::move(event), m_masker), std::move(name),
                              std::move(content), announcing(std::move(done)));

@@ -46,6 +46,7 @@ public:
     void reopen(const Json& record, Event event, Done done);
     void changePolicy(std::string policyText, Event event, Done done);
     void add(Event event, Done done = {});
+    void addUnhurried(Event event, Done done);
     void attach(Event event, std::string name, std::string content, Done done);
     void addChunk(store::Chunk chunk, Done done);
     void seal(const Json& record, std::string_view patch, const Json& detail, Done done);

@@ -21,8 +21,8 @@ void blockSignalsOnThisThread() {
 } // namespace
 
 struct Ledger::State {
-    State(const fs::path& database, const SigningKey& key, Deliver deliverer)
-        : writer(database, key), deliver(std::move(deliverer)), thread([this] { work(); }) {}
+    State(const fs::path& database, const SigningKey& key, Deliver deliverer, std::chrono::milliseconds wait)
+        : writer(database, key), deliver(std::move(deliverer)), patience(wait), thread([this] { work(); }) {}
 
     void push(Job job) {
         {
@@ -35,7 +35,8 @@ struct Ledger::State {
     void work() {
         blockSignalsOnThisThread();
         for (std::deque<Job> backlog; refill(backlog);) {
-            report(writer.commitGroup(backlog));
+            const auto due = std::chrono::steady_clock::now() + patience;
+            report(writer.commitGroup(backlog, [&] { refillUntil(backlog, due); }));
         }
     }
 
@@ -46,6 +47,16 @@ struct Ledger::State {
         std::ranges::move(queue, std::back_inserter(backlog));
         queue.clear();
         return !backlog.empty();
+    }
+
+    /// Past `due` it adds nothing, so a steady trickle of unhurried work cannot put a commit off.
+    void refillUntil(std::deque<Job>& backlog, std::chrono::steady_clock::time_point due) {
+        std::unique_lock lock(mutex);
+        if (std::chrono::steady_clock::now() < due) {
+            wake.wait_until(lock, due, [&] { return closing || !queue.empty() || !backlog.empty(); });
+            std::ranges::move(queue, std::back_inserter(backlog));
+            queue.clear();
+        }
     }
 
     void report(std::vector<Job> group) const {
@@ -67,6 +78,7 @@ struct Ledger::State {
 
     Writer writer;
     Deliver deliver;
+    std::chrono::milliseconds patience;
     std::mutex mutex;
     std::condition_variable wake;
     std::vector<Job> queue;
@@ -74,8 +86,9 @@ struct Ledger::State {
     std::thread thread; ///< Last, since it uses all the others.
 };
 
-Ledger::Ledger(const fs::path& database, const SigningKey& key, Deliver deliver)
-    : m_state(std::make_unique<State>(database, key, std::move(deliver))) {}
+Ledger::Ledger(const fs::path& database, const SigningKey& key, Deliver deliver,
+               std::chrono::milliseconds patience)
+    : m_state(std::make_unique<State>(database, key, std::move(deliver), patience)) {}
 
 Ledger::~Ledger() {
     {
@@ -98,6 +111,14 @@ void Ledger::open(const Json& record, std::string policyText, Event first, Done 
 void Ledger::append(const std::string& run, Event event, Done done) {
     m_state->push(
         {.type = Job::Type::Append, .run = run, .done = std::move(done), .event = std::move(event)});
+}
+
+void Ledger::appendUnhurried(const std::string& run, Event event, Done done) {
+    m_state->push({.type = Job::Type::Append,
+                   .run = run,
+                   .done = std::move(done),
+                   .event = std::move(event),
+                   .unhurried = true});
 }
 
 void Ledger::attach(const std::string& run, Event event, std::string name, std::string content, Done done) {

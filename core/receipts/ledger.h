@@ -4,6 +4,8 @@
 #include "core/receipts/signing_key.h"
 #include "core/store/store.h"
 
+#include <chrono>
+
 namespace nodgate::receipts {
 
 /// The only writer of evidence. It signs and stores on a thread of its own, and commits whatever
@@ -17,7 +19,8 @@ public:
     /// callbacks. The owner runs that on its own thread.
     using Deliver = std::function<void(std::function<void()>)>;
 
-    Ledger(const fs::path& database, const SigningKey& key, Deliver deliver);
+    Ledger(const fs::path& database, const SigningKey& key, Deliver deliver,
+           std::chrono::milliseconds patience = std::chrono::milliseconds(2));
     /// Finishes what is queued.
     ~Ledger();
 
@@ -27,6 +30,9 @@ public:
     /// Adds a receipt. A run that an earlier ledger opened goes on from its last stored receipt.
     /// Fails for a sealed run.
     void append(const std::string& run, Event event, Done done = {});
+    /// The same for a receipt that no action waits for. Its commit waits up to `patience` for other work,
+    /// so that an agent's next request need not queue behind a sync of its last one's result.
+    void appendUnhurried(const std::string& run, Event event, Done done = {});
     /// Adds a receipt, and with it the file of the bundle that it speaks of.
     void attach(const std::string& run, Event event, std::string name, std::string content, Done done);
     void addChunk(const std::string& run, store::Chunk chunk, Done done = {});

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <algorithm>
+
 namespace nodgate::receipts {
 namespace {
 
@@ -12,15 +14,20 @@ constexpr std::size_t patchSliceBytes = std::size_t{256} << 10;
 
 } // namespace
 
-std::vector<Job> Writer::commitGroup(std::deque<Job>& backlog) {
-    std::vector<Job> group = takeGroup(backlog);
+std::vector<Job> Writer::commitGroup(std::deque<Job>& backlog, const std::function<void()>& awaitMore) {
+    std::vector<Job> group;
+    addToGroup(backlog, group);
     if (group.empty()) {
         return group;
     }
     try {
         m_store.transaction([&] {
-            for (Job& job : group) {
-                apply(job);
+            for (std::size_t index = 0; index < group.size(); ++index) {
+                apply(group[index]);
+                if (index + 1 == group.size() && std::ranges::all_of(group, &Job::unhurried)) {
+                    awaitMore();
+                    addToGroup(backlog, group);
+                }
             }
         });
     } catch (const std::exception& exception) {
@@ -37,25 +44,25 @@ std::vector<Job> Writer::commitGroup(std::deque<Job>& backlog) {
     return group;
 }
 
-std::vector<Job> Writer::takeGroup(std::deque<Job>& backlog) {
-    std::vector<Job> group;
+void Writer::addToGroup(std::deque<Job>& backlog, std::vector<Job>& group) {
     std::vector<Job> held;
     std::set<std::string> heldRuns;
-    std::set<std::string> groupRuns;
+    group.reserve(std::min(group.size() + backlog.size(), maxGroupJobs));
     for (std::size_t bytes = 0; !backlog.empty() && group.size() < maxGroupJobs && bytes < maxGroupBytes;
          backlog.pop_front()) {
         Job& job = backlog.front();
         bool waits = job.type == Job::Type::Flush ? !held.empty() : heldRuns.contains(job.run);
         if (!waits && job.type == Job::Type::Seal) {
             // A seal describes what is on disk, so its run's earlier work is committed first.
-            waits = groupRuns.contains(job.run) || measureSlice(job);
+            waits = std::ranges::count(group, job.run, &Job::run) > 0 || measureSlice(job);
         }
         bytes += waits ? 0 : job.file.size() + job.chunk.data.size();
-        (waits ? heldRuns : groupRuns).insert(job.run);
+        if (waits) {
+            heldRuns.insert(job.run);
+        }
         (waits ? held : group).push_back(std::move(job));
     }
     backlog.insert(backlog.begin(), std::move_iterator(held.begin()), std::move_iterator(held.end()));
-    return group;
 }
 
 /// Returns whether more may be left.

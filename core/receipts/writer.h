@@ -31,6 +31,7 @@ struct Job {
     std::string fileName; ///< Where an Append brings `file` along.
     store::Chunk chunk;
     std::unique_ptr<SealDigests> digests;
+    bool unhurried = false;
 
     std::string failure;
     std::int64_t seq = 0;
@@ -43,7 +44,8 @@ public:
 
     /// Takes a group from the front of `backlog`, stores it and returns it with its outcomes.
     /// A seal that is still being measured stays, as does whatever must follow it.
-    std::vector<Job> commitGroup(std::deque<Job>& backlog);
+    /// While a group holds only unhurried jobs, it calls `awaitMore`, which may add to the backlog.
+    std::vector<Job> commitGroup(std::deque<Job>& backlog, const std::function<void()>& awaitMore);
 
 private:
     struct Chain {
@@ -53,7 +55,7 @@ private:
         std::int64_t lostChunks = 0;
     };
 
-    std::vector<Job> takeGroup(std::deque<Job>& backlog);
+    void addToGroup(std::deque<Job>& backlog, std::vector<Job>& group);
     bool measureSlice(Job& seal);
     void apply(Job& job);
     void openChain(Job& job);

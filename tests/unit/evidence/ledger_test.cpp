@@ -2,6 +2,7 @@
 #include "core/receipts/receipt.h"
 #include "tests/unit/evidence/sample.h"
 
+#include <atomic>
 #include <future>
 
 using namespace nodgate;
@@ -42,6 +43,44 @@ private Q_SLOTS:
             QCOMPARE(seen[index], index + 6);
         }
         QCOMPARE(test::verify(home.exportRun(m_a)).status, 3);
+    }
+
+    void anUnhurriedReceiptIsStoredWithNothingAfterIt() {
+        const test::Home home;
+        home.play(m_a);
+        COMPARE_TEXT(
+            home.await([&](const auto& done) { home.ledger->appendUnhurried("a", {"result"}, done); }), "");
+        COMPARE_TEXT(home.lastReceipt("a")["kind"].str(), "result");
+    }
+
+    void anUnhurriedReceiptHoldsNothingUp() {
+        test::Home home;
+        home.play(m_a);
+        std::atomic<int> groups = 0;
+        home.ledger = std::make_unique<receipts::Ledger>(
+            home.paths.database(), home.key,
+            [&groups](const std::function<void()>& report) {
+                ++groups;
+                report();
+            },
+            std::chrono::hours(1));
+        std::int64_t storedThen = 0;
+        home.ledger->appendUnhurried("a", {"result"}, [&](const std::string&, std::int64_t) {
+            storedThen = home.store->lastReceipt("a").seq;
+        });
+        COMPARE_TEXT(home.append("a", {"http"}), "");
+        QCOMPARE(groups, 1);
+        QCOMPARE(storedThen, 7);
+
+        // Neither a seal nor the ledger's end waits for it, or loses it.
+        home.ledger->appendUnhurried("a", {"result"});
+        COMPARE_TEXT(home.seal(m_a), "");
+        QCOMPARE(home.lastReceipt("a")["seq"].integer(), 9);
+        QCOMPARE(test::verify(home.exportRun(m_a)).status, 0);
+        home.play(m_b);
+        home.ledger->appendUnhurried("b", {"result"});
+        home.reopen();
+        QCOMPARE(home.lastReceipt("b")["seq"].integer(), 6);
     }
 
     void goesOnAfterARestartAndSaysSo() {
