@@ -18,7 +18,7 @@ declare -A groups=(
     [build]="bubblewrap ca-certificates ccache cmake curl fonts-dejavu-core fonts-inter
         g++ git mold ninja-build pkg-config xz-utils
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
-        libtomlplusplus-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+        libtomlplusplus-dev libyaml-cpp-dev nettle-dev zlib1g-dev
         libcurl4-openssl-dev libjpeg-dev libsecret-1-dev
         libpg-query-dev libprotobuf-c-dev
         $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev python3-mnemonic

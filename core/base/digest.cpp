@@ -17,35 +17,6 @@ unsigned char* bufferOf(std::string& text) {
 
 } // namespace
 
-struct Sha256::State {
-    crypto_hash_sha256_state sodium;
-};
-
-Sha256::Sha256() : m_state(std::make_unique<State>()) {
-    crypto_hash_sha256_init(&m_state->sodium);
-}
-
-Sha256::Sha256(Sha256&& other) noexcept = default;
-Sha256& Sha256::operator=(Sha256&& other) noexcept = default;
-Sha256::~Sha256() = default;
-
-void Sha256::update(std::string_view bytes) {
-    crypto_hash_sha256_update(&m_state->sodium, bytesOf(bytes), bytes.size());
-}
-
-std::string Sha256::hex() const {
-    State copy = *m_state;
-    std::string digest(crypto_hash_sha256_BYTES, '\0');
-    crypto_hash_sha256_final(&copy.sodium, bufferOf(digest));
-    return toHex(digest);
-}
-
-std::string sha256Hex(std::string_view bytes) {
-    std::string digest(crypto_hash_sha256_BYTES, '\0');
-    crypto_hash_sha256(bufferOf(digest), bytesOf(bytes), bytes.size());
-    return toHex(digest);
-}
-
 std::string randomHex(std::size_t bytes) {
     std::string random(bytes, '\0');
     randombytes_buf(random.data(), random.size());

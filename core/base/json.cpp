@@ -4,10 +4,33 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 namespace nodgate {
+namespace {
+
+/// How many bytes at the start of `text` stand for themselves in a JSON string.
+std::size_t plainLength(std::string_view text) {
+    const auto isSpecial = [](auto c) { return (c < ' ') | (c == '"') | (c == '\\'); };
+    std::size_t at = 0;
+    for (; at + sizeof(std::uint64_t) <= text.size(); at += sizeof(std::uint64_t)) {
+        using Eight [[gnu::vector_size(8)]] = signed char;
+        Eight bytes;
+        std::memcpy(&bytes, text.data() + at, sizeof bytes);
+        if (std::bit_cast<std::uint64_t>(isSpecial(bytes)) != 0) {
+            break;
+        }
+    }
+    while (at < text.size() && isSpecial(static_cast<signed char>(text[at])) == 0) {
+        ++at;
+    }
+    return at;
+}
+
+} // namespace
 
 Json::Json(const Json& other) = default;
 Json::Json(Json&& other) noexcept = default;
@@ -109,10 +132,7 @@ bool Json::operator==(const Json& other) const {
 void appendJsonString(std::string& out, std::string_view text) {
     out += '"';
     while (!text.empty()) {
-        const auto special = std::ranges::find_if(text, [](unsigned char byte) {
-            return byte < 0x20 || byte >= 0x80 || byte == '"' || byte == '\\';
-        });
-        const auto plain = static_cast<std::size_t>(special - text.begin());
+        const std::size_t plain = plainLength(text);
         out.append(text.substr(0, plain));
         text.remove_prefix(plain);
         if (text.empty()) {
@@ -141,7 +161,9 @@ void Json::dumpTo(std::string& out) const {
     } else if (isObject()) {
         out += '{';
         for (const Member& member : members()) {
-            out += &member == members().data() ? "" : ",";
+            if (&member != members().data()) {
+                out += ',';
+            }
             appendJsonString(out, member.first);
             out += ':';
             member.second.dumpTo(out);

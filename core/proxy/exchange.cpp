@@ -146,7 +146,7 @@ void Exchange::readReply() {
     }
     if (m_screen && !m_fault) {
         m_result.bytes += body.size();
-        m_screen->feed(body, m_parser.done());
+        m_screen->feed(std::move(body), m_parser.done());
     }
 }
 
@@ -213,7 +213,7 @@ bool Exchange::passPortions() {
             }
             warn(*portion->attempt, decision);
         }
-        pass(portion->bytes);
+        pass(std::move(portion->bytes));
     }
     flush();
     return false;
@@ -238,11 +238,11 @@ void Exchange::onRuling(const Ruling& ruling) {
     onStreamChange();
 }
 
-void Exchange::pass(std::string_view bytes) {
+void Exchange::pass(std::string bytes) {
     if (!std::exchange(m_replying, true)) {
         m_writer.begin(m_head, m_out);
     }
-    m_writer.body(bytes, m_out);
+    m_writer.body(std::move(bytes), m_out);
     if (m_out.size() >= sliceBytes) {
         flush();
     }

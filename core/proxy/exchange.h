@@ -62,7 +62,7 @@ private:
     void onRuling(const Ruling& ruling);
     void warn(const Attempt& attempt, const policy::Decision& decision);
     void breakOff();
-    void pass(std::string_view bytes);
+    void pass(std::string bytes);
     void flush();
     void onUpstreamEnd();
     void complete();

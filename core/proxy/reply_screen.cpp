@@ -1,6 +1,7 @@
 #include "core/proxy/reply_screen.h"
 
 #include "core/base/text.h"
+#include "core/proxy/bytes.h"
 
 #include <algorithm>
 
@@ -72,13 +73,13 @@ bool ReplyScreen::holds() const {
            m_services.judge.policy().inspect.injectionMode() >= policy::InspectMode::Ask;
 }
 
-void ReplyScreen::feed(std::string_view bytes, bool last) {
+void ReplyScreen::feed(std::string bytes, bool last) {
     m_ended = last;
-    if (m_mode != Mode::Events) {
-        m_raw.append(bytes);
-    }
     if (m_mode != Mode::Unread && m_problem.empty() && !bytes.empty()) {
         decode(bytes, 0);
+    }
+    if (m_mode != Mode::Events) {
+        appendTaking(m_raw, std::move(bytes));
     }
 }
 

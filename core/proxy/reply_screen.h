@@ -23,7 +23,7 @@ public:
     /// Takes out of `head` the length and coding of a body that the screen may rewrite.
     ReplyScreen(Services& services, const Url& url, Talk talk, http::Head& head);
 
-    void feed(std::string_view bytes, bool last);
+    void feed(std::string bytes, bool last);
     /// Throws a Failure past a limit.
     std::optional<Portion> next();
     /// Text that has passed and was not judged yet, for a reply that ends early.

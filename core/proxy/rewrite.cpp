@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/proxy/admission.h"
+#include "core/proxy/bytes.h"
 #include "core/proxy/trace_header.h"
 
 #include <algorithm>
@@ -141,20 +142,19 @@ void ReplyWriter::begin(http::Head head, std::string& out) {
     endReplyHead(out, m_manner);
 }
 
-void ReplyWriter::appendFramed(std::string_view bytes, std::string& out) const {
+void ReplyWriter::appendFramed(std::string bytes, std::string& out) const {
     if (m_framing == Framing::Chunks) {
         http::appendChunk(out, bytes);
     } else {
-        out.append(bytes);
+        appendTaking(out, std::move(bytes));
     }
 }
 
-void ReplyWriter::body(std::string_view bytes, std::string& out) {
-    if (m_masker.empty()) {
-        appendFramed(bytes, out);
-    } else {
-        appendFramed(m_masker.feed(bytes), out);
+void ReplyWriter::body(std::string bytes, std::string& out) {
+    if (!m_masker.passesWhole(bytes)) {
+        bytes = m_masker.feed(bytes);
     }
+    appendFramed(std::move(bytes), out);
 }
 
 void ReplyWriter::end(std::string& out) {

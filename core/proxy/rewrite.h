@@ -35,7 +35,7 @@ public:
     /// Throws a Failure where the body could hide a secret from the mask.
     void admit(const http::Head& head) const;
     void begin(http::Head head, std::string& out);
-    void body(std::string_view bytes, std::string& out);
+    void body(std::string bytes, std::string& out);
     void end(std::string& out);
 
     bool keepAlive() const { return m_manner.keepAlive; }
@@ -45,7 +45,7 @@ private:
     enum class Framing { Length, Chunks, Close };
 
     void appendFields(http::Head& head, std::string& out) const;
-    void appendFramed(std::string_view bytes, std::string& out) const;
+    void appendFramed(std::string bytes, std::string& out) const;
 
     Manner m_manner;
     Masker m_masker;

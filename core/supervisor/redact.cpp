@@ -1,6 +1,20 @@
 #include "core/supervisor/redact.h"
 
+#include <algorithm>
+
 namespace nodgate::supervisor {
+namespace {
+
+bool needsMasking(const Json& value, const Masker& masker) {
+    if (value.isString()) {
+        return masker.isIn(value.str());
+    }
+    const auto needs = [&masker](const Json& inner) { return needsMasking(inner, masker); };
+    return std::ranges::any_of(value.items(), needs) ||
+           std::ranges::any_of(value.members(), needs, &Json::Member::second);
+}
+
+} // namespace
 
 Json redacted(const Json& value, const Masker& masker) {
     if (value.isString()) {
@@ -24,8 +38,10 @@ Json redacted(const Json& value, const Masker& masker) {
 }
 
 Event redacted(Event event, const Masker& masker) {
-    if (!masker.empty()) {
+    if (masker.isIn(event.summary)) {
         event.summary = masker.mask(event.summary);
+    }
+    if (!masker.empty() && needsMasking(event.detail, masker)) {
         event.detail = redacted(event.detail, masker);
     }
     return event;

@@ -52,6 +52,53 @@ private Q_SLOTS:
         VERIFY_CONTAINS(test::errorOf([] { Json::parse(std::string(100000, '[')); }), "deeper");
     }
 
+    void refusesAllButStrictJson() {
+        for (const char* text : {"",
+                                 " ",
+                                 "01",
+                                 "1.",
+                                 "-",
+                                 "1e",
+                                 "1e999",
+                                 "+1",
+                                 "NaN",
+                                 "tru",
+                                 "[1,]",
+                                 "{\"a\":1,}",
+                                 "{\"a\"}",
+                                 "[1",
+                                 "/**/1",
+                                 "'a'",
+                                 "\"a",
+                                 "\"\n\"",
+                                 "\"\xFF\"",
+                                 "\"\xC0\x80\"",
+                                 "\"\xED\xA0\x80\"",
+                                 R"("\x41")",
+                                 R"("\ud800")",
+                                 R"("\udc00")",
+                                 R"("\ud800\u0041")",
+                                 R"(["\udc00 and a long tail after it"])"}) {
+            VERIFY_CONTAINS(test::errorOf([text] { Json::parse(text); }), "malformed JSON at byte");
+        }
+        VERIFY_CONTAINS(test::errorOf([] { Json::parse(R"({"a":1,"\u0061":2})"); }), "appears twice");
+        QVERIFY(Json::parse(std::string(Json::maxDepth, '[') + std::string(Json::maxDepth, ']')).isArray());
+    }
+
+    void readsNumbersAndLongStringsExactly() {
+        const std::string numbers =
+            "[0.1,1e-320,1.7976931348623157e+308,123456.78901234567,-9223372036854775808]";
+        COMPARE_TEXT(Json::parse("\xEF\xBB\xBF" + numbers).dump(), numbers);
+        QCOMPARE(Json::parse("1e-999").number(1), 0.0);
+        QVERIFY(!Json::parse("9223372036854775808").isInt());
+        std::string text;
+        for (int count = 0; count < 3000; ++count) {
+            text += std::string(count % 19, 'a') + "\n\"é";
+        }
+        const Json value = Json::object({{text, text}, {"", Json::array({text, Json::object()})}});
+        QCOMPARE(Json::parse(value.dump()), value);
+    }
+
     void writesInvalidBytesAsReplacementCharacters() {
         COMPARE_TEXT(Json("a\xFF\x1B\"").dump(), "\"a\xEF\xBF\xBD\\u001b\\\"\"");
     }

@@ -1,4 +1,5 @@
 #include "core/base/clock.h"
+#include "core/base/digest.h"
 #include "core/base/masker.h"
 #include "core/base/text.h"
 #include "tests/support/test.h"
@@ -46,12 +47,35 @@ private Q_SLOTS:
             std::string out;
             for (std::size_t at = 0, size = 0; at < text.size(); at += size) {
                 size = 1 + random() % 9;
-                out += masker.feed(text.substr(at, size));
+                const std::string piece = text.substr(at, size);
+                out += round % 2 == 0 && masker.passesWhole(piece) ? piece : masker.feed(piece);
             }
             out += masker.finish();
             QCOMPARE(out, masker.mask(text));
             VERIFY_LACKS(out, secrets[0]);
         }
+    }
+
+    void masksInALongText() {
+        const std::string filler(5000, 's');
+        Masker masker({"sk-0123456789"});
+        QVERIFY(!masker.isIn(filler + "sk-012345678"));
+        QVERIFY(masker.isIn(filler + "sk-0123456789"));
+        std::string out = masker.feed("sk-0123456789" + filler + "sk-0123456789" + filler + "sk-01");
+        out += masker.feed("23456789" + filler);
+        const std::string stars(13, '*');
+        QCOMPARE(out + masker.finish(), stars + filler + stars + filler + stars + filler);
+    }
+
+    void digestsWholeAndInPieces() {
+        const std::string abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        COMPARE_TEXT(sha256Hex("abc"), abc);
+        Sha256 digest;
+        digest.update("a");
+        COMPARE_TEXT(digest.hex(), sha256Hex("a"));
+        digest.update({});
+        digest.update("bc");
+        COMPARE_TEXT(digest.hex(), abc);
     }
 
     void stillMasksTheRestOfASecretTypedSlowly() {
