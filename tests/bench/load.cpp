@@ -43,6 +43,7 @@ private:
     Tally timed(const std::function<std::int64_t()>& work) {
         Client(m_way).exchange("/mark");
         m_delays.clear();
+        m_untimed = m_sent;
         const double start = nowMicroseconds();
         m_end = start + static_cast<double>(m_load.milliseconds) * 1e3;
         const auto done = static_cast<double>(work());
@@ -56,7 +57,7 @@ private:
         return tally;
     }
 
-    bool more() const { return m_sent < m_load.count && nowMicroseconds() < m_end; }
+    bool more() const { return m_sent - m_untimed < m_load.count && nowMicroseconds() < m_end; }
     std::string nextItem() { return "/items/" + std::to_string(m_sent++); }
 
     Tally requests() {
@@ -65,7 +66,9 @@ private:
         for (int index = 0; index < m_load.connections; ++index) {
             clients.push_back({Client(m_way)});
         }
-        drive(clients); // Has the proxy open its upstream connections.
+        // Has the proxy open its upstream connections.
+        m_end = nowMicroseconds() + 300e3;
+        drive(clients);
         return timed([&] { return drive(clients); });
     }
 
@@ -181,6 +184,7 @@ private:
     const Load& m_load;
     const Way& m_way;
     std::atomic<std::int64_t> m_sent = 0;
+    std::int64_t m_untimed = 0;
     double m_end = 0;
     std::vector<double> m_delays;
 };
