@@ -41,6 +41,10 @@ int columnsOf(char32_t character) {
     return isSkinTone(character) || (character >= 0x1FA70 && character <= 0x1FAFF) ? 2 : properties.charwidth;
 }
 
+bool mayJoin(char32_t character) {
+    return isFlagLetter(character) || isSkinTone(character) || isPictograph(character);
+}
+
 bool joins(const Cell& cell, char32_t character) {
     if (isFlagLetter(character)) {
         return isFlagLetter(cell.chars[0]) && cell.chars[1] == 0;

@@ -36,8 +36,7 @@ public:
 
     State state() const;
     const std::vector<Line>& rows() const { return m_machine.grid().lines(); }
-    /// A row is unchanged while its stamp is.
-    const std::vector<std::uint64_t>& stamps() const { return m_machine.grid().stamps(); }
+    const Row& row(int number) const { return m_machine.grid().row(number); }
     const Scrollback& scrollback() const { return m_machine.scrollback(); }
     /// The state that the program last reported with OSC 7501, such as "working" or "idle".
     const std::string& status() const { return m_status; }

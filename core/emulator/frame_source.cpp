@@ -10,21 +10,23 @@ std::optional<EncodedFrame> FrameSource::next() {
     frame.full = std::ssize(m_rows) != frame.state.rows || m_state.cols != frame.state.cols;
     if (frame.full) {
         m_rows.assign(frame.state.rows, {});
+        m_stamps.assign(frame.state.rows, Row().stamp());
         m_top = scrollback.begin();
     }
     for (LineNumber number = std::max(m_top, scrollback.begin()); number < frame.top; ++number) {
         frame.scrolled.emplace_back(scrollback.at(number));
     }
+    std::string spare;
     for (int row = 0; row < frame.state.rows; ++row) {
-        if (!frame.full && m_stamps[row] == m_emulator.stamps()[row]) {
+        const Row& now = m_emulator.row(row);
+        if (std::exchange(m_stamps[row], now.stamp()) == now.stamp()) {
             continue;
         }
-        if (std::string line = encodeLine(m_emulator.rows()[row]); line != m_rows[row]) {
-            m_rows[row] = std::move(line);
+        if (const std::string_view line = now.encoded(spare); line != m_rows[row]) {
+            m_rows[row] = line;
             frame.rows.emplace_back(row, m_rows[row]);
         }
     }
-    m_stamps = m_emulator.stamps();
     if (!frame.full && frame.rows.empty() && frame.top == m_top && frame.kept == m_kept &&
         frame.state == m_state) {
         return std::nullopt;

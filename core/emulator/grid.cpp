@@ -3,6 +3,8 @@
 #include "core/emulator/rewrapper.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace nodgate::terminal {
 namespace {
@@ -29,34 +31,32 @@ void padTo(Line& line, int size) {
     }
 }
 
-/// std::rotate() swaps, which is three moves for each row at every line feed.
-template <typename Row>
-void rotate(std::vector<Row>& rows, int begin, int newFirst, int end) {
-    const auto first = rows.begin();
-    if (newFirst == begin + 1) {
-        Row leaving = std::move(first[begin]);
-        *std::move(first + newFirst, first + end, first + begin) = std::move(leaving);
-    } else {
-        std::rotate(first + begin, first + newFirst, first + end);
-    }
-}
-
 } // namespace
 
 bool Grid::contains(Position at) const {
     return at.row >= 0 && at.row < rows() && at.col >= 0 && at.col < m_cols;
 }
 
-Line& Grid::edit(int row) {
-    thread_local std::uint64_t lastStamp = 0;
-    m_stamps[row] = ++lastStamp;
-    return m_lines[row];
+const std::vector<Line>& Grid::lines() const {
+    m_lines.resize(rows());
+    m_lineStamps.resize(rows());
+    for (int number = 0; number < rows(); ++number) {
+        if (std::exchange(m_lineStamps[number], row(number).stamp()) != row(number).stamp()) {
+            m_lines[number] = row(number).line();
+        }
+    }
+    return m_lines;
 }
 
-void Grid::editAll() {
-    m_stamps.resize(m_lines.size());
-    for (int row = 0; row < rows(); ++row) {
-        edit(row);
+void Grid::assign(std::vector<Line> lines, int cols) {
+    m_cols = cols;
+    m_rows.assign(lines.size(), {});
+    m_order.resize(lines.size());
+    std::iota(m_order.begin(), m_order.end(), 0);
+    for (std::size_t number = 0; number < lines.size(); ++number) {
+        if (lines[number] != Line{}) {
+            m_rows[number].edit() = std::move(lines[number]);
+        }
     }
 }
 
@@ -64,7 +64,11 @@ void Grid::put(Position at, std::string_view text, const Style& style, const Lin
     if (!contains(at) || std::ssize(text) > m_cols - at.col) {
         return;
     }
-    Line& line = edit(at.row);
+    if (LineWriter* writer = link == Link() ? rowAt(at.row).writerAt(at.col) : nullptr) {
+        writer->add(text, style);
+        return;
+    }
+    Line& line = rowAt(at.row).edit();
     breakWideAt(line, at.col);
     breakWideAt(line, at.col + static_cast<int>(text.size()));
     padTo(line, at.col);
@@ -82,7 +86,11 @@ void Grid::put(Position at, const Cell& cell) {
     if (!contains(at) || at.col + cell.width > m_cols) {
         return;
     }
-    Line& line = edit(at.row);
+    if (LineWriter* writer = cell.link == Link() ? rowAt(at.row).writerAt(at.col) : nullptr) {
+        writer->add(cell);
+        return;
+    }
+    Line& line = rowAt(at.row).edit();
     if (at.col == line.size() && cell.width == 1) {
         line.cells.push_back(cell);
         return;
@@ -96,17 +104,19 @@ void Grid::put(Position at, const Cell& cell) {
     }
 }
 
-std::optional<Position> Grid::before(Position at) const {
-    if (!contains({at.row, at.col - 1}) || at.col > m_lines[at.row].size()) {
+std::optional<std::pair<Position, Cell>> Grid::before(Position at) {
+    if (!contains({at.row, at.col - 1}) || at.col > row(at.row).size()) {
         return std::nullopt;
     }
-    return Position{at.row, at.col - (m_lines[at.row].cells[at.col - 1].width == 0 ? 2 : 1)};
+    const Line& line = rowAt(at.row).edit();
+    at.col -= line.cells[at.col - 1].width == 0 ? 2 : 1;
+    return std::pair{at, line.cells[at.col]};
 }
 
 void Grid::markWrapped(int row) {
     // A wide character that does not fit leaves the last column empty.
-    if (contains({row, 0}) && m_lines[row].size() >= m_cols - 1) {
-        edit(row).wraps = true;
+    if (contains({row, 0}) && rowAt(row).size() >= m_cols - 1) {
+        rowAt(row).markWrapped();
     }
 }
 
@@ -115,7 +125,14 @@ void Grid::erase(int row, int beginCol, int endCol, Color background) {
     if (!contains({row, beginCol}) || endCol <= beginCol) {
         return;
     }
-    Line& line = edit(row);
+    if (beginCol == 0 && endCol == m_cols && background == Color{}) {
+        rowAt(row).clear();
+        return;
+    }
+    if (beginCol >= rowAt(row).size() && !rowAt(row).wraps() && background == Color{}) {
+        return;
+    }
+    Line& line = rowAt(row).edit();
     line.wraps = line.wraps && endCol < m_cols;
     if (endCol >= line.size() && background == Color{}) {
         cutAt(line, beginCol);
@@ -131,7 +148,7 @@ void Grid::shift(Position at, int count, Color background) {
     if (!contains(at)) {
         return;
     }
-    Line& line = edit(at.row);
+    Line& line = rowAt(at.row).edit();
     const int distance = std::min(std::abs(count), m_cols - at.col);
     breakWideAt(line, at.col);
     if (count < 0) {
@@ -154,48 +171,47 @@ void Grid::scroll(int beginRow, int endRow, int count, Color background, Scrollb
     const int leaving = count > 0 ? beginRow : endRow - distance;
     for (int row = leaving; row < leaving + distance; ++row) {
         if (scrollback != nullptr && count > 0 && beginRow == 0) {
-            scrollback->push(encodeLine(m_lines[row]));
+            std::string spare;
+            scrollback->push(rowAt(row).encoded(spare));
         }
         erase(row, 0, m_cols, background);
     }
-    const int newFirst = count > 0 ? beginRow + distance : leaving;
-    rotate(m_lines, beginRow, newFirst, endRow);
-    rotate(m_stamps, beginRow, newFirst, endRow);
+    const auto first = m_order.begin();
+    std::rotate(first + beginRow, first + (count > 0 ? beginRow + distance : leaving), first + endRow);
 }
 
 void Grid::crop(int rows, int cols) {
-    m_lines.resize(rows);
-    m_cols = cols;
-    for (Line& line : m_lines) {
+    std::vector<Line> cropped = lines();
+    cropped.resize(rows);
+    for (Line& line : cropped) {
         cutAt(line, cols);
         line.wraps = false;
     }
-    editAll();
+    assign(std::move(cropped), cols);
 }
 
 Position Grid::reflow(int rows, int cols, Position cursor, Scrollback& scrollback) {
     if (cols != m_cols) {
         scrollback = rewrapped(scrollback, cols);
     }
-    while (std::ssize(m_lines) > cursor.row + 1 && m_lines.back().isBlank()) {
-        m_lines.pop_back();
+    std::vector<Line> old = lines();
+    while (std::ssize(old) > cursor.row + 1 && old.back().isBlank()) {
+        old.pop_back();
     }
-    std::vector<Line> lines;
-    Rewrapper rewrapper(cols, [&lines](const Line& line) { lines.push_back(line); });
-    for (int row = 0; row < std::ssize(m_lines); ++row) {
-        rewrapper.add(m_lines[row], row == cursor.row ? cursor.col : -1);
+    std::vector<Line> fresh;
+    Rewrapper rewrapper(cols, [&fresh](const Line& line) { fresh.push_back(line); });
+    for (int row = 0; row < std::ssize(old); ++row) {
+        rewrapper.add(old[row], row == cursor.row ? cursor.col : -1);
     }
     rewrapper.finish();
 
-    const int excess = std::max(static_cast<int>(lines.size()) - rows, 0);
+    const int excess = std::max(static_cast<int>(fresh.size()) - rows, 0);
     for (int row = 0; row < excess; ++row) {
-        scrollback.push(encodeLine(lines[row]));
+        scrollback.push(encodeLine(fresh[row]));
     }
-    lines.erase(lines.begin(), lines.begin() + excess);
-    lines.resize(rows);
-    m_lines = std::move(lines);
-    editAll();
-    m_cols = cols;
+    fresh.erase(fresh.begin(), fresh.begin() + excess);
+    fresh.resize(rows);
+    assign(std::move(fresh), cols);
     return {std::max(rewrapper.cursor().row - excess, 0), rewrapper.cursor().col};
 }
 

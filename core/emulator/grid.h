@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/terminal/line.h"
+#include "core/emulator/row.h"
 #include "core/terminal/scrollback.h"
 
 #include <optional>
@@ -17,19 +17,19 @@ struct Position {
 /// Anything outside the grid is ignored, and no edit leaves half of a wide character.
 class Grid {
 public:
-    Grid(int rows, int cols) : m_lines(rows), m_stamps(rows), m_cols(cols) {}
+    Grid(int rows, int cols) { crop(rows, cols); }
 
-    const std::vector<Line>& lines() const { return m_lines; }
-    /// A number for each row. Two rows that have the same, in any grid and at any time, are equal.
-    const std::vector<std::uint64_t>& stamps() const { return m_stamps; }
-    int rows() const { return static_cast<int>(m_lines.size()); }
+    const Row& row(int number) const { return m_rows[m_order[number]]; }
+    /// A copy of all cells, which each call brings up to date.
+    const std::vector<Line>& lines() const;
+    int rows() const { return static_cast<int>(m_order.size()); }
     int cols() const { return m_cols; }
 
     void put(Position at, const Cell& cell);
     /// Printable ASCII, a character a cell.
     void put(Position at, std::string_view text, const Style& style, const Link& link);
-    /// Where the character that ends at the left edge of `at` begins, if there is one.
-    std::optional<Position> before(Position at) const;
+    /// The character that ends at the left edge of `at`, and where it begins, if there is one.
+    std::optional<std::pair<Position, Cell>> before(Position at);
     /// Notes that the text of `row` goes on in the next, provided that it reaches the edge.
     void markWrapped(int row);
     void erase(int row, int beginCol, int endCol, Color background);
@@ -47,12 +47,14 @@ public:
 
 private:
     bool contains(Position at) const;
-    Line& edit(int row);
-    void editAll();
+    Row& rowAt(int number) { return m_rows[m_order[number]]; }
+    void assign(std::vector<Line> lines, int cols);
 
-    std::vector<Line> m_lines;
-    std::vector<std::uint64_t> m_stamps;
-    int m_cols;
+    std::vector<Row> m_rows;
+    std::vector<std::uint16_t> m_order; ///< Indexes of m_rows, from the top down. A scroll moves only these.
+    int m_cols = 0;
+    mutable std::vector<Line> m_lines;
+    mutable std::vector<std::uint64_t> m_lineStamps;
 };
 
 } // namespace nodgate::terminal

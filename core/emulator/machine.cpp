@@ -151,10 +151,12 @@ void Machine::advance(int columns) {
 /// it sees only stand-ins of the right width.
 void Machine::printCharacter(char32_t character) {
     const Position at = cursor();
-    const std::optional<Position> last = grid().before({at.row, m_wrapPending ? grid().cols() : at.col});
     const int width = columnsOf(character);
-    if (last && (width == 0 || (m_inText && joins(grid().lines()[last->row].cells[last->col], character)))) {
-        Cell cell = grid().lines()[last->row].cells[last->col];
+    auto last = width == 0 || (m_inText && mayJoin(character))
+                    ? shown().before({at.row, m_wrapPending ? grid().cols() : at.col})
+                    : std::nullopt;
+    if (last && (width == 0 || joins(last->second, character))) {
+        Cell& cell = last->second;
         if (!m_wrapPending && widens(cell, character)) {
             control(" ");
             cell.width = 2;
@@ -162,7 +164,7 @@ void Machine::printCharacter(char32_t character) {
         if (const auto unused = std::ranges::find(cell.chars, U'\0'); unused != cell.chars.end()) {
             *unused = character;
         }
-        shown().put(*last, cell);
+        shown().put(last->first, cell);
     } else if (width > 0 && width <= room()) {
         shown().put(at, {.chars = {character},
                          .style = m_pen,
@@ -212,12 +214,9 @@ Position Machine::cursor() const {
 void Machine::moveCursor(Position to) {
     control("\x1B[" + std::to_string(to.row + 1) + ';' + std::to_string(to.col + 1) + 'H');
     // Only writing into the last column makes libvterm wrap the next character.
-    const Line& line = grid().lines()[cursor().row];
-    if (to.col == grid().cols() && line.size() == to.col) {
-        const Position last{cursor().row, to.col - (line.cells.back().width == 0 ? 2 : 1)};
-        const Cell kept = line.cells[last.col];
+    if (const auto last = to.col == grid().cols() ? shown().before({cursor().row, to.col}) : std::nullopt) {
         control(" ");
-        shown().put(last, kept);
+        shown().put(last->first, last->second);
     }
 }
 

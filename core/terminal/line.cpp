@@ -2,51 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/terminal/line_reader.h"
-#include "core/terminal/wire.h"
+#include "core/terminal/line_writer.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
 namespace nodgate::terminal {
-namespace {
-
-/// Otherwise a long link in every cell would make a screen of gigabytes.
-constexpr std::size_t mostLinkBytesInLine = 8192;
-
-void putStyle(std::string& out, const Style& style) {
-    out += wire::styleTag;
-    wire::putNumber(out, style.attributes);
-    wire::putNumber(out, style.foreground.bits);
-    wire::putNumber(out, style.background.bits);
-}
-
-/// Each of these returns the cell after those that it has written.
-const Cell* putRun(std::string& out, const Cell* first, const Cell* end) {
-    std::array<char, 256> run; // Filled below.
-    char* next = run.data();
-    const Cell* cell = first;
-    end = first + std::min(end - first, std::ssize(run));
-    do {
-        *next++ = static_cast<char>(cell->chars[0]);
-    } while (++cell != end && cell->isAscii() && cell->style == first->style && cell->link == first->link);
-    out.append(run.data(), static_cast<std::size_t>(cell - first));
-    return cell;
-}
-
-const Cell* putCell(std::string& out, const Cell* cell) {
-    if (cell->width == 2) {
-        out += wire::wideTag;
-    }
-    appendUtf8(out, cell->chars[0]);
-    for (std::size_t i = 1; i < cell->chars.size() && cell->chars[i] != 0; ++i) {
-        out += wire::markTag;
-        appendUtf8(out, cell->chars[i]);
-    }
-    return cell + 1;
-}
-
-} // namespace
 
 Link::Link(std::string_view target) {
     const auto visible = [](char byte) { return byte > ' ' && byte <= '~'; };
@@ -102,30 +64,16 @@ std::size_t printableAsciiPrefix(std::string_view bytes) {
 }
 
 std::string encodeLine(const Line& line) {
-    thread_local std::string out; // Grows once, so that each line takes one allocation of its own size.
-    out.assign(line.wraps ? 1 : 0, wire::wrapTag);
-    Style style;
-    Link link;
-    std::size_t linkBytes = 0;
-    const Cell* const end = line.cells.data() + line.size();
-    for (const Cell* cell = line.cells.data(); cell != end;) {
-        if (cell->width == 0) {
-            ++cell;
-            continue;
-        }
-        if (cell->style != style) {
-            style = cell->style;
-            putStyle(out, style);
-        }
-        if (cell->link != link && linkBytes <= mostLinkBytesInLine) {
-            link = cell->link;
-            linkBytes += link.target().size();
-            out += wire::linkTag;
-            wire::putBytes(out, linkBytes <= mostLinkBytesInLine ? link.target() : "");
-        }
-        cell = cell->isAscii() ? putRun(out, cell, end) : putCell(out, cell);
+    LineWriter writer;
+    if (line.wraps) {
+        writer.markWrapped();
     }
-    return out;
+    for (const Cell& cell : line.cells) {
+        if (cell.width != 0) {
+            writer.add(cell);
+        }
+    }
+    return std::string(writer.bytes());
 }
 
 Line decodeLine(std::string_view bytes, int cols) {

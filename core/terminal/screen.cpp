@@ -13,7 +13,7 @@ bool Screen::apply(std::string_view frameBytes) {
         return false;
     }
     for (const std::string_view line : frame.scrolled) {
-        m_scrollback.push(std::string(line));
+        m_scrollback.push(line);
     }
     m_scrollback.keep(frame.kept);
     m_scrollback.renumber(frame.top);

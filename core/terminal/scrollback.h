@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
 
 namespace nodgate::terminal {
 
@@ -22,7 +23,7 @@ public:
     int size() const { return static_cast<int>(m_lines.size()); }
     const std::string& at(LineNumber number) const { return m_lines.at(number - begin()); }
 
-    void push(std::string line);
+    void push(std::string_view line);
     /// Drops all but the newest `count` lines.
     void keep(int count);
     /// Gives the lines new numbers that run up to `end`.

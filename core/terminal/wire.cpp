@@ -7,13 +7,6 @@ Error malformed(const std::string& what) {
                     "Open the run's terminal again; `nodgate transcript` has all of its output.");
 }
 
-void putNumber(std::string& out, std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) {
-        out += static_cast<char>(value | 0x80);
-    }
-    out += static_cast<char>(value);
-}
-
 void putBytes(std::string& out, std::string_view bytes) {
     putNumber(out, bytes.size());
     out += bytes;

@@ -19,7 +19,12 @@ constexpr char linkTag = 5;
 Error malformed(const std::string& what);
 
 /// Seven bits a byte, lowest first; the top bit says that more follow.
-void putNumber(std::string& out, std::uint64_t value);
+inline void putNumber(std::string& out, std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) {
+        out += static_cast<char>(value | 0x80);
+    }
+    out += static_cast<char>(value);
+}
 /// The size, then the bytes.
 void putBytes(std::string& out, std::string_view bytes);
 

@@ -85,6 +85,43 @@ private Q_SLOTS:
         }
     }
 
+    void areTheSameWhetherARowIsKeptEncodedOrAsCells() {
+        std::mt19937 random(10);
+        const auto upTo = [&random](unsigned end) { return static_cast<int>(random() % end); };
+        Grid encoded(3, 12);
+        Grid cells(3, 12);
+        Scrollback encodedPast;
+        Scrollback cellsPast;
+        for (int step = 0; step < 20'000; ++step) {
+            const int row = upTo(3);
+            const Position at{row, upTo(2) == 0 ? encoded.row(row).size() : upTo(13)};
+            const Style style{.background = Color::of(Color::Indexed, 1 + upTo(2))};
+            const int edit = upTo(8);
+            const int count = upTo(14);
+            for (const auto& [grid, past] : {std::pair{&encoded, &encodedPast}, {&cells, &cellsPast}}) {
+                if (edit < 3) {
+                    grid->put(at, std::string(1 + count % 4, 'a'), edit == 0 ? style : Style{}, {});
+                } else if (edit == 3) {
+                    grid->put(at, {.chars = {U'漢'}, .style = style, .width = 2});
+                } else if (edit == 4) {
+                    grid->markWrapped(row);
+                } else if (edit == 5) {
+                    grid->erase(row, at.col, count, {});
+                } else {
+                    grid->scroll(0, 3, count % 3 - 1, {}, past);
+                }
+            }
+            for (int each = 0; each < 3; ++each) {
+                cells.shift({each, 0}, 0, {}); // It moves nothing, but needs cells to do so.
+            }
+            QVERIFY(encoded.lines() == cells.lines());
+        }
+        QVERIFY(encodedPast.size() > 1000);
+        for (LineNumber number = encodedPast.begin(); number < encodedPast.end(); ++number) {
+            COMPARE_TEXT(encodedPast.at(number), cellsPast.at(number));
+        }
+    }
+
     void carryLongRunsAndRefuseAControlAnywhereInOne() {
         Emulator emulator;
         emulator.resize(2, 700);
