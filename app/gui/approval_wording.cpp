@@ -197,9 +197,11 @@ QVariantList ApprovalWording::pages() const {
         }
     };
     const bool runs = kind() == "command" || (kind() == "container" && !m_approval.has("direction"));
-    const QString what = runs                                       ? tr("Command, %1")
-                         : kind() == "gate"                         ? tr("Artifact, %1")
-                         : kind() == "request"                      ? tr("The agent's own words, %1")
+    const QString what = runs                  ? tr("Command, %1")
+                         : kind() == "gate"    ? tr("Artifact, %1")
+                         : kind() == "request" ? tr("The agent's own words, %1")
+                         : kind() == "browser"
+                             ? (m_approval["action"].str() == "submit" ? tr("Fields, %1") : tr("Details, %1"))
                          : kind() == "edit"                         ? tr("Change, %1")
                          : kind() == "sql"                          ? tr("Statements, %1")
                          : kind() == "http" || kind() == "response" ? tr("Body, %1")

@@ -59,7 +59,7 @@ private:
     void hoverMoveEvent(QHoverEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
-    bool interactive() const { return m_browser && m_browser->takenOver() && !m_frame.isNull(); }
+    bool interactive() const { return m_browser && m_browser->takesInput() && !m_frame.isNull(); }
     /// The frame's pixel that is nearest to this point of the view.
     QPoint pixelAt(const QPointF& point) const;
     void movePointer(const QSinglePointEvent& event);

@@ -99,6 +99,7 @@ Look lookOfReceipt(const Json& receipt) {
         {"skill", {"book", Tone::tr("Skill"), Tone::Accent}},
         {"placed", {"server", Tone::tr("Placed"), Tone::Accent}},
         {"link", {"link", Tone::tr("Link")}},
+        {"takeover", {"pointer", Tone::tr("Taken over"), Tone::Warn}},
         {"screenshot", {"camera", Tone::tr("Screenshot")}},
         {"claim", {"speech", Tone::tr("Unverified"), Tone::Warn}},
         {"node.start", {"play", Tone::tr("Started"), Tone::Accent}},
@@ -127,12 +128,16 @@ Look lookOfReceipt(const Json& receipt) {
     if (verdict == "allow" && kind == "message") {
         return {"speech", Tone::tr("Message"), Tone::Good};
     }
-    // These kinds show a verdict like any other, unless there is none or it lets them pass.
-    if (kind == "browser" && (verdict.empty() || verdict == "allow")) {
-        return {"globe", Tone::tr("Browser"), verdict.empty() ? Tone::Accent : Tone::Good};
+    if (kind == "link" && receipt["detail"].has("link")) {
+        return lookOfLink(receipt["detail"]["link"].str());
     }
-    if (kind == "container" && (verdict.empty() || verdict == "allow")) {
-        return {"box", Tone::tr("Container"), verdict.empty() ? Tone::Accent : Tone::Good};
+    if (kind == "takeover" && !receipt["detail"]["on"].boolean()) {
+        return {"globe", Tone::tr("Handed back")};
+    }
+    if (kind == "browser" || kind == "container") {
+        Look look = lookUp(looks, verdict.empty() ? kind : verdict);
+        look.glyph = verdict == "ask" || verdict == "deny" ? look.glyph : kind == "browser" ? "globe" : "box";
+        return look;
     }
     return lookUp(looks, looks.contains(kind) || verdict.empty() ? kind : verdict);
 }

@@ -2,8 +2,6 @@
 
 #include "app/gui/run_list.h"
 
-#include <QRegularExpression>
-
 namespace nodgate::gui {
 
 RunBrowser::RunBrowser(Connection& connection, Notice& notice) : m_connection(connection), m_notice(notice) {
@@ -11,19 +9,22 @@ RunBrowser::RunBrowser(Connection& connection, Notice& notice) : m_connection(co
 }
 
 void RunBrowser::setRun(const Json& run) {
-    // A frame may have told of a newer page than an unchanged record does.
-    if (run["id"] != m_run["id"] || run["browser"] != m_run["browser"]) {
-        setPage(run["browser"]);
+    if (const Json& page = run["browser"]; run["id"] != m_run["id"]) {
+        setPage(page);
+    } else if (page != m_run["browser"]) {
+        // A frame's address has its query, and the record's has not.
+        const bool same = m_address.substr(0, m_address.find_first_of("?#")) == page["url"].str();
+        setPage(same ? Json(page).set("url", m_address) : page);
     }
     m_run = run;
     Q_EMIT changed();
 }
 
 void RunBrowser::setPage(const Json& page) {
-    const QString url = shown(elided(page["url"].str(), 2000));
+    const std::string address = elided(page["url"].str(), 2000);
     const QString title = shown(elided(page["title"].str(), 300));
-    if (url != m_url || title != m_title) {
-        m_url = url;
+    if (address != m_address || title != m_title) {
+        m_address = address;
         m_title = title;
         Q_EMIT pageChanged();
     }
@@ -34,19 +35,19 @@ bool RunBrowser::open() const {
 }
 
 void RunBrowser::send(const Json& input) {
-    if (takenOver()) {
+    if (takesInput()) {
         m_connection.notify("browser.input", Json::object({{"run", runId()}, {"input", input}}));
     }
 }
 
 void RunBrowser::request(const Json& input) {
-    if (takenOver()) {
+    if (takesInput()) {
         m_connection.call("browser.input", Json::object({{"run", runId()}, {"input", input}}));
     }
 }
 
 void RunBrowser::sendText(const QString& text) {
-    constexpr std::size_t longestText = 64 << 10;
+    constexpr std::size_t longestText = 1 << 20;
     const std::string bytes = text.toStdString();
     if (bytes.size() > longestText) {
         m_notice.show(Tone::Bad, tr("Nothing was pasted: the text is larger than %1.\nPaste it in parts.")
@@ -62,11 +63,7 @@ void RunBrowser::takeOver(bool on) {
 }
 
 void RunBrowser::navigate(const QString& address) {
-    static const QRegularExpression scheme(R"(^[a-zA-Z][\w+.-]*:(?!\d+([/?#]|$)))");
-    if (const QString typed = address.trimmed(); !typed.isEmpty()) {
-        const QString url = typed.contains(scheme) ? typed : "https://" + typed;
-        request(Json::object({{"type", "navigate"}, {"url", url.toStdString()}}));
-    }
+    request(Json::object({{"type", "navigate"}, {"url", address.toStdString()}}));
 }
 
 void RunBrowser::go(const QString& step) {

@@ -13,6 +13,8 @@ class RunBrowser : public QObject {
     Q_PROPERTY(bool present READ present NOTIFY changed)
     Q_PROPERTY(bool open READ open NOTIFY changed)
     Q_PROPERTY(bool takenOver READ takenOver NOTIFY changed)
+    Q_PROPERTY(bool paused READ paused NOTIFY changed)
+    Q_PROPERTY(bool takesInput READ takesInput NOTIFY changed)
     Q_PROPERTY(QString url READ url NOTIFY pageChanged)
     Q_PROPERTY(QString title READ title NOTIFY pageChanged)
 
@@ -29,16 +31,17 @@ public:
     /// Whether it can be watched and taken over now.
     bool open() const;
     bool takenOver() const { return open() && m_run["browser"]["taken_over"].boolean(); }
-    QString url() const { return m_url; }
+    bool paused() const { return m_run["state"].str() == "paused"; }
+    bool takesInput() const { return takenOver() && !paused(); }
+    QString url() const { return shown(m_address); }
     QString title() const { return m_title; }
 
-    /// One `input` of `browser.input`. It is dropped unless the user has the browser.
+    /// One `input` of `browser.input`. It is dropped unless takesInput().
     void send(const Json& input);
     /// The same, for a text of any length that a page can take.
     void sendText(const QString& text);
 
     Q_INVOKABLE void takeOver(bool on);
-    /// An address with no scheme means HTTPS.
     Q_INVOKABLE void navigate(const QString& address);
     /// `step` is "back", "forward" or "reload".
     Q_INVOKABLE void go(const QString& step);
@@ -59,7 +62,7 @@ private:
     Connection& m_connection;
     Notice& m_notice;
     Json m_run;
-    QString m_url;
+    std::string m_address;
     QString m_title;
 };
 

@@ -16,7 +16,8 @@ bool namesVariable(const QString& address) {
 
 /// Scheme, host and port; empty where they cannot be told from the rest.
 QString originOfAddress(const QString& address) {
-    static const QRegularExpression origin(R"(^([a-zA-Z]+://)(?:[^/?#]*@)?([\w.:\[\]-]+)(?:[/?#]|$))");
+    static const QRegularExpression origin(
+        R"(^([a-zA-Z]+://)(?:[^/?#]*@)?((?:[\w.-]+|\[[\w:.]+\])(?::\d+)?)(?:[/?#]|$))");
     const QRegularExpressionMatch match = origin.match(address);
     return match.captured(1) + match.captured(2);
 }

@@ -126,7 +126,9 @@ void Timeline::add(int first, const Json::Array& page) {
                            QString::fromStdString(join({receipt["summary"].str(), receipt["rule"].str(),
                                                         join(detail["paths"].toStrings(), " ")},
                                                        " "))});
-        if (detail.has("method") && !detail.has("parent") && verdict != "ask") {
+        // A browser's form or file also passes the gate, as a request with a receipt of its own.
+        if (detail.has("method") && !detail.has("parent") && verdict != "ask" &&
+            receipt["kind"].str() != "browser") {
             m_traffic.addDecision(m_steps.back().host, verdict == "allow", detail["body_size"].integer());
             m_awaitingResult[receipt["seq"].integer()] = step;
         }

@@ -20,6 +20,7 @@ QString inWindowWords(QString text) {
     static const std::vector<std::pair<QRegularExpression, QString>> phrases = [] {
         const std::initializer_list<std::pair<const char*, QString>> table{
             {"start with --hide-exposed", Tone::tr("choose “Hide them and start” in New run")},
+            {"out of --write or", Tone::tr("out of “Writable paths” or")},
             {"with --copy", Tone::tr("under “Files to copy”")},
             {"with --read", Tone::tr("under “Read-only paths”")},
             {"out of --read, --write", Tone::tr("out of “Read-only paths”, “Writable paths”")},
@@ -32,7 +33,11 @@ QString inWindowWords(QString text) {
             {"add --runtime remote", Tone::tr("pick the Remote runtime")},
             {"add --runtime browser", Tone::tr("pick the Browser runtime")},
             {"Give --remote again", Tone::tr("Resume or fork it from More, and type the address again")},
-            {"^--remote names", Tone::tr("The address names")},
+            {"^--remote (names|is not a browser)", Tone::tr("The address \\1")},
+            {"^--browser-profile does", Tone::tr("A profile does")},
+            {"Give --image with one", Tone::tr("Under More, give an “Image”")},
+            {"with --cpus and --memory", Tone::tr("under “CPUs” and “Memory”")},
+            {"with --memory", Tone::tr("under “Memory”")},
             {"with --runtime sandbox,", Tone::tr("in the runtime sandbox,")},
             {"by --(resume|fork)", Tone::tr("in a \\1")},
             {", or use --force", {}},

@@ -29,21 +29,21 @@ Row {
     }
     GlyphButton {
         objectName: "pageBack"
-        enabled: bar.browser.takenOver
+        enabled: bar.browser.takesInput
         text: qsTr("Back")
         glyph: "back"
         onClicked: bar.browser.go("back")
     }
     GlyphButton {
         objectName: "pageForward"
-        enabled: bar.browser.takenOver
+        enabled: bar.browser.takesInput
         text: qsTr("Forward")
         glyph: "arrow"
         onClicked: bar.browser.go("forward")
     }
     GlyphButton {
         objectName: "pageReload"
-        enabled: bar.browser.takenOver
+        enabled: bar.browser.takesInput
         text: qsTr("Reload")
         glyph: "refresh"
         onClicked: bar.browser.go("reload")
@@ -53,7 +53,7 @@ Row {
 
         objectName: "pageAddress"
         width: bar.width - 4 * (camera.width + bar.spacing)
-        readOnly: !bar.browser.takenOver
+        readOnly: !bar.browser.takesInput
         font.family: Theme.mono
         font.pixelSize: Theme.body - 1
         inputMethodHints: Qt.ImhUrlCharactersOnly

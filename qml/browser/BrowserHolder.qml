@@ -6,8 +6,8 @@ Rectangle {
     id: holder
 
     required property RunBrowser browser
-    // Whether the page has the keyboard.
-    required property bool typing
+    // What to say while the user has the browser.
+    required property string hint
     readonly property color ink: browser.takenOver ? Theme.warn : Theme.accent
 
     objectName: "browserHolder"
@@ -35,9 +35,8 @@ Rectangle {
         x: who.x
         y: 28
         width: who.width
-        text: !holder.browser.takenOver ? qsTr("Your clicks and keys do not reach the page.")
-            : holder.typing ? qsTr("The agent waits. Keys go to the page; F6 leaves it.")
-            : qsTr("The agent waits. Click the page to type there.")
+        text: holder.browser.paused ? qsTr("The run is paused, and its browser with it.")
+            : holder.browser.takenOver ? holder.hint : qsTr("Your clicks and keys do not reach the page.")
         font.pixelSize: Theme.small
     }
     ActionButton {

@@ -13,7 +13,8 @@ Item {
         width: parent.width
         visible: tab.browser.open
         browser: tab.browser
-        typing: view.activeFocus
+        hint: view.activeFocus ? qsTr("The agent waits. Keys go to the page; F6 leaves it.")
+                               : qsTr("The agent waits. Click the page to type there.")
     }
     AddressBar {
         id: bar

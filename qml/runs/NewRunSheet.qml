@@ -19,6 +19,8 @@ Item {
         onActivated: sheet.app.startRun()
     }
     Scroller {
+        id: scroller
+
         objectName: "formScroller"
         anchors.top: parent.top
         anchors.bottom: rule.top
@@ -68,11 +70,29 @@ Item {
                     choices: sheet.form.runtimes
                     chosenKey: sheet.form.runtime
                     Accessible.name: qsTr("Runtime")
-                    onPicked: (key) => sheet.form.runtime = key
+                    onPicked: (key) => {
+                        sheet.form.runtime = key;
+                        placeFields.wanted = placeFields.visible;
+                    }
                 }
                 PlaceFields {
+                    id: placeFields
+
+                    // They stand below all the cards, which in a small window is out of view.
+                    property bool wanted: false
+
                     place: sheet.form.place
                     runtime: sheet.form.runtime
+
+                    Connections {
+                        function onAfterAnimating(): void {
+                            const end = placeFields.mapToItem(scroller.contentItem, 0, placeFields.height + 12);
+                            scroller.contentY = Math.max(scroller.contentY, end.y - scroller.height);
+                            placeFields.wanted = false;
+                        }
+
+                        target: placeFields.wanted ? sheet.Window.window : null
+                    }
                 }
                 MoreOptions {
                     options: sheet.form.options

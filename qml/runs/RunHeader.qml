@@ -140,18 +140,6 @@ ColumnLayout {
         text: header.run.linkLost ? qsTr("The link to %1 is lost, so the agent is cut off from the network. nodgate is reconnecting.").arg(header.run.remote) : ""
     }
     Callout {
-        objectName: "browserHeld"
-        Layout.fillWidth: true
-        tone: Tone.Warn
-        text: header.run.browser.takenOver && header.run.tab !== CurrentRun.BrowserTab ? qsTr("You have the browser. The agent waits for it.") : ""
-
-        ActionButton {
-            objectName: "handBack"
-            text: qsTr("Hand back")
-            onClicked: header.run.browser.takeOver(false)
-        }
-    }
-    Callout {
         objectName: "auditMode"
         Layout.fillWidth: true
         tone: Tone.Warn

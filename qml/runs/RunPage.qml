@@ -83,8 +83,18 @@ Item {
         anchors.top: tabs.bottom
         width: parent.width
     }
-    Item {
+    // Below the tabs, which then stay where they are.
+    BrowserHolder {
+        id: holder
+
         anchors.top: rule.bottom
+        width: parent.width
+        visible: page.run.browser.takenOver && page.run.tab !== CurrentRun.BrowserTab
+        browser: page.run.browser
+        hint: qsTr("The agent waits until you hand it back.")
+    }
+    Item {
+        anchors.top: holder.visible ? holder.bottom : rule.bottom
         anchors.bottom: parent.bottom
         width: parent.width
 
