@@ -49,11 +49,43 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("cardTarget"), "Run DROP at db:5432");
         list(ui, "websocket", "Message from wss://db", {});
         VERIFY_CONTAINS(ui.text("cardTarget"), "Take a WebSocket message from");
+        list(ui, "browser", "notes.txt", Json::object({{"action", "upload"}}));
+        COMPARE_TEXT(ui.text("cardTarget"), "Upload a file to db:5432\n");
+        list(ui, "browser", "a.zip", Json::object({{"action", "download"}, {"id", "another"}}));
+        COMPARE_TEXT(ui.text("cardTarget"), "Download a file from db:5432\n");
         list(ui, "edit", "-old\n+new", Json::object({{"paths", Json::array({"a.txt", "b.txt"})}}));
         VERIFY_CONTAINS(ui.text("card"), "Edit 2 files");
         VERIFY_CONTAINS(ui.text("cardFacts"), "a.txt, b.txt");
         COMPARE_TEXT(ui.text("payload"), "-old\n+new\n");
         QVERIFY(!ui.item("scope:repo")->isEnabled());
+    }
+
+    void aCommandInAContainerAsksAndCanBecomeARule() {
+        const test::Podman podman;
+        test::Home home;
+        home.environment.insert(podman.environment().begin(), podman.environment().end());
+        const std::string id =
+            podman.output({"run", "--detach", "--name=api", "--network=none", "--ulimit=nofile=1024",
+                           "--ulimit=nproc=4096", test::Podman::image, "sleep", "600"});
+        const auto remove = qScopeGuard([&] { podman.output({"rm", "--force", "--time=0", "api"}); });
+        const fs::path policy =
+            home.write("p.yaml", "version: 1\ncontainers: {names: [api], default: ask}\n");
+        home.start("nodgate mcp call container_exec container=api 'argv=[\"cat\",\"notes\"]'",
+                   {"--policy", policy});
+        const test::Driver ui(home);
+        ui.waitForText("cardTarget", "Run a command in the container api\n");
+        VERIFY_CONTAINS(ui.text("cardFacts"), id.substr(0, 12));
+        COMPARE_TEXT(ui.text("payload"), "cat notes\n");
+        ui.click("deny");
+        ui.click("activityTab");
+        ui.click("topic:Denied");
+        ui.waitForText("activity", "Run in api: cat notes");
+        ui.item("activity")->forceActiveFocus();
+        ui.press(Qt::Key_Home);
+        ui.type("r");
+        ui.waitForText("policyYaml", "match: cat notes");
+        VERIFY_CONTAINS(ui.text("policyYaml"), "exact: true");
+        ui.waitForText("policyState", "Valid");
     }
 
     void noTextImitatesACardOrPushesItsButtonsAway() {

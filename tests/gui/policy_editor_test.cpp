@@ -26,6 +26,31 @@ class PolicyEditorTest : public QObject {
     }
 
 private Q_SLOTS:
+    void editsWhatABrowserAndTheGatewayMayDo() {
+        const test::Home home;
+        const fs::path file = home.write(
+            "p.yaml",
+            "browser:\n  rules: [{host: shop.test, actions: [submit], verdict: deny}]\n"
+            "containers:\n  names: [api]\n  rules:\n    - {match: ls, exact: true, verdict: allow}\n");
+        const test::Driver ui(home);
+        showEditor(ui);
+        ui.click("openPolicy");
+        pick(ui, file);
+        ui.waitForText("policyYaml", "shop.test");
+        ui.click("rule:browser.rules[0]/cell:verdict/choice:allow");
+        ui.click("cell:browser.upload/choice:deny");
+        attempt(ui, "json", "{\"kind\":\"browser\",\"action\":\"submit\",\"url\":\"https://shop.test/\"}",
+                "Allow\nbrowser.rules[0]");
+        attempt(ui, "json", "{\"kind\":\"browser\",\"action\":\"upload\",\"url\":\"https://shop.test/\"}",
+                "Deny\nbrowser.upload");
+        VERIFY_LACKS(ui.text("rule:containers.rules[0]"), "Also in the YAML");
+        ui.click("cell:containers.default/choice:ask");
+        attempt(ui, "json", "{\"kind\":\"container\",\"container\":\"api\",\"argv\":[\"ls\",\"-l\"]}",
+                "Ask\ncontainers.default");
+        ui.click("rule:containers.rules[0]/cell:exact/choice:false");
+        ui.waitForText("trialResult", "Allow\ncontainers.rules[0]");
+    }
+
     void theFormAndTheTextStayInStep() {
         const test::Home home;
         home.write("team/base.yaml", "extends: strict\n");

@@ -132,6 +132,10 @@ private Q_SLOTS:
             .set("warnings", Json::strings({hostile("warning")}));
         bundle::Report report;
         addHostileReceipts(report);
+        report.addReceipt(hostileFields("screenshot.", {"summary"})
+                              .set("seq", 4)
+                              .set("kind", "screenshot")
+                              .set("detail", hostileFields("screenshot.", {"file"})));
         const std::string patch =
             join({"diff " + hostile("file"), "--- " + hostile("old"), "@@ " + hostile("hunk"),
                   "+" + hostile("added"), "-" + hostile("removed"), " " + hostile("kept")},
