@@ -118,6 +118,9 @@ void FarLink::execEnded(const Failure& failure, int status) {
     m_exec.reset();
     if (m_over) {
         left();
+    } else if (status == provider::machineGoneStatus) {
+        m_machineGone = true;
+        giveUp(*failure);
     } else if (status == far::goneStatus) {
         giveUp(cannotStart(m_lease.target.text() + " has lost the run: " + failure->what()));
     } else if (m_bridged) {

@@ -21,6 +21,7 @@ public:
             Handlers handlers);
 
     bool up() const { return m_up; }
+    bool machineGone() const { return m_machineGone; }
     void send(std::string_view type, Json members = Json::object());
     /// Gives the bridge a copy of the descriptor.
     void hand(const char* kind, int descriptor, Json members = Json::object());
@@ -50,6 +51,7 @@ private:
     bool m_wasUp = false;
     bool m_bridged = false; ///< The bridge has a connection, up or not.
     bool m_over = false;
+    bool m_machineGone = false;
     int m_attempts = 0;
     loop::Callback m_left;
     loop::Timer m_retry;

@@ -60,12 +60,15 @@ void Outpost::leave(const Failure& unfetched) {
     m_renewal.reset();
     m_call.reset();
     m_reports.mirrored(nullptr);
-    const bool keep = unfetched && !m_lease.work.empty();
-    if (keep) {
+    const bool unsaved = unfetched && !m_lease.work.empty();
+    const bool keep = unsaved && !m_link->machineGone();
+    if (unsaved) {
         m_journal.add({.kind = "link",
                        .summary = std::string("The last files were not fetched: ") + unfetched->what(),
                        .by = "nodgate"});
-        m_reports.warn(leftBehind(m_lease, m_journal.run()) + " The cause: " + describe(*unfetched));
+        m_reports.warn(
+            (keep ? leftBehind(m_lease, m_journal.run()) : "The agent's last changes may be lost.") +
+            " The cause: " + describe(*unfetched));
     }
     // Later, since the caller may be the mirror or the link.
     loop::post(m_lifetime.bind([this, keep] {

@@ -40,7 +40,8 @@ void ProviderCall::finish() {
     if (status != 0) {
         const std::string errors = m_errors.text(4000);
         // A provider's own failure ends with its remedy, on a line of its own.
-        const std::size_t last = status == provider::failureStatus ? errors.rfind('\n') : std::string::npos;
+        const bool own = status == provider::failureStatus || status == provider::machineGoneStatus;
+        const std::size_t last = own ? errors.rfind('\n') : std::string::npos;
         const std::string cause = revealed(replaced(replaced(errors.substr(0, last), "\r", ""), "\n", " "));
         const std::string silent =
             m_what + (m_late ? " took too long" : " ended with status " + std::to_string(status));

@@ -13,6 +13,8 @@ public:
     Visit(Lease lease, runtime::Environment environment, RunFolder folder)
         : m_lease(std::move(lease)), m_environment(std::move(environment)), m_folder(std::move(folder)) {}
 
+    bool machineGone() const { return m_link && m_link->machineGone(); }
+
     void fetch(const Outcome& done) {
         begin(done);
         const auto changed = [this](bool up, const std::string& cause) {
@@ -129,8 +131,8 @@ void salvage(Run& run, FarWork work, const runtime::Environment& environment, co
                               [after](const Failure& unsaved, const Snapshot&) { after(unsaved); });
             });
         },
-        [&run, target, expired, destroy, done](const Failure& failure) {
-            if (!failure || expired) {
+        [&run, visit, target, expired, destroy, done](const Failure& failure) {
+            if (!failure || expired || visit->machineGone()) {
                 destroy();
                 return;
             }

@@ -84,9 +84,8 @@ Error explain(const Place& place, std::string_view errors) {
 }
 
 Error podGone() {
-    return cannotStart(
-        "the run's pod is gone",
-        "It was deleted or evicted, or its time to live ran out. Resume the run to get a new one.");
+    return cannotStart("the run's pod is gone", "It was deleted, evicted or out of memory, or its time to "
+                                                "live ran out. Resume the run to get a new one.");
 }
 
 bool isLogLine(std::string_view line) {

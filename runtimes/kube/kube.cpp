@@ -130,8 +130,22 @@ public:
         const Kubectl kubectl(Place::of(lease.target));
         // kubectl asks for a terminal only where its own input is one.
         const Fd terminal = pty && ::isatty(STDIN_FILENO) == 0 ? terminalOfInput() : Fd();
-        return kubectl.exec(podOf(kubectl, lease), command, pty,
-                            {.input = terminal ? terminal.get() : STDIN_FILENO, .errors = errors});
+        try {
+            return kubectl.exec(podOf(kubectl, lease), command, pty,
+                                {.input = terminal ? terminal.get() : STDIN_FILENO, .errors = errors});
+        } catch (const Error& error) {
+            // Only the API's word counts: a kubelet that has just restarted may not find a living container.
+            if (error.what() != std::string_view(podGone().what())) {
+                throw;
+            }
+            const Json::Array found = podsOf(kubectl, lease.run);
+            const std::optional<std::string> why = whyEnded(found.empty() ? Json() : found.front());
+            if (!why) {
+                throw cannotStart("the node does not find the run's pod", "Try again in a moment.");
+            }
+            writeAll(STDERR_FILENO, revealed(error.what() + *why) + "\n" + error.remedy() + "\n");
+            return provider::machineGoneStatus;
+        }
     }
 
     /// A dropped stream looks like the end of the input in the pod, so the size is checked there.

@@ -117,6 +117,20 @@ bool hasStarted(const Json& pod, const Json& podEvents, int seconds) {
     return false;
 }
 
+std::optional<std::string> whyEnded(const Json& pod) {
+    const Json& status = pod["status"];
+    if (status["phase"].str() == "Failed") {
+        std::string why = reasonIn(status);
+        for (const Json& container : status["containerStatuses"].items()) {
+            why = why.empty() ? container["state"]["terminated"]["reason"].str() : why;
+        }
+        return why.empty() ? "" : ": " + why;
+    }
+    const bool ended =
+        pod.isNull() || pod["metadata"].has("deletionTimestamp") || status["phase"].str() == "Succeeded";
+    return ended ? std::optional<std::string>("") : std::nullopt;
+}
+
 Json::Array podsOf(const Kubectl& kubectl, const std::string& run) {
     return kubectl.list(pods, std::string("?labelSelector=") + runLabelName + "%3D" + run).items();
 }

@@ -8,6 +8,8 @@ namespace nodgate::provider {
 constexpr int interfaceVersion = 1;
 /// The exit status of a provider's own failure.
 constexpr int failureStatus = 125;
+/// That of an `exec` which knows that the machine is gone for good, with its files.
+constexpr int machineGoneStatus = 69;
 /// The most that either side reads of one message.
 constexpr std::size_t largestMessage = 1 << 20;
 /// Holds `create`'s handle, for the other verbs, where it is known.
