@@ -23,7 +23,9 @@ inline bool onDedicatedMachine() {
 inline void addRuntimeRows(std::initializer_list<const char*> runtimes = {"sandbox", "container", "worktree",
                                                                           "host", "remote", "browser"}) {
     QTest::addColumn<QString>("runtime");
-    for (const char* runtime : runtimes) {
+    // For a row that is too slow to run every time, such as remote-k8s.
+    const std::string only = nodgate::environmentValue("NODGATE_TEST_ROW");
+    for (const char* runtime : only.empty() ? std::vector(runtimes) : std::vector{only.c_str()}) {
         QTest::newRow(runtime) << runtime;
     }
     nodgate::test::Home::containersByDefault = [] { return currentRuntime() == "container"; };

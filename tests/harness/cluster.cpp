@@ -3,6 +3,7 @@
 #include "core/base/paths.h"
 #include "core/base/text.h"
 #include "runtimes/process/child.h"
+#include "tests/harness/far_side.h"
 
 #include <unistd.h>
 
@@ -39,6 +40,23 @@ std::string kubeconfig(const Json& started, const fs::path& certificate) {
 - {name: untrusted, context: {cluster: untrusted, user: developer}}
 )";
 }
+
+class KubeFarSide : public FarSide {
+public:
+    std::vector<std::string> options() const override {
+        return {"--remote", m_target, "--image", Cluster::image};
+    }
+    void equip(std::map<std::string, std::string>& environment) const override {
+        m_cluster.equip(environment);
+    }
+
+private:
+    Cluster m_cluster;
+    std::string m_target = m_cluster.space("suite");
+};
+
+[[maybe_unused]] const bool kubeRowAdded =
+    FarSide::add("remote-k8s", [] { return std::make_unique<KubeFarSide>(); });
 
 } // namespace
 
@@ -82,6 +100,20 @@ Cluster::Cluster() {
 
 Cluster::~Cluster() {
     finish(m_process);
+}
+
+void Cluster::equip(std::map<std::string, std::string>& environment) const {
+    if (environment.contains("PATH")) {
+        environment["PATH"].insert(0, m_folder.path() / "bin:");
+    }
+    environment.insert(m_environment.begin(), m_environment.end());
+}
+
+void Cluster::dropConnections() {
+    m_process.write("drop\n");
+    if (!m_process.waitForReadyRead(60'000) || m_process.readAllStandardOutput().trimmed().toInt() == 0) {
+        throw refused("the cluster had no connection to drop");
+    }
 }
 
 std::string Cluster::space(const std::string& name) const {

@@ -22,6 +22,10 @@ public:
 
     /// PATH and KUBECONFIG. The other contexts are admin, nobody, expired, anonymous and untrusted.
     const std::map<std::string, std::string>& environment() const { return m_environment; }
+    /// Adds the same to an environment that may have a PATH of its own.
+    void equip(std::map<std::string, std::string>& environment) const;
+    /// Cuts every connection to the API server that is open now.
+    void dropConnections();
 
     /// Makes a namespace at the restricted Pod Security level, and returns its target. NetworkPolicies
     /// are enforced there unless the name begins with "lax"; with "dark", pods have no network at all.

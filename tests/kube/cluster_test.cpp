@@ -301,7 +301,8 @@ private Q_SLOTS:
         // A pod that is slow to go keeps its policy, however its end came.
         holdPod("lax", true);
         QCOMPARE(execute(verb("renew", "lax", {"1"})).status, 0);
-        await([&] { return shell("lax", "true").status == 125; }, "the end of the pod");
+        await([&] { return shell("lax", "true").status == provider::machineGoneStatus; },
+              "the end of the pod");
         VERIFY_CONTAINS(m_cluster->objects("lax"), "networkpolicy");
         holdPod("lax", false);
     }
@@ -309,7 +310,8 @@ private Q_SLOTS:
     void keepsThePolicyUntilThePodIsGone() {
         holdPod("dark", true);
         const std::shared_future<Outcome> destroyed = inBackground(verb("destroy", "dark"));
-        await([&] { return shell("dark", "true").status == 125; }, "the end of the pod");
+        await([&] { return shell("dark", "true").status == provider::machineGoneStatus; },
+              "the end of the pod");
         COMPARE_TEXT(m_cluster->objects("dark"),
                      "pod/" + machine("dark").handle + "\nnetworkpolicy.networking.k8s.io/nodgate-one\n");
         holdPod("dark", false);
@@ -326,7 +328,7 @@ private Q_SLOTS:
         for (const Command& command :
              {withHandle, verb("renew", "abandoned", {"60"}), verb("exec", "abandoned", {"--", "true"})}) {
             const Outcome outcome = execute(command);
-            QCOMPARE(outcome.status, 125);
+            QCOMPARE(outcome.status, command.arguments.at(1) == "exec" ? provider::machineGoneStatus : 125);
             COMPARE_TEXT(split(outcome.err, '\n').front(), "the run's pod is gone");
         }
     }

@@ -120,6 +120,17 @@ private Q_SLOTS:
         VERIFY_CONTAINS(faultOf("null", "[]", 0), "was deleted");
     }
 
+    void saysWhyAPodEnded() {
+        const auto why = [](const char* pod) { return kube::whyEnded(Json::parse(pod)).value_or("lives"); };
+        COMPARE_TEXT(why(R"({"status":{"phase":"Running"}})"), "lives");
+        COMPARE_TEXT(why("null"), "");
+        COMPARE_TEXT(why(R"({"status":{"phase":"Failed","reason":"Evicted","message":"No disk."}})"),
+                     ": No disk.");
+        COMPARE_TEXT(
+            why(R"({"status":{"phase":"Failed","containerStatuses":[{"state":{"terminated":{"reason":"OOMKilled"}}}]}})"),
+            ": OOMKilled");
+    }
+
     void warnsOfWhatAdmissionAdds() {
         const Json asked = kube::runJob("one", kube::completed({.image = "a"}), 0, 1)["spec"]["template"];
         QVERIFY(kube::additions(asked, asked).empty());

@@ -2,7 +2,8 @@
 
 PROGRAMS is the conda environment of Kubernetes and etcd. FOLDER holds rootfs.tar, which becomes the
 image, and receives ca.crt and the logs. Once pods can start, one line of JSON gives the port on this
-machine's loopback and each user's token. Everything ends when standard input does.
+machine's loopback and each user's token. Each line of standard input cuts the open connections,
+and is answered with their number. Everything ends when that input does.
 """
 
 import json
@@ -25,11 +26,12 @@ def main() -> None:
     door = socket.create_server(("127.0.0.1", 0))
     walls.enter(programs, folder)
 
-    def end_with_input() -> None:
-        sys.stdin.read()
+    def follow_input() -> None:
+        for _ in sys.stdin:
+            print(relay.drop_all(), flush=True)
         os._exit(0)
 
-    threading.Thread(target=end_with_input, daemon=True).start()
+    threading.Thread(target=follow_input, daemon=True).start()
     tokens = {user: secrets.token_hex(16) for user in ("admin", "developer", "nobody")}
     api = Api(tokens["admin"])
     node.start(api, tokens)
