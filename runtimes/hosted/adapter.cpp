@@ -1,9 +1,12 @@
 #include "runtimes/hosted/adapter.h"
 
+#include "core/base/fd.h"
 #include "core/base/text.h"
 #include "runtimes/hosted/furnish.h"
 #include "runtimes/hosted/network.h"
 #include "runtimes/hosted/relay.h"
+
+#include <unistd.h>
 
 #include <thread>
 
@@ -142,13 +145,18 @@ std::string Adapter::idOf(const provider::Lease& lease) {
     }
     const std::vector<std::string> ids = m_service->find(lease.run);
     if (ids.empty() || !isIdentifier(ids.front())) {
-        throw gone(m_service->account());
+        throw Gone(m_service->account());
     }
     return ids.front();
 }
 
 int Adapter::exec(const provider::Lease& lease, const std::vector<std::string>& command, bool pty) {
-    m_service->open(idOf(lease));
+    try {
+        m_service->open(idOf(lease));
+    } catch (const Gone& error) {
+        writeAll(STDERR_FILENO, error.what() + ("\n" + error.remedy()) + "\n");
+        return provider::machineGoneStatus;
+    }
     return relay(*m_service, command, pty);
 }
 

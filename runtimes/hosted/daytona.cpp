@@ -92,7 +92,7 @@ public:
         };
         const Reply idle = post("/autostop/" + minutes);
         if (idle.status == 404) {
-            throw gone(m_account);
+            throw Gone(m_account);
         }
         m_account.expect("renew the sandbox", idle);
         m_account.expect("renew the sandbox", post("/last-activity"));
@@ -203,10 +203,13 @@ private:
         const auto deadline = std::chrono::steady_clock::now() + longestChange;
         for (int pauseMs = 50;; pauseMs = std::min(2 * pauseMs, 1000)) {
             const std::optional<Json> sandbox = describe(id);
-            if (!sandbox || isAmong((*sandbox)["state"], {"stopped", "archived", "paused"})) {
-                throw gone(m_account);
+            if (!sandbox) {
+                throw Gone(m_account);
             }
             const Json& state = (*sandbox)["state"];
+            if (isAmong(state, {"stopped", "archived", "paused"})) {
+                throw cannotStart("Daytona's sandbox is " + state.str(), "Start it there, or stop the run.");
+            }
             if (state.str() == "started" || (whileSaving && state.str() == "snapshotting")) {
                 return *sandbox;
             }

@@ -78,7 +78,7 @@ public:
         }
         const std::optional<Json> sandbox = describe(id);
         if (!sandbox) {
-            throw gone(m_account);
+            throw Gone(m_account);
         }
         return parseInteger((*sandbox)["metadata"][firstEndLabel].str()).value_or(0) >
                nowMs() + 1000 * seconds;
@@ -95,7 +95,7 @@ public:
     Facts open(const std::string& id) override {
         const std::optional<Json> sandbox = describe(id);
         if (!sandbox) {
-            throw gone(m_account);
+            throw Gone(m_account);
         }
         const std::string& token = (*sandbox)["envdAccessToken"].str();
         m_account.conceal(token);

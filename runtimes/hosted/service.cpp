@@ -7,10 +7,9 @@
 
 namespace nodgate::hosted {
 
-Error gone(const Account& account) {
-    return cannotStart(account.names().service + " has no running sandbox for this run",
-                       "It was removed, or its time ran out. Start the run again.");
-}
+Gone::Gone(const Account& account)
+    : Error(Kind::CannotStart, account.names().service + " has no running sandbox for this run",
+            "It was removed, or its time ran out. Start the run again.") {}
 
 bool passOn(int socket, std::string_view bytes) {
     while (!bytes.empty()) {

@@ -56,8 +56,12 @@ public:
 std::unique_ptr<Service> makeE2b();
 std::unique_ptr<Service> makeDaytona();
 
-/// The error for a sandbox that the service no longer has.
-Error gone(const Account& account);
+/// The service no longer has the sandbox.
+class Gone : public Error {
+public:
+    explicit Gone(const Account& account);
+};
+
 /// Writes to a socket. False where its reader has left.
 bool passOn(int socket, std::string_view bytes);
 
