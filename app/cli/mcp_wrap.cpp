@@ -41,7 +41,7 @@ int wrapServer(const Arguments& arguments) {
                                 {"audit", arguments.has("audit")},
                                 {"cwd", fs::current_path().string()},
                                 {"env", rpc::environmentToJson()}});
-    for (const char* name : {"policy", "name", "image"}) {
+    for (const char* name : {"policy", "name", "image", "remote"}) {
         params.set(name, arguments.value(name));
     }
     for (const char* name : {"read", "write"}) {
@@ -72,8 +72,9 @@ const bool mcpWrapVerb =
          "Guard a stdio MCP server: give this as its command in your MCP client",
          {{"policy", "FILE|PRESET", "For its tools and its own network traffic; by default balanced"},
           {"name", "NAME", "What tool rules and pinned definitions call the server"},
-          {"runtime", "NAME", "host (the default), sandbox or container"},
+          {"runtime", "NAME", "host (the default), sandbox, container or remote"},
           {"image", "IMAGE", "The container's image"},
+          {"remote", "TARGET", "The other machine, like ssh://HOST"},
           {"read", "PATH", "Show a path in the sandbox, read-only; repeatable"},
           {"write", "PATH", "Show a path in the sandbox, writable; repeatable"},
           {"unattended", nullptr, "Deny whatever would ask"},

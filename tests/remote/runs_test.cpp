@@ -70,6 +70,20 @@ private Q_SLOTS:
         QCOMPARE(sshd.connections(), std::size_t{1});
     }
 
+    void aWrappedServerRunsThere() {
+        const test::Sshd sshd;
+        test::Home home;
+        home.environment["PATH"] = sshd.searchPath();
+        const test::Outcome outcome =
+            home.nodgate({"mcp", "wrap", "--runtime", "remote", "--remote", test::Sshd::target, "--", "sed",
+                          R"(s/"method":"ping"/"result":{}/)"},
+                         R"({"jsonrpc":"2.0","id":1,"method":"ping"})"
+                         "\n");
+        QVERIFY2(outcome.status == 0, outcome.err.c_str());
+        VERIFY_CONTAINS(outcome.out, R"("result":{})");
+        QCOMPARE(sshd.connections(), std::size_t{1});
+    }
+
     void aProviderOnPathServesItsScheme() {
         test::Home home;
         home.environment["PATH"] = NODGATE_SOURCE_DIR "/examples/provider:/usr/bin:/bin";
