@@ -39,7 +39,8 @@ std::optional<Lease> Lease::load(const RunFolder& folder) {
                 stored["folder"].str(),
                 stored["expires_ms"].integer()};
     for (const Json& each : stored["work"].items()) {
-        lease.work.push_back({each["local"].str(), each["far"].str(), true, each["workspace"].boolean()});
+        lease.work.push_back({each["local"].str(), each["far"].str(), each["comes_back"].boolean(),
+                              each["workspace"].boolean()});
     }
     return lease;
 }
@@ -47,8 +48,10 @@ std::optional<Lease> Lease::load(const RunFolder& folder) {
 void Lease::save(const RunFolder& runFolder) const {
     Json folders = Json::array();
     for (const Mirrored& each : work) {
-        folders.push(Json::object(
-            {{"local", each.local.string()}, {"far", each.far.string()}, {"workspace", each.workspace}}));
+        folders.push(Json::object({{"local", each.local.string()},
+                                   {"far", each.far.string()},
+                                   {"comes_back", each.comesBack},
+                                   {"workspace", each.workspace}}));
     }
     runFolder.save(leaseFile, Json::object({{"target", target.text()},
                                             {"name", name},

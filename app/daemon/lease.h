@@ -14,7 +14,8 @@ struct Lease {
     std::string handle;
     std::string folder;
     std::int64_t expiresMs = 0;
-    /// What comes back. Empty until an agent may have changed it.
+    /// All that was copied there, since what lies in another folder must not come back with it.
+    /// Empty until an agent may have changed any of it.
     std::vector<Mirrored> work;
 
     static Lease create(const std::string& run, const std::string& target);

@@ -3,9 +3,17 @@
 #include "app/daemon/methods.h"
 #include "app/daemon/review.h"
 #include "app/daemon/runtimes.h"
+#include "app/daemon/salvage.h"
 
 namespace nodgate::server {
 namespace {
+
+Json withUnfetchedWork(const Run& run, Json reply) {
+    if (const std::string sentence = unfetchedWork(run); !sentence.empty()) {
+        addWarning(reply, sentence);
+    }
+    return reply;
+}
 
 void sendDiff(const Invocation& in) {
     in.inTurn([params = in.params](Run& run, const Call& call) {
@@ -17,9 +25,9 @@ void sendDiff(const Invocation& in) {
                 if (params["review"].boolean()) {
                     noteReviewed(run, diff.tree);
                 }
-                call.reply(
-                    Json::object({{"files", diff.files}, {"warnings", diff.warnings}, {"tree", diff.tree}}),
-                    diff.patch);
+                const Json head =
+                    Json::object({{"files", diff.files}, {"warnings", diff.warnings}, {"tree", diff.tree}});
+                call.reply(withUnfetchedWork(run, head), diff.patch);
             });
         });
     });
@@ -38,17 +46,26 @@ void landRun(const Invocation& in) {
     in.requirePerson();
     in.inTurn([params = in.params, by = in.connection.identity](Run& run, const Call& call) {
         run.recallSecrets(environmentFromJson(params["env"]));
-        land(run, params, by,
-             [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
+        land(run, params, by, [&run, call](const Failure& failure, const Json& result) {
+            failure ? call.fail(*failure) : call.attempt([&] { call.reply(withUnfetchedWork(run, result)); });
+        });
     });
 }
 
 void rewindRun(const Invocation& in) {
     in.requirePerson();
     in.inTurn([params = in.params, by = in.connection.identity](Run& run, const Call& call) {
-        run.recallSecrets(environmentFromJson(params["env"]));
-        rewind(run, params["checkpoint"].str(), by,
-               [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
+        const runtime::Environment environment = environmentFromJson(params["env"]);
+        const auto goBack = [&run, checkpoint = params["checkpoint"].str(), by, call] {
+            rewind(run, checkpoint, by,
+                   [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
+        };
+        run.recallSecrets(environment);
+        // Files that were fetched later would undo the rewind.
+        salvage(run, FarWork::Fetch, environment, by,
+                [call, goBack](const Failure& failure, const std::string& /*loss*/) {
+                    failure ? call.fail(refused(failure->what(), failure->remedy())) : call.attempt(goBack);
+                });
     });
 }
 
@@ -62,7 +79,8 @@ void removeRun(const Invocation& in) {
                       "`nodgate workflow rm " + owner +
                           "` removes all of it. With --force, the workflow can no longer be proved.");
     }
-    if (!run.finished() && !force) {
+    // One that an earlier daemon left has its exit code already, while this one seals it.
+    if (!run.finished() && run.record()["exit_code"].isNull() && !force) {
         throw refused("run " + run.id() + " has not ended", "Stop it first, or use --force.");
     }
     run.stop(in.connection.identity);

@@ -111,9 +111,12 @@ void refuseSettled(const Json& params, const char* verb, const std::vector<const
 }
 
 void restartRun(Supervisor& supervisor, Run& run, const Json& params, const std::string& by,
-                const Call& call) {
+                const std::string& warning, const Call& call) {
     supervisor.requireOpen();
     Plan plan = planAfter(run, params, supervisor.services());
+    if (!warning.empty()) {
+        plan.warnings.push_back(warning);
+    }
     plan.requireSameHiding(run.workspaces().all());
     withCredentials(supervisor, std::move(plan), call, [&supervisor, &run, by, call](Plan& supplied) {
         supervisor.requireOpen();
@@ -130,11 +133,12 @@ void resumeEnded(const Invocation& in) {
     inTurn(in.supervisor.find(in.params["resume"].str()), in.call,
            [&supervisor = in.supervisor, params = in.params, by = in.connection.identity](Run& run,
                                                                                           const Call& call) {
-               salvage(run, FarWork::Fetch, environmentFromJson(params["env"]), by,
-                       [&supervisor, &run, params, by, call](const Failure& failure) {
-                           failure ? call.fail(*failure)
-                                   : call.attempt([&] { restartRun(supervisor, run, params, by, call); });
-                       });
+               salvage(
+                   run, FarWork::Fetch, environmentFromJson(params["env"]), by,
+                   [&supervisor, &run, params, by, call](const Failure& failure, const std::string& loss) {
+                       failure ? call.fail(*failure)
+                               : call.attempt([&] { restartRun(supervisor, run, params, by, loss, call); });
+                   });
            });
 }
 
@@ -159,6 +163,9 @@ void forkRun(const Invocation& in) {
                             "Fork a run of a git repository, with --runtime sandbox, container or worktree.");
                     }
                     plan.requireSameHiding(parent.workspaces().all());
+                    if (const std::string far = unfetchedWork(parent); !far.empty() && checkpoint.empty()) {
+                        plan.warnings.push_back(far);
+                    }
                     const Json source = checkpoint.empty() ? parent.checkpoints().list().items().back()
                                                            : parent.checkpoints().find(checkpoint);
                     plan.fork = Json::object({{"from", parent.id() + "@" + source["id"].str()},

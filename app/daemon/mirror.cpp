@@ -1,6 +1,6 @@
 #include "app/daemon/mirror.h"
 
-#include <sys/mman.h>
+#include "runtimes/process/memory_file.h"
 
 #include <algorithm>
 
@@ -8,14 +8,6 @@ namespace nodgate::server {
 namespace {
 
 constexpr int mirrorMinutes = 60;
-
-Fd emptyMemory() {
-    Fd file(::memfd_create("mirror", MFD_CLOEXEC));
-    if (!file) {
-        throw systemError("cannot keep track of mirrored files");
-    }
-    return file;
-}
 
 fs::path withoutLastSlash(const fs::path& path) {
     return path.has_filename() ? path : path.parent_path();
@@ -108,9 +100,9 @@ void Mirror::startWorker() {
     Json folders = Json::array();
     for (Folder& folder : m_folders) {
         if (task.covers(folder)) {
-            folder.memory = folder.memory ? std::move(folder.memory) : emptyMemory();
+            folder.memory = folder.memory ? std::move(folder.memory) : runtime::memoryFile();
             descriptors.push_back(folder.memory.get());
-            descriptors.push_back(memories->emplace_back(&folder, emptyMemory()).second.get());
+            descriptors.push_back(memories->emplace_back(&folder, runtime::memoryFile()).second.get());
             folders.push(describeFolder(folder));
         }
     }

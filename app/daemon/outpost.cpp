@@ -4,6 +4,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/digest.h"
+#include "runtimes/process/memory_file.h"
 
 #include <fcntl.h>
 #include <termios.h>
@@ -64,10 +65,8 @@ void Outpost::create() {
                                 .memoryBytes = m_options.memoryBytes,
                                 .ttlSeconds = m_lease.ttlSeconds(),
                                 .folders = runtime::foldersFor(m_cargo)};
-    const runtime::ErrorCapture file;
-    writeAll(file.fd(), order.toJson().dump() + "\n");
-    ::lseek(file.fd(), 0, SEEK_SET);
-    call({.words = {"create"}, .input = file.fd(), .seconds = createSeconds},
+    const Fd file = runtime::memoryFile(order.toJson().dump() + "\n");
+    call({.words = {"create"}, .input = file.get(), .seconds = createSeconds},
          [this](const std::string& answer) { takeMachine(answer); });
 }
 
@@ -107,22 +106,31 @@ void Outpost::openLink() {
             programs.push(place.parent_path().string());
         }
     }
-    m_link.emplace(
-        m_lease, m_environment, m_mirrored,
-        FarLink::Handlers{.message = [this](const rpc::Message& message) { hear(message); },
-                          .changed = [this](bool up, const std::string& cause) { linkChanged(up, cause); },
-                          .broken = [this](const Error& error) { fail(error); }});
+    connect();
     m_link->send("programs", Json::object({{"folders", programs}}));
     m_mirror.emplace([this] { return m_link->openFiles(); }, m_mirrored);
 }
 
+void Outpost::connect() {
+    m_link.emplace(
+        m_lease, m_environment, m_mirrored,
+        FarLink::Handlers{.message = [this](const rpc::Message& message) { hear(message); },
+                          .changed = [this](bool up, const std::string& cause) { linkChanged(up, cause); },
+                          .broken = [this](const Error& error) { linkBroke(error); }});
+}
+
 void Outpost::linkChanged(bool up, const std::string& cause) {
+    if (m_stage == Stage::Leaving) {
+        return;
+    }
     m_journal.hooks().update(Json::object({{"link", up ? "up" : "lost"}}));
     if (m_stage == Stage::Making) {
         m_stage = Stage::Filling;
         m_mirror->push([this](const Failure& failure) {
             try {
-                failure ? fail(*failure) : startHelper();
+                if (m_stage == Stage::Filling) {
+                    failure ? fail(*failure) : startHelper();
+                }
             } catch (const Error& error) {
                 fail(error);
             }
@@ -199,7 +207,7 @@ void Outpost::launch(const Json& message) {
                 if (failure) {
                     fail(*failure);
                 } else if (m_stage == Stage::Running) {
-                    std::ranges::copy_if(m_mirrored, std::back_inserter(m_lease.work), &Mirrored::comesBack);
+                    m_lease.work = m_mirrored;
                     m_lease.save(m_folder);
                     m_reports.mirrored(&*m_mirror);
                     m_link->send("launch", message);

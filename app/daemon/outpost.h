@@ -41,6 +41,7 @@ private:
     void create();
     void takeMachine(const std::string& answer);
     void openLink();
+    void connect();
     void startHelper();
     void hear(const rpc::Message& message);
     void linkChanged(bool up, const std::string& cause);
@@ -48,6 +49,8 @@ private:
     void renew();
 
     void fail(const Error& error);
+    void noteFailure(const Error& error);
+    void linkBroke(const Error& error);
     void empty();
     void leave(const Failure& unfetched);
     void destroy();
@@ -71,6 +74,7 @@ private:
     Stage m_stage = Stage::Making;
     bool m_exists = true; ///< As far as is known, the provider may have made something.
     bool m_killed = false;
+    bool m_linkReplaced = false;
     int m_status = static_cast<int>(Error::Kind::CannotStart);
     std::string m_errors;
     Fd m_gateChute;

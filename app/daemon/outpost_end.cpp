@@ -26,15 +26,44 @@ void Outpost::kill() {
 }
 
 void Outpost::fail(const Error& error) {
-    if (m_stage == Stage::Leaving) {
-        return;
+    if (m_stage != Stage::Leaving) {
+        noteFailure(error);
+        leave(error);
     }
-    // Once the agent has started, this is ignored, and the warning below tells.
+}
+
+void Outpost::noteFailure(const Error& error) {
+    // Once the agent has started, this is ignored, and a warning tells.
     m_handlers.message({Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}})});
     if (m_stage == Stage::Running && !m_lease.work.empty()) {
         m_status = 128 + SIGKILL;
     }
-    leave(error);
+}
+
+/// The machine may have outlived the bridge or the keeper. A new keeper ends what the old one started, and
+/// serves the files.
+void Outpost::linkBroke(const Error& error) {
+    if (m_stage == Stage::Leaving || m_lease.work.empty() || m_link->machineGone() ||
+        std::exchange(m_linkReplaced, true)) {
+        fail(error);
+        return;
+    }
+    noteFailure(error);
+    if (std::exchange(m_stage, Stage::Emptying) == Stage::Running) {
+        const std::string sentence = std::string("The run was cut short: ") + error.what();
+        m_journal.add({.kind = "link", .summary = sentence, .by = "nodgate"});
+        m_reports.warn(sentence + ".");
+    }
+    // Later, since the caller is the link.
+    loop::post(m_lifetime.bind([this, error] {
+        try {
+            m_mirror->abandon(error);
+            m_stage == Stage::Emptying ? connect() : void();
+        } catch (const Error& again) {
+            fail(again);
+            m_mirror->abandon(again); // It has no link to open.
+        }
+    }));
 }
 
 void Outpost::empty() {
@@ -60,15 +89,14 @@ void Outpost::leave(const Failure& unfetched) {
     m_renewal.reset();
     m_call.reset();
     m_reports.mirrored(nullptr);
-    const bool unsaved = unfetched && !m_lease.work.empty();
-    const bool keep = unsaved && !m_link->machineGone();
-    if (unsaved) {
+    const bool behind = unfetched && !m_lease.work.empty();
+    const bool keep = behind && !(m_link && m_link->machineGone());
+    if (behind) {
         m_journal.add({.kind = "link",
                        .summary = std::string("The last files were not fetched: ") + unfetched->what(),
                        .by = "nodgate"});
-        m_reports.warn(
-            (keep ? leftBehind(m_lease, m_journal.run()) : "The agent's last changes may be lost.") +
-            " The cause: " + describe(*unfetched));
+        m_reports.warn(keep ? leftBehind(m_lease, m_journal.run()) + " The cause: " + describe(*unfetched)
+                            : lostForGood(*unfetched));
     }
     // Later, since the caller may be the mirror or the link.
     loop::post(m_lifetime.bind([this, keep] {

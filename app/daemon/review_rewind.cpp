@@ -115,7 +115,7 @@ void rewind(Run& run, const std::string& checkpoint, const std::string& by,
 void removeEnded(Run& run, bool force, const runtime::Environment& environment, const std::string& by,
                  const Outcome& done) {
     salvage(run, force ? FarWork::GiveUp : FarWork::Fetch, environment, by,
-            [&run, force, done](const Failure& failure) {
+            [&run, force, done](const Failure& failure, const std::string& /*loss*/) {
                 if (failure) {
                     done(refused(failure->what(), failure->remedy()));
                     return;

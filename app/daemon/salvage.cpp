@@ -21,6 +21,11 @@ public:
             up ? m_mirror->pull([this](const Failure& failure) { fetched(failure); })
                : fetched(refused(cause));
         };
+        // A workflow removes a node's empty outputs, and that must not hold up the rest.
+        for (Mirrored& each : m_lease.work) {
+            std::error_code ignored;
+            each.comesBack = each.comesBack && fs::exists(each.local, ignored);
+        }
         try {
             m_link.emplace(m_lease, m_environment, m_lease.work,
                            FarLink::Handlers{.message = [](const rpc::Message&) {},
@@ -84,63 +89,79 @@ std::string leftBehind(const Lease& lease, const std::string& run) {
                                     ", and stay there" + until + " or `nodgate rm` fetches them.";
 }
 
+std::string unfetchedWork(const Run& run) {
+    const std::optional<Lease> lease = run.finished() ? Lease::load(run.folder()) : std::nullopt;
+    return lease && !lease->work.empty() ? leftBehind(*lease, run.id()) : "";
+}
+
+std::string lostForGood(const Error& cause) {
+    return "The agent's last changes may be lost. The cause: " + describe(cause);
+}
+
 ProviderCall::Request destroyRequest() {
     return {.words = {"destroy"}, .seconds = 120};
 }
 
 void salvage(Run& run, FarWork work, const runtime::Environment& environment, const std::string& by,
-             const Outcome& done) {
+             const Salvaged& done) {
     const std::optional<Lease> lease = run.finished() ? Lease::load(run.folder()) : std::nullopt;
     if (!lease) {
-        done(std::nullopt);
+        done(std::nullopt, {});
         return;
     }
     run.recallSecrets(environment);
     const auto visit = std::make_shared<Visit>(*lease, environment, run.folder());
-    const bool expired = nowMs() > lease->expiresMs;
-    const auto destroy = [&run, visit, done] {
-        visit->destroy([&run, done](const Failure& failure) {
+    const auto destroy = [&run, visit, done](const std::string& loss) {
+        visit->destroy([&run, done, loss](const Failure& failure) {
             if (failure) {
                 loop::log("what run " + run.id() +
                           " left far away ends with its time to live: " + describe(*failure));
             }
             Lease::forget(run.folder());
-            done(std::nullopt);
+            done(std::nullopt, loss);
         });
     };
     if (work == FarWork::GiveUp || lease->work.empty()) {
-        destroy();
+        destroy({});
         return;
     }
     const std::string target = lease->target.text();
-    run.amend(
-        {.kind = "link", .summary = "Fetching what the run left on " + target, .by = by},
-        [&run, visit](const Outcome& after) {
-            visit->fetch([&run, &visit = *visit, after](const Failure& failure) {
-                Json told = Json::object({{"warnings", run.record()["warnings"]}});
-                for (const std::string& warning : visit.warnings()) {
-                    addWarning(told, warning);
-                }
-                if (!failure) {
-                    addWarning(told, "What was left far away has since been fetched.");
-                }
-                run.update(told);
-                failure ? after(failure)
-                        : run.checkpoints().take(
-                              "fetched", true,
-                              [after](const Failure& unsaved, const Snapshot&) { after(unsaved); });
-            });
-        },
-        [&run, visit, target, expired, destroy, done](const Failure& failure) {
-            if (!failure || expired || visit->machineGone()) {
-                destroy();
+    const auto loss = std::make_shared<std::string>();
+    const auto fetch = [&run, visit, loss, expired = nowMs() > lease->expiresMs](const Outcome& after) {
+        visit->fetch([&run, &visit = *visit, loss, expired, after](const Failure& failure) {
+            if (failure && (expired || visit.machineGone())) {
+                *loss = lostForGood(*failure);
+                run.journal().add({.kind = "link", .summary = *loss, .by = "nodgate"});
+            }
+            Json told = Json::object({{"warnings", run.record()["warnings"]}});
+            for (const std::string& warning : visit.warnings()) {
+                addWarning(told, run.journal().masker().mask(warning));
+            }
+            if (!failure || !loss->empty()) {
+                addWarning(told, failure ? *loss : "What was left far away has since been fetched.");
+            }
+            run.update(told);
+            if (failure && loss->empty()) {
+                after(failure);
                 return;
             }
-            done(cannotStart(
-                "what run " + run.id() + " left on " + target + " cannot be fetched: " + failure->what(),
-                "Try again once it can be reached. `nodgate run --fork " + run.id() +
-                    "` goes on from the files that are here, and `nodgate rm --force` gives up all."));
+            run.checkpoints().take("fetched", true,
+                                   [after](const Failure& unsaved, const Snapshot&) { after(unsaved); });
         });
+    };
+    run.amend({.kind = "link", .summary = "Fetching what the run left on " + target, .by = by}, fetch,
+              [&run, target, loss, destroy, done](const Failure& failure) {
+                  if (!failure) {
+                      destroy(*loss);
+                      return;
+                  }
+                  done(cannotStart("what run " + run.id() + " left on " + target +
+                                       " cannot be fetched: " + failure->what(),
+                                   "Try again once it can be reached. `nodgate run --fork " + run.id() +
+                                       "` goes on from the files that are here, and `nodgate rm --force` "
+                                       "gives up all."),
+                       {});
+              });
 }
 
 } // namespace nodgate::server

@@ -1,6 +1,7 @@
 // One attempt at a node of a workflow that is a run.
 
 #include "app/daemon/credentials.h"
+#include "app/daemon/salvage.h"
 #include "app/daemon/supervisor.h"
 #include "app/daemon/workflow_step.h"
 #include "core/base/digest.h"
@@ -169,6 +170,8 @@ private:
                  true);
         } else if (!record["sealed"].boolean()) {
             fail(refused("its run could not be sealed", "Free some disk space."), false);
+        } else if (const std::string far = unfetchedWork(run); !far.empty()) {
+            fail(refused("its files were not fetched", far), true);
         } else {
             collect(run.journal().masker(), record["identity"]);
         }

@@ -31,6 +31,8 @@ struct Pairing {
     /// Opens `local`, whose path must hold no symlink. `excluded` are the paths, in it, of other pairings.
     Pairing(const fs::path& local, fs::path farPath, const std::set<std::string>& excludedPaths = {});
 
+    std::string farName(const std::string& path) const { return tree.lone() ? far : far / path; }
+
     Tree tree;
     fs::path far;
     std::set<std::string> excluded;

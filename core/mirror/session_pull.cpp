@@ -25,10 +25,6 @@ bool outranks(const Entry& here, const Entry& far) {
     return here.kind != Kind::Absent && (here.kind != far.kind || here.mtimeNs >= far.mtimeNs);
 }
 
-std::string farName(const Pairing& pairing, const std::string& path) {
-    return pairing.tree.lone() ? pairing.far : pairing.far / path;
-}
-
 } // namespace
 
 struct Session::Wanted {
@@ -151,11 +147,11 @@ void Session::planFetches(Pairing& pairing, const Entries& far, const Entries& l
     for (const auto& listed : far) {
         const auto& [path, entry] = listed;
         if (entry.kind == Kind::Closed) {
-            warn(farName(pairing, path) + " cannot be read on the far machine, so it was not copied back.");
+            warn(pairing.farName(path) + " cannot be read on the far machine, so it was not copied back.");
             continue;
         }
         if (entry.size > largestFile(pairing, m_limits)) {
-            warn(farName(pairing, path) + " is larger than " + sizeInWords(largestFile(pairing, m_limits)) +
+            warn(pairing.farName(path) + " is larger than " + sizeInWords(largestFile(pairing, m_limits)) +
                  ", so it was not copied back.");
             continue;
         }
@@ -209,7 +205,7 @@ bool Session::takeFetched(const Wanted& wanted) {
         return false;
     }
     if (tag == Tag::Denied) {
-        warn(farName(pairing, path) + " cannot be read on the far machine, so it was not copied back.");
+        warn(pairing.farName(path) + " cannot be read on the far machine, so it was not copied back.");
         return true;
     }
     if (tag == Tag::Done && !wanted.digest.empty()) {

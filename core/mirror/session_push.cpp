@@ -43,7 +43,7 @@ void Session::push(const Pairings& pairings, bool overwrite) {
         } else if (tag != Tag::Skipped) {
             throw malformed("an answer out of turn");
         } else if (!deletion && (overwrite || !pairing->memory.seeded)) {
-            blocked = blocked.value_or(pairing->tree.show(path));
+            blocked = blocked.value_or(pairing->farName(path));
         } else {
             warn(pairing->tree.show(path) + " has changed on the far machine too, and stays as it is there.");
         }

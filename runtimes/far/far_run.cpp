@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "core/rpc/socket_ends.h"
 #include "runtimes/far/sockets.h"
+#include "runtimes/process/memory_file.h"
 #include "runtimes/process/tree.h"
 #include "runtimes/process/typed_lines.h"
 #include "runtimes/sandbox/sandbox.h"
@@ -10,7 +11,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -27,13 +27,6 @@ constexpr std::size_t mostConnections = 1200;
 
 std::string portSocket(const Json& port) {
     return "port-" + std::to_string(port.integer()) + ".sock";
-}
-
-Fd fileHolding(std::string_view bytes) {
-    Fd file(::memfd_create("seccomp", MFD_CLOEXEC));
-    writeAll(file.get(), bytes);
-    ::lseek(file.get(), 0, SEEK_SET);
-    return file;
 }
 
 } // namespace
@@ -138,7 +131,7 @@ void FarRun::start(const Json& message) {
     helper.send(Json::object({{"type", "listen"}, {"commands", true}}));
 
     const Fd slave = std::move(m_slave);
-    const Fd filterFile = fileHolding(filter);
+    const Fd filterFile = runtime::memoryFile(filter);
     std::vector<int> descriptors{slave.get(), slave.get(), m_errors.fd(), theirs.get()};
     if (m_enclosure.sandboxed) {
         descriptors.push_back(filterFile.get());

@@ -2,10 +2,10 @@
 
 #include "core/base/resource.h"
 #include "core/base/text.h"
+#include "runtimes/process/memory_file.h"
 #include "runtimes/ssh/client.h"
 #include "runtimes/ssh/failure.h"
 
-#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -28,19 +28,9 @@ constexpr std::size_t largestCopy = 1 << 30;
 constexpr const char* findBase =
     "case ${XDG_CACHE_HOME:-} in /*) base=$XDG_CACHE_HOME/nodgate;; *) base=$HOME/.cache/nodgate;; esac; ";
 
-Fd unnamedFile() {
-    Fd file(::memfd_create("input", MFD_CLOEXEC));
-    if (!file) {
-        throw systemError("cannot make an unnamed file");
-    }
-    return file;
-}
-
 /// Runs a verb of resources/ssh/lease.sh there, and returns its lines. A fault is a cause and a remedy.
 std::vector<std::string> askFarSide(const Client& client, const std::vector<std::string>& words) {
-    const Fd script = unnamedFile();
-    writeAll(script.get(), resources::sshScripts().front().text);
-    ::lseek(script.get(), 0, SEEK_SET);
+    const Fd script = runtime::memoryFile(resources::sshScripts().front().text);
     const Ending ending = client.call(findBase + (R"(script=$(cat); set -- "$base" )" + shellCommand(words)) +
                                           R"(; eval "$script")",
                                       script.get());
@@ -65,10 +55,11 @@ std::string ownSystem() {
 }
 
 /// Enters the run's folder. `destroy` finds by the variable what is still running.
-std::string inLease(const Lease& lease) {
+std::string inLease(const Lease& lease, int ifGone) {
     return findBase + ("export NODGATE_LEASE=\"$base/runs/" + lease.run + "/\"; ") +
            R"(cd "$NODGATE_LEASE/files" 2>/dev/null || { echo "the run's far folder is gone" >&2; )"
-           R"(echo "It was destroyed, or it expired. Start or resume the run again." >&2; exit 125; }; )";
+           R"(echo "It was destroyed, or it expired. Start or resume the run again." >&2; exit )" +
+           std::to_string(ifGone) + "; }; ";
 }
 
 provider::Check attempt(const std::string& name, const std::string& title,
@@ -108,13 +99,14 @@ provider::Machine Adapter::create(const Lease& lease, const provider::Order& ord
 }
 
 int Adapter::exec(const Lease& lease, const std::vector<std::string>& command, bool pty) {
-    return Client(lease).relay(inLease(lease) + "exec " + shellCommand(command), STDIN_FILENO, pty);
+    return Client(lease).relay(inLease(lease, provider::machineGoneStatus) + "exec " + shellCommand(command),
+                               STDIN_FILENO, pty);
 }
 
 // On the far side a broken link looks like the end of the input, so the size goes ahead.
 int Adapter::copyIn(const Lease& lease, const std::string& path, unsigned mode) {
     const Client client(lease);
-    const Fd content = unnamedFile();
+    const Fd content = runtime::memoryFile();
     std::size_t size = 0;
     std::vector<char> buffer(1 << 16);
     while (const std::size_t more = std::fread(buffer.data(), 1, buffer.size(), stdin)) {
@@ -133,7 +125,8 @@ int Adapter::copyIn(const Lease& lease, const std::string& path, unsigned mode) 
         R"sh(cat >"$part" && test $(wc -c <"$part") -eq "$3" && chmod "$(printf %o "$2")" "$part" && )sh"
         R"sh(mv -f "$part" "$1" || { rm -f "$part"; echo "cannot write $1" >&2; exit 125; })sh";
     const std::string words = shellCommand({path, std::to_string(mode), std::to_string(size)});
-    return client.relay(inLease(lease) + "set -- " + words + script, content.get(), false);
+    return client.relay(inLease(lease, provider::failureStatus) + "set -- " + words + script, content.get(),
+                        false);
 }
 
 void Adapter::renew(const Lease& lease, std::int64_t seconds) {

@@ -107,7 +107,8 @@ private Q_SLOTS:
         sides.writeNear("there/kept", "changed");
         sides.writeFar("here/new", "new");
         fs::remove(sides.far / "here/kept");
-        VERIFY_CONTAINS(errorOf([&] { sides.push(true); }), "is in the way of");
+        VERIFY_CONTAINS(errorOf([&] { sides.push(true); }),
+                        "is in the way of " + (sides.far / "there").string());
         QCOMPARE(portrait(sides.outside), outside);
 
         Sides other(false);
