@@ -30,6 +30,47 @@ std::size_t plainLength(std::string_view text) {
     return at;
 }
 
+/// How an ASCII character is written in a JSON string.
+struct Spelling {
+    std::array<char, 7> bytes;
+    unsigned char size;
+};
+
+constexpr auto spellings = [] {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::array<Spelling, 128> table{};
+    for (unsigned code = 0; code < table.size(); ++code) {
+        const auto byte = static_cast<char>(code);
+        if (const auto at = std::string_view("\"\\\n\r\t").find(byte); at != std::string_view::npos) {
+            table[code] = {{'\\', std::string_view("\"\\nrt")[at]}, 2};
+        } else if (byte < ' ') {
+            table[code] = {{'\\', 'u', '0', '0', digits[code >> 4], digits[code & 15]}, 6};
+        } else {
+            table[code] = {{byte}, 1};
+        }
+    }
+    return table;
+}();
+
+/// Writes some ASCII from the start of `text`, and returns how much. In terminal output every few bytes need
+/// an escape, so this does not branch on them.
+std::size_t appendSpelled(std::string& out, std::string_view text) {
+    constexpr std::size_t most = 128;
+    std::array<char, most * sizeof(Spelling)> buffer; // Filled below.
+    char* end = buffer.data();
+    std::size_t count = 0;
+    for (const unsigned char byte : text.substr(0, most)) {
+        if (byte >= spellings.size()) {
+            break;
+        }
+        std::memcpy(end, &spellings[byte], sizeof(Spelling));
+        end += spellings[byte].size;
+        ++count;
+    }
+    out.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
+    return count;
+}
+
 } // namespace
 
 Json::Json(const Json& other) = default;
@@ -138,18 +179,12 @@ void appendJsonString(std::string& out, std::string_view text) {
         if (text.empty()) {
             break;
         }
-        const CodePoint point = decodeUtf8(text);
-        if (!point.valid) {
-            out += "\xEF\xBF\xBD";
-        } else if (point.value >= 0x80) {
-            out.append(text.substr(0, point.length));
-        } else if (const auto at = std::string_view("\"\\\n\r\t").find(text.front());
-                   at != std::string::npos) {
-            out += '\\';
-            out += "\"\\nrt"[at];
-        } else {
-            out += "\\u00" + toHex(text.substr(0, 1));
+        if (static_cast<unsigned char>(text.front()) < 0x80) {
+            text.remove_prefix(appendSpelled(out, text));
+            continue;
         }
+        const CodePoint point = decodeUtf8(text);
+        out.append(point.valid ? text.substr(0, point.length) : "\xEF\xBF\xBD");
         text.remove_prefix(point.length);
     }
     out += '"';

@@ -68,11 +68,19 @@ void Writer::addToGroup(std::deque<Job>& backlog, std::vector<Job>& group) {
 /// Returns whether more may be left.
 bool Writer::measureSlice(Job& seal) {
     if (!seal.digests) {
-        seal.digests = std::make_unique<SealDigests>(SealDigests{CastReader(m_store, seal.run)});
+        seal.digests = std::make_unique<SealDigests>();
+        if (auto running = m_casts.extract(seal.run); running && running.mapped().digest.bytes() > 0) {
+            std::string last;
+            running.mapped().writer.end(last);
+            seal.digests->transcript = std::move(running.mapped().digest);
+            seal.digests->transcript.add(last);
+        } else {
+            seal.digests->cast.emplace(m_store, seal.run);
+        }
     }
     SealDigests& digests = *seal.digests;
     try {
-        if (std::string piece; digests.cast.next(piece)) {
+        if (std::string piece; digests.cast && digests.cast->next(piece)) {
             digests.transcript.add(piece);
             return true;
         }
@@ -83,6 +91,24 @@ bool Writer::measureSlice(Job& seal) {
     const auto measured = static_cast<std::size_t>(digests.patch.bytes());
     digests.patch.add(std::string_view(seal.file).substr(measured, patchSliceBytes));
     return digests.patch.bytes() < std::ssize(seal.file);
+}
+
+void Writer::measureChunk(const Job& job) {
+    const auto found = m_casts.find(job.run);
+    if (found == m_casts.end()) {
+        return;
+    }
+    RunningCast& cast = found->second;
+    m_castPiece.clear();
+    if (cast.digest.bytes() == 0) {
+        if (job.chunk.kind != 'r') {
+            m_casts.erase(found); // The header would need a size that has not come yet.
+            return;
+        }
+        CastWriter::begin(m_castPiece, job.chunk.data);
+    }
+    cast.writer.add(m_castPiece, job.chunk);
+    cast.digest.add(m_castPiece);
 }
 
 /// A bad job fails alone, before it has written anything. A failing store fails the group.
@@ -215,6 +241,13 @@ void Writer::rollBack() {
 
 /// Counts what a run has lost, for its seal, and forgets a chain that can take no more.
 void Writer::settle(const Job& job) {
+    if (!job.failure.empty() || job.type == Job::Type::Remove) {
+        m_casts.erase(job.run);
+    } else if (job.type == Job::Type::Open) {
+        m_casts.insert_or_assign(job.run, RunningCast());
+    } else if (job.type == Job::Type::Chunk) {
+        measureChunk(job);
+    }
     const auto found = m_chains.find(job.run);
     if (found == m_chains.end()) {
         return;

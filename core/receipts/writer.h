@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace nodgate::receipts {
@@ -13,7 +14,7 @@ namespace nodgate::receipts {
 /// What a seal binds besides the chain. It is measured a slice at a time, so that a large transcript
 /// or patch does not hold up other runs.
 struct SealDigests {
-    CastReader cast;
+    std::optional<CastReader> cast; ///< Absent where the transcript was measured as it was stored.
     FileDigest transcript;
     FileDigest patch;
 };
@@ -48,6 +49,11 @@ public:
     std::vector<Job> commitGroup(std::deque<Job>& backlog, const std::function<void()>& awaitMore);
 
 private:
+    /// The digest of the chunks that are on disk so far, which spares the seal reading them all again.
+    struct RunningCast {
+        CastWriter writer;
+        FileDigest digest;
+    };
     struct Chain {
         Head head;
         bool interrupted = false; ///< An earlier ledger opened it, and may have lost its last writes.
@@ -57,6 +63,7 @@ private:
 
     void addToGroup(std::deque<Job>& backlog, std::vector<Job>& group);
     bool measureSlice(Job& seal);
+    void measureChunk(const Job& job);
     void apply(Job& job);
     void openChain(Job& job);
     void reopenChain(Job& job);
@@ -70,6 +77,9 @@ private:
     store::Store m_store;
     SigningKey m_key;
     std::map<std::string, Chain> m_chains;
+    /// Of the runs that this ledger has opened, until anything of theirs fails to be stored.
+    std::map<std::string, RunningCast> m_casts;
+    std::string m_castPiece;
     std::map<std::string, Head> m_committedHeads; ///< Of the chains that the open transaction has moved.
 };
 

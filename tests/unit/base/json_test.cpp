@@ -99,6 +99,23 @@ private Q_SLOTS:
         QCOMPARE(Json::parse(value.dump()), value);
     }
 
+    // Seals hold digests of these spellings.
+    void spellsEachAsciiCharacterOneWay() {
+        std::string text;
+        std::string expected;
+        for (int index = 0; index < 3 * 128; ++index) {
+            const std::string byte(1, static_cast<char>(index % 128));
+            const auto at = std::string_view("\"\\\n\r\t").find(byte);
+            text += byte;
+            if (at != std::string::npos) {
+                expected += {'\\', std::string_view("\"\\nrt")[at]};
+            } else {
+                expected += byte[0] < ' ' ? "\\u00" + toHex(byte) : byte;
+            }
+        }
+        COMPARE_TEXT(Json(text + "é" + text).dump(), '"' + expected + "é" + expected + '"');
+    }
+
     void writesInvalidBytesAsReplacementCharacters() {
         COMPARE_TEXT(Json("a\xFF\x1B\"").dump(), "\"a\xEF\xBF\xBD\\u001b\\\"\"");
     }

@@ -208,6 +208,33 @@ private Q_SLOTS:
         QCOMPARE(test::verify(home.exportRun(m_a)).status, 0);
     }
 
+    void aTranscriptMeasuredAsItComesIsTheOneThatIsExported() {
+        for (const bool sizeFirst : {true, false}) {
+            const test::Home home;
+            home.ledger->open(m_a, "", {"start"}, {});
+            home.ledger->open(m_b, "", {"start"}, {});
+            home.ledger->addChunk("a", {.kind = sizeFirst ? 'r' : 'o', .data = "90x20"});
+            std::int64_t ms = 9;
+            for (const char* data : {"\033[1m\xE6", "\xBC", "\xA2\xFF\r\n", "cut \xF0\x9F"}) {
+                home.ledger->addChunk("a", {.ms = ms ^= 7, .data = data});
+                home.ledger->addChunk("a", {.ms = ms, .kind = 'r', .data = "70x10"});
+                home.ledger->addChunk("b", {.kind = 'r', .data = "50x5"});
+            }
+            queueTogether(home, [&] { home.ledger->seal(m_a, "", {}, {}); });
+            QCOMPARE(test::verify(home.exportRun(m_a)).status, 0);
+
+            queueTogether(home, [&] {
+                home.ledger->reopen(m_a, {}, {});
+                home.ledger->addChunk("a", {.ms = 20, .kind = 'r', .data = "60x10"});
+                home.ledger->addChunk("a", {.ms = 20, .data = "\x98\x80 resumed"});
+                home.ledger->seal(m_a, "", {}, {});
+            });
+            COMPARE_TEXT(home.lastReceipt("a")["kind"].str(), "seal");
+            QCOMPARE(home.lastReceipt("a")["seq"].integer(), 4);
+            QCOMPARE(test::verify(home.exportRun(m_a)).status, 0);
+        }
+    }
+
     void aSealCoversOutputQueuedJustBeforeIt() {
         const test::Home home;
         queueTogether(home, [&] {
