@@ -61,6 +61,20 @@ QString CurrentRun::threat() const {
     return word.isEmpty() ? word : word + '\n' + tr("The findings that raised the level are under Activity.");
 }
 
+QString CurrentRun::linkLoss() const {
+    if (!live() || m_run["link"].str() != "lost") {
+        return {};
+    }
+    const bool enforced = std::ranges::any_of(m_run["controls"].items(), [](const Json& control) {
+        return control["name"].str() == "network" && control["level"].str() == "enforced";
+    });
+    return (enforced ? tr("The link to %1 is lost, so the agent is cut off from the network. nodgate is "
+                          "reconnecting.")
+                     : tr("The link to %1 is lost, so the agent is cut off from the gate, though that "
+                          "machine may have a network of its own. nodgate is reconnecting."))
+        .arg(shown(m_run["remote"].str()));
+}
+
 QString CurrentRun::task() const {
     return taskOf(m_run);
 }

@@ -32,8 +32,7 @@ class CurrentRun : public QObject {
     Q_PROPERTY(bool paused READ paused NOTIFY changed)
     Q_PROPERTY(bool sealed READ sealed NOTIFY changed)
     Q_PROPERTY(bool hasFiles READ hasFiles NOTIFY changed)
-    Q_PROPERTY(bool linkLost READ linkLost NOTIFY changed)
-    Q_PROPERTY(QString remote READ remote NOTIFY changed)
+    Q_PROPERTY(QString linkLoss READ linkLoss NOTIFY changed)
     Q_PROPERTY(bool audited READ audited NOTIFY changed)
     Q_PROPERTY(QString threat READ threat NOTIFY changed)
     Q_PROPERTY(int threatTone READ threatTone NOTIFY changed)
@@ -83,8 +82,8 @@ public:
     bool sealed() const { return m_run["sealed"].boolean(); }
     int changedFiles() const { return static_cast<int>(m_run["changed_files"].integer()); }
     bool hasFiles() const { return !m_run["files_removed"].boolean(); }
-    bool linkLost() const { return live() && m_run["link"].str() == "lost"; }
-    QString remote() const { return shown(m_run["remote"].str()); }
+    /// What a lost link means for the agent; else empty.
+    QString linkLoss() const;
     bool audited() const { return m_run["mode"].str() == "audit"; }
     /// A raised threat level and what it means; else empty.
     QString threat() const;

@@ -137,7 +137,7 @@ ColumnLayout {
         objectName: "linkLost"
         Layout.fillWidth: true
         tone: Tone.Warn
-        text: header.run.linkLost ? qsTr("The link to %1 is lost, so the agent is cut off from the network. nodgate is reconnecting.").arg(header.run.remote) : ""
+        text: header.run.linkLoss
     }
     Callout {
         objectName: "auditMode"

@@ -26,7 +26,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.resize(1024, 700);
         test::Site::visit(ui);
-        QVERIFY(viewOf(ui).pageRect().width() < viewOf(ui).frame().width() / 2);
+        QVERIFY(viewOf(ui).pageRect().width() < viewOf(ui).frame().width() / 2.0);
         VERIFY_CONTAINS(ui.text("pageAddress"), "https://shop.test/");
         VERIFY_CONTAINS(ui.text("runState"), "Taken over");
         ui.item("group:Needs you");

@@ -1,3 +1,4 @@
+#include "app/gui/workbench.h"
 #include "tests/gui/driver.h"
 #include "tests/harness/sshd.h"
 
@@ -49,6 +50,9 @@ private Q_SLOTS:
             ui.waitForText("linkLost", "cut off from the network. nodgate is reconnecting");
             VERIFY_CONTAINS(ui.text("runState"), "Reconnecting");
             VERIFY_CONTAINS(ui.text("facts"), "Link lost");
+            gui::CurrentRun& current = *ui.workbench().run();
+            current.set(Json(current.record()).set("controls", Json::array()));
+            VERIFY_CONTAINS(ui.text("linkLost"), "may have a network of its own");
             far.block(false);
             ui.waitForText("facts", "Link up");
             QVERIFY(!ui.has("linkLost"));
