@@ -48,35 +48,19 @@ std::vector<std::string> chromiumFlags(int gateListener) {
     }
     // No switch turns these services off, so they get a port to which Chromium refuses to connect.
     const std::string nowhere = "http://127.0.0.1:1/";
-    return {"--headless",
-            "--remote-debugging-pipe",
-            std::string("--user-data-dir=") + profileInChromium,
+    return {"--headless", "--remote-debugging-pipe", std::string("--user-data-dir=") + profileInChromium,
             "--proxy-server=http://127.0.0.1:" + std::to_string(ntohs(gate.sin_port)),
-            "--window-size=1280,860",
-            "--disk-cache-dir=/tmp/cache",
-            "--password-store=basic",
-            "--no-first-run",
-            "--no-default-browser-check",
-            "--no-pings",
-            "--mute-audio",
-            "--allow-pre-commit-input",
+            // Typing fetches a dictionary from here, whatever the policies say. Past the gate lies nothing.
+            "--proxy-bypass-list=redirector.gvt1.com", "--window-size=1280,860",
+            "--disk-cache-dir=/tmp/cache", "--password-store=basic", "--no-first-run",
+            "--no-default-browser-check", "--no-pings", "--mute-audio", "--allow-pre-commit-input",
             "--enable-features=CDPScreenshotNewSurface", // Else a tab in the background gives none.
-            "--disable-background-networking",
-            "--disable-background-timer-throttling",
-            "--disable-backgrounding-occluded-windows",
-            "--disable-back-forward-cache",
-            "--disable-breakpad",
-            "--disable-component-extensions-with-background-pages",
-            "--disable-component-update",
-            "--disable-default-apps",
-            "--disable-domain-reliability",
-            "--disable-extensions",
-            "--disable-field-trial-config",
-            "--disable-gpu",
-            "--disable-hang-monitor",
-            "--disable-popup-blocking",
-            "--disable-quic",
-            "--disable-renderer-backgrounding",
+            "--disable-background-networking", "--disable-background-timer-throttling",
+            "--disable-backgrounding-occluded-windows", "--disable-back-forward-cache", "--disable-breakpad",
+            "--disable-component-extensions-with-background-pages", "--disable-component-update",
+            "--disable-default-apps", "--disable-domain-reliability", "--disable-extensions",
+            "--disable-field-trial-config", "--disable-gpu", "--disable-hang-monitor",
+            "--disable-popup-blocking", "--disable-quic", "--disable-renderer-backgrounding",
             "--disable-sync",
             "--disable-features=" +
                 join({"AimEnabled", "AutofillServerCommunication", "DestroyProfileOnBrowserClose",
@@ -84,10 +68,8 @@ std::vector<std::string> chromiumFlags(int gateListener) {
                       "PaintHolding", "PreconnectToSearch", "SpareRendererForSitePerProcess", "Translate",
                       "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup"},
                      ","),
-            "--component-updater=url-source=" + nowhere,
-            "--gaia-url=" + nowhere,
-            "--gcm-checkin-url=" + nowhere,
-            "about:blank"};
+            "--component-updater=url-source=" + nowhere, "--gaia-url=" + nowhere,
+            "--gcm-checkin-url=" + nowhere, "about:blank"};
 }
 
 } // namespace

@@ -87,6 +87,9 @@ private Q_SLOTS:
         ui.waitForText("browserHolder", "is paused");
         ui.click("stopRun");
         ui.waitForText("noPage", "The browser has closed");
+        for (const Json& request : home.events(run, "http")) {
+            VERIFY_CONTAINS(request["summary"].str(), "shop.test"); // Typing sets off none of Chromium's own.
+        }
     }
 
     void aFormWaitsAtACardThatNoKeyInThePageAnswers() {
