@@ -49,7 +49,8 @@ void Run::checkpointNow() {
     m_turns.take([this](const loop::Turns::Turn& turn) {
         if (running()) {
             m_checkpoints.take("automatic", true, [this, turn](const Failure& failure, const Snapshot&) {
-                if (!failure) {
+                // A lost link is shown as such, and passes.
+                if (!failure || m_record["link"].str() == "lost") {
                     m_checkpoints.scheduleNext();
                     return;
                 }
