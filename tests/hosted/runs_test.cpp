@@ -37,10 +37,9 @@ private Q_SLOTS:
         const Home& home = user.home;
         const localserver::Server site(serve, {.tlsHosts = {"api.test"}});
         const fs::path policy = home.policy({{"api.test", &site}}, "", "  default: ask\n");
-        const std::string run =
-            home.start("curl -sS https://api.test/ >answer; touch /nodgate-own/new; env; "
-                       "echo asked; read word; echo $word >typed; exit 3",
-                       Customer::on("", {"--policy", policy}));
+        const std::string run = home.start("curl -sS https://api.test/ >answer; touch /nodgate-own/new; env; "
+                                           "echo asked; read word; echo $word >typed; exit 3",
+                                           Customer::on("", {"--policy", policy}));
         home.output({"approve", home.awaitApproval()["id"].str()});
         home.awaitOutput(run, "asked");
         QCOMPARE(user.cloud.machines().size(), 1U);
