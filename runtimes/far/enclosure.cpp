@@ -59,7 +59,7 @@ Json Enclosure::completed(Json launch) const {
             variable = "SHELL=/bin/sh";
         } else if (const std::string own = environmentValue("PATH");
                    variable.starts_with("PATH=") && !sandboxed && !own.empty()) {
-            variable = replaced(variable, runtime::systemPath, own + ":" + runtime::systemPath);
+            variable = replaced(variable, runtime::systemPath, join({own, runtime::systemPath}, ":"));
         }
     }
     // An image's variables, such as JAVA_HOME. Those of a shared account stay out of the sandbox.
