@@ -23,6 +23,8 @@ check_linker_flag(CXX -fuse-ld=mold HAVE_MOLD)
 if(HAVE_MOLD)
     add_link_options(-fuse-ld=mold)
 endif()
+# For the static programs. With --gc-sections, mold 1.10 can link one whose exceptions reach no handler.
+set(NODGATE_DROP_UNUSED -fuse-ld=bfd -Wl,--gc-sections)
 
 include(CheckPIESupported)
 check_pie_supported(LANGUAGES CXX)

@@ -8,4 +8,4 @@ add_dependencies(nodgate-far ${parts})
 set_property(TARGET nodgate-far PROPERTY POSITION_INDEPENDENT_CODE)
 target_compile_options(nodgate-far PRIVATE -fPIE)
 # Stripped, since it is copied at each start.
-target_link_options(nodgate-far PRIVATE -static-pie -Wl,--gc-sections -s)
+target_link_options(nodgate-far PRIVATE -static-pie ${NODGATE_DROP_UNUSED} -s)

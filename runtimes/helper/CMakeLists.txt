@@ -6,4 +6,4 @@ add_dependencies(nodgate-helper nodgate_confine nodgate_process nodgate_rpc nodg
 # CMake would add -pie, which undoes -static-pie.
 set_property(TARGET nodgate-helper PROPERTY POSITION_INDEPENDENT_CODE)
 target_compile_options(nodgate-helper PRIVATE -fPIE)
-target_link_options(nodgate-helper PRIVATE -static-pie -Wl,--gc-sections)
+target_link_options(nodgate-helper PRIVATE -static-pie ${NODGATE_DROP_UNUSED})

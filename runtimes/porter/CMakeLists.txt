@@ -3,4 +3,4 @@ nodgate_program(nodgate-porter $<TARGET_FILE:nodgate_tether> $<TARGET_FILE:nodga
 add_dependencies(nodgate-porter nodgate_tether nodgate_base)
 set_property(TARGET nodgate-porter PROPERTY POSITION_INDEPENDENT_CODE)
 target_compile_options(nodgate-porter PRIVATE -fPIE)
-target_link_options(nodgate-porter PRIVATE -static-pie -Wl,--gc-sections -s)
+target_link_options(nodgate-porter PRIVATE -static-pie ${NODGATE_DROP_UNUSED} -s)
