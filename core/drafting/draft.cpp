@@ -46,6 +46,12 @@ bool isWritable(const policy::EditRule& rule) {
     return readsBack({.edits = {.rules = {rule}}});
 }
 
+bool isWritable(const policy::ContainerRule& rule) {
+    policy::Policy written;
+    written.containers.rules = {rule};
+    return readsBack(written);
+}
+
 bool isWritable(const policy::ToolRule& rule) {
     return readsBack({.tools = {.rules = {rule}}});
 }

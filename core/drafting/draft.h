@@ -17,5 +17,6 @@ struct Draft {
 bool isWritable(policy::NetworkRule rule);
 bool isWritable(const policy::ToolRule& rule);
 bool isWritable(const policy::EditRule& rule);
+bool isWritable(const policy::ContainerRule& rule);
 
 } // namespace nodgate::drafting

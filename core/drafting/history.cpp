@@ -37,6 +37,7 @@ Verdict verdictOfPolicy(const Json& receipt) {
 Recorded recordedIn(const Json& receipt) {
     const Json& detail = receipt["detail"];
     const bool warning = receipt["kind"].str() == "finding";
+    const bool gateway = receipt["kind"].str() == "container";
     Recorded recorded{.seq = receipt["seq"].integer(),
                       .kind = warning ? "finding" : receipt["kind"].str(),
                       .summary = receipt["summary"].str(),
@@ -44,7 +45,7 @@ Recorded recordedIn(const Json& receipt) {
                       .rule = receipt["rule"].str(),
                       .passed = receipt["verdict"].str() == "allow",
                       .audited = receipt["by"].str() == "audit",
-                      .inner = warning || detail.has("parent"),
+                      .inner = warning || detail.has("parent") || (gateway && detail.has("direction")),
                       .database = detail["url"].str().starts_with("postgres:"),
                       .hasBody = detail["body_size"].integer() > 0,
                       .method = detail["method"].str(),
@@ -55,8 +56,9 @@ Recorded recordedIn(const Json& receipt) {
                       .command = detail["command"].str(),
                       .started = detail["via"].str() == "exec",
                       .paths = detail["paths"].toStrings(),
-                      .action = detail["action"].str(),
-                      .byForm = detail["form"].boolean()};
+                      .action = detail[gateway ? "operation" : "action"].str(),
+                      .byForm = detail["form"].boolean(),
+                      .workdir = detail["cwd"].str()};
     if (detail["url"].str().starts_with("blob:")) {
         recorded.url = urlIn(detail["url"].str().substr(5));
     }
@@ -92,9 +94,9 @@ void History::add(const Json& receipt) {
     if (receipt["kind"].str() == "start") {
         m_isolated = !operations::isListed("host worktree", detail["runtime"].str());
     }
-    if (!operations::isListed("http response websocket mcp a2a sql finding command edit browser",
+    if (!operations::isListed("http response websocket mcp a2a sql finding command edit browser container",
                               receipt["kind"].str()) ||
-        receipt["rule"].str() == "browser.taken_over") {
+        receipt["rule"].str() == "browser.taken_over" || detail.has("of_request")) {
         return;
     }
     if (m_asking.erase(request) > 0) {

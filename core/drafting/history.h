@@ -23,7 +23,7 @@ struct Recorded {
     bool hasBody = false;
     std::string method;
     std::optional<Url> url; ///< Absent for a wrapped MCP server, and where the URL was withheld.
-    std::string host;       ///< The URL's, or the wrapped server's name.
+    std::string host;       ///< The URL's, or the name of a wrapped server or a container.
     std::vector<Finding> findings;
     std::vector<Finding> redactions;
     Json::Array operations;
@@ -32,10 +32,13 @@ struct Recorded {
     bool started = false;           ///< The command is one start of a program, and not a line for a shell.
     bool isolated = false;          ///< Of its run.
     std::vector<std::string> paths; ///< Of an edit.
-    std::string action;             ///< Of a browser.
+    std::string action;             ///< Of a browser, or of the container gateway.
     bool byForm = false;
+    std::string workdir;
 
-    bool isLocal() const { return kind == "command" || kind == "edit" || kind == "browser"; }
+    bool isLocal() const {
+        return kind == "command" || kind == "edit" || kind == "browser" || kind == "container";
+    }
     /// Some of its operations could not be named.
     bool isOpaque() const;
     /// It came to the agent.

@@ -110,7 +110,30 @@ Action toolCall(const Json& operation) {
     return McpMessages{operation["server"].str(), {call}, McpMessages::Sender::Client};
 }
 
+Rebuilt rebuildContainerCall(const Recorded& recorded) {
+    using enum ContainerCall::Kind;
+    const std::string& operation = recorded.action;
+    if (operation != "exec") {
+        return {{ContainerCall{operation == "list"   ? List
+                               : operation == "logs" ? Logs
+                                                     : Inspect,
+                               recorded.host}}};
+    }
+    // Behind a first word, none reads as a keyword or an assignment.
+    const shell::Script script = shell::read("true " + recorded.command).script;
+    if (script.size() != 1 || script[0].words.empty() || recorded.command.ends_with("…")) {
+        return {.gap = "its command is not recorded in full"};
+    }
+    ContainerCall call{Exec, recorded.host, {}, recorded.workdir};
+    std::transform(script[0].words.begin() + 1, script[0].words.end(), std::back_inserter(call.arguments),
+                   [](const shell::Word& word) { return word.text; });
+    return {{std::move(call)}};
+}
+
 Rebuilt rebuildLocal(const Recorded& recorded) {
+    if (recorded.kind == "container") {
+        return rebuildContainerCall(recorded);
+    }
     if (recorded.kind == "browser") {
         const auto* const name = std::ranges::find(BrowserAction::names, recorded.action);
         const auto kind = static_cast<BrowserAction::Kind>(name - BrowserAction::names.begin());

@@ -53,6 +53,25 @@ bool restsOnContent(const Recorded& recorded) {
            (recorded.rule == policy::privateRule && recorded.inner);
 }
 
+/// Receipts hold neither a container's state nor its links.
+Replayed replayInContainer(const Recorded& recorded, const Action& call, const Policy& old,
+                           const Policy& next, const policy::Decision& decision) {
+    const bool byEngine =
+        recorded.rule == "containers.engine" || recorded.rule == "containers.links" ||
+        (recorded.rule == "containers.blocked_paths" && policy::decide(old, call).rule != recorded.rule);
+    if (byEngine && decision.verdict < recorded.verdict) {
+        return {recorded.verdict, recorded.rule,
+                "the old verdict rests on what the engine told, and is kept"};
+    }
+    const bool blocksMore =
+        std::ranges::any_of(next.containers.blockedPaths, [&old](const std::string& path) {
+            return !policy::contains(old.containers.blockedPaths, path);
+        });
+    const bool unsure = blocksMore && recorded.action == "exec" && decision.verdict != Verdict::Deny;
+    return {decision.verdict, decision.rule,
+            unsure ? "the new policy blocks more paths, and the container's links are not recorded" : ""};
+}
+
 } // namespace
 
 Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next) {
@@ -61,7 +80,7 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
         return {recorded.verdict, recorded.rule, rebuilt.gap};
     }
     const policy::Context context{.narrowed = recorded.rule == "threat.narrow" && next.threat.narrow};
-    policy::Judgement judgement(next, context, recorded.host);
+    policy::Judgement judgement(next, context, recorded.kind == "container" ? "" : recorded.host);
     std::optional<Policy> sparing;
     if (recorded.kind == "command") {
         sparing = recorded.isolated ? policy::forIsolatedRun(next) : next;
@@ -82,6 +101,9 @@ Replayed replay(const Recorded& recorded, const Policy& old, const Policy& next)
         judgement.weigh(recorded.redactions, policy::Way::Sent);
     }
     const policy::Decision decision = judgement.finish();
+    if (recorded.kind == "container" && !rebuilt.actions.empty()) {
+        return replayInContainer(recorded, rebuilt.actions.front(), old, next, decision);
+    }
     if (recorded.isLocal()) {
         return {decision.verdict, decision.rule};
     }

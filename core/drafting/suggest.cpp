@@ -95,14 +95,35 @@ void allowInBrowser(const Recorded& recorded, policy::Policy& next) {
     }
 }
 
-/// The old command, edit and browser rules stay. What only their default held back gets a rule that allows
-/// it.
+void allowInContainer(const Recorded& recorded, policy::Policy& next) {
+    const policy::ContainerRule rule{
+        .containers = {recorded.host}, .match = recorded.command, .exact = true, .verdict = Verdict::Allow};
+    // A wildcard would allow more, and a masked word is not the one that ran.
+    if (rule.match.find_first_of("*?[") != std::string::npos || !isWritable(rule)) {
+        return;
+    }
+    for (const Action& action : rebuild(recorded).actions) {
+        if (policy::decide(next, action).rule == "containers.default") {
+            next.containers.rules.push_back(rule);
+            if (policy::decide(next, action).verdict != Verdict::Allow) {
+                next.containers.rules.pop_back();
+            }
+        }
+    }
+}
+
+/// The old command, edit, browser and container rules stay. What only their default held back gets a rule
+/// that allows it.
 void allowLocal(const Recorded& recorded, policy::Policy& next) {
     if (!recorded.isLocal()) {
         return;
     }
     if (recorded.kind == "browser") {
         allowInBrowser(recorded, next);
+        return;
+    }
+    if (recorded.kind == "container") {
+        allowInContainer(recorded, next);
         return;
     }
     policy::Policy asking{.commands = next.commands};

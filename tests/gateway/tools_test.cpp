@@ -110,10 +110,16 @@ class GatewayToolsTest : public QObject {
         return found == run["controls"].items().end() ? "absent" : (*found)["level"].str();
     }
 
+    /// That of whoever runs the tests. Its image is imported once.
+    const test::Podman& ownPodman() { return m_podman ? *m_podman : m_podman.emplace(); }
+
+    std::optional<test::Podman> m_podman;
+
 private Q_SLOTS:
+    void cleanupTestCase() { m_podman.reset(); }
+
     void theSdkUsesEveryToolAndSeesNoSecret() {
-        const test::Podman podman;
-        Dockyard yard(&podman);
+        Dockyard yard(&ownPodman());
         const std::string ofRun = "quince-harbour-5521";
         yard.home.environment["DEPLOY"] = ofRun;
         yard.launch(
@@ -173,8 +179,7 @@ private Q_SLOTS:
 
     void aRemoteRunReachesTheContainersAtHome() {
         const test::Sshd far;
-        const test::Podman podman;
-        Dockyard yard(&podman);
+        Dockyard yard(&ownPodman());
         yard.launch("api", {"--env=DB_PASSWORD=hunter2"}, "echo $DB_PASSWORD >note");
         yard.home.environment["PATH"] = far.searchPath();
         Words options = yard.under(allowing({"cat"}));
@@ -289,6 +294,19 @@ private Q_SLOTS:
         VERIFY_CONTAINS(results.at(4)["error"].str(), "Not there");
         COMPARE_TEXT(yard.podman({"exec", "former", "ls"}) + "|" + yard.podman({"exec", "api", "ls"}),
                      "a b\nlate|");
+
+        const fs::path draft = home.write("draft.yaml", home.output({"policy", "suggest", run}));
+        VERIFY_CONTAINS(readFile(draft, 1 << 16),
+                        "{match: \"touch 'a b'\", exact: true, container: [\"api\"], verdict: allow}");
+        const auto replayed = [&](const fs::path& policy) {
+            const Json report = Json::parse(home.output({"policy", "replay", run, policy, "--json"}));
+            return report["changed"].dump() + " of " + report["decisions"].dump() + ", " +
+                   std::to_string(report["partial"].items().size()) + " partial";
+        };
+        // The link and the new container refused one call each, which no receipt can repeat.
+        COMPARE_TEXT(replayed(home.path() / "p.yaml"), "0 of 7, 2 partial");
+        COMPARE_TEXT(replayed(draft), "5 of 7, 2 partial");
+        COMPARE_TEXT(replayed("balanced"), "5 of 7, 0 partial");
     }
 
     void theNinthCallIsRefusedAtOnce() {
@@ -303,43 +321,42 @@ private Q_SLOTS:
         yard.home.awaitApproval(8);
     }
 
-    void nothingLingers_data() {
-        QTest::addColumn<int>("unused");
-        for (const char* cause : {"its end", "timeout", "hang-up", "stop", "daemon's death"}) {
-            QTest::newRow(cause) << 0;
-        }
-    }
     void nothingLingers() {
-        const std::string cause = QTest::currentDataTag();
         const Dockyard yard;
         // One child leaves the session, and one drops the environment.
         yard.launch(
             "api", {"--user=1000"},
             "printf '#!/bin/sh\\nsetsid sleep 701 &\\nenv -i sleep 702 &\\nsleep $1\\n' >job; chmod +x job");
-        const std::string call = Dockyard::exec(cause == "its end" ? "'./job','0'" : "'./job','703'",
-                                                cause == "timeout" ? ",'timeout':1" : ",'timeout':600");
-        const std::string run = yard.home.start(
-            cause == "hang-up" ? std::string(trimmed(call)) + " & read -r x; kill $!; read -r x" : call,
-            yard.under(allowing({"./job"})));
-        if (cause == "its end" || cause == "timeout") {
-            QCOMPARE(yard.resultsOf(run).at(0)["timed_out"], Json(cause == "timeout"));
+        const Words options = yard.under(allowing({"./job"}));
+        const auto runs = [&yard](const char* text) {
+            return yard.processes("api").find(text) != std::string::npos;
+        };
+        for (const bool timesOut : {false, true}) {
+            const std::string call = timesOut ? Dockyard::exec("'./job','703'", ",'timeout':1")
+                                              : Dockyard::exec("'./job','0'", ",'timeout':600");
+            QCOMPARE(yard.results(call, options).at(0)["timed_out"], Json(timesOut));
             VERIFY_LACKS(yard.processes("api"), "sleep 70");
-            return;
         }
-        test::await([&] { return yard.processes("api").find("sleep 703") != std::string::npos; },
-                    "the command");
-        if (cause == "daemon's death") {
-            ::kill(static_cast<pid_t>(
-                       Json::parse(yard.home.output({"daemon", "status", "--json"}))["pid"].integer()),
-                   SIGKILL);
-        } else {
-            yard.home.output(cause == "stop" ? Words{"stop", run} : Words{"send", run, ""});
+        const std::string call = Dockyard::exec("'./job','703'", ",'timeout':600");
+        for (const std::string cause : {"hang-up", "stop", "daemon's death"}) {
+            const std::string run = yard.home.start(
+                cause == "hang-up" ? std::string(trimmed(call)) + " & read -r x; kill $!; read -r x" : call,
+                options);
+            test::await([&] { return runs("sleep 703"); }, "the command before the " + cause);
+            if (cause == "daemon's death") {
+                ::kill(static_cast<pid_t>(
+                           Json::parse(yard.home.output({"daemon", "status", "--json"}))["pid"].integer(
+                               1 << 30)),
+                       SIGKILL);
+            } else {
+                yard.home.output(cause == "stop" ? Words{"stop", run} : Words{"send", run, ""});
+            }
+            test::await([&] { return !runs("sleep 70"); }, "its end after the " + cause);
+            if (cause == "stop") {
+                VERIFY_CONTAINS(yard.home.events(run, "container").back()["summary"].str(), "was ended");
+            }
         }
-        test::await([&] { return yard.processes("api").find("sleep 70") == std::string::npos; }, "its end");
-        VERIFY_CONTAINS(yard.processes("api"), "sleep infinity");
-        if (cause == "stop") {
-            VERIFY_CONTAINS(yard.home.events(run, "container").back()["summary"].str(), "was ended");
-        }
+        QVERIFY(runs("sleep infinity"));
     }
 
     void anEngineThatFailsIsNamedWithoutItsSecrets() {
