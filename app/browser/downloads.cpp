@@ -51,11 +51,16 @@ void Downloads::begin(const Json& event) {
         }
         settle(guid);
     };
-    if (download.wish["behavior"].str() == "deny" || m_downloads.size() > mostDownloads) {
+    const std::string name = revealed(download.name);
+    const bool tooMany = m_downloads.size() > mostDownloads;
+    if (tooMany) {
+        m_hearings.reject("browser.download", "The download of " + elided(name, 120) +
+                                                  " was canceled: 16 are under way, which is the limit.");
+    }
+    if (tooMany || download.wish["behavior"].str() == "deny") {
         answered("It is not wanted.");
         return;
     }
-    const std::string name = revealed(download.name);
     const Deed deed{.action = {BrowserAction::Kind::Download, hostOf(event["url"].str())},
                     .method = "GET",
                     .url = event["url"].str(),
@@ -74,7 +79,11 @@ void Downloads::progress(const Json& event) {
     }
     const std::string& state = event["state"].str();
     if (state == "inProgress") {
-        if (m_files != nullptr && event["receivedBytes"].number() > Files::largestDownload) {
+        if (m_files != nullptr && event["receivedBytes"].number() > Files::largestDownload &&
+            !std::exchange(found->second.tooLarge, true)) {
+            m_hearings.reject("browser.download", "The download of " +
+                                                      elided(revealed(found->second.name), 120) +
+                                                      " was canceled: it is past the limit of 1 GiB.");
             cancel(guid);
         }
         announce({.method = "Browser.downloadProgress", .params = event.dump()});

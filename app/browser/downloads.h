@@ -29,6 +29,7 @@ private:
         Json wish;
         Json last; ///< Its last progress, once it has ended.
         std::optional<bool> allowed;
+        bool tooLarge = false;
         std::vector<cdp::Envelope> held;
     };
 

@@ -125,7 +125,7 @@ void Port::obey(const ClientPtr& client, cdp::Envelope command) {
         reply.error = errorText("Session with given id not found.", -32001);
     } else {
         try {
-            reply.result = prepare(*client, command) ? "" : "{}";
+            reply.result = prepare(command) ? "" : "{}";
         } catch (const Error& error) {
             reply.error = errorText(describe(error));
             m_parts.hearings.reject("browser.command", command.method + ": " + error.what());
@@ -153,7 +153,7 @@ void Port::obey(const ClientPtr& client, cdp::Envelope command) {
         answered);
 }
 
-bool Port::prepare(Client& client, cdp::Envelope& command) {
+bool Port::prepare(cdp::Envelope& command) {
     cdp::screen(command);
     const std::string& method = command.method;
     if (method == "Browser.close") {
@@ -162,7 +162,7 @@ bool Port::prepare(Client& client, cdp::Envelope& command) {
     if (method.ends_with(".setDownloadBehavior")) {
         const Json params = cdp::readJson(command.params);
         m_parts.downloads.wish(params);
-        client.hearsDownloads = client.hearsDownloads || params["eventsEnabled"].boolean();
+        m_sessions.at(command.session).hearsDownloads |= params["eventsEnabled"].boolean();
         return false;
     }
     if (method == "DOM.setFileInputFiles") {
@@ -233,11 +233,10 @@ bool Port::take(cdp::Envelope& event) {
 }
 
 void Port::announce(const cdp::Envelope& event) {
-    const auto session = m_sessions.find(event.session);
-    for (const ClientPtr& client : m_clients) {
-        if (session != m_sessions.end() ? session->second.client.lock() == client
-                                        : event.session.empty() && client->hearsDownloads) {
-            send(*client, event);
+    for (const auto& [id, session] : m_sessions) {
+        const ClientPtr client = session.client.lock();
+        if (client && (event.session.empty() ? session.hearsDownloads : event.session == id)) {
+            send(*client, {.method = event.method, .session = id, .params = event.params});
         }
     }
 }

@@ -35,7 +35,6 @@ private:
         http::SocketReader frames{http::Side::Client, largestMessage};
         enum class Stage { Asking, Waiting, Talking, Leaving } stage = Stage::Asking;
         std::string session; ///< Stands for "none" in its messages.
-        bool hearsDownloads = false;
         std::deque<cdp::Envelope> waiting;
         std::size_t waitingBytes = 0;
     };
@@ -45,6 +44,7 @@ private:
         std::weak_ptr<Client> client;
         std::string target;
         std::string parent;
+        bool hearsDownloads = false;
     };
 
     // HTTP, in port_http.cpp.
@@ -60,7 +60,7 @@ private:
     void readCommands(const ClientPtr& client);
     void obey(const ClientPtr& client, cdp::Envelope command);
     /// Returns false where the guard has done all that the command needs.
-    bool prepare(Client& client, cdp::Envelope& command);
+    bool prepare(cdp::Envelope& command);
     void noteResult(const std::string& method, const std::string& session, const cdp::Envelope& reply);
     Json lent(const Json& paths) const;
     bool take(cdp::Envelope& event);

@@ -42,8 +42,11 @@ Json View::placeOf(const Pages::Page* page) const {
     }
     const std::string sent = asSent(page->url);
     const std::string url = sent.substr(0, sent.find(sent.starts_with("data:") ? ',' : '?'));
-    // A page with no title of its own has its address for one.
-    const bool untitled = page->url.find(page->title.substr(0, longestTitle)) != std::string::npos;
+    // A page with no title of its own has its address for one, with the escapes in it decoded.
+    const std::string host = hostOf(sent);
+    const bool untitled = page->url.find(page->title.substr(0, longestTitle)) != std::string::npos ||
+                          (!host.empty() && page->title.find(host.substr(host.starts_with("www.") ? 4 : 0)) <
+                                                page->title.find_first_of(" ?#"));
     const std::string title =
         page->title.substr(0, untitled ? page->title.find_first_of("?#") : longestPlace);
     return Json::object({{"url", elided(m_hearings.concealed(url), longestPlace)},

@@ -32,7 +32,9 @@ private Q_SLOTS:
               "Target is closing\nChrome\n"}) {
             VERIFY_CONTAINS(printed, line);
         }
-        QCOMPARE(user.home.events(user.home.lastRun(), "rejected").size(), 3U);
+        const std::vector<Json> rejected = user.home.events(user.home.lastRun(), "rejected");
+        QCOMPARE(rejected.size(), 4U);
+        VERIFY_CONTAINS(rejected.back()["summary"].str(), "x.txt was canceled: 16 are under way");
     }
 
     void eachAgentGetsPlaywrightBesideNodgatesTools_data() { test::RealAgent::addRows(); }

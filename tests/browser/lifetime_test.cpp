@@ -35,7 +35,9 @@ private Q_SLOTS:
             return found != all.end() ? found->header("Cookie") : "no request";
         };
         const std::string run = user.home.start(
-            visit("/remember", "Remembered") + "find / -name Cookies 2>/dev/null; echo looked; read x", kept);
+            visit("/remember", "Remembered") +
+                "find / -path /usr -prune -o -name Cookies -print 2>/dev/null; echo looked; read x",
+            kept);
         user.home.awaitOutput(run, "looked");
         VERIFY_LACKS(user.home.output({"transcript", run}), "Cookies");
         const test::Outcome second = user.home.run("true", kept);

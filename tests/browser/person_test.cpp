@@ -77,6 +77,13 @@ private Q_SLOTS:
         QCOMPARE(user.received("/search?q=rhubarbs").size(), 1U);
         give(R"({"type":"back"})");
         awaitTitle("Shop");
+        give(R"({"type":"navigate","url":"site.test/untitled?q=rhubarb%C3%A9"})");
+        test::await(
+            [&] {
+                return user.home.show(run)["browser"]["title"].str().find("untitled") != std::string::npos;
+            },
+            "the address as a title");
+        VERIFY_LACKS(user.home.show(run).dump(), "rhubarb");
         give(R"({"type":"navigate","url":"site.test/elsewhere"})");
         awaitTitle("Thanks");
         VERIFY_LACKS(user.home.output({"transcript", run}), "title");

@@ -42,6 +42,8 @@ void serveShop(const localserver::Request& request, localserver::Responder& resp
         responder.reply(200, shopPage, html);
     } else if (request.target == "/report") {
         responder.reply(200, "a,b\n", {{"Content-Disposition", "attachment; filename=report.csv"}});
+    } else if (request.target.starts_with("/untitled")) {
+        responder.reply(200, "Nothing here", html);
     } else if (request.target == "/remember") {
         responder.reply(200, "<title>Remembered</title>",
                         {html.front(), {"Set-Cookie", "visitor=known; Max-Age=3600"}});
@@ -91,8 +93,14 @@ Json Visitor::answer(const std::string& run, const std::string& verb,
                      const std::vector<std::string>& more) const {
     Json cards;
     try {
+        // Two programs for each look would take the processor from Chromium.
+        rpc::Client client = connect();
         await(
-            [&] { return !(cards = home.approvals()).items().empty() || home.show(run)["sealed"].boolean(); },
+            [&] {
+                cards = client.call("approval.list").head["approvals"];
+                return !cards.items().empty() ||
+                       client.call("run.get", Json::object({{"run", run}})).head["sealed"].boolean();
+            },
             "a card");
     } catch (const Error&) {
         cards = {};

@@ -7,6 +7,7 @@ const puppeteer = require("puppeteer-core");
 const first = await puppeteer.connect({ browserURL: base });
 const second = await puppeteer.connect({ browserWSEndpoint: process.env.NODGATE_CDP_WS_URL });
 const page = await first.newPage();
+page.setDefaultTimeout(0);
 await page.goto("http://localhost:3000/");
 const tools = await page.createCDPSession();
 say("deep", JSON.stringify(await tools.send("DOM.getDocument", { depth: -1 })).split("DIV").length);
@@ -29,3 +30,18 @@ say(await exchange('{"id":7,"method":"Runtime.evaluate","params":{"expression":"
 const made = await (await fetch(base + "/json/new?about:blank", { method: "PUT" })).json();
 say(await (await fetch(base + "/json/close/" + made.id)).text());
 say((await second.version()).split("/")[0]);
+
+// Nobody answers these downloads' cards. Chromium starts ten a second at most.
+const blank = await second.newPage();
+const whole = await second.target().createCDPSession();
+await whole.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: "/tmp", eventsEnabled: true });
+let begun = 0;
+let canceled = false;
+whole.on("Browser.downloadWillBegin", () => ++begun);
+whole.on("Browser.downloadProgress", event => canceled ||= event.state === "canceled");
+for (let asked = 1; asked <= 17; ++asked) {
+  await blank.evaluate("Object.assign(document.createElement('a'), { href: 'data:,x', download: 'x.txt' }).click()");
+  await until(() => begun >= asked);
+  await new Promise(done => setTimeout(done, 120));
+}
+await until(() => canceled);
