@@ -12,6 +12,8 @@
 #include "runtimes/browser/chromium.h"
 #include "runtimes/process/tree.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 namespace nodgate::server {
@@ -100,6 +102,8 @@ void BrowserSession::handle(rpc::Message& message) {
     const std::string& type = head["type"].str();
     if (type == "browser.ready" && m_stage == Stage::Starting) {
         m_stage = Stage::Open;
+        // Only a failed start is explained from Chromium's errors, and pages can cause any number more.
+        ::fcntl(m_errors.fd(), F_ADD_SEALS, F_SEAL_GROW);
         m_handlers.ready();
     } else if (type == "browser.place" && m_stage == Stage::Open) {
         m_place = Json::object(

@@ -103,6 +103,10 @@ std::unique_ptr<Child> Chromium::start(int gateListener, int pipe, int errors) c
         const Request guarded{.state = state, .userEnvironment = userEnvironment};
         mounts.bind({checkedMountSource(program.parent_path(), guarded, false), program.parent_path()});
     }
+    // Without it, each start reads every font.
+    if (const fs::path fontCache = "/var/cache/fontconfig"; fs::is_directory(fontCache)) {
+        mounts.bind({fontCache, fontCache});
+    }
     mounts.bind({folder / "policies", "/etc/chromium/policies/managed"});
     mounts.bind({folder / "flags", "/etc/chromium.d"});
     mounts.bind({folder / "uploads", uploadsInChromium});

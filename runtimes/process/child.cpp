@@ -100,7 +100,7 @@ int Child::wait() {
     return m_status;
 }
 
-ErrorCapture::ErrorCapture() : m_file(::memfd_create("stderr", MFD_CLOEXEC)) {
+ErrorCapture::ErrorCapture() : m_file(::memfd_create("stderr", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
     if (!m_file) {
         throw systemError("cannot make an unnamed file");
     }
