@@ -91,7 +91,8 @@ Item {
         visible: view.pageRect.width === 0
         glyph: view.problem === "" ? "globe" : "warning"
         title: !tab.app.run.live ? qsTr("The browser has closed")
-             : view.problem === "" && tab.app.connection.online ? qsTr("Waiting for the page") : qsTr("There is no picture")
+             : view.problem !== "" || !tab.app.connection.online ? qsTr("There is no picture")
+             : tab.browser.paused ? qsTr("The page shows once the run is resumed") : qsTr("Waiting for the page")
         detail: tab.app.run.live ? view.problem : qsTr("Its requests and screenshots are under Activity.")
     }
 }
