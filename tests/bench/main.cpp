@@ -27,8 +27,11 @@ Choice choose(const std::vector<std::string>& words) {
             choice.names.push_back(*word);
             continue;
         }
-        const bool timed = *word == "--seconds" && ++word != words.end();
-        const std::int64_t seconds = timed ? parseInteger(*word).value_or(0) : 0;
+        if (*word != "--seconds" || std::next(word) == words.end()) {
+            throw usage();
+        }
+        ++word;
+        const std::int64_t seconds = parseInteger(*word).value_or(0);
         if (seconds < 1 || seconds > 65535) {
             throw usage();
         }
