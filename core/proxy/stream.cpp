@@ -17,6 +17,8 @@ namespace {
 /// Above the longest head, which the parser leaves in the input until it is whole.
 constexpr std::size_t inputRoom = 2 * http::maxHeadBytes;
 constexpr std::size_t outputRoom = 128 << 10;
+/// With less, a download spends more on the kernel's work for each read and write.
+constexpr std::size_t readBytes = 192 << 10;
 constexpr auto lingerTime = std::chrono::seconds(5);
 
 void setOption(int socket, int level, int name, int value) {
@@ -112,7 +114,7 @@ void Stream::settle() {
 
 void Stream::receive() {
     m_awaitingInput = false;
-    std::array<char, 65536> buffer; // Filled by recv().
+    std::array<char, readBytes> buffer; // Filled by recv().
     const ssize_t count = ::recv(m_socket.native_handle(), buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (count > 0 && !m_closing) {
         const std::string_view bytes(buffer.data(), static_cast<std::size_t>(count));
