@@ -4,7 +4,21 @@
 #include "core/bundle/format.h"
 #include "core/identity/delegation.h"
 
+#include <algorithm>
+#include <thread>
+
 namespace nodgate::bundle {
+namespace {
+
+constexpr std::size_t batchBytes = 128 << 10;
+
+/// Enough to keep every core busy while the oldest batch is awaited.
+std::size_t mostQueuedBytes() {
+    static const std::size_t cores = std::clamp(std::thread::hardware_concurrency(), 1U, 64U);
+    return (2 * cores + 1) * batchBytes;
+}
+
+} // namespace
 
 ChainCheck::ChainCheck(const receipts::PublicKey& key, const Json& manifest, EachReceipt each)
     : m_key(key), m_manifest(manifest), m_workflow(manifest["format"].str() == workflowFormatName),
@@ -13,20 +27,73 @@ ChainCheck::ChainCheck(const receipts::PublicKey& key, const Json& manifest, Eac
 
 void ChainCheck::feed(std::string_view bytes) {
     while (!bytes.empty()) {
-        const std::size_t end = bytes.find('\n');
-        m_line.append(bytes.substr(0, end));
-        require(m_line.size() <= receipts::maxReceiptBytes, "it is longer than the limit of 4 MiB");
-        if (end == std::string_view::npos) {
+        const std::size_t end = std::min(bytes.find('\n'), bytes.size());
+        if (m_unread.size() - m_whole + end > receipts::maxReceiptBytes) {
+            catchUp();
+            require(false, "it is longer than the limit of 4 MiB");
+        }
+        m_unread.append(bytes.substr(0, end + 1));
+        if (end == bytes.size()) {
             return;
         }
-        checkLine(m_line);
-        m_line.clear();
         bytes.remove_prefix(end + 1);
+        m_whole = m_unread.size();
+        if (m_whole >= batchBytes) {
+            startBatch(std::launch::async | std::launch::deferred); // Deferred where no thread can be had.
+        }
+        while (m_queued > mostQueuedBytes()) {
+            checkOldestBatch();
+        }
     }
 }
 
+void ChainCheck::catchUp() {
+    startBatch(std::launch::deferred);
+    while (!m_batches.empty()) {
+        checkOldestBatch();
+    }
+}
+
+std::vector<ChainCheck::Line> ChainCheck::examine(const receipts::PublicKey& key, std::string_view text) {
+    std::vector<Line> lines;
+    while (!text.empty() && (lines.empty() || lines.back().isSigned)) {
+        Line& line = lines.emplace_back(Line{text.substr(0, text.find('\n'))});
+        text.remove_prefix(line.text.size() + 1);
+        line.isSigned = receipts::hasSignature(key, receipts::Purpose::Receipt, line.text);
+        line.hash = sha256Hex(line.text);
+        try {
+            // Parsed, a line takes many times its size, so only one long line is held so at a time.
+            line.receipt = line.isSigned && line.text.size() < batchBytes ? Json::parse(line.text) : Json();
+        } catch (const Error&) { // It fails again in its turn.
+        }
+    }
+    return lines;
+}
+
+void ChainCheck::startBatch(std::launch how) {
+    Batch& batch = m_batches.emplace_back(Batch{m_unread.substr(0, m_whole)});
+    m_unread.erase(0, std::exchange(m_whole, 0));
+    m_queued += batch.text.size();
+    batch.lines = std::async(how, examine, m_key, std::string_view(batch.text));
+}
+
+void ChainCheck::checkOldestBatch() {
+    try {
+        for (Line& line : m_batches.front().lines.get()) {
+            checkLine(line);
+        }
+    } catch (const Error&) {
+        // Nothing after the first fault counts.
+        m_batches.clear();
+        m_whole = 0;
+        throw;
+    }
+    m_queued -= m_batches.front().text.size();
+    m_batches.pop_front();
+}
+
 Json ChainCheck::finish() const {
-    require(m_line.empty(), "it is cut short");
+    require(m_unread.empty(), "it is cut short");
     const Json& chain = m_manifest["chain"];
     if (m_head.seq == 0 || m_head.seq != chain["receipts"].integer()) {
         throw refused(std::string(receiptsName) + " ends after " + std::to_string(m_head.seq) +
@@ -41,21 +108,23 @@ Json ChainCheck::finish() const {
     return m_seal;
 }
 
-void ChainCheck::checkLine(std::string_view line) {
-    require(receipts::hasSignature(m_key, receipts::Purpose::Receipt, line),
-            "its signature does not hold: it was changed, or another key signed it");
-    Json receipt;
+void ChainCheck::checkLine(Line& line) {
+    require(line.isSigned, "its signature does not hold: it was changed, or another key signed it");
+    Json receipt = std::move(line.receipt);
     try {
-        receipt = Json::parse(line);
+        if (receipt.isNull()) {
+            receipt = Json::parse(line.text);
+        }
     } catch (const Error& error) {
         require(false, error.what());
     }
     require(!m_head.sealed || receipt["kind"].str() == receipts::reopenKind, "it comes after the seal");
     require(receipt["v"] == Json(receipts::receiptVersion), "its format version is unknown");
     require(receipt["run"] == m_record["id"], "it belongs to another run");
-    require(receipt["seq"] == Json(m_head.seq + 1), "it is receipt " +
-                                                        std::to_string(receipt["seq"].integer()) +
-                                                        ": receipts were dropped or reordered");
+    if (receipt["seq"] != Json(m_head.seq + 1)) {
+        require(false, "it is receipt " + std::to_string(receipt["seq"].integer()) +
+                           ": receipts were dropped or reordered");
+    }
     require(receipt["prev"].str() == m_head.hash, "it does not link to the receipt before it");
     require(receipt["task"].str() == m_head.task, "it was signed for another task than the manifest gives");
     if (m_workflow) {
@@ -76,7 +145,7 @@ void ChainCheck::checkLine(std::string_view line) {
     if (m_head.sealed) {
         checkSeal(m_seal);
     }
-    m_head.hash = sha256Hex(line);
+    m_head.hash = std::move(line.hash);
     try {
         if (m_each) {
             m_each(receipt, m_head.hash);

@@ -202,12 +202,23 @@ private:
         }
     }
 
+    receipts::FileDigest readChain(ChainCheck& chain) {
+        receipts::FileDigest digest;
+        try {
+            digest = read(receiptsName, [&chain](std::string_view bytes) { chain.feed(bytes); });
+        } catch (const Error&) {
+            chain.catchUp(); // A line may be at fault before the place where the zip is.
+            throw;
+        }
+        chain.catchUp();
+        return digest;
+    }
+
     /// The chain is checked before the file's digest, since it can tell which line is wrong.
     Json checkReceipts() {
         ChainCheck chain(m_manifest.key, m_manifest.content, m_each);
         try {
-            const receipts::FileDigest digest =
-                read(receiptsName, [&chain](std::string_view bytes) { chain.feed(bytes); });
+            const receipts::FileDigest digest = readChain(chain);
             m_result.soundReceipts = chain.sound();
             Json seal = chain.finish();
             requireDigest(receiptsName, digest);

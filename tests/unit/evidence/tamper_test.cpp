@@ -154,6 +154,37 @@ private Q_SLOTS:
         });
     }
 
+    /// Its lines are checked on several threads, and the first fault is still the one that counts.
+    void aLongChainBreaksAtItsFirstFault() {
+        const Json record = test::sampleRecord("long");
+        m_home.play(record);
+        for (int at = 0; at < 1500; ++at) {
+            m_home.ledger->append("long",
+                                  {.kind = "http", .summary = std::string(at == 700 ? 200'000 : 900, 'x')});
+        }
+        COMPARE_TEXT(m_home.seal(record), "");
+        const fs::path whole = m_home.exportRun(record);
+        QCOMPARE(bundle::verifyBundle(whole).receipts, 1506);
+        const auto verified = [&](const std::function<void(Lines&)>& change) {
+            test::Unpacked unpacked(whole);
+            Lines lines = unpacked.receipts();
+            change(lines);
+            unpacked.setReceipts(lines);
+            unpacked.signAgain(m_home.key);
+            return bundle::verifyBundle(m_home.folder.write("changed.zip", unpacked.packed()));
+        };
+        for (const int line : {7, 96, 706, 1400, 1505}) {
+            const bundle::Verification result = verified([line](Lines& lines) {
+                lines.at(line - 1).at(lines.at(line - 1).find("xxx")) = 'y';
+                lines.insert(lines.begin() + line, std::string(receipts::maxReceiptBytes + 1, ' '));
+            });
+            VERIFY_CONTAINS(result.problem, "line " + std::to_string(line) + ": its signature does not hold");
+            QCOMPARE(result.soundReceipts, line - 1);
+        }
+        VERIFY_CONTAINS(verified([](Lines& lines) { std::swap(lines[1000], lines[1300]); }).problem,
+                        "line 1001: it is receipt 1301");
+    }
+
     void filesThatTheReceiptsDisown() {
         const std::map<std::string, std::string> problems{
             {"transcript.cast", "the seal is for another transcript"},
