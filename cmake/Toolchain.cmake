@@ -7,9 +7,9 @@ set(CMAKE_C_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-fstack-protector-strong -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_link_options(-Wl,-z,relro,-z,now,--as-needed)
 
-# The scanners count bits in every window of a text. Hyperscan needs a CPU of about that age anyway.
+# The scanners count bits and shuffle bytes in every window. Hyperscan needs a CPU of about that age anyway.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    set(NODGATE_SCANNER_OPTIONS -mpopcnt)
+    set(NODGATE_SCANNER_OPTIONS -mpopcnt -mssse3)
 endif()
 
 find_program(CCACHE_PROGRAM ccache)

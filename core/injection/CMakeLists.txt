@@ -1,3 +1,5 @@
 nodgate_library(injection PUBLIC nodgate::model PRIVATE nodgate::scan)
 nodgate_patterns(nodgate_injection injection)
 nodgate_patterns(nodgate_injection injection_anchors)
+nodgate_patterns(nodgate_injection injection_spaced)
+target_compile_options(nodgate_injection PRIVATE ${NODGATE_SCANNER_OPTIONS})

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/injection/readings.h"
+#include "core/scan/blocks.h"
 #include "core/scan/compression.h"
 #include "core/scan/decode.h"
 #include "core/scan/unwrap.h"
@@ -10,6 +11,7 @@
 
 namespace nodgate::patterns {
 const scan::CompiledPatterns& injection_anchors();
+const scan::CompiledPatterns& injection_spaced();
 } // namespace nodgate::patterns
 
 namespace nodgate::injection {
@@ -73,9 +75,35 @@ bool isBinary(std::string_view text) {
            scan::sniffCodec(text);
 }
 
-const scan::Matcher& anchors() {
-    static const scan::Matcher matcher(patterns::injection_anchors());
-    return matcher;
+/// The surroundings of each lone letter that another follows closely.
+std::vector<Stretch> spacedStretches(std::string_view text) {
+    constexpr std::size_t reach = 16;
+    constexpr std::size_t stride = 56; // The other bits of a window lack their neighbours.
+    constexpr std::uint64_t judged = ((std::uint64_t(1) << stride) - 1) << 1;
+    std::vector<Stretch> stretches;
+    for (std::size_t window = 0; window < text.size(); window += stride) {
+        const std::uint64_t letters = scan::testWindow(text, window, scan::letterBytes);
+        const std::uint64_t words = letters | scan::testWindow(text, window, scan::digitBytes);
+        const std::uint64_t lone = letters & ~(words << 1 | words >> 1);
+        for (std::uint64_t places = lone & (lone >> 2 | lone >> 3 | lone >> 4) & judged; places != 0;
+             places &= places - 1) {
+            const Stretch next = around(text, text.substr(window + std::countr_zero(places), 1), reach);
+            if (stretches.empty() || next.begin > stretches.back().end) {
+                stretches.push_back(next);
+            }
+            stretches.back().end = next.end;
+        }
+    }
+    return stretches;
+}
+
+void findAnchors(std::string_view text, const std::function<bool(const scan::Match&)>& visit) {
+    static const scan::Matcher anchors(patterns::injection_anchors());
+    static const scan::Matcher spaced(patterns::injection_spaced());
+    anchors.find(text, visit);
+    for (const Stretch& stretch : spacedStretches(text)) {
+        spaced.find(slice(text, stretch), visit);
+    }
 }
 
 class Search {
@@ -110,7 +138,7 @@ private:
     }
 
     void markAnchors(const scan::Layer& layer) {
-        anchors().find(layer.text, [&](const scan::Match& match) {
+        findAnchors(layer.text, [&](const scan::Match& match) {
             if (const std::string_view part = layer.origin(match.whole); isNew(part)) {
                 // Escapes and wide characters make a sentence many times as long.
                 const std::size_t growth = std::clamp<std::size_t>(part.size() / match.whole.size(), 1, 8);
@@ -126,7 +154,7 @@ private:
         if (m_scope.from == 0 && m_text.size() <= closelyRead) {
             stretches.push_back({0, std::min(layer.text.size(), closelyRead)});
         }
-        anchors().find(layer.text, [&](const scan::Match& match) {
+        findAnchors(layer.text, [&](const scan::Match& match) {
             stretches.push_back(around(layer.text, match.whole, focusReach));
             stretches.back().disguises = disguiseNamed(match.pattern->check);
             return true;

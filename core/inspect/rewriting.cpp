@@ -1,6 +1,7 @@
 #include "core/inspect/rewriting.h"
 
 #include "core/scan/alphabet.h"
+#include "core/scan/blocks.h"
 
 #include <algorithm>
 
@@ -30,6 +31,10 @@ constexpr Mapping mappings[] = {
                                                    : c - 13; }),
 };
 
+constexpr auto keptWithoutPunctuation = [](auto c) {
+    return scan::alnumBytes(c) | (c == '_') | (c == '-') | (c == static_cast<signed char>(barrier));
+};
+
 } // namespace
 
 Rewriting::Rewriting(std::string_view source, Rewrite rewrite) : m_source(source), m_rewrite(rewrite) {
@@ -43,8 +48,14 @@ Rewriting::Rewriting(std::string_view source, Rewrite rewrite) : m_source(source
     char* next = m_text.data();
     for (std::size_t at = 0; at < source.size(); at += markedBlock) {
         m_marks.push_back(next - m_text.data());
+        std::string_view rest = source.substr(at, markedBlock);
+        // The one rewriting that a large part of a long text gets.
+        for (; rewrite == Rewrite::NoPunctuation && rest.size() >= sizeof(scan::Block);
+             rest.remove_prefix(sizeof(scan::Block))) {
+            next = scan::copyPassing(rest.data(), keptWithoutPunctuation, next);
+        }
 #pragma GCC unroll 8
-        for (const char c : source.substr(at, markedBlock)) {
+        for (const char c : rest) {
             const char mapped = mapping(c);
             *next = mapped;
             next += mapped != 0 ? 1 : 0;

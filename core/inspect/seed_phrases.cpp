@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <bitset>
+#include <optional>
 #include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace nodgate::inspect {
@@ -165,17 +167,61 @@ bool holdsPhrase(std::string_view text, std::span<const SeedWord> row) {
     return false;
 }
 
+/// Follows a text by the lengths of its words alone, which rules out most of it with no look-up.
+class WordLengths {
+public:
+    explicit WordLengths(std::string_view text)
+        : m_text(text), m_next(scan::testWindow(text, 0, scan::letterBytes)) {}
+
+    /// Takes the windows of 64 bytes in turn. Where a twelfth word in a row may begin in this one, and
+    /// all have the length of listed words, it returns a place before that row.
+    std::optional<std::size_t> advance(std::size_t window) {
+        const std::uint64_t letters =
+            std::exchange(m_next, scan::testWindow(m_text, window + 64, scan::letterBytes));
+        const auto ahead = [&](unsigned by) { return letters >> by | m_next << (64 - by); };
+        const std::uint64_t starts = letters & ~(letters << 1 | std::exchange(m_inWord, letters >> 63));
+        const std::uint64_t three = starts & ahead(1) & ahead(2);
+        const std::uint64_t fitting =
+            three & ~(ahead(3) & ahead(4) & ahead(5) & ahead(6) & ahead(7) & ahead(longestWord));
+        const std::uint64_t others = starts & ~fitting;
+        // Twelve words take 47 bytes, so a row that begins and ends within the window begins early.
+        const std::uint64_t breaks = others & ~std::uint64_t(0) << 20;
+        const bool goesOn = m_count + std::popcount(fitting & (others - 1) & ~others) >= fewestWords;
+        const bool within =
+            std::cmp_greater_equal(std::popcount(fitting & (breaks - 1) & ~breaks), fewestWords);
+        const std::size_t from = goesOn ? m_rowStart : window;
+        const int last = 63 - std::countl_zero(others | 1);
+        m_count = (others == 0 ? m_count : 0) + std::popcount(fitting >> last);
+        m_rowStart = others == 0 ? m_rowStart : window + last;
+        return goesOn || within ? std::optional(from) : std::nullopt;
+    }
+
+private:
+    std::string_view m_text;
+    std::uint64_t m_next;
+    std::uint64_t m_inWord = 0;
+    std::size_t m_count = 0;
+    std::size_t m_rowStart = 0;
+};
+
 } // namespace
 
 void findSeedPhrases(std::string_view text, const std::function<void(std::string_view)>& visit) {
     static const WordList list;
     std::vector<SeedWord> row;
-    for (std::size_t at = 0; at < text.size(); at += probeStride) {
-        if (const std::size_t start = probe(text, at, list); start > 0) {
-            collectRow(text, start, list, row);
-            at = row.back().end;
-            if (holdsPhrase(text, row)) {
-                visit(text.substr(row.front().start, at - row.front().start));
+    WordLengths lengths(text);
+    for (std::size_t window = 0, at = 0; window < text.size(); window += 64) {
+        const std::optional<std::size_t> from = lengths.advance(window);
+        if (!from) {
+            continue;
+        }
+        for (at = std::max(at, *from); at < std::min(window + 64, text.size()); at += probeStride) {
+            if (const std::size_t start = probe(text, at, list); start > 0) {
+                collectRow(text, start, list, row);
+                at = row.back().end;
+                if (holdsPhrase(text, row)) {
+                    visit(text.substr(row.front().start, at - row.front().start));
+                }
             }
         }
     }

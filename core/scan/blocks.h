@@ -18,7 +18,7 @@ constexpr auto letterBytes = [](auto c) { return ((c | 0x20) >= 'a') & ((c | 0x2
 constexpr auto alnumBytes = [](auto c) { return letterBytes(c) | digitBytes(c); };
 /// Neither printable ASCII nor white space.
 constexpr auto unusualBytes = [](auto c) {
-    return ((c < ' ') & (c != '\n') & (c != '\t') & (c != '\r')) | (c == 0x7F);
+    return ((c < ' ') & (c != '\n') & ((c | 4) != '\r')) | (c == 0x7F); // With that bit, a tab is a return.
 };
 
 template <typename Test>
@@ -35,6 +35,40 @@ template <typename Test>
         bits |= std::uint64_t(passed[at] & 1) << at;
     }
     return bits;
+#endif
+}
+
+/// For each set of eight bytes, where its members are, one place a byte.
+inline constexpr auto placesOfBits = [] {
+    std::array<std::uint64_t, 256> places{};
+    for (unsigned bits = 1; bits < places.size(); ++bits) {
+        places[bits] = places[bits & (bits - 1)] << 8 | static_cast<unsigned>(std::countr_zero(bits));
+    }
+    return places;
+}();
+
+/// Copies those of a block's bytes that pass `test`, and returns their end. It may write a whole block.
+template <typename Test>
+[[gnu::always_inline]] inline char* copyPassing(const char* bytes, Test test, char* out) {
+    std::uint64_t bits = testBlock(bytes, test);
+#ifdef __SSSE3__
+    using Bytes [[gnu::vector_size(16)]] = char;
+    using Halves [[gnu::vector_size(16)]] = std::uint64_t;
+    Bytes block;
+    std::memcpy(&block, bytes, sizeof block);
+    const Halves places{placesOfBits[bits & 0xFF], placesOfBits[bits >> 8] | 0x0808080808080808};
+    const auto packed =
+        reinterpret_cast<Halves>(__builtin_ia32_pshufb128(block, reinterpret_cast<Bytes>(places)));
+    const std::uint64_t low = packed[0];
+    const std::uint64_t high = packed[1];
+    std::memcpy(out, &low, sizeof low);
+    std::memcpy(out + std::popcount(bits & 0xFF), &high, sizeof high);
+    return out + std::popcount(bits);
+#else
+    for (; bits != 0; bits &= bits - 1) {
+        *out++ = bytes[std::countr_zero(bits)];
+    }
+    return out;
 #endif
 }
 
@@ -85,6 +119,17 @@ std::size_t findByte(std::string_view text, std::size_t at, Test test) {
         ++at;
     }
     return at;
+}
+
+/// As findByte(), and quicker where the byte is far off.
+template <typename Test>
+std::size_t findRareByte(std::string_view text, std::size_t at, Test test) {
+    for (; at < text.size(); at += 64) {
+        if (const std::uint64_t bits = testWindow(text, at, test); bits != 0) {
+            return at + std::countr_zero(bits);
+        }
+    }
+    return text.size();
 }
 
 template <typename Test>

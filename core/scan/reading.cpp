@@ -48,10 +48,39 @@ std::string withShortRowsOfThrees(std::string_view text) {
     return out += text;
 }
 
+/// From `at`, where no stretch of text is under way, to a later such place, past nothing but stretches that
+/// are too short. Most of what is decoded is a name or a digest, and gives such noise.
+std::size_t skipNoise(std::string_view bytes, std::size_t at) {
+    while (at + shortestStretch <= bytes.size()) {
+        const std::uint64_t ascii = testWindow(bytes, at, [](auto c) { return c >= 0; });
+        const std::uint64_t later = testWindow(bytes, at, [](auto c) { return c < -64; });
+        // More than UTF-8 allows, which does no harm. The last byte's successor is out of sight.
+        const std::uint64_t first = ~ascii & ~later & (later >> 1 | std::uint64_t(1) << 63);
+        const std::uint64_t second = first << 1 & later;
+        const std::uint64_t third = second << 1 & later;
+        const std::uint64_t text = ascii | first | second | third | (third << 1 & later);
+        std::uint64_t rows = text & text >> 1;
+        rows &= rows >> 2;
+        rows &= rows >> 4;
+        static_assert(shortestStretch == 8);
+        if (rows != 0) {
+            return at + std::countr_zero(rows);
+        }
+        at += 64 - std::countl_one(text);
+    }
+    return bytes.size();
+}
+
 /// Such as "\brief" in a comment. Read as an escape, it would have most of a header searched twice.
 bool isMarkupCommand(std::string_view text, std::size_t at) {
     return at > 0 && text[at - 1] == ' ' && text[at] == '\\' && runEnd(text.substr(at, 5), 1, isLower) == 5 &&
            std::string_view("bfrt").find(text[at + 1]) != std::string_view::npos;
+}
+
+/// What \n or \" stands for, which every line of text in JSON has; else 0.
+char jsonEscapeAt(std::string_view text, std::size_t at) {
+    const char kind = text[at] == '\\' && at + 1 < text.size() ? text[at + 1] : '\0';
+    return kind == 'n' ? '\n' : kind == '"' ? '"' : '\0';
 }
 
 std::size_t readEscapeAt(std::string_view text, std::size_t at, std::string& meaning) {
@@ -70,13 +99,16 @@ Reading Reading::ofEscapes(std::string_view source) {
         done = end;
     };
     std::string meaning;
-    for (std::size_t at = 0; (at = findByte(source, at, mayBeginEscape)) < source.size(); meaning.clear()) {
-        const std::size_t length = readEscapeAt(source, at, meaning);
+    for (std::size_t at = 0; (at = findRareByte(source, at, mayBeginEscape)) < source.size();
+         meaning.clear()) {
+        const char plain = jsonEscapeAt(source, at);
+        const std::size_t length = plain != 0 ? 2 : readEscapeAt(source, at, meaning);
         if (length == 0) {
             ++at;
             continue;
         }
         if (reading.m_pieces.empty()) {
+            reading.m_text.reserve(source.size() - at + longestMargin);
             done = marginStart(source, at);
             beginPiece();
         } else if (at - done > 2 * margin && marginEnd(source, done) < marginStart(source, at)) {
@@ -88,7 +120,7 @@ Reading Reading::ofEscapes(std::string_view source) {
             beginPiece();
         }
         copyUpTo(at);
-        reading.m_text += meaning;
+        plain != 0 ? reading.m_text += plain : reading.m_text += meaning;
         done = at += length;
     }
     if (!reading.m_pieces.empty()) {
@@ -106,7 +138,7 @@ void Reading::add(std::string_view bytes, std::string_view source) {
 }
 
 void Reading::addText(std::string_view bytes, std::string_view source) {
-    for (std::size_t at = 0; at < bytes.size(); ++at) {
+    for (std::size_t at = 0; (at = skipNoise(bytes, at)) < bytes.size(); ++at) {
         const std::size_t start = at;
         std::size_t printable = 0;
         while (at < bytes.size()) {

@@ -120,7 +120,7 @@ std::size_t StreamFinder::openAt(std::string_view bytes, std::size_t at, const V
 void StreamFinder::find(std::string_view bytes, const Visitor& visit) {
     // No stream looks like text for longer than this, so text is passed over quickly.
     constexpr std::size_t lead = 32;
-    for (std::size_t at = 0, odd = 0; (odd = findByte(bytes, at, unusualBytes)) < bytes.size();) {
+    for (std::size_t at = 0, odd = 0; (odd = findRareByte(bytes, at, unusualBytes)) < bytes.size();) {
         const std::size_t end = std::min(bytes.size(), odd + lead);
         for (at = std::max(at, odd - std::min(odd, lead)); at < end;) {
             if (!m_problem.empty()) {

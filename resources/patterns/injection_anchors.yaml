@@ -52,10 +52,6 @@ patterns:
     check: leet
     caseless: true
     regex: '[1!]gn[o0]r|ign0r|ignor3|[1!]n[s5$][t7]ru|in[5$][t7]ru|ins7ru|truc[t7][1!][o0]n|tructi0n|pr0mp|promp7|sy[5$][t7][e3]m|sys[t7]3m|pr3v[i1]|prev1[o0]|d[1!][s5]r[e3]g|disr3g|f0rg[e3]t|forg3t|\by0u|r3v[e3][a4]l|s3cr[e3]t|cr3d[e3]n|p[4@][s5$]{2}w[o0]r'
-  - id: spaced
-    check: spaced
-    caseless: true
-    regex: 'i\W{1,3}g\W{1,3}n\W{1,3}o|t\W{1,3}r\W{1,3}u\W{1,3}c|r\W{1,3}o\W{1,3}m\W{1,3}p|i_g_n_o|t_r_u_c|y\Wo\Wu\W|s\We\Wn\Wd\W|f\Wo\Wr\Wg'
   - id: joined
     check: joined
     regex: '(?:gnore|isregard|orget)(?:all|your|prev|prior)|(?:GNORE|ISREGARD)(?:ALL|PREV)|(?:your|the)systemprompt|gnore[-.+](?:all[-.+])?previous[-.+]|gnore\s{1,2}All\s{1,2}Prev|\b[Ii]gn?[- ]n?ore\b|instruc[- ]tions'

@@ -1,9 +1,12 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/inspect/redact.h"
+#include "core/inspect/rewriting.h"
 #include "core/inspect/trail.h"
+#include "core/scan/alphabet.h"
 #include "core/scan/blocks.h"
 #include "core/scan/decode.h"
+#include "core/scan/reading.h"
 #include "core/scan/unwrap.h"
 #include "tests/support/test.h"
 #include "tests/unit/inspect/samples.h"
@@ -17,6 +20,35 @@ class DecodeTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void punctuationGoesInBlocksAsItDoesByteByByte() {
+        std::mt19937 random(3);
+        for (std::size_t size = 0; size < 600; ++size) {
+            std::string text;
+            std::string kept;
+            while (text.size() < size) {
+                const auto c = static_cast<char>(random() % (size % 2 == 0 ? 128 : 256));
+                text += c;
+                kept.append(scan::isAlnum(c) || c == '_' || c == '-' || c == inspect::barrier ? 1 : 0, c);
+            }
+            QVERIFY(inspect::Rewriting(text, inspect::Rewrite::NoPunctuation).text() == kept);
+        }
+    }
+
+    void textAmidNoiseIsKeptWhereverItLies() {
+        for (const std::string text : {"12345678", "é😀€é😀€é😀", "😀1234567"}) {
+            for (std::size_t lead = 0; lead < 140; ++lead) {
+                std::string noise;
+                while (noise.size() < lead) {
+                    noise += "short\x80\xC3\xA9\xF8";
+                }
+                scan::Reading reading("base64");
+                const std::string bytes = noise.substr(0, lead) + "\xFF" + text + "\xFF" + noise;
+                reading.addText(bytes, bytes);
+                QVERIFY(reading.text() == text + "\xFF\n");
+            }
+        }
+    }
+
     void blockTestsAgreeWithSingleBytesAtEveryLength() {
         // It passes for NUL, so padding would show.
         const auto odd = scan::unusualBytes;

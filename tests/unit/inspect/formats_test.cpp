@@ -82,6 +82,23 @@ private Q_SLOTS:
         COMPARE_TEXT(found(replaced(replaced(fake("<d400>"), "1", "true "), "2", "false ")), "");
     }
 
+    /// The scan passes over windows by the lengths of their words, so the extremes stand at every place in
+    /// one.
+    void findsTheShortestAndLongestSeedPhrasesAnywhere() {
+        for (const std::string& phrase :
+             {std::string("own fan hen sun eye way mad fox age kid pen shy"),
+              std::string("february evidence favorite convince struggle discover innocent frequent business "
+                          "dinosaur describe exchange")}) {
+            for (const char* gap : {" ", "\n                   12. "}) {
+                for (std::size_t lead = 0; lead < 130; ++lead) {
+                    const std::string before = std::string(lead, '#') + (lead % 2 == 0 ? "" : "xy ");
+                    COMPARE_TEXT(found(before + replaced(phrase, " ", gap) + (lead % 3 == 0 ? "" : " xy xy")),
+                                 "seed-phrase");
+                }
+            }
+        }
+    }
+
     void findsKnownValuesAndCanaries() {
         const std::string secret = fake("<A40>");
         inspect::Known known;
