@@ -2,8 +2,10 @@
 
 #include "app/git/mirror_jobs.h"
 #include "app/git/review_jobs.h"
+#include "core/workspace/warm_up.h"
 #include "runtimes/confine/worker.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -51,6 +53,9 @@ rpc::Message answer(const Json& job) {
             throw badInput("the git worker has no job " + job["type"].dump(),
                            "Restart the daemon after an upgrade.");
         }
+        for (const auto& [name, value] : job["environment"].members()) {
+            ::setenv(name.c_str(), value.str().c_str(), 1);
+        }
         rpc::Message reply = found->second(job, confineTo);
         reply.head.set("type", "done");
         return reply;
@@ -63,13 +68,19 @@ rpc::Message answer(const Json& job) {
 
 int main() {
     std::signal(SIGXFSZ, SIG_IGN); // Past a limit on file size a write fails, and the job cleans up.
+    // Left alone, glibc gives zlib's tables back to the kernel after each object, and faults them in again.
+    ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
     try {
         rpc::Channel channel{Fd(rpc::inheritedChannel)};
+        if (pollfd waiting{channel.fd(), POLLIN, 0}; ::poll(&waiting, 1, 0) == 0) {
+            workspace::warmUp();
+        }
         if (const std::optional<rpc::Message> job = channel.receive()) {
             const rpc::Message reply = answer(job->head);
             channel.send(reply.head, reply.body);
         }
-        return 0;
+        ::_exit(0); // The daemon waits for the exit, and the libraries need not tidy up first.
     } catch (const std::exception& error) {
         std::fprintf(stderr, "nodgate-git is started by the daemon: %s\n", describe(error).c_str());
         return 1;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <future>
 
 namespace nodgate::review {
 namespace {
@@ -68,6 +69,22 @@ void syncPath(const fs::path& path, int (*sync)(int)) {
     }
 }
 
+/// Syncs that wait at the same time share the disk's flushes.
+void syncTogether(const std::vector<fs::path>& paths) {
+    constexpr std::size_t mostLanes = 4;
+    std::vector<std::future<void>> lanes;
+    for (std::size_t first = 0; first < std::min(mostLanes, paths.size()); ++first) {
+        lanes.push_back(std::async([&paths, first] {
+            for (std::size_t at = first; at < paths.size(); at += mostLanes) {
+                syncPath(paths[at], ::fsync);
+            }
+        }));
+    }
+    for (std::future<void>& lane : lanes) {
+        lane.get();
+    }
+}
+
 bool isWholeObject(const Store& store, const Oid& id) {
     for (const git_object_t type : {GIT_OBJECT_BLOB, GIT_OBJECT_TREE, GIT_OBJECT_COMMIT}) {
         try {
@@ -89,9 +106,7 @@ void makeDurable(const Store& store) {
     if (paths.size() > 200) {
         syncPath(store.path(), ::syncfs);
     } else {
-        for (const fs::path& path : paths) {
-            syncPath(path, ::fsync);
-        }
+        syncTogether(paths);
     }
     stamp(store.path() / "synced", start);
 }

@@ -11,17 +11,26 @@ namespace {
 
 constexpr int lastCheckpointVersion = 1;
 
+/// Null where there is none, or a power cut has damaged it.
+Json readLastCheckpoint(const fs::path& file) {
+    try {
+        return fs::exists(file) ? Json::parse(readFile(file, mebibyte)) : Json();
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 /// Syncs and counts, unless the last checkpoint was of the same tree and commits.
 std::size_t keepForGood(const Workspace& workspace, const Store& store, const Oid& tree) {
     const fs::path file = store.path() / "last-checkpoint";
     const std::string state = tree.hex() + ' ' + commitsOf(store, tree).head.hex();
-    const Json last = fs::exists(file) ? Json::parse(readFile(file, mebibyte)) : Json();
+    const Json last = readLastCheckpoint(file);
     if (last["version"].integer() == lastCheckpointVersion && last["state"].str() == state) {
         return static_cast<std::size_t>(last["changed_files"].integer());
     }
     const std::size_t count = countChanges(store, Oid::fromHex(workspace.baseTree), tree);
     makeDurable(store);
-    writeFileAtomically(
+    writeCacheFile(
         file, Json::object({{"version", lastCheckpointVersion}, {"state", state}, {"changed_files", count}})
                   .dump());
     return count;

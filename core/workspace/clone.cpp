@@ -1,5 +1,6 @@
 #include "core/workspace/clone.h"
 
+#include "core/base/text.h"
 #include "core/workspace/history.h"
 #include "core/workspace/pack_copy.h"
 #include "core/workspace/path_filter.h"
@@ -13,23 +14,50 @@ namespace {
 constexpr const char* neutralName = "nodgate";
 constexpr const char* neutralEmail = "nodgate@localhost";
 
-Repository initialiseClone(const Source& source, const fs::path& root) {
-    const char* action = "make the private clone";
-    Repository clone;
-    git_repository_init_options options = GIT_REPOSITORY_INIT_OPTIONS_INIT;
-    options.flags = GIT_REPOSITORY_INIT_MKDIR;
-    options.initial_head = source.branch.empty() ? nullptr : source.branch.c_str();
-    options.origin_url = source.originUrl.empty() ? nullptr : source.originUrl.c_str();
-    check(git_repository_init_ext(clone.out(), root.c_str(), &options), action);
+/// A line of git's settings, which reads back as `value` whatever that holds.
+std::string settingLine(const std::string& name, const std::string& value) {
+    const std::string escaped = replaced(replaced(replaced(value, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+    return join({"\t", name, " = \"", escaped, "\"\n"}, "");
+}
 
-    const Config config = configOf(clone);
-    const auto set = [&](const char* name, const std::string& value, const char* fallback) {
-        check(git_config_set_string(config, name, value.empty() ? fallback : value.c_str()), action);
+/// What `git init` finds out about the file system, from the file HEAD.
+std::string fileSystemSettings(const fs::path& gitFolder) {
+    const auto isExecutable = [&] {
+        return (fs::status(gitFolder / "HEAD").permissions() & fs::perms::owner_exec) != fs::perms::none;
     };
-    set("user.name", source.userName, neutralName);
-    set("user.email", source.userEmail, neutralEmail);
+    std::error_code unsupported;
+    fs::permissions(gitFolder / "HEAD", fs::perms::owner_exec, fs::perm_options::add, unsupported);
+    const bool gained = isExecutable();
+    fs::permissions(gitFolder / "HEAD", fs::perms::owner_exec, fs::perm_options::remove, unsupported);
+    return std::string(gained && !isExecutable() ? "\tfilemode = true\n" : "\tfilemode = false\n") +
+           (fs::exists(gitFolder / "hEaD") ? "\tignorecase = true\n" : "");
+}
+
+/// By hand, since libgit2 writes the file of settings anew for each, and so takes as long as a small
+/// checkout.
+Repository initialiseClone(const Source& source, const fs::path& root) {
+    const fs::path gitFolder = root / ".git";
+    for (const char* folder : {"hooks", "info", "objects/info", "objects/pack", "refs/heads", "refs/tags"}) {
+        fs::create_directories(gitFolder / folder);
+    }
+    writeFile(gitFolder / "HEAD",
+              "ref: " + (source.branch.empty() ? "refs/heads/master" : source.branch) + '\n', 0644);
+    std::string settings =
+        "[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tlogallrefupdates = true\n" +
+        fileSystemSettings(gitFolder);
+    if (!source.originUrl.empty()) {
+        settings += "[remote \"origin\"]\n" + settingLine("url", source.originUrl) +
+                    "\tfetch = +refs/heads/*:refs/remotes/origin/*\n";
+    }
+    settings += "[user]\n" + settingLine("name", source.userName.empty() ? neutralName : source.userName) +
+                settingLine("email", source.userEmail.empty() ? neutralEmail : source.userEmail);
+    writeFile(gitFolder / "config", settings, 0644);
     // Such files are checked out as UTF-8, and git inside must read them so.
-    writeFile(root / ".git/info/attributes", "* !working-tree-encoding\n", 0644);
+    writeFile(gitFolder / "info/attributes", "* !working-tree-encoding\n", 0644);
+    Repository clone;
+    check(git_repository_open_ext(clone.out(), gitFolder.c_str(),
+                                  GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_NO_DOTGIT, nullptr),
+          "make the private clone");
     return clone;
 }
 

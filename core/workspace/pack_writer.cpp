@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/workspace/limits.h"
+#include "core/workspace/warm_up.h"
 
 #include <fcntl.h>
 #include <openssl/evp.h>
@@ -63,7 +64,7 @@ std::string packEntry(git_object_t type, std::string_view content) {
 
 /// Reads from the file's position to its end.
 std::string digestOfRest(const Fd& file, Sha1& digest) {
-    std::string chunk(mebibyte, '\0');
+    std::string chunk(64 << 10, '\0');
     while (const ssize_t count = ::read(file.get(), chunk.data(), chunk.size())) {
         if (count < 0) {
             throw systemError("cannot read a new pack");
@@ -74,6 +75,10 @@ std::string digestOfRest(const Fd& file, Sha1& digest) {
 }
 
 } // namespace
+
+void warmUp() {
+    EVP_MD_free(EVP_MD_fetch(nullptr, "SHA1", nullptr));
+}
 
 std::uint32_t entryChecksum(std::string_view entry) {
     return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(entry.data()), entry.size()));

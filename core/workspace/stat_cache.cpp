@@ -2,6 +2,7 @@
 
 #include "core/workspace/limits.h"
 #include "core/workspace/pack_writer.h"
+#include "core/workspace/store.h"
 
 #include <cstring>
 #include <ctime>
@@ -76,7 +77,7 @@ void StatCache::remember(const Found& found, const Oid& blob) {
 void StatCache::save() {
     if (std::exchange(m_changed, false)) {
         appendNumber(m_kept, entryChecksum(m_kept), 4);
-        writeFileAtomically(m_file, m_kept);
+        writeCacheFile(m_file, m_kept);
     }
 }
 

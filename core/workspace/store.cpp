@@ -1,14 +1,29 @@
 #include "core/workspace/store.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/workspace/limits.h"
 
+#include <unistd.h>
+
 namespace nodgate::workspace {
+
+void writeCacheFile(const fs::path& file, std::string_view bytes) {
+    const fs::path draft = file.string() + '.' + std::to_string(::getpid());
+    writeFile(draft, bytes);
+    if (::rename(draft.c_str(), file.c_str()) != 0) {
+        throw systemError("cannot write " + file.string());
+    }
+}
 
 Store Store::create(const fs::path& path) {
     makePrivateDirectory(path);
-    Repository repository;
-    check(git_repository_init(repository.out(), path.c_str(), 1), "make " + path.string());
+    // libgit2 would add samples and empty folders, each of which a checkpoint must sync.
+    for (const char* folder : {"objects", "objects/pack", "refs", "info"}) {
+        fs::create_directory(path / folder);
+    }
+    writeFile(path / "config", "[core]\n\trepositoryformatversion = 0\n\tbare = true\n\tfilemode = true\n");
+    writeFile(path / "HEAD", "ref: refs/heads/master\n");
     return Store(path);
 }
 

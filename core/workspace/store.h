@@ -9,6 +9,9 @@ namespace nodgate::workspace {
 /// Paths that stay out of every snapshot. A folder's ends with a slash.
 using Omissions = std::set<std::string>;
 
+/// Replaces a file in one step, and does not wait for the disk: its reader must take damage for absence.
+void writeCacheFile(const fs::path& file, std::string_view bytes);
+
 /// The host-only bare repository that holds a run's base tree and snapshots. It shares no file with
 /// the agent's repository or the user's, so nothing that befalls those can change a diff.
 class Store {

@@ -60,6 +60,17 @@ private Q_SLOTS:
         COMPARE_TEXT(run.shell(store, "git show " + run.checkpoint() + ":a"), "2\n");
     }
 
+    void goesOnWhereAPowerCutDamagedItsCaches() {
+        Reviewed run;
+        run.commit("echo 1 >a");
+        run.begin();
+        run.agent("echo 2 >a");
+        const std::string tree = run.checkpoint();
+        run.shell(run.workspace["store"].str(),
+                  "test -f last-checkpoint; truncate -s 30 last-checkpoint stat-cache");
+        COMPARE_TEXT(run.checkpoint(), tree);
+    }
+
     void restoresAndUndoes_data() { addModeRows(); }
     void restoresAndUndoes() {
         QFETCH(QString, mode);

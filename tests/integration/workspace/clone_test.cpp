@@ -47,6 +47,17 @@ private Q_SLOTS:
                      "1\nZoë\nz@example.invalid\n");
     }
 
+    void anIdentityStaysOneSetting() {
+        Project project;
+        project.commit("echo 1 >a");
+        const std::string name =
+            project.user(R"sh(git config user.name "$(printf ' a "b" \\ ; # \t\n[core]\nbare = true ')"
+            git config user.name)sh");
+        project.prepare();
+        COMPARE_TEXT(project.agent("git config user.name"), name);
+        COMPARE_TEXT(project.agent("git config core.bare; git config core.filemode"), "false\ntrue\n");
+    }
+
     void leaksNothingButTheHistory_data() {
         QTest::addColumn<QString>("packing");
         QTest::newRow("loose") << "true";
