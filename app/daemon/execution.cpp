@@ -48,6 +48,10 @@ Execution::Execution(Services& services, Journal& journal, const Plan& plan, con
     } else {
         m_helper = std::make_unique<HelperProcess>(m_launch, m_console.pty(), std::move(listeners),
                                                    plan.runtime->isolated(), std::move(ours));
+        // The gate makes ready while the sandbox does. A wrapped server's client is not read so early.
+        if (m_launch.socket.empty() && !plan.stdio) {
+            openGate({});
+        }
     }
     m_startDeadline.start(m_launch.startLimitSeconds * 1000);
 }
@@ -58,8 +62,8 @@ void Execution::handle(const rpc::Message& message) {
         return;
     }
     const std::string& type = message.head["type"].str();
-    if (type == "listening" && !m_gate) {
-        openGate(message.head["port"].integer());
+    if (type == "listening" && !m_gatePort) {
+        helperListens(message.head["port"].integer());
     } else if (type == "started") {
         processStarted();
     } else if (type == "finished" && !m_setup.empty()) {
@@ -69,16 +73,19 @@ void Execution::handle(const rpc::Message& message) {
     }
 }
 
-void Execution::openGate(std::int64_t port) {
-    Fd listener = m_helper->takeListener();
-    if (!listener) {
-        return;
+void Execution::helperListens(std::int64_t port) {
+    if (Fd listener = m_helper->takeListener()) {
+        m_gatePort = port;
+        m_gate ? m_gate->serveOn(std::move(listener)) : openGate(std::move(listener));
     }
+}
+
+void Execution::openGate(Fd listener) {
     // On the host, every local user can reach the port.
     const std::string token = m_plan.runtime->isolated() ? "" : randomHex(16);
     GateSession::Handlers handlers{.ready =
-                                       [this, port, token](const std::string& certificate) {
-                                           gateReady({port, token, certificate});
+                                       [this, token](const std::string& certificate) {
+                                           gateReady({m_gatePort.value_or(0), token, certificate});
                                        },
                                    .failed =
                                        [this](const Error& error) {

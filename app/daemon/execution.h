@@ -7,8 +7,8 @@
 
 namespace nodgate::server {
 
-/// A run's processes, from launch to exit. The helper starts first and hands out a listening
-/// socket; the gate comes up on it; only then do the set-up command and the agent start.
+/// A run's processes, from launch to exit. The helper hands out a listening socket; the gate comes up
+/// on it; only then do the set-up command and the agent start.
 class Execution {
 public:
     struct Handlers {
@@ -43,7 +43,8 @@ public:
 
 private:
     void handle(const rpc::Message& message);
-    void openGate(std::int64_t port);
+    void helperListens(std::int64_t port);
+    void openGate(Fd listener);
     void gateReady(const GateAddress& address);
     void processStarted();
     void setupEnded(std::int64_t status);
@@ -61,6 +62,7 @@ private:
     Json m_agentLaunch;
     std::unique_ptr<Helper> m_helper;
     std::optional<GateSession> m_gate;
+    std::optional<std::int64_t> m_gatePort;
 
     Json m_ports = Json::array();
     bool m_started = false;

@@ -76,9 +76,25 @@ void GateSession::startGate() {
     for (const auto& [key, value] : m_authority.members()) {
         settings.set(key, value);
     }
+    Fd hatch;
+    if (!m_listener) {
+        auto ends = socketPair();
+        m_hatch.emplace(std::move(ends.first));
+        hatch = std::move(ends.second);
+        settings.set("listener_follows", true);
+    }
     m_gate.start("nodgate-gate", loop::only(m_plan.userEnvironment, {"SSL_CERT_FILE", "SSL_CERT_DIR"}),
-                 {m_listener.get(), m_helperDoor.get()});
+                 {hatch ? hatch.get() : m_listener.get(), m_helperDoor.get()});
     m_gate.send("configure", settings);
+}
+
+void GateSession::serveOn(Fd listener) {
+    m_listener = std::move(listener);
+    try {
+        m_hatch.value().send(Json::object({{"type", "listener"}}), {}, m_listener.get());
+    } catch (const Error&) { // The gate has ended, and its link tells why.
+    }
+    m_hatch.reset();
 }
 
 void GateSession::gateEnded() {
@@ -150,6 +166,7 @@ void GateSession::updateHold() {
 }
 
 void GateSession::close(loop::Callback closed) {
+    m_hatch.reset();
     if (m_browser && !m_browser->closed()) {
         m_browser->close([this, closed] { close(closed); });
         return;

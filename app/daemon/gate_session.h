@@ -20,10 +20,12 @@ public:
     };
     using Applied = std::function<void(const std::optional<Error>& failure)>;
 
+    /// With no `listener`, the gate makes ready and then waits for serveOn().
     GateSession(Services& services, Journal& journal, const Plan& plan, Fd listener, Fd helperDoor,
                 std::string token, Handlers handlers);
     ~GateSession();
 
+    void serveOn(Fd listener);
     /// While paused, new requests get no verdict.
     void setPaused(bool paused);
     /// Ends the gate after the agent, giving results that are on their way a moment to arrive.
@@ -67,6 +69,7 @@ private:
     Permissions m_permissions;
     supervisor::Threat m_threat;
     Fd m_listener;
+    std::optional<rpc::Channel> m_hatch; ///< To a gate that waits for its listener.
     Fd m_helperDoor;
     std::string m_token;
     Handlers m_handlers;

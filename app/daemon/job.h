@@ -13,6 +13,9 @@ public:
     /// `extra` become the worker's descriptors 4 and up.
     Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
         Json members, Done done, const std::vector<int>& extra = {}, int minutes = 10);
+    /// The same with a worker of `program` that has started already.
+    Job(const std::string& program, std::unique_ptr<loop::Worker> worker, std::string_view type, Json members,
+        Done done, int minutes = 10);
     /// Calls back with this failure now.
     void abandon(const Error& failure);
 
@@ -21,7 +24,7 @@ private:
 
     Done m_done;
     loop::Timer m_deadline;
-    loop::Worker m_worker;
+    std::unique_ptr<loop::Worker> m_worker;
 };
 
 } // namespace nodgate::server

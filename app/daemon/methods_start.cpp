@@ -179,6 +179,27 @@ void forkRun(const Invocation& in) {
         });
 }
 
+/// Skills are hashed and an agent's settings scanned, which is too slow for the daemon's thread.
+void planAsideAndStart(const Invocation& in) {
+    loop::inBackground([&supervisor = in.supervisor, paths = in.supervisor.services().paths,
+                        params = in.params, by = in.connection.identity, call = in.call,
+                        stops = in.supervisor.stopsOfAll()]() -> loop::Callback {
+        try {
+            const auto plan = std::make_shared<Plan>(Plan::from(params, paths));
+            return [&supervisor, plan, by, call, stops] {
+                call.attempt([&] {
+                    if (supervisor.stopsOfAll() != stops) {
+                        throw cannotStart("the run was stopped before its agent started");
+                    }
+                    startNew(supervisor, std::move(*plan), by, call);
+                });
+            };
+        } catch (const std::exception& error) {
+            return [call, failure = asError(error)] { call.fail(failure); };
+        }
+    });
+}
+
 void startRun(const Invocation& in) {
     in.requirePerson();
     if (!in.params["resume"].str().empty()) {
@@ -187,6 +208,8 @@ void startRun(const Invocation& in) {
         throw badInput("--message is for a run that is resumed", "Give a new run its --task.");
     } else if (!in.params["fork"].str().empty()) {
         forkRun(in);
+    } else if (!in.params["agent"].str().empty() || !in.params["skills"].items().empty()) {
+        planAsideAndStart(in);
     } else {
         startNew(in.supervisor, Plan::from(in.params, in.supervisor.services().paths), in.connection.identity,
                  in.call);

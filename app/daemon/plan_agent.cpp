@@ -54,6 +54,18 @@ void chooseAgent(Plan& plan, const Json& params, const Paths& paths) {
                                              .newTask = !params["message"].str().empty()});
 }
 
+/// The names of the built-in profiles, by their programs.
+const std::map<std::string, std::string>& builtInAgents() {
+    static const auto names = [] {
+        std::map<std::string, std::string> byProgram;
+        for (const std::string& name : agents::profileNames()) {
+            byProgram[agents::profileNamed(name).program] = name;
+        }
+        return byProgram;
+    }();
+    return names;
+}
+
 /// A command runs as typed. Where it is a known agent, that agent's first start is still prepared.
 void chooseCommand(Plan& plan, const Json& params) {
     plan.command = params["command"].toStrings();
@@ -66,11 +78,8 @@ void chooseCommand(Plan& plan, const Json& params) {
         plan.program = word;
         return;
     }
-    for (const std::string& name : agents::profileNames()) {
-        if (agents::Profile profile = agents::profileNamed(name);
-            profile.program == fs::path(word).filename()) {
-            plan.profile = std::make_shared<agents::Profile>(std::move(profile));
-        }
+    if (const auto known = builtInAgents().find(fs::path(word).filename()); known != builtInAgents().end()) {
+        plan.profile = std::make_shared<agents::Profile>(agents::profileNamed(known->second));
     }
     if (plan.profile && (word == plan.profile->program || word.starts_with('/'))) {
         agents::Profile typed = *plan.profile;

@@ -96,6 +96,10 @@ void Run::conclude(const Json& lastMembers) {
 }
 
 void Run::compareAndSeal(const Json& record, const std::string& tree, const loop::Callback& done) {
+    if (!tree.empty() && tree == m_workspaces.baseTree()) {
+        seal(record, std::nullopt, {.warnings = record["diff_warnings"].items(), .tree = tree}, done);
+        return;
+    }
     m_workspaces.compare(tree, {}, [this, record, done](Failure failure, Diff diff) {
         // A stored tree does not know what its snapshot left out.
         if (diff.warnings.items().empty()) {
@@ -120,8 +124,11 @@ void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const 
         addWarning(record, "The evidence holds no diff: " + describe(*diffFailure));
     }
     try {
-        m_folder.save(sealedFilesFile, diff.files);
-    } catch (const Error& error) {
+        // A missing list reads as an empty one.
+        if (!diff.files.items().empty() || fs::exists(m_folder.path() / sealedFilesFile)) {
+            m_folder.save(sealedFilesFile, diff.files);
+        }
+    } catch (const std::exception& error) {
         addWarning(record, "The list of changed files was not kept: " + describe(error));
     }
     record.set("sealed", true).set("changed_files", diff.files.items().size()).set("tree", diff.tree);

@@ -106,7 +106,8 @@ Run::Run(Services& services, const std::string& id)
                          sum += usage::Tokens::fromJson(tokens);
                          update(Json::object({{"tokens", sum.toJson()}}));
                      }}),
-      m_workspaces(m_folder), m_checkpoints(m_folder, m_workspaces, m_journal, [this] { checkpointNow(); }) {}
+      m_workspaces(m_folder, services.git),
+      m_checkpoints(m_folder, m_workspaces, m_journal, [this] { checkpointNow(); }) {}
 
 void Run::adopt(Plan plan, Outcome started) {
     m_plan = std::move(plan);
@@ -162,7 +163,12 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
     try {
         makePrivateDirectory(m_folder.path());
         keepPlaceholders(*m_plan, m_folder);
-        m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
+        const auto saveSettings = [this] {
+            m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
+        };
+        if (m_plan->stdio || m_plan->bare) {
+            saveSettings();
+        }
         if (m_plan->stdio) {
             // On the host it starts where its client did; in a sandbox, in an empty folder.
             const fs::path empty = m_folder.path() / "server";
@@ -177,6 +183,7 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
             return;
         }
         m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
+                             saveSettings,
                              [this, by](const Failure& failure, const Workspaces::Replies& prepared) {
                                  try {
                                      failure ? discard(*failure) : recordStart(by, prepared);

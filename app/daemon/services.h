@@ -8,6 +8,7 @@
 namespace nodgate::server {
 
 class Post;
+class SpareGit;
 
 /// Hears what clients may want to know.
 class Observer {
@@ -34,6 +35,7 @@ struct Services {
     grants::Book& grants;
     trust::Scores& scores;
     Observer& observer;
+    SpareGit& git;
     Post* post = nullptr;
     std::uint16_t apiPort = 0; ///< Where the REST API listens, which no gate may reach; 0 while it is off.
 };

@@ -20,7 +20,7 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
       m_store(m_paths.database()), m_ledger(m_paths.database(), m_key, loop::post),
       m_grants(m_paths.data / "grants.json", [this] { m_grantsChanged.startUnlessRunning(grantsEventMs); }),
       m_approvals(m_grants, [this] { m_approvalsChanged.startUnlessRunning(0); }),
-      m_services{m_paths, m_store, m_ledger, m_approvals, m_grants, m_scores, observer},
+      m_services{m_paths, m_store, m_ledger, m_approvals, m_grants, m_scores, observer, m_git},
       m_approvalsChanged([this] { approvalsChanged(); }), m_expiry([this] {
           m_approvals.expire(nowMs());
           approvalsChanged();

@@ -45,6 +45,7 @@ private:
     grants::Book m_grants;
     supervisor::ApprovalQueue m_approvals;
     trust::Scores m_scores{m_paths.data / "removed-runs.jsonl"};
+    SpareGit m_git;
     Services m_services;
     loop::Timer m_approvalsChanged;
     loop::Timer m_expiry;

@@ -208,7 +208,7 @@ void Workflow::remove(const Outcome& done) {
             m_supervisor.services().observer.workflowRemoved(id());
             m_listed = false;
             // Agents have written in it, so the git worker takes it away as it does a run's folder.
-            const auto remover = std::make_shared<Workspaces>(m_folder);
+            const auto remover = std::make_shared<Workspaces>(m_folder, m_supervisor.services().git);
             remover->remove(false, [remover, done](const Failure& left) {
                 loop::post([remover, done, left] { done(left); });
             });

@@ -39,6 +39,10 @@ void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
             done(progress->failure, progress->replies);
         }
     };
+    Json variables = Json::object();
+    for (const auto& [name, value] : environment) {
+        variables.set(name, value);
+    }
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         if (jobs[index].isNull()) {
             continue;
@@ -49,11 +53,17 @@ void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
                                                                    rpc::Message& reply) {
             progress->replies[index] = std::move(reply);
             progress->failure = progress->failure ? progress->failure : failure;
-            m_jobs.erase(slot);
+            // A worker that has answered does no more, so the next step need not wait for its exit.
+            std::list<std::optional<Job>> ending;
+            ending.splice(ending.end(), m_jobs, slot);
+            if (failure) {
+                ending.clear();
+            }
             oneLess();
         };
         try {
-            slot->emplace("nodgate-git", environment, type, jobs[index], finish);
+            slot->emplace("nodgate-git", m_git.take(), type, Json(jobs[index]).set("environment", variables),
+                          finish);
         } catch (const Error& error) {
             rpc::Message none;
             finish(error, none);
@@ -90,7 +100,7 @@ void Workspaces::each(const std::string& type, const std::function<Json(std::siz
 }
 
 void Workspaces::prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,
-                         const Answered& done) {
+                         const loop::Callback& meanwhile, const Answered& done) {
     Json::Array jobs = requests;
     for (std::size_t index = 0; index < jobs.size(); ++index) {
         const fs::path directory =
@@ -98,20 +108,30 @@ void Workspaces::prepare(const Json::Array& requests, const runtime::Environment
         makePrivateDirectory(directory);
         jobs[index].set("directory", directory.string());
     }
-    runAll("prepare", jobs, gitEnvironment(userEnvironment), [this, done](Failure failure, Replies& replies) {
-        m_all = Json::array();
-        for (const rpc::Message& reply : replies) {
-            if (reply.head.has("workspace")) {
-                m_all.push(reply.head["workspace"]);
-            }
+    const auto aside = std::make_shared<Failure>();
+    runAll("prepare", jobs, gitEnvironment(userEnvironment),
+           [this, done, aside](Failure failure, Replies& replies) {
+               failure = failure ? failure : *aside;
+               m_all = Json::array();
+               for (const rpc::Message& reply : replies) {
+                   if (reply.head.has("workspace")) {
+                       m_all.push(reply.head["workspace"]);
+                   }
+               }
+               try {
+                   m_folder.save(workspacesFile, m_all);
+               } catch (const Error& error) {
+                   failure = failure.value_or(error);
+               }
+               done(failure, replies);
+           });
+    try {
+        if (aside.use_count() > 1) { // Else no worker could start, and `done` has been called.
+            meanwhile();
         }
-        try {
-            m_folder.save(workspacesFile, m_all);
-        } catch (const Error& error) {
-            failure = failure.value_or(error);
-        }
-        done(failure, replies);
-    });
+    } catch (const Error& error) {
+        *aside = error;
+    }
 }
 
 rpc::Message Workspaces::adoptBare(const fs::path& root) {

@@ -2,6 +2,7 @@
 
 #include "app/daemon/job.h"
 #include "app/daemon/run_folder.h"
+#include "app/daemon/spare_git.h"
 
 #include <list>
 
@@ -38,12 +39,13 @@ public:
     using Answered = std::function<void(const Failure&, Replies&)>;
     using Compared = std::function<void(const Failure&, const Diff&)>;
 
-    explicit Workspaces(const RunFolder& folder) : m_folder(folder) {}
+    Workspaces(const RunFolder& folder, SpareGit& git) : m_folder(folder), m_git(git) {}
 
     /// Each request has the members of the worker's `prepare` message, less `directory`. A failure
-    /// may leave some made: remove() takes them away.
+    /// may leave some made: remove() takes them away. `meanwhile` runs while the workers do, and what it
+    /// throws is a failure too.
     void prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,
-                 const Answered& done);
+                 const loop::Callback& meanwhile, const Answered& done);
     /// Takes a folder as it is, with no record of changes. Returns what `prepare` would answer.
     rpc::Message adoptBare(const fs::path& root);
     /// What `prepare` answered. Empty where the run's folder is gone.
@@ -87,6 +89,7 @@ private:
                 const Answered& done);
 
     const RunFolder& m_folder;
+    SpareGit& m_git;
     Json m_all;
     std::list<std::optional<Job>> m_jobs;
     Mirror* m_mirror = nullptr;

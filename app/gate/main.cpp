@@ -30,6 +30,16 @@ bool isSocket(int descriptor) {
     return ::fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
 }
 
+/// A gate that starts beside its sandbox gets the listener through the socket that is in its place.
+Fd awaitListener() {
+    rpc::Channel hatch{Fd(inheritedListener)};
+    Fd listener = hatch.receive() ? hatch.takeAttached() : Fd();
+    if (!listener) {
+        std::_Exit(0);
+    }
+    return listener;
+}
+
 [[noreturn]] void serve(rpc::Channel& daemon) {
     Fd door(::fcntl(inheritedDoor, F_GETFD) >= 0 ? inheritedDoor : -1);
     const auto configure = daemon.receive();
@@ -44,7 +54,8 @@ bool isSocket(int descriptor) {
     gate::keepResolverSettings();
     confine::confineWorker(gate::neededAccess());
     gate.reachHelper(std::move(door));
-    gate.serve(Fd(::fcntl(daemon.fd(), F_DUPFD_CLOEXEC, 0)), Fd(inheritedListener));
+    Fd listener = configure->head["listener_follows"].boolean() ? awaitListener() : Fd(inheritedListener);
+    gate.serve(Fd(::fcntl(daemon.fd(), F_DUPFD_CLOEXEC, 0)), std::move(listener));
     std::_Exit(0); // A destructor would wait for name lookups, which cannot be interrupted.
 }
 

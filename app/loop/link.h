@@ -18,6 +18,9 @@ public:
 
     Link(Fd socket, Handlers handlers);
 
+    void setHandlers(Handlers handlers) {
+        m_handlers = std::make_shared<const Handlers>(std::move(handlers));
+    }
     /// What is sent in one turn of the loop leaves in one write.
     void send(const Json& head, std::string_view body = {});
     /// Writes what it can now, without waiting for the loop.

@@ -4,6 +4,7 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 
+#include <QThread>
 #include <QThreadPool>
 
 #include <sys/epoll.h>
@@ -40,6 +41,8 @@ void post(Callback callback) {
 }
 
 void inBackground(std::function<Callback()> work) {
+    // More threads than cores, so that a run's start does not wait for long exports.
+    QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
     QThreadPool::globalInstance()->start(
         [work = std::move(work)] { callGuarded([&work] { post(work()); }); });
 }

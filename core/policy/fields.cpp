@@ -102,6 +102,9 @@ std::string method(const yaml::Node& node) {
         throw node.error(yaml::cited(value) + " is not an HTTP method",
                          "List methods as [GET, POST], or leave `methods` out to cover all.");
     }
+    if (std::ranges::count(usual, value) > 0) {
+        return value;
+    }
     // Extension methods are welcome, but a deny rule for PSOT would never fire.
     if (const auto nearest = yaml::nearestWord(value, usual); nearest && *nearest != value) {
         throw node.error(yaml::cited(value) + " is not an HTTP method", yaml::suggestion(value, usual));

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 namespace nodgate::resources {
 std::span<const Resource> policies();
@@ -48,11 +50,23 @@ Source fileSource(std::string text, const fs::path& file) {
             realPath(fs::absolute(file).parent_path())};
 }
 
+/// What `make` gave when it was first called for this preset: every run's start reads one, and that is slow.
+template <typename Make>
+const auto& keptFor(const Resource& preset, const Make& make) {
+    static std::mutex mutex;
+    static std::map<std::string_view, decltype(make())> kept;
+    const std::lock_guard lock(mutex);
+    if (!kept.contains(preset.name)) {
+        kept.emplace(preset.name, make());
+    }
+    return kept.at(preset.name);
+}
+
 /// A preset's name always means the preset, so a file in a repository cannot stand in for one.
 Source findSource(std::string_view presetOrPath, const fs::path& base) {
     if (const Resource* preset = findPreset(presetOrPath)) {
         const std::string name(preset->name);
-        return {std::string(preset->text), name, name, "/"};
+        return {{}, name, name, "/", keptFor(*preset, [&] { return yaml::Node::parse(preset->text, name); })};
     }
     const fs::path file = base / presetOrPath;
     if (presetOrPath.empty() ||
@@ -123,7 +137,9 @@ Policy readEffective(const Source& source) {
 } // namespace
 
 Policy load(std::string_view presetOrPath, const fs::path& base) {
-    return readEffective(findSource(presetOrPath, base));
+    const auto read = [&] { return readEffective(findSource(presetOrPath, base)); };
+    const Resource* preset = findPreset(presetOrPath);
+    return preset != nullptr ? keptFor(*preset, read) : read();
 }
 
 Policy parse(std::string_view text, const fs::path& file) {

@@ -1,5 +1,8 @@
 #include "runtimes/sandbox/mounts.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
 
@@ -13,9 +16,18 @@ constexpr std::array systemSettings{
     "os-release",      "perl",         "profile",        "protocols", "services", "shells",
     "ssl/openssl.cnf", "terminfo",     "timezone",       "vim"};
 
+Fd smallPublicFile(const std::string& path) {
+    constexpr off_t largest = 16 << 10;
+    Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    struct stat status {};
+    const bool fits = file && ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) &&
+                      (status.st_mode & S_IROTH) != 0 && status.st_size <= largest;
+    return fits ? std::move(file) : Fd();
+}
+
 } // namespace
 
-Mounts::Mounts() {
+Mounts::Mounts(std::vector<Fd>* descriptors) {
     for (const char* folder : {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"}) {
         if (fs::is_symlink(folder)) {
             addSymlink(fs::read_symlink(folder), folder);
@@ -25,7 +37,14 @@ Mounts::Mounts() {
         }
     }
     for (const char* name : systemSettings) {
-        add({"--ro-bind-try", std::string("/etc/") + name, std::string("/etc/") + name});
+        const std::string path = std::string("/etc/") + name;
+        if (Fd file = descriptors != nullptr ? smallPublicFile(path) : Fd()) {
+            // Nothing is mounted at /etc yet, so the copy lands in the sandbox's own root.
+            add({"--perms", "0644", "--file", std::to_string(4 + descriptors->size()), path});
+            descriptors->push_back(std::move(file));
+        } else {
+            add({"--ro-bind-try", path, path});
+        }
     }
     // Debian's Java and Python link into folders of /etc that carry their version.
     for (const auto& entry : fs::directory_iterator("/etc")) {

@@ -9,7 +9,9 @@ namespace nodgate::runtime {
 class Mounts {
 public:
     /// Starts with the system's programs and libraries, and its own /proc, /dev and /tmp.
-    Mounts();
+    /// With `descriptors`, which become bubblewrap's 4 and up, small files of /etc are copied through more
+    /// of them. That is quicker, since bubblewrap reads the whole mount table again after each mount.
+    explicit Mounts(std::vector<Fd>* descriptors = nullptr);
 
     void bind(const Bind& bind);
     void addSymlink(const fs::path& target, const fs::path& link);

@@ -108,7 +108,7 @@ Launch Sandbox::prepare(const Request& request) const {
                            "repository's committed files; list other folders under files.read in the policy.";
     launch.descriptors.push_back(confine::agentFilter());
 
-    Mounts mounts;
+    Mounts mounts(&launch.descriptors);
     coverPrivateFolders(mounts, request);
     for (const Bind& bind : ownBinds(request, launch)) {
         mounts.bind(bind);

@@ -1,6 +1,9 @@
 #include "core/base/text.h"
 #include "tests/harness/home.h"
 
+#include <csignal>
+#include <fstream>
+
 using namespace nodgate;
 
 class StartingTest : public QObject {
@@ -37,6 +40,66 @@ private Q_SLOTS:
         COMPARE_TEXT(home.state(home.lastRun()), "failed");
         QCOMPARE(home.nodgate({"wait", home.lastRun()}).status, 125);
         VERIFY_CONTAINS(home.nodgate({"doctor"}).out, "AppArmor");
+    }
+
+    void theSpareGitWorkerTakesEachClientsSettings() {
+        test::Home home;
+        for (const std::string name : {"First", "Second"}) {
+            home.environment["HOME"] =
+                home.write(name + "/.gitconfig", "[user]\nname = " + name + "\n").parent_path();
+            VERIFY_CONTAINS(home.run("git config user.name").out, name);
+        }
+    }
+
+    void aRunStartsAfterTheSpareGitWorkerHasDied() {
+        const test::Home home;
+        QCOMPARE(home.run("true").status, 0);
+        const std::string daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump();
+        std::vector<pid_t> spares;
+        test::await(
+            [&] {
+                spares.clear();
+                for (const std::string& child :
+                     split(readFile(fs::path("/proc") / daemon / "task" / daemon / "children", 4096), ' ')) {
+                    std::string name;
+                    std::ifstream("/proc/" + child + "/comm") >> name;
+                    if (name == "nodgate-git") {
+                        spares.push_back(std::stoi(child));
+                    }
+                }
+                return spares.size() == 1;
+            },
+            "the one spare worker");
+        QCOMPARE(::kill(spares.front(), SIGKILL), 0);
+        test::await([&] { return ::kill(spares.front(), 0) != 0; }, "the daemon to reap it");
+        QCOMPARE(home.run("true").status, 0);
+    }
+
+    void aRunThatChangesNothingSealsAnEmptyDiff() {
+        const test::Home home;
+        QCOMPARE(home.run("true").status, 0);
+        const std::string untouched = home.lastRun();
+        QCOMPARE(home.run("echo new >file").status, 0);
+        const std::string rewound = home.lastRun();
+        home.output({"rewind", rewound, "1"});
+        for (const std::string& run : {untouched, rewound}) {
+            const Json record = home.show(run);
+            QVERIFY(record["sealed"].boolean());
+            COMPARE_TEXT(record["tree"].str(),
+                         std::string(trimmed(test::git(home.repo(), {"rev-parse", "HEAD^{tree}"}))));
+            QCOMPARE(record["changed_files"].integer(-1), 0);
+            COMPARE_TEXT(home.output({"diff", run}), "");
+            VERIFY_LACKS(home.output({"diff", run, "--stat"}), "new");
+        }
+    }
+
+    void theSandboxsCopiesOfSettingsAreWholeAndReadOnly() {
+        const test::Home home;
+        const test::Outcome outcome =
+            home.run("cat /etc/os-release; echo x >>/etc/os-release || echo refused; "
+                     "ls -l /proc/self/fd | grep -c /etc/");
+        VERIFY_CONTAINS(replaced(outcome.out, "\r", ""), readFile("/etc/os-release", 1 << 16));
+        VERIFY_CONTAINS(replaced(outcome.out, "\r", ""), "refused\n0\n");
     }
 
     void doctorPassesWhereSandboxesWork() {
