@@ -71,6 +71,16 @@ install_playwright() {
     fi
 }
 
+# Anthropic's sandbox runtime, a peer in the benchmark.
+install_srt() {
+    local wanted=@anthropic-ai/sandbox-runtime@0.0.84
+    if ! grep -qsxF "$wanted" "$build/srt/installed"; then
+        mkdir -p "$build/srt"
+        npm install --prefix "$build/srt" --ignore-scripts --no-audit --no-fund --loglevel=error "$wanted"
+        echo "$wanted" >"$build/srt/installed"
+    fi
+}
+
 case ${1:-} in
 build)
     "$root/installers/packages.sh" build
@@ -99,6 +109,8 @@ test)
     ;;
 bench)
     "$root/installers/packages.sh" build bench
+    install_node
+    install_srt
     compile programs nodgate-bench
     exec "$build/bin/nodgate-bench" "${@:2}"
     ;;

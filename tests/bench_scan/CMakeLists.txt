@@ -1,1 +1,0 @@
-nodgate_program(nodgate-bench-scan nodgate::inspect nodgate::scan PkgConfig::RE2)
