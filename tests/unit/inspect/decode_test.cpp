@@ -70,6 +70,17 @@ private Q_SLOTS:
         }
     }
 
+    void findsAShortTextAnywhereInNoise() {
+        for (const std::string text : {"pin=4711", "é€😀ü€é😀€"}) {
+            for (std::size_t lead = 0; lead < 140; ++lead) {
+                const std::string bytes = randomBytes(lead) + "\xFF" + text + "\xFF" + randomBytes(80);
+                scan::Reading reading("noise");
+                reading.addText(bytes, bytes);
+                VERIFY_CONTAINS(std::string(reading.text()), text);
+            }
+        }
+    }
+
     void undoesEachEncoding() {
         for (std::size_t size = 0; size < 40; ++size) {
             const std::string bytes = randomBytes(size);
