@@ -73,11 +73,11 @@ install_playwright() {
 
 # Anthropic's sandbox runtime, a peer in the benchmark.
 install_srt() {
-    local wanted=@anthropic-ai/sandbox-runtime@0.0.84
-    if ! grep -qsxF "$wanted" "$build/srt/installed"; then
+    local package=@anthropic-ai/sandbox-runtime@0.0.84
+    if ! grep -qsxF "$package" "$build/srt/installed"; then
         mkdir -p "$build/srt"
-        npm install --prefix "$build/srt" --ignore-scripts --no-audit --no-fund --loglevel=error "$wanted"
-        echo "$wanted" >"$build/srt/installed"
+        npm install --prefix "$build/srt" --ignore-scripts --no-audit --no-fund --loglevel=error "$package"
+        echo "$package" >"$build/srt/installed"
     fi
 }
 
