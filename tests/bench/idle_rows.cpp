@@ -67,8 +67,9 @@ const Group idleRows("idle", 100, [](Bench& bench) {
     // On a busy machine the looks lie further apart, and end later.
     int waited = lastLookSeconds;
     double wakeUps = wakeUpsOf(processes);
-    for (; wakeUps > 0 && waited < 2 * lastLookSeconds; wakeUps = wakeUpsOf(processes)) {
+    while (wakeUps > 0 && waited < 2 * lastLookSeconds) {
         waited += countedSeconds;
+        wakeUps = wakeUpsOf(processes);
     }
     const double each = sumOver(processes, proportionalMegabytes) / idleRuns;
     bench.add(
