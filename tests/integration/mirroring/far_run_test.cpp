@@ -54,7 +54,8 @@ struct FarRun {
         const Json request =
             Json::object({{"source", source.string()}, {"mode", "clone"}, {"hide", Json::strings(hide)}});
         const std::string failure = outcomeOf([&](const server::Outcome& done) {
-            workspaces.prepare({request}, {}, [done](const Failure& failed, auto&) { done(failed); });
+            workspaces.prepare(
+                {request}, {}, [] {}, [done](const Failure& failed, auto&) { done(failed); });
         });
         clone = workspaces.all().at(0)["root"].str();
         mirror.emplace([this] { return open(); },
@@ -116,7 +117,8 @@ struct FarRun {
     Fd silentEnd;
     std::list<FarEnd> sessions;
     RunFolder folder{top.path() / "run"};
-    Workspaces workspaces{folder};
+    SpareGit spare;
+    Workspaces workspaces{folder, spare};
     std::optional<Mirror> mirror;
 };
 
