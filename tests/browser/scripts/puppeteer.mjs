@@ -32,8 +32,10 @@ say(await (await fetch(base + "/json/close/" + made.id)).text());
 say((await second.version()).split("/")[0]);
 
 // Nobody answers these downloads' cards. Chromium starts ten a second at most.
-const blank = await second.newPage();
-const whole = await second.target().createCDPSession();
+// Each client is a browser target, and Puppeteer takes the first that it knows, even one that has left.
+const third = await puppeteer.connect({ browserURL: base });
+const blank = await third.newPage();
+const whole = await third.target().createCDPSession();
 await whole.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: "/tmp", eventsEnabled: true });
 let begun = 0;
 let canceled = false;
