@@ -42,7 +42,7 @@ private Q_SLOTS:
                     noise += "short\x80\xC3\xA9\xF8";
                 }
                 scan::Reading reading("base64");
-                const std::string bytes = noise.substr(0, lead) + "\xFF" + text + "\xFF" + noise;
+                const std::string bytes = join({noise.substr(0, lead), text, noise}, "\xFF");
                 reading.addText(bytes, bytes);
                 QVERIFY(reading.text() == text + "\xFF\n");
             }
