@@ -22,6 +22,7 @@ struct Connection : std::enable_shared_from_this<Connection> {
     std::string identity;    ///< How receipts name it; empty until it has said hello.
     std::string ownedRun;    ///< A run that is stopped when this client goes.
     std::string startingRun; ///< The run that it last asked to start.
+    int cancels = 0;         ///< How often it has taken a start back.
     bool subscribed = false;
     bool stranger = false; ///< It acts for a process that is not known to be outside every run.
     std::map<std::string, Frames> watched;
@@ -33,7 +34,7 @@ struct Connection : std::enable_shared_from_this<Connection> {
 class Call {
 public:
     Call(const std::shared_ptr<Connection>& connection, Json id)
-        : m_connection(connection), m_id(std::move(id)) {}
+        : m_connection(connection), m_id(std::move(id)), m_cancels(connection->cancels) {}
 
     void reply(Json result = Json::object(), std::string_view body = {}) const {
         send("result", std::move(result), body);
@@ -44,6 +45,11 @@ public:
     }
     /// Whether its client has gone. Any thread may ask.
     bool abandoned() const { return m_connection.expired(); }
+    /// Whether its client has sent run.cancelStart since.
+    bool cancelled() const {
+        const auto connection = m_connection.lock();
+        return connection && connection->cancels != m_cancels;
+    }
     /// A copy that keeps `resource` alive, in place of any before, for as long as it or its copies live.
     Call holding(std::shared_ptr<void> resource) const {
         Call copy = *this;
@@ -73,6 +79,7 @@ private:
 
     std::weak_ptr<Connection> m_connection;
     Json m_id;
+    int m_cancels;
     std::shared_ptr<void> m_held;
 };
 

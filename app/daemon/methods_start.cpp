@@ -22,7 +22,7 @@ void withCredentials(Supervisor& supervisor, Plan plan, const Call& call,
                                         next](const Failure& failure, Plan& supplied) {
         if (failure) {
             call.fail(*failure);
-        } else if (supervisor.stopsOfAll() != stops) {
+        } else if (supervisor.stopsOfAll() != stops || call.cancelled()) {
             call.fail(cannotStart("the run was stopped before its agent started"));
         } else if (!call.abandoned()) {
             call.attempt([&] { next(supplied); });

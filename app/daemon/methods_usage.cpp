@@ -50,6 +50,7 @@ void giveSettings(const Invocation& in) {
 }
 
 void cancelStart(const Invocation& in) {
+    ++in.connection.cancels; // For a start that has no run yet.
     for (const auto& run : in.supervisor.runs()) {
         if (run->id() == in.connection.startingRun && run->record()["state"].str() == "starting") {
             run->stop(in.connection.identity);

@@ -1,4 +1,6 @@
 #include "core/base/text.h"
+#include "core/rpc/channel.h"
+#include "core/rpc/control_socket.h"
 #include "tests/harness/home.h"
 
 #include <csignal>
@@ -23,6 +25,28 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.err, "apt install bubblewrap");
         QVERIFY(!fs::exists(home.path() / "ran"));
         QCOMPARE(home.nodgate({"doctor"}).status, 1);
+    }
+
+    void aCancelReachesAStartThatIsStillBeingPlanned() {
+        const test::Home home;
+        home.output({"ls"});
+        const fs::path profile = home.write("agent.yaml", "version: 1\nprogram: /bin/true\n");
+        const Json params = Json::object({{"agent", profile.string()},
+                                          {"cwd", home.repo().string()},
+                                          {"env", Json::object({{"PATH", "/usr/bin:/bin"}})}});
+        // In one write, so that the daemon reads the cancel before the plan is back.
+        std::string requests;
+        rpc::encode(requests,
+                    Json::object({{"id", 1},
+                                  {"method", "hello"},
+                                  {"params", Json::object({{"protocol", 1}, {"client", "window"}})}}));
+        rpc::encode(requests, Json::object({{"id", 2}, {"method", "run.start"}, {"params", params}}));
+        rpc::encode(requests, Json::object({{"method", "run.cancelStart"}}));
+        rpc::Channel daemon(rpc::connectToDaemon(home.paths()));
+        writeAll(daemon.fd(), requests);
+        daemon.receive();
+        VERIFY_CONTAINS(daemon.receive().value().head.dump(), "stopped before its agent started");
+        COMPARE_TEXT(home.output({"ls", "--json"}), "[]\n");
     }
 
     // The stand-in fails as bubblewrap does under Ubuntu's AppArmor rules, which a test cannot load.
