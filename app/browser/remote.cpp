@@ -3,11 +3,10 @@
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/http/parser.h"
 #include "core/operations/form.h"
-#include "core/tls/connector.h"
+#include "core/webclient/client.h"
 #include "runtimes/browser/address.h"
 
 #include <curl/curl.h>
@@ -65,28 +64,8 @@ std::unique_ptr<Wire> dial(const Url& url, const Json& route) {
     set(CURLOPT_CONNECTTIMEOUT_MS, connectMs);
     set(CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
     set(CURLOPT_TCP_KEEPALIVE, 1L);
-    set(CURLOPT_PROXY, route["proxy"].str().c_str());
     set(CURLOPT_HTTPPROXYTUNNEL, 1L);
-    if (const std::string& login = route["proxy_login"].str(); !login.empty()) {
-        const std::size_t colon = std::min(login.find(':'), login.size());
-        set(CURLOPT_PROXYUSERNAME, login.substr(0, colon).c_str());
-        set(CURLOPT_PROXYPASSWORD, login.substr(std::min(colon + 1, login.size())).c_str());
-    }
-    const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> detour(
-        curl_slist_append(nullptr, ("::" + route["connect_to"].str()).c_str()), curl_slist_free_all);
-    if (!route["connect_to"].str().empty()) {
-        set(CURLOPT_CONNECT_TO, detour.get());
-    }
-    const std::vector<std::string> system = tls::Connector::systemRootPaths();
-    std::error_code missing;
-    std::string roots =
-        route["trust"].str() + "\n" +
-        (fs::is_regular_file(system.back(), missing) ? readFile(system.back(), 16 << 20) : "");
-    curl_blob blob{roots.data(), roots.size(), CURL_BLOB_COPY};
-    if (!trimmed(roots).empty()) {
-        set(CURLOPT_CAINFO_BLOB, &blob);
-    }
-    set(CURLOPT_CAPATH, system.front().c_str());
+    const std::shared_ptr<void> detour = webclient::followRoute(curl.get(), route);
 
     if (const CURLcode code = curl_easy_perform(curl.get()); code != CURLE_OK) {
         throw cannotStart("cannot reach the browser at " + url.endpoint.toString() + ": " +

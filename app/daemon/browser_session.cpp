@@ -2,6 +2,7 @@
 
 #include "app/daemon/browser_session.h"
 
+#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/bundle/format.h"
 #include "core/cdp/commands.h"
@@ -34,7 +35,8 @@ Json routeToBrowser(const Plan& plan) {
     } else if ((network.upstreamProxy || usual != nullptr) && !telemetry::isLoopback(url.endpoint) &&
                !policy::anyHostMatches(network.noProxy, url.endpoint.host)) {
         const Endpoint proxy = network.upstreamProxy ? *network.upstreamProxy : usual->endpoint;
-        route.set("proxy", "http://" + proxy.toString()).set("proxy_login", plan.proxies.loginFor(proxy));
+        route.set("proxy", "http://" + proxy.toString())
+            .set("proxy_login", toBase64(plan.proxies.loginFor(proxy)));
     }
     return route;
 }

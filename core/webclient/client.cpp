@@ -28,29 +28,26 @@ std::shared_ptr<curl_slist> listOf(const std::vector<std::string>& lines) {
 }
 
 template <typename Value>
-void set(const std::shared_ptr<void>& curl, CURLoption option, Value value) {
-    if (!curl || curl_easy_setopt(curl.get(), option, value) != CURLE_OK) {
+void set(CURL* curl, CURLoption option, Value value) {
+    if (curl == nullptr || curl_easy_setopt(curl, option, value) != CURLE_OK) {
         throw refused("libcurl lacks the option " + std::to_string(option));
     }
 }
 
 } // namespace
 
-Client::Client(const Json& route, long timeoutSeconds) : m_curl(curl_easy_init(), curl_easy_cleanup) {
-    set(m_curl, CURLOPT_USERAGENT, "nodgate/" NODGATE_VERSION);
-    set(m_curl, CURLOPT_TIMEOUT, timeoutSeconds);
-    set(m_curl, CURLOPT_WRITEFUNCTION, collect);
-
+std::shared_ptr<void> followRoute(void* curl, const Json& route) {
+    std::shared_ptr<curl_slist> detour;
     if (!route["connect_to"].str().empty()) {
-        m_detour = listOf({"::" + route["connect_to"].str()});
-        set(m_curl, CURLOPT_CONNECT_TO, m_detour.get());
+        detour = listOf({"::" + route["connect_to"].str()});
+        set(curl, CURLOPT_CONNECT_TO, detour.get());
     }
-    set(m_curl, CURLOPT_PROXY, route["proxy"].str().c_str());
+    set(curl, CURLOPT_PROXY, route["proxy"].str().c_str());
     const std::string login = fromBase64(route["proxy_login"].str()).value_or("");
     if (!login.empty()) {
         const std::size_t colon = std::min(login.find(':'), login.size());
-        set(m_curl, CURLOPT_PROXYUSERNAME, login.substr(0, colon).c_str());
-        set(m_curl, CURLOPT_PROXYPASSWORD, login.substr(std::min(colon + 1, login.size())).c_str());
+        set(curl, CURLOPT_PROXYUSERNAME, login.substr(0, colon).c_str());
+        set(curl, CURLOPT_PROXYPASSWORD, login.substr(std::min(colon + 1, login.size())).c_str());
     }
 
     // The roots are the gate's: the given ones, and OpenSSL's folder and file.
@@ -61,18 +58,26 @@ Client::Client(const Json& route, long timeoutSeconds) : m_curl(curl_easy_init()
         (fs::is_regular_file(system.back(), missing) ? readFile(system.back(), 16 << 20) : "");
     curl_blob blob{roots.data(), roots.size(), CURL_BLOB_COPY};
     if (!trimmed(roots).empty()) {
-        set(m_curl, CURLOPT_CAINFO_BLOB, &blob);
+        set(curl, CURLOPT_CAINFO_BLOB, &blob);
     }
-    set(m_curl, CURLOPT_CAPATH, system.front().c_str());
+    set(curl, CURLOPT_CAPATH, system.front().c_str());
+    return detour;
+}
+
+Client::Client(const Json& route, long timeoutSeconds) : m_curl(curl_easy_init(), curl_easy_cleanup) {
+    set(m_curl.get(), CURLOPT_USERAGENT, "nodgate/" NODGATE_VERSION);
+    set(m_curl.get(), CURLOPT_TIMEOUT, timeoutSeconds);
+    set(m_curl.get(), CURLOPT_WRITEFUNCTION, collect);
+    m_detour = followRoute(m_curl.get(), route);
 }
 
 Reply Client::post(const std::string& url, const std::vector<std::string>& headers, const std::string& body) {
     const std::shared_ptr<curl_slist> lines = listOf(headers);
     std::string text;
-    set(m_curl, CURLOPT_URL, url.c_str());
-    set(m_curl, CURLOPT_HTTPHEADER, lines.get());
-    set(m_curl, CURLOPT_POSTFIELDS, body.c_str());
-    set(m_curl, CURLOPT_WRITEDATA, &text);
+    set(m_curl.get(), CURLOPT_URL, url.c_str());
+    set(m_curl.get(), CURLOPT_HTTPHEADER, lines.get());
+    set(m_curl.get(), CURLOPT_POSTFIELDS, body.c_str());
+    set(m_curl.get(), CURLOPT_WRITEDATA, &text);
     if (const CURLcode result = curl_easy_perform(m_curl.get()); result != CURLE_OK) {
         throw refused(curl_easy_strerror(result));
     }

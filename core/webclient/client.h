@@ -12,10 +12,13 @@ struct Reply {
     std::int64_t retryAfterSeconds = 0; ///< What the server asks for, if anything.
 };
 
+/// Sets a libcurl handle to go by `route`, which has `connect_to`, `proxy`, `proxy_login` (in base64) and
+/// `trust` (extra roots, as PEM). What it returns must live until the handle has connected.
+std::shared_ptr<void> followRoute(void* curl, const Json& route);
+
 /// Makes nodgate's own requests. It verifies TLS, follows no redirect, and keeps its connection.
 class Client {
 public:
-    /// `route` has `connect_to`, `proxy`, `proxy_login` (in base64) and `trust` (extra roots, as PEM).
     Client(const Json& route, long timeoutSeconds);
 
     /// Each of `headers` is "Name: value". Throws libcurl's words where no whole reply of at most 1 MiB

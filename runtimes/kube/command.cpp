@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "runtimes/process/child.h"
+#include "runtimes/process/memory_file.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -45,7 +45,7 @@ bool passOn(Fd& pipe, const Sink& sink) {
 
 int runCommand(const std::vector<std::string>& arguments, const Streams& streams) {
     using Clock = std::chrono::steady_clock;
-    const Fd empty = fileOf("");
+    const Fd empty = runtime::memoryFile();
     auto [output, outputEnd] = makePipe();
     auto [errors, errorsEnd] = makePipe();
     const std::vector<char*> words = runtime::execArray(arguments);
@@ -114,16 +114,6 @@ Fd terminalOfInput() {
         }
     }).detach();
     return terminal;
-}
-
-Fd fileOf(std::string_view bytes) {
-    Fd file(::memfd_create("input", MFD_CLOEXEC));
-    if (!file) {
-        throw systemError("cannot make an unnamed file");
-    }
-    writeAll(file.get(), bytes);
-    ::lseek(file.get(), 0, SEEK_SET);
-    return file;
 }
 
 } // namespace nodgate::kube

@@ -27,7 +27,4 @@ int runCommand(const std::vector<std::string>& arguments, const Streams& streams
 /// A terminal at which this process's standard input is typed, and then Ctrl-D.
 Fd terminalOfInput();
 
-/// An unnamed file that holds `bytes`, to be read from its start.
-Fd fileOf(std::string_view bytes);
-
 } // namespace nodgate::kube

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "runtimes/kube/failures.h"
 #include "runtimes/kube/objects.h"
+#include "runtimes/process/memory_file.h"
 
 #include <algorithm>
 
@@ -72,7 +73,7 @@ std::vector<std::string> Kubectl::line(const std::vector<std::string>& words) co
 
 Json Kubectl::request(std::vector<std::string> words, bool mayBeAbsent, const Json& body) const {
     words.emplace_back("--request-timeout=10s");
-    const Fd input = fileOf(body.isNull() ? "" : body.dump());
+    const Fd input = runtime::memoryFile(body.isNull() ? "" : body.dump());
     std::string output;
     std::string errors;
     const int status =
@@ -150,7 +151,7 @@ std::string Kubectl::script(const std::string& pod, std::vector<std::string> scr
                             std::string_view input, int seconds) const {
     scriptAndWords.insert(scriptAndWords.begin() + 1, "sh");
     scriptAndWords.insert(scriptAndWords.begin(), {"sh", "-c"});
-    const Fd file = fileOf(input);
+    const Fd file = runtime::memoryFile(input);
     std::string output;
     std::string errors;
     const int status =
