@@ -2,15 +2,11 @@
 
 #include "core/base/text.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 namespace nodgate::bridge {
 namespace {
@@ -82,9 +78,7 @@ void Bridge::take(const Json& purpose) {
     if (const std::string& kind = purpose["kind"].str(); kind == "link") {
         Fd copy(::dup(descriptor.get()));
         m_tunnel.connect(std::move(descriptor), std::move(copy));
-    } else if (kind == "terminal") {
-        takeTerminal(purpose, std::move(descriptor));
-    } else if (kind == "stdio") {
+    } else if (kind == "terminal" || kind == "stdio") {
         openAwaited(purpose, std::move(descriptor));
     } else if (kind == "port") {
         publish(purpose, std::move(descriptor));
@@ -97,33 +91,6 @@ void Bridge::take(const Json& purpose) {
     }
 }
 
-Json Bridge::terminalSize() const {
-    winsize size{};
-    ::ioctl(m_terminal.get(), TIOCGWINSZ, &size);
-    return Json::object({{"rows", size.ws_row}, {"cols", size.ws_col}});
-}
-
-void Bridge::takeTerminal(Json purpose, Fd terminal) {
-    // As the terminal's own process it hears of each new size.
-    sigset_t resizes;
-    ::sigemptyset(&resizes);
-    ::sigaddset(&resizes, SIGWINCH);
-    ::sigprocmask(SIG_BLOCK, &resizes, nullptr);
-    std::signal(SIGHUP, SIG_IGN);
-    const int signals = m_watched.emplace_back(::signalfd(-1, &resizes, SFD_NONBLOCK)).get();
-    if (signals < 0 || ::ioctl(terminal.get(), TIOCSCTTY, 0) != 0) {
-        throw systemError("cannot take the run's terminal");
-    }
-    m_terminal.reset(::dup(terminal.get()));
-    m_tunnel.watch(signals, POLLIN, [this, signals] {
-        if (signalfd_siginfo ignored{}; ::read(signals, &ignored, sizeof ignored) > 0) {
-            m_tunnel.send(terminalSize().set("type", "resize"));
-        }
-    });
-    const Json size = terminalSize();
-    openAwaited(purpose.set("rows", size["rows"]).set("cols", size["cols"]), std::move(terminal));
-}
-
 void Bridge::openAwaited(const Json& purpose, Fd descriptor) {
     ++m_undelivered;
     m_tunnel.open(purpose, {.descriptor = std::move(descriptor), .delivered = [this] {
@@ -133,7 +100,7 @@ void Bridge::openAwaited(const Json& purpose, Fd descriptor) {
 }
 
 void Bridge::publish(const Json& purpose, Fd listener) {
-    const int socket = m_watched.emplace_back(std::move(listener)).get();
+    const int socket = m_published.emplace_back(std::move(listener)).get();
     setNonBlocking(socket);
     m_tunnel.watch(
         socket, POLLIN,

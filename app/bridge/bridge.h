@@ -17,8 +17,6 @@ public:
 private:
     void hearDaemon();
     void take(const Json& purpose);
-    void takeTerminal(Json purpose, Fd terminal);
-    Json terminalSize() const;
     void openAwaited(const Json& purpose, Fd descriptor);
     void publish(const Json& purpose, Fd listener);
     void hearDoor();
@@ -31,8 +29,7 @@ private:
     tunnel::Tunnel m_tunnel;
     std::optional<Chute> m_chute;
     std::optional<rpc::Channel> m_door;
-    Fd m_terminal;
-    std::vector<Fd> m_watched;
+    std::vector<Fd> m_published;
     int m_undelivered = 0; ///< Streams whose last bytes must go before the word of the run's end.
     int m_farMessages = 0;
     Json m_exit;

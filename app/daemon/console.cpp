@@ -15,8 +15,8 @@ constexpr std::size_t mostGatheredOutput = std::size_t{512} << 10;
 } // namespace
 
 Console::Console(Services& services, Journal& journal, const Plan& plan, Handlers handlers)
-    : m_journal(journal), m_handlers(std::move(handlers)), m_size(plan.size), m_pty(plan.size, plan.echo),
-      m_masker(journal.masker()),
+    : m_journal(journal), m_handlers(std::move(handlers)), m_size(plan.size),
+      m_pty(plan.size, plan.echo, plan.runtime->elsewhere()), m_masker(journal.masker()),
       m_readable(m_pty.masterFd(), loop::Watch::Until::Readable, [this] { readSome(); }),
       m_writable(
           m_pty.masterFd(), loop::Watch::Until::Writable,

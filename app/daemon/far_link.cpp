@@ -49,6 +49,7 @@ FarLink::FarLink(const Lease& lease, const runtime::Environment& environment,
 
 void FarLink::send(std::string_view type, Json members) {
     m_bridge->send(type, std::move(members));
+    m_bridge->flush(); // A new size must be there before what is typed next.
 }
 
 void FarLink::hand(const char* kind, int descriptor, Json members) {

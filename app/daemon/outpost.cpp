@@ -7,7 +7,6 @@
 #include "runtimes/process/memory_file.h"
 
 #include <fcntl.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -19,14 +18,8 @@ constexpr int createSeconds = 900;
 constexpr int copySeconds = 600;
 constexpr int renewSeconds = 120;
 
-/// The far terminal does the editing and the echo, so this one only carries bytes. Returns whether it echoed.
-bool makeRaw(int terminal) {
-    termios modes{};
-    ::tcgetattr(terminal, &modes);
-    const bool echoed = (modes.c_lflag & ECHO) != 0;
-    ::cfmakeraw(&modes);
-    ::tcsetattr(terminal, TCSANOW, &modes);
-    return echoed;
+Json cellsOf(const runtime::Pty& terminal) {
+    return Json::object({{"rows", terminal.size().rows}, {"cols", terminal.size().cols}});
 }
 
 } // namespace
@@ -35,8 +28,8 @@ Outpost::Outpost(Journal& journal, const runtime::Request& request, runtime::Lau
                  runtime::Pty& terminal, std::vector<runtime::Listener> listeners, Handlers handlers,
                  Reports reports)
     : m_journal(journal), m_folder(request.directory), m_environment(request.userEnvironment),
-      m_options(request.options), m_launch(launch), m_terminal(terminal), m_echo(makeRaw(terminal.slaveFd())),
-      m_listeners(std::move(listeners)), m_handlers(std::move(handlers)), m_reports(std::move(reports)),
+      m_options(request.options), m_launch(launch), m_terminal(terminal), m_listeners(std::move(listeners)),
+      m_handlers(std::move(handlers)), m_reports(std::move(reports)),
       m_cargo(runtime::cargoOf(request, launch)), m_lease(Lease::create(request.run, request.options.remote)),
       m_renewTimer([this] { renew(); }), m_patience([this] {
           fail(cannotStart("the run was stopped, and " + m_options.remote + " did not answer in time"));
@@ -157,7 +150,8 @@ void Outpost::startHelper() {
     for (const std::string& warning : m_mirror->warnings()) {
         m_reports.warn(warning);
     }
-    m_link->hand("terminal", m_terminal.slaveFd(), Json::object({{"echo", m_echo}}));
+    m_link->hand("terminal", m_terminal.slaveFd(), cellsOf(m_terminal).set("echo", m_terminal.echoes()));
+    m_terminal.whenResized(m_lifetime.bind([this] { tell("resize", cellsOf(m_terminal)); }));
     m_terminal.closeSlave();
     if (const Fd stdio = std::move(m_launch.stdio)) {
         m_link->hand("stdio", stdio.get());

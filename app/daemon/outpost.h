@@ -62,7 +62,6 @@ private:
     runtime::Options m_options;
     runtime::Launch& m_launch;
     runtime::Pty& m_terminal;
-    bool m_echo = true;
     std::vector<runtime::Listener> m_listeners;
     Handlers m_handlers;
     Reports m_reports;

@@ -17,6 +17,9 @@ ProviderCall::ProviderCall(const Lease& lease, runtime::Environment environment,
     words.insert(words.begin() + 1, {lease.target.text(), lease.name});
     words.insert(words.begin(), provider::programFor(lease.target, environment));
     environment[provider::handleVariable] = lease.handle;
+    if (request.output >= 0) {
+        environment[provider::noiseVariable] = "1"; // The tunnel finds its own beginning.
+    }
     m_child.emplace(
         words, environment,
         std::vector{request.input, request.output < 0 ? m_output.fd() : request.output, m_errors.fd()});

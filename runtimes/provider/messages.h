@@ -14,6 +14,8 @@ constexpr int machineGoneStatus = 69;
 constexpr std::size_t largestMessage = 1 << 20;
 /// Holds `create`'s handle, for the other verbs, where it is known.
 constexpr const char* handleVariable = "NODGATE_HANDLE";
+/// Set where whoever reads the output of `exec` skips what precedes the command's own.
+constexpr const char* noiseVariable = "NODGATE_SKIPS_NOISE";
 
 /// What `create` reads. Zero or empty means that the user chose nothing.
 struct Order {

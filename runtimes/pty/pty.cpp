@@ -1,7 +1,6 @@
 #include "runtimes/pty/pty.h"
 
 #include "core/base/error.h"
-#include "core/base/fd.h"
 
 #include <kpty.h>
 
@@ -13,7 +12,13 @@
 
 namespace nodgate::runtime {
 
-Pty::Pty(TerminalSize size, bool echo) : m_pty(std::make_unique<KPty>()) {
+Pty::Pty(TerminalSize size, bool echo, bool relayed) : m_size(size), m_echo(echo) {
+    if (relayed) {
+        m_relay = socketPair();
+        setNonBlocking(masterFd());
+        return;
+    }
+    m_pty = std::make_unique<KPty>();
     termios modes{};
     if (!m_pty->open() || !m_pty->tcGetAttr(&modes)) {
         throw cannotStart("cannot open a pseudo-terminal",
@@ -29,19 +34,24 @@ Pty::Pty(TerminalSize size, bool echo) : m_pty(std::make_unique<KPty>()) {
 Pty::~Pty() = default;
 
 int Pty::masterFd() const {
-    return m_pty->masterFd();
+    return m_pty ? m_pty->masterFd() : m_relay.first.get();
 }
 
 int Pty::slaveFd() const {
-    return m_pty->slaveFd();
+    return m_pty ? m_pty->slaveFd() : m_relay.second.get();
 }
 
 void Pty::closeSlave() {
-    m_pty->closeSlave();
+    m_pty ? m_pty->closeSlave() : m_relay.second.reset();
 }
 
 void Pty::resize(TerminalSize size) {
-    m_pty->setWinSize(size.rows, size.cols);
+    m_size = size;
+    if (m_pty) {
+        m_pty->setWinSize(size.rows, size.cols);
+    } else if (m_resized) {
+        m_resized();
+    }
 }
 
 bool Pty::read(std::string& out) const {
@@ -59,7 +69,7 @@ bool Pty::read(std::string& out) const {
 }
 
 void Pty::write(std::string_view bytes) {
-    m_lines.append(m_input, bytes, masterFd());
+    m_pty ? m_lines.append(m_input, bytes, masterFd()) : void(m_input += bytes);
     flush();
 }
 

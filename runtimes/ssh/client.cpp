@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
+#include "runtimes/provider/messages.h"
 #include "runtimes/ssh/failure.h"
 
 #include <fnmatch.h>
@@ -166,6 +167,7 @@ int Client::relay(const std::string& script, int input, bool pty) const {
     Session made = login(script, pty, sharingOptions());
     made.input = input;
     made.relayed = true;
+    made.direct = !pty && !environmentValue(provider::noiseVariable).empty();
     return carryOut(made).status;
 }
 

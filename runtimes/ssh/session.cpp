@@ -119,7 +119,9 @@ Ending converse(const Session& session) {
     using Clock = std::chrono::steady_clock;
     Stream out(session.marked, session.relayed ? STDOUT_FILENO : -1);
     Stream err(session.marked, session.relayed ? STDERR_FILENO : -1);
-    const pid_t child = spawnSsh(session, out.writer.get(), err.writer.get());
+    const pid_t child =
+        spawnSsh(session, session.direct ? STDOUT_FILENO : out.writer.get(), err.writer.get());
+    const Stream& telling = session.direct ? err : out;
     out.writer.reset();
     err.writer.reset();
     const Fd ended(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
@@ -134,7 +136,7 @@ Ending converse(const Session& session) {
     const Clock::time_point deadline = Clock::now() + std::chrono::seconds(startLimitSeconds);
     std::array<pollfd, 3> waits{};
     while (waits[2].revents == 0) {
-        const bool starting = !session.marked || !out.began();
+        const bool starting = !session.marked || !telling.began();
         if (starting && Clock::now() >= deadline) {
             ending.timedOut = true;
             ::kill(-child, SIGKILL);
@@ -156,7 +158,7 @@ Ending converse(const Session& session) {
     while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     ending.status = runtime::shellStatus(status);
-    ending.began = out.began();
+    ending.began = telling.began();
     ending.noise = out.noise + "\n" + err.noise;
     ending.out = std::move(out.kept);
     ending.err = std::move(err.kept);

@@ -11,6 +11,7 @@ struct Session {
     int input = -1;       ///< -1 gives /dev/null.
     bool marked = false;  ///< The command ends in a loginCommand(): what precedes its marks is noise.
     bool relayed = false; ///< Output goes on to this process's own, and is not kept.
+    bool direct = false;  ///< ssh writes to this process's standard output itself, noise and all.
 };
 
 struct Ending {
