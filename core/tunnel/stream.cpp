@@ -77,10 +77,11 @@ void Stream::take(const Frame& frame) {
         m_credit = std::min<std::uint64_t>(m_credit + decodeCount(frame.payload), window);
         return;
     }
+    m_owed += frame.payload.size();
     if (frame.kind != Kind::Data) {
         m_gotEnd = true;
         m_reset = m_reset || frame.kind == Kind::Reset;
-    } else if ((m_owed += frame.payload.size()) > window) {
+    } else if (m_owed > window) {
         throw refused("the other side sent more than a stream's window");
     } else if (!m_unwritable && !m_gotEnd) {
         m_end.filter ? m_pending.append(m_end.filter(frame.payload)) : m_pending.append(frame.payload);

@@ -80,8 +80,9 @@ Cluster::Cluster() {
     if (made.status != 0) {
         throw refused("cannot make the image: " + made.err);
     }
-    start(m_process, {.arguments = {"/usr/bin/python3", "-B", NODGATE_SOURCE_DIR "/tests/kube/cluster",
-                                    kubePrograms, folder}});
+    start(m_process,
+          {.arguments = {"/usr/bin/python3", "-B", fs::path(NODGATE_SOURCE_DIR) / "tests/kube/cluster",
+                         kubePrograms, folder}});
     while (!m_process.canReadLine()) {
         if (!m_process.waitForReadyRead(180'000)) {
             throw refused("the cluster did not start: " + finish(m_process).err);

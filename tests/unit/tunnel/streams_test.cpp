@@ -35,10 +35,8 @@ class StreamsTest : public QObject {
 
         void reconnect() {
             auto [one, other] = socketPair();
-            Fd copy(::dup(one.get()));
-            near.connect(std::move(one), std::move(copy));
-            copy.reset(::dup(other.get()));
-            far.connect(std::move(other), std::move(copy));
+            near.connect(Fd(::dup(one.get())), Fd(::dup(one.get())));
+            far.connect(Fd(::dup(other.get())), Fd(::dup(other.get())));
         }
 
         bool until(const std::function<bool()>& condition) {
