@@ -37,7 +37,8 @@ declare -A groups=(
         chromium qml6-module-qttest weston
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-22 mypy shellcheck"
-    [bench]="libnss-wrapper mitmproxy openssh-client openssh-server ripgrep socat tmux $(command -v npm >/dev/null || echo npm)"
+    [bench]="libnss-wrapper mitmproxy openssh-client openssh-server ripgrep socat squid-openssl tmux
+        $(command -v npm >/dev/null || echo npm)"
 )
 
 wanted=()
