@@ -28,6 +28,16 @@ void warnOfCredentials(rpc::Client& daemon, const std::string& run, const std::s
     }
 }
 
+void tellOfPastKey(const Json& exported) {
+    const std::string& signer = exported["signer"].str();
+    if (exported["signer_state"].str() == "retired") {
+        tell("it began before your key was rotated, so it verifies with the past key " + signer + ".");
+    } else if (exported["signer_state"].str() == "distrusted") {
+        tell("warning: it is signed by " + signer +
+             ", which you no longer trust. The signature does not show that you made the bundle.");
+    }
+}
+
 namespace {
 
 int exportRun(const Arguments& arguments) {
@@ -36,9 +46,10 @@ int exportRun(const Arguments& arguments) {
     }
     const fs::path out = fs::absolute(arguments.value("output"));
     rpc::Client daemon = connect();
-    if (!daemon.call("run.export", about(arguments.operands[0]).set("path", out.string()))
-             .head["sealed"]
-             .boolean()) {
+    const Json exported =
+        daemon.call("run.export", about(arguments.operands[0]).set("path", out.string())).head;
+    tellOfPastKey(exported);
+    if (!exported["sealed"].boolean()) {
         tell("the run has not ended, so the bundle is not sealed; `nodgate verify` gives 3 for it.");
     }
     warnOfCredentials(daemon, arguments.operands[0]);

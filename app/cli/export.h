@@ -8,4 +8,7 @@ namespace nodgate::cli {
 /// `place` goes before each warning.
 void warnOfCredentials(rpc::Client& daemon, const std::string& run, const std::string& place = {});
 
+/// Says so where a past key signed the bundle. `exported` is the daemon's reply.
+void tellOfPastKey(const Json& exported);
+
 } // namespace nodgate::cli

@@ -86,8 +86,12 @@ int certifyIdentity(const Arguments& arguments) {
     if (!days) {
         throw badInput("--days is not a whole number", "Give one such as 90.");
     }
-    const Json params =
-        Json::object({{"key", readPublicKey(arguments.operands[0], "KEY").text()}, {"days", *days}});
+    const Json params = Json::object(
+        {{"key",
+          readPublicKey(arguments.operands[0], "KEY",
+                        "Give the key that `nodgate identity show` prints: ed25519: and 64 hex digits.")
+              .text()},
+         {"days", *days}});
     print(connect().call("identity.certify", params).head["certificate"].dump() + "\n");
     return 0;
 }
@@ -106,9 +110,11 @@ int acceptCertificate(const Arguments& arguments) {
         throw badInput(arguments.operands[1] + " is not a certificate: " + error.what(),
                        "Give what `nodgate identity certify` printed.");
     }
-    return callIdentity(arguments, "identity.accept",
-                        Json::object({{"certificate", certificate},
-                                      {"certifier", readPublicKey(arguments.value("key"), "--key").text()}}));
+    return callIdentity(
+        arguments, "identity.accept",
+        Json::object(
+            {{"certificate", certificate},
+             {"certifier", readPublicKey(arguments.value("key"), "--key", signersKeyRemedy).text()}}));
 }
 
 const bool identityVerbs =

@@ -5,18 +5,17 @@
 
 namespace nodgate::cli {
 
-receipts::PublicKey readPublicKey(const std::string& textOrFile, const std::string& what) {
+receipts::PublicKey readPublicKey(const std::string& textOrFile, const std::string& what,
+                                  const char* remedy) {
     constexpr std::size_t maxKeyFileBytes = 4096;
     auto key = receipts::PublicKey::parse(cleanText(textOrFile));
     if (std::error_code missing; !key && fs::exists(textOrFile, missing)) {
         key = receipts::PublicKey::parse(cleanText(readFile(textOrFile, maxKeyFileBytes)));
     }
     if (!key) {
-        throw badInput(
-            what + " \"" + elided(textOrFile, 200) + "\" is neither a public key nor a file that holds one",
-            what == "--key"
-                ? "Give what `nodgate key` prints on the signer's machine: ed25519: and 64 hex digits."
-                : "Give the key that `nodgate identity show` prints: ed25519: and 64 hex digits.");
+        throw badInput(what + " \"" + elided(textOrFile, 200) +
+                           "\" is neither a public key nor a file that holds one",
+                       remedy);
     }
     return *key;
 }

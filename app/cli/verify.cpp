@@ -1,6 +1,6 @@
 #include "core/bundle/verify.h"
 #include "app/cli/bundle_frames.h"
-#include "app/cli/public_key.h"
+#include "app/cli/signer_check.h"
 #include "app/cli/verb.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
@@ -10,16 +10,19 @@ namespace {
 
 using bundle::Verification;
 
-Json verificationAsJson(const Verification& result, bool signerChecked) {
+Json verificationAsJson(const Verification& result, const SignerCheck& signer) {
     const bool broken = result.status == Verification::Status::Broken;
     const char* whole = result.status == Verification::Status::Sealed ? "sealed" : "unsealed";
     Json outcome = Json::object({{"status", broken ? "broken" : whole},
                                  {"problem", broken ? Json(result.problem) : Json()},
                                  {"run", broken ? Json() : Json(result.run)},
                                  {"receipts", broken ? Json() : Json(result.receipts)},
-                                 {"signer", result.signer.empty() ? Json() : Json(result.signer)},
-                                 {"signer_checked", signerChecked},
-                                 {"gaps", Json::strings(result.gaps)}});
+                                 {"signer", result.signer.empty() ? Json() : Json(result.signer)}});
+    const Json known = signer.describe(result.signer);
+    for (const auto& [key, value] : known.members()) {
+        outcome.set(key, value);
+    }
+    outcome.set("gaps", Json::strings(result.gaps));
     if (result.workflow) {
         outcome.set("kind", "workflow");
     }
@@ -49,7 +52,7 @@ void printProof(const Json& proof) {
     printTable(rows);
 }
 
-void printWholeBundle(const Verification& result, bool signerChecked) {
+void printWholeBundle(const Verification& result, const SignerCheck& signer) {
     const std::string what = (result.workflow ? "workflow " : "run ") + revealed(result.run) + ", " +
                              std::to_string(result.receipts) + " receipts";
     print(result.status == Verification::Status::Sealed
@@ -59,10 +62,7 @@ void printWholeBundle(const Verification& result, bool signerChecked) {
     if (result.workflow) {
         printProof(result.proof);
     }
-    print("Signed by " + result.signer + "\n");
-    print(signerChecked ? "That is the key you gave.\n"
-                        : "The signer was not checked, and anyone can sign a bundle. Add --key with the key "
-                          "that you expect.\n");
+    print(signer.inWords(result.signer));
     for (const std::string& gap : result.gaps) {
         print("Warning: the seal records a gap. " + gap + "\n");
     }
@@ -70,20 +70,20 @@ void printWholeBundle(const Verification& result, bool signerChecked) {
 
 int verifyFile(const Arguments& arguments) {
     const std::string& file = arguments.operands[0];
-    const auto signer =
-        arguments.has("key") ? std::optional(readPublicKey(arguments.value("key"), "--key")) : std::nullopt;
+    const SignerCheck signer(arguments);
+    const auto require = [&signer](const std::string& key) { signer.require(key); };
     BundleFrames frames;
     const Verification result =
-        bundle::verifyBundle(file, signer, arguments.has("frames") ? frames.reader() : nullptr);
+        bundle::verifyBundle(file, require, arguments.has("frames") ? frames.reader() : nullptr);
     if (arguments.has("frames")) {
-        frames.finish(result, verificationAsJson(result, signer.has_value()));
+        frames.finish(result, verificationAsJson(result, signer));
     } else if (arguments.has("json")) {
-        print(verificationAsJson(result, signer.has_value()).dump() + "\n");
+        print(verificationAsJson(result, signer).dump() + "\n");
     } else if (result.status == Verification::Status::Broken) {
         throw refused(revealed(file + " does not verify: " + result.problem),
                       "Do not rely on it. Ask its sender to export it again.");
     } else {
-        printWholeBundle(result, signer.has_value());
+        printWholeBundle(result, signer);
     }
     return static_cast<int>(result.status);
 }
@@ -93,6 +93,8 @@ const bool verifyVerb =
          "FILE.zip",
          "Check a bundle of evidence: 0 sealed and whole, 1 broken, 3 whole but not sealed",
          {{"key", "KEY", "Require this signer: a public key, or a file that holds one"},
+          {"trusted", nullptr, "Require a signer that `nodgate signer ls` lists"},
+          {"signers", "FILE", "Require a signer that this file lists, one key a line"},
           {"json", nullptr, "Print the result as JSON"},
           {"frames", nullptr, "Print the content and the result as frames, for the window"}},
          verifyFile});

@@ -14,6 +14,7 @@ int exportWorkflow(const Arguments& arguments) {
     const Json workflow = daemon.call("workflow.get", aboutWorkflow(arguments.operands[0])).head;
     const Json reply =
         daemon.call("workflow.export", aboutWorkflow(workflow["id"].str()).set("path", out.string())).head;
+    tellOfPastKey(reply);
     if (!reply["sealed"].boolean()) {
         tell("the workflow has not ended, so the bundle is not sealed; `nodgate verify` gives 3 for it.");
     }

@@ -77,11 +77,12 @@ void GateSession::acknowledgeAll(Guard& guard) {
 
 void GateSession::changePolicy(Permissions next, const std::string& by, const Applied& done) {
     const std::string text = policy::canonicalText(next.policy);
-    const Event event{
-        .kind = "policy",
-        .summary = "The policy is now " + next.policyName,
-        .by = by,
-        .detail = Json::object({{"delegation", delegateToRun(m_services, m_journal.run(), m_plan, next)}})};
+    const Event event{.kind = "policy",
+                      .summary = "The policy is now " + next.policyName,
+                      .by = by,
+                      .detail = Json::object(
+                          {{"delegation", delegateToRun(m_services, m_services.keyOfChain(m_journal.run()),
+                                                        m_journal.run(), m_plan, next)}})};
     ++m_changes;
     updateHold();
     const auto stored = [this, next = std::move(next), version = sha256Hex(text),

@@ -89,8 +89,20 @@ std::string identityAfter(const Json& earlier, const std::string& wanted, bool f
     return next.name();
 }
 
-Json delegateToRun(const Services& services, const std::string& run, const Plan& plan,
-                   const Permissions& permissions) {
+receipts::SigningKey keyToStart(const Services& services, const std::string& run, const Plan& plan) {
+    const std::string& workflow = plan.step["workflow"].str();
+    const receipts::SigningKey key = services.keyOfChain(workflow.empty() ? run : workflow);
+    if (services.keys.distrusts(key.publicText())) {
+        throw refused((workflow.empty() ? "run " + run : "workflow " + workflow) +
+                          " is signed by a key that you no longer trust",
+                      workflow.empty() ? "Go on under your current key with `nodgate run --fork " + run + "`."
+                                       : "Run the workflow anew.");
+    }
+    return key;
+}
+
+Json delegateToRun(const Services& services, const receipts::SigningKey& user, const std::string& run,
+                   const Plan& plan, const Permissions& permissions) {
     const policy::Policy& rules = permissions.policy;
     requireEnforceable(plan, rules);
     const identity::Registry registry(services.paths);
@@ -106,7 +118,7 @@ Json delegateToRun(const Services& services, const std::string& run, const Plan&
     if (const std::string lack = rules.identity.with(plan.required).shortfall(standing); !lack.empty()) {
         throw refused(lack, "Use another identity, or see `nodgate identity show " + identity.name() + "`.");
     }
-    return identity::delegate(identity, registry.keyOf(identity), run,
+    return identity::delegate(identity.actingFor(user), registry.keyOf(identity), run,
                               sha256Hex(policy::canonicalText(rules)), standing["score"].integer());
 }
 

@@ -38,6 +38,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(firewallMethods());
         table.merge(outboxMethods());
         table.merge(identityMethods());
+        table.merge(keyMethods());
         table.merge(reviewMethods());
         table.merge(snapshotMethods());
         table.merge(secretMethods());

@@ -39,6 +39,7 @@ MethodTable evidenceMethods();
 MethodTable firewallMethods();
 MethodTable outboxMethods();
 MethodTable identityMethods();
+MethodTable keyMethods();
 MethodTable reviewMethods();
 MethodTable secretMethods();
 MethodTable skillMethods();

@@ -2,6 +2,7 @@
 
 #include "app/daemon/methods.h"
 #include "core/bundle/workflow_export.h"
+#include "core/receipts/signers.h"
 
 #include <algorithm>
 #include <atomic>
@@ -48,10 +49,14 @@ using Packing =
 
 /// Compressing a large run takes seconds, which other runs must not wait for. It ends, and leaves
 /// no file, where its client goes.
-void writeBundle(const Call& call, Supervisor& supervisor, const fs::path& out, const Packing& pack) {
+void writeBundle(const Call& call, Supervisor& supervisor, const std::string& id, const fs::path& out,
+                 const Packing& pack) {
+    const receipts::SigningKey key = supervisor.services().keyOfChain(id);
+    const std::string state =
+        receipts::Signers(supervisor.services().keys.listing()).ownState(key.publicText());
     const auto packed = exportsUnderWay[out] = std::make_shared<std::atomic<std::size_t>>();
-    loop::inBackground([call, packed, &key = supervisor.key(),
-                        database = supervisor.services().paths.database(), pack, out]() -> loop::Callback {
+    loop::inBackground([call, packed, key, state, database = supervisor.services().paths.database(), pack,
+                        out]() -> loop::Callback {
         try {
             store::Store store(database);
             const bundle::Exported exported = pack(store, key, [&](std::size_t bytes) {
@@ -60,11 +65,13 @@ void writeBundle(const Call& call, Supervisor& supervisor, const fs::path& out, 
                     throw refused("the export was cancelled");
                 }
             });
-            return [call, exported, out] {
+            return [call, exported, out, state, signer = key.publicText()] {
                 exportsUnderWay.erase(out);
                 call.reply(Json::object({{"path", out.string()},
                                          {"sealed", exported.sealed},
                                          {"receipts", exported.receipts},
+                                         {"signer", signer},
+                                         {"signer_state", state},
                                          {"runs", Json::strings(exported.runs)}}));
             };
         } catch (const std::exception& error) {
@@ -95,7 +102,7 @@ void exportRun(const Invocation& in) {
             if (!diff.stale.empty()) {
                 addWarning(record, diff.stale);
             }
-            writeBundle(call, supervisor, out,
+            writeBundle(call, supervisor, run.id(), out,
                         [record, patch = diff.patch, out](auto& store, auto& key, auto& progress) {
                             return bundle::exportBundle(store, key, record, patch, out, progress);
                         });
@@ -120,7 +127,7 @@ void exportWorkflow(const Invocation& in) {
                 [artifacts = found.artifacts()](const Json& wanted) {
                     return artifacts.read(workflow::Artifact::fromJson(wanted));
                 }};
-            writeBundle(call.holding(turn), supervisor, out,
+            writeBundle(call.holding(turn), supervisor, found.id(), out,
                         [evidence, out](auto& store, auto& key, auto& progress) {
                             return bundle::exportWorkflow(store, key, evidence, out, progress);
                         });
@@ -148,10 +155,6 @@ void listReceipts(const Invocation& in, const std::string& id) {
 MethodTable evidenceMethods() {
     using In = const Invocation&;
     return {
-        {"key",
-         [](In in) {
-             in.call.reply(Json::object({{"key", in.supervisor.key().publicText()}}));
-         }},
         {"run.receipts", [](In in) { listReceipts(in, in.run().id()); }},
         {"run.output",
          [](In in) {

@@ -84,8 +84,9 @@ void certifyIdentity(const Invocation& in) {
                        "Give 1 to " + std::to_string(identity::longestCertificateDays) + ".");
     }
     const std::int64_t expires = nowMs() + days * 24 * 60 * 60 * 1000;
-    in.call.reply(Json::object(
-        {{"certificate", identity::signCertificate(in.supervisor.key(), keyParam(in, "key"), expires)}}));
+    in.call.reply(
+        Json::object({{"certificate", identity::signCertificate(in.supervisor.services().keys.current(),
+                                                                keyParam(in, "key"), expires)}}));
 }
 
 void acceptCertificate(const Invocation& in) {

@@ -16,12 +16,12 @@ using SkillWork = Json (*)(skills::Registry&, const Json& params, const receipts
 /// Reading and scanning megabytes is nothing that live runs should wait for.
 void withRegistry(const Invocation& in, SkillWork work) {
     loop::inBackground([call = in.call, params = in.params, data = in.supervisor.services().paths.data,
-                        key = in.supervisor.key(), work]() -> loop::Callback {
+                        keys = in.supervisor.services().keys, work]() -> loop::Callback {
         static std::mutex turn;
         try {
             const std::lock_guard lock(turn);
-            skills::Registry registry(data, key.publicText());
-            return [call, result = work(registry, params, key)] { call.reply(result); };
+            skills::Registry registry(data, keys);
+            return [call, result = work(registry, params, keys.current())] { call.reply(result); };
         } catch (const std::exception& error) {
             return [call, failure = asError(error)] { call.fail(failure); };
         }
@@ -90,7 +90,7 @@ Json removeSkill(skills::Registry& registry, const Json& params, const receipts:
 }
 
 Json listSigners(skills::Registry& registry, const Json& /*params*/, const receipts::SigningKey& /*key*/) {
-    return Json::object({{"signers", registry.trust().signers()}});
+    return Json::object({{"signers", registry.trust().signers().all()}});
 }
 
 Json trustSigner(skills::Registry& registry, const Json& params, const receipts::SigningKey& key) {

@@ -138,7 +138,7 @@ Json Run::authorise(Plan& plan) const {
         }
     }
     try {
-        return delegateToRun(m_services, id(), plan, plan);
+        return delegateToRun(m_services, keyToStart(m_services, id(), plan), id(), plan, plan);
     } catch (const std::exception& error) {
         throw cannotStart(error.what(), asError(error).remedy());
     }

@@ -36,8 +36,14 @@ struct Services {
     trust::Scores& scores;
     Observer& observer;
     SpareGit& git;
+    receipts::Keyring& keys;
     Post* post = nullptr;
     std::uint16_t apiPort = 0; ///< Where the REST API listens, which no gate may reach; 0 while it is off.
+
+    /// The key that signs the chain of this run or workflow; the current one where it has none yet.
+    receipts::SigningKey keyOfChain(const std::string& id) const {
+        return keys.rotated() ? keys.keyOfReceipt(store.lastReceipt(id).line) : keys.current();
+    }
 };
 
 } // namespace nodgate::server

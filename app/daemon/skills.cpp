@@ -20,7 +20,7 @@ constexpr std::size_t mostSkillsFound = 50;
 constexpr const char* isolatedSkills = "/nodgate/skills";
 
 skills::Registry skillRegistry(const Paths& paths) {
-    return {paths.data, receipts::SigningKey::loadOrCreate(paths.signingKey()).publicText()};
+    return {paths.data, receipts::Keyring::loadOrCreate(paths.signingKey())};
 }
 
 using Mounted = std::vector<std::shared_ptr<const skills::Skill>>;

@@ -3,6 +3,7 @@
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/identity/registry.h"
 
 #include <algorithm>
 
@@ -16,17 +17,18 @@ constexpr int grantsSaveMs = 5000;
 } // namespace
 
 Supervisor::Supervisor(Paths paths, Observer& observer)
-    : m_paths(std::move(paths)), m_key(receipts::SigningKey::loadOrCreate(m_paths.signingKey())),
-      m_store(m_paths.database()), m_ledger(m_paths.database(), m_key, loop::post),
+    : m_paths(std::move(paths)), m_keys(receipts::Keyring::loadOrCreate(m_paths.signingKey())),
+      m_store(m_paths.database()), m_ledger(m_paths.database(), m_keys, loop::post),
       m_grants(m_paths.data / "grants.json", [this] { m_grantsChanged.startUnlessRunning(grantsEventMs); }),
       m_approvals(m_grants, [this] { m_approvalsChanged.startUnlessRunning(0); }),
-      m_services{m_paths, m_store, m_ledger, m_approvals, m_grants, m_scores, observer, m_git},
+      m_services{m_paths, m_store, m_ledger, m_approvals, m_grants, m_scores, observer, m_git, m_keys},
       m_approvalsChanged([this] { approvalsChanged(); }), m_expiry([this] {
           m_approvals.expire(nowMs());
           approvalsChanged();
       }) {
     m_services.post = &m_post;
     makePrivateDirectory(m_paths.runs());
+    identity::Registry(m_paths).keepRevocations();
     m_grantsChanged.start(0);
     const std::vector<Json> stored = m_store.runs();
     for (const Json& record : stored) {

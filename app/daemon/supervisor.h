@@ -14,7 +14,6 @@ public:
 
     Services& services() { return m_services; }
     Workflows& workflows() { return m_workflows; }
-    const receipts::SigningKey& key() const { return m_key; }
 
     /// Throws once the daemon is stopping.
     void requireOpen() const;
@@ -39,7 +38,7 @@ private:
     void saveGrants();
 
     Paths m_paths;
-    receipts::SigningKey m_key;
+    receipts::Keyring m_keys;
     store::Store m_store;
     receipts::Ledger m_ledger;
     grants::Book m_grants;

@@ -116,7 +116,7 @@ private:
         note({"gate", std::string(verdictName(answer.verdict)), "gate",
               (allowed ? "allowed: " : "denied: ") + question(), answer.by, detail});
         if (allowed) {
-            sign(m_workflow.supervisor().key(), answer.by, {});
+            sign(m_workflow.supervisor().services().keyOfChain(m_workflow.id()), answer.by, {});
             end({});
         } else if (answer.by == "unattended") {
             end({refused("it needs an answer, and the workflow is unattended")});

@@ -101,7 +101,7 @@ Json Step::verifyApproval(const workflow::Artifact& artifact, const std::string&
     std::string problem;
     try {
         Supervisor& supervisor = m_workflow.supervisor();
-        key = declared.gate ? supervisor.key().publicText()
+        key = declared.gate ? supervisor.services().keyOfChain(m_workflow.id()).publicText()
                             : identity::Registry(supervisor.services().paths)
                                   .usable(declared.settings["identity"].str())
                                   .key();

@@ -245,15 +245,15 @@ private:
 };
 
 /// Only a bundle within another has `each`.
-Verification verifyZip(const fs::path& file, const std::optional<receipts::PublicKey>& signer,
-                       const Reader& reader, std::uint64_t& budget, const EachReceipt& each) {
+Verification verifyZip(const fs::path& file, const RequireSigner& signer, const Reader& reader,
+                       std::uint64_t& budget, const EachReceipt& each) {
     Verification result;
     try {
         const ZipReader zip(file);
         const Manifest manifest = readManifest(zip);
         result.signer = manifest.key.text();
-        if (signer && *signer != manifest.key) {
-            throw refused("it is signed by another key: " + result.signer + ", not " + signer->text());
+        if (signer) {
+            signer(result.signer);
         }
         result.workflow = manifest.content["format"].str() == workflowFormatName;
         if (result.workflow && each) {
@@ -271,15 +271,19 @@ Verification verifyZip(const fs::path& file, const std::optional<receipts::Publi
 
 } // namespace
 
-Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer,
-                          const Reader& reader) {
+Verification verifyBundle(const fs::path& file, const RequireSigner& signer, const Reader& reader) {
     std::uint64_t budget = maxUnpackedBytes;
     return verifyZip(file, signer, reader, budget, {});
 }
 
 Verification verifyNested(const fs::path& file, const receipts::PublicKey& signer, std::uint64_t& budget,
                           const EachReceipt& each) {
-    return verifyZip(file, signer, {}, budget, each);
+    const auto same = [expected = signer.text()](const std::string& key) {
+        if (key != expected) {
+            throw refused("it is signed by another key: " + key + ", not " + expected);
+        }
+    };
+    return verifyZip(file, same, {}, budget, each);
 }
 
 } // namespace nodgate::bundle

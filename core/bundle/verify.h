@@ -39,10 +39,12 @@ struct Verification {
 /// bundle that has been read.
 using Reader = std::function<void(const std::string& name, std::string_view bytes, double share)>;
 
+/// Gets the key whose signature the manifest bears, as text, and refuses it by throwing.
+using RequireSigner = std::function<void(const std::string& key)>;
+
 /// Checks a bundle by itself, in bounded memory. Without `signer`, any key may have signed it.
 /// Throws a bad-input Error where the file cannot be read.
-Verification verifyBundle(const fs::path& file, const std::optional<receipts::PublicKey>& signer = {},
-                          const Reader& reader = {});
+Verification verifyBundle(const fs::path& file, const RequireSigner& signer = {}, const Reader& reader = {});
 
 /// Gets each receipt that holds, with the digest of its line. It refuses one by throwing.
 using EachReceipt = std::function<void(const Json& receipt, const std::string& digest)>;

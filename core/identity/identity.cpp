@@ -37,6 +37,18 @@ trust::Tier Identity::tier(std::int64_t timeMs) const {
     return lowest;
 }
 
+Identity Identity::actingFor(const SigningKey& key) const {
+    Identity other = *this;
+    for (Papers& papers : other.chain) {
+        for (Json* statement : {&papers.credential, &papers.voucher, &papers.revocation}) {
+            if (user() != key.publicText() && (*statement)["signer"].str() == user()) {
+                *statement = restated(key, Purpose::Identity, *statement);
+            }
+        }
+    }
+    return other;
+}
+
 std::string Identity::problem(std::string_view userKey) const {
     std::string_view signer = userKey;
     for (const Papers& papers : chain) {

@@ -35,6 +35,8 @@ struct Identity {
     trust::Tier tier(std::int64_t timeMs) const;
     /// Why the signatures do not lead from `userKey` down to it; or empty.
     std::string problem(std::string_view userKey) const;
+    /// With the user's word for it given by `key`, another of the user's keys. It must have no problem().
+    Identity actingFor(const SigningKey& key) const;
 };
 
 } // namespace nodgate::identity

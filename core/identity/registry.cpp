@@ -4,6 +4,7 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/receipts/keyring.h"
 
 #include <algorithm>
 
@@ -22,14 +23,18 @@ Error damagedPapers(const fs::path& folder, const std::string& cause) {
                    "Restore the folder from a backup, or move it away and create the identity again.");
 }
 
-/// The identities that act for one user's key.
+/// The identities that act for one user. Their folder is named after the user's first key, so a rotation
+/// has nothing to move or rewrite here.
 class Shelf {
 public:
     explicit Shelf(const Paths& paths)
-        : m_user(fs::exists(paths.signingKey()) ? SigningKey::load(paths.signingKey())
-                                                : SigningKey::loadOrCreate(paths.signingKey())),
-          m_root(paths.data / "identities" / shortKey(m_user.publicText())) {}
+        : m_keys(fs::exists(paths.signingKey()) ? receipts::Keyring::load(paths.signingKey())
+                                                : receipts::Keyring::loadOrCreate(paths.signingKey())),
+          m_user(m_keys.current()),
+          m_root(paths.data / "identities" / shortKey(m_keys.oldest().publicText())),
+          m_revocations(paths.data / "revocations") {}
 
+    bool isOwn(std::string_view key) const { return m_keys.find(key).has_value(); }
     const SigningKey& user() const { return m_user; }
     const fs::path& root() const { return m_root; }
     fs::path folder(const std::string& name) const { return m_root / name; }
@@ -53,7 +58,25 @@ public:
         return identity;
     }
 
+    /// A revocation has a file of its own too, which no backup from before it has or replaces.
+    void keepRevocation(const Papers& papers) const {
+        if (!papers.revocation.isNull() && !fs::exists(revocationOf(papers))) {
+            makePrivateDirectory(m_revocations);
+            writeFileAtomically(revocationOf(papers), papers.revocation.dump() + "\n");
+        }
+    }
+
+    void keepRevocationIn(const fs::path& folder) const {
+        const Papers papers = storedIn(folder);
+        const std::string& signer = papers.revocation["signer"].str();
+        if (isOwn(signer) && papers.revocation["key"].str() == papers.key() &&
+            isStatement(papers.revocation, signer, Purpose::Identity, "revocation")) {
+            keepRevocation(papers);
+        }
+    }
+
     void write(const Papers& papers) const {
+        keepRevocation(papers);
         const Json content = Json::object({{"version", papersVersion},
                                            {"credential", papers.credential},
                                            {"voucher", papers.voucher},
@@ -65,7 +88,36 @@ public:
 private:
     static std::string shortKey(const std::string& key) { return sha256Hex(key).substr(0, 16); }
 
-    static Papers papersIn(const fs::path& folder) {
+    fs::path revocationOf(const Papers& papers) const {
+        return m_revocations / (shortKey(papers.key()) + ".json");
+    }
+
+    /// What a past key of the user's signed, as the current key's word. Anything else stays as it is.
+    Json carriedOver(const Json& statement, std::string_view type) const {
+        const std::string& signer = statement["signer"].str();
+        const bool past = signer != m_user.publicText() && isOwn(signer) &&
+                          isStatement(statement, signer, Purpose::Identity, type);
+        return past ? restated(m_user, Purpose::Identity, statement) : statement;
+    }
+
+    Papers papersIn(const fs::path& folder) const {
+        Papers papers = storedIn(folder);
+        if (const fs::path kept = revocationOf(papers); papers.revocation.isNull() && fs::exists(kept)) {
+            try {
+                papers.revocation = Json::parse(cleanText(readFile(kept, maxPapersBytes))).members();
+            } catch (const Error& error) {
+                throw damagedPapers(folder, "it was revoked, and " + kept.string() + ": " + error.what());
+            }
+        }
+        // Anyone who holds a distrusted key could have raised a tier with it.
+        const bool lapsed = m_keys.distrusts(papers.voucher["signer"].str());
+        papers.voucher = lapsed ? Json() : carriedOver(papers.voucher, "voucher");
+        papers.credential = carriedOver(papers.credential, "identity");
+        papers.revocation = carriedOver(papers.revocation, "revocation");
+        return papers;
+    }
+
+    static Papers storedIn(const fs::path& folder) {
         Json content;
         try {
             content = Json::parse(cleanText(readFile(folder / papersFile, maxPapersBytes)));
@@ -85,8 +137,10 @@ private:
         return papers;
     }
 
+    receipts::Keyring m_keys;
     SigningKey m_user;
     fs::path m_root;
+    fs::path m_revocations;
 };
 
 } // namespace
@@ -193,6 +247,7 @@ Identity Registry::create(std::string_view name, std::string_view parent, const 
             throw refused("the identity " + checked + " exists already",
                           "Choose another name, or revoke it first.");
         }
+        fs::remove_all(shelf.retired(earlier->key())); // It is there where a backup was put back.
         fs::rename(shelf.folder(checked), shelf.retired(earlier->key()));
     }
     makePrivateDirectory(m_paths.data / "identities");
@@ -217,6 +272,10 @@ Identity Registry::vouch(std::string_view name, const std::string& by, const Jso
     if (const std::string fault = identity.problem(shelf.user().publicText()); !fault.empty()) {
         throw refused(fault, "Ask the certifier for a certificate for " + papers.key() + ".");
     }
+    if (shelf.isOwn(certificate["signer"].str())) {
+        throw refused("the certificate is not a second person's: a past key of yours signed it",
+                      "Have another person run `nodgate identity certify " + papers.key() + "`.");
+    }
     if (!certificate.isNull() && certificate["expires_ms"].integer() <= nowMs()) {
         throw refused("the certificate has expired", "Ask the certifier for a new one.");
     }
@@ -234,6 +293,21 @@ Identity Registry::revoke(std::string_view name, const std::string& by, const st
         shelf.write(papers);
     }
     return identity;
+}
+
+void Registry::keepRevocations() const {
+    if (!fs::exists(m_paths.data / "identities")) {
+        return;
+    }
+    const Shelf shelf(m_paths);
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(shelf.root(), missing)) {
+        try {
+            shelf.keepRevocationIn(entry.path());
+        } catch (const Error&) { // Damaged papers are refused where they are used; a full disk waits for next
+                                 // time.
+        }
+    }
 }
 
 } // namespace nodgate::identity

@@ -6,7 +6,8 @@
 namespace nodgate::identity {
 
 /// The identities in nodgate's data folder. It keeps nothing in memory, so make one where it is
-/// needed. Only the daemon writes. Names may have any letter case. Failures throw an Error.
+/// needed. Each acts for the user's current key, whichever key signed its papers.
+/// Only the daemon writes. Names may have any letter case. Failures throw an Error.
 class Registry {
 public:
     explicit Registry(Paths paths) : m_paths(std::move(paths)) {}
@@ -33,6 +34,9 @@ public:
     /// Makes it verified, or with a `certificate` certified.
     Identity vouch(std::string_view name, const std::string& by, const Json& certificate) const;
     Identity revoke(std::string_view name, const std::string& by, const std::string& reason) const;
+    /// Copies each revocation that only an identity's papers hold, as earlier releases left them, to where
+    /// older papers cannot undo it.
+    void keepRevocations() const;
 
     /// The name in lower case. Throws a bad-input Error where it cannot be an identity's.
     static std::string checkedName(std::string_view name);

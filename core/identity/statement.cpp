@@ -19,6 +19,13 @@ Json signStatement(const SigningKey& key, Purpose purpose, std::string_view type
     return Json::parse(receipts::withSignature(key, purpose, statement.dump()));
 }
 
+Json restated(const SigningKey& key, Purpose purpose, const Json& statement) {
+    Json::Object members = statement.members();
+    std::erase_if(members, [](const Json::Member& member) { return member.first == "sig"; });
+    return Json::parse(
+        receipts::withSignature(key, purpose, Json(members).set("signer", key.publicText()).dump()));
+}
+
 bool isStatement(const Json& statement, std::string_view signer, Purpose purpose, std::string_view type) {
     const std::optional<PublicKey> key = PublicKey::parse(signer);
     return key && statement["v"].integer() == statementVersion && statement["type"].str() == type &&

@@ -12,6 +12,8 @@ using receipts::Purpose;
 using receipts::SigningKey;
 
 Json signStatement(const SigningKey& key, Purpose purpose, std::string_view type, const Json& members);
+/// The same words and time, signed by `key`. Check the statement first.
+Json restated(const SigningKey& key, Purpose purpose, const Json& statement);
 /// Whether it has this type and a known version, and `signer`, a public key as text, signed it.
 bool isStatement(const Json& statement, std::string_view signer, Purpose purpose, std::string_view type);
 

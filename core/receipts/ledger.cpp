@@ -21,8 +21,8 @@ void blockSignalsOnThisThread() {
 } // namespace
 
 struct Ledger::State {
-    State(const fs::path& database, const SigningKey& key, Deliver deliverer, std::chrono::milliseconds wait)
-        : writer(database, key), deliver(std::move(deliverer)), patience(wait), thread([this] { work(); }) {}
+    State(const fs::path& database, const Keyring& keys, Deliver deliverer, std::chrono::milliseconds wait)
+        : writer(database, keys), deliver(std::move(deliverer)), patience(wait), thread([this] { work(); }) {}
 
     void push(Job job) {
         {
@@ -86,9 +86,9 @@ struct Ledger::State {
     std::thread thread; ///< Last, since it uses all the others.
 };
 
-Ledger::Ledger(const fs::path& database, const SigningKey& key, Deliver deliver,
+Ledger::Ledger(const fs::path& database, const Keyring& keys, Deliver deliver,
                std::chrono::milliseconds patience)
-    : m_state(std::make_unique<State>(database, key, std::move(deliver), patience)) {}
+    : m_state(std::make_unique<State>(database, keys, std::move(deliver), patience)) {}
 
 Ledger::~Ledger() {
     {

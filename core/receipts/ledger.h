@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/event.h"
-#include "core/receipts/signing_key.h"
+#include "core/receipts/keyring.h"
 #include "core/store/store.h"
 
 #include <chrono>
@@ -19,13 +19,14 @@ public:
     /// callbacks. The owner runs that on its own thread.
     using Deliver = std::function<void(std::function<void()>)>;
 
-    Ledger(const fs::path& database, const SigningKey& key, Deliver deliver,
+    Ledger(const fs::path& database, const Keyring& keys, Deliver deliver,
            std::chrono::milliseconds patience = std::chrono::milliseconds(2));
     /// Finishes what is queued.
     ~Ledger();
 
     /// Stores the run's record and policy, and its first receipt. Every receipt of the run carries
-    /// the digests of record["task"] and of `policyText`.
+    /// the digests of record["task"] and of `policyText`. The chain is signed, for good, by the key that
+    /// record["identity"] acts for, or else by the current one.
     void open(const Json& record, std::string policyText, Event first, Done done);
     /// Adds a receipt. A run that an earlier ledger opened goes on from its last stored receipt.
     /// Fails for a sealed run.

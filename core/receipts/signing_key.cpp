@@ -1,9 +1,7 @@
 #include "core/receipts/signing_key.h"
 
-#include "core/base/error.h"
-#include "core/base/fd.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/receipts/key_file.h"
 
 #include <fcntl.h>
 #include <sodium.h>
@@ -18,7 +16,7 @@ namespace {
 
 constexpr std::string_view keyPrefix = "ed25519:";
 constexpr std::int64_t keyFileVersion = 1;
-constexpr std::size_t maxKeyFileBytes = 4096;
+constexpr std::size_t maxKeyFileBytes = 128 << 10;
 
 void startSodium() {
     static const bool started = sodium_init() >= 0;
@@ -42,22 +40,63 @@ std::string withPurpose(Purpose purpose, std::string_view message) {
     return join({"nodgate ", names.at(static_cast<std::size_t>(purpose)), "\n"}, "").append(message);
 }
 
+} // namespace
+
 Error damagedKey(const fs::path& file) {
     return refused("the signing key " + file.string() + " is damaged",
                    "Restore it from a backup. Moving it away makes a new key, which cannot export the "
                    "runs that the old one signed.");
 }
 
+Fd lockKeyFolder(const fs::path& file) {
+    const fs::path folder = fs::absolute(file).parent_path();
+    Fd lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!lock || TEMP_FAILURE_RETRY(::flock(lock.get(), LOCK_EX)) != 0) {
+        throw systemError("cannot lock " + folder.string());
+    }
+    return lock;
+}
+
 Json readKeyFile(const fs::path& file) {
     const std::string text = cleanText(readFile(file, maxKeyFileBytes));
+    Json content;
     try {
-        return Json::parse(text);
+        content = Json::parse(text);
     } catch (const Error&) {
         throw damagedKey(file);
     }
+    const std::int64_t version = content["version"].integer();
+    if (version > rotatedKeyFileVersion) {
+        throw refused("the signing key " + file.string() + " has version " + std::to_string(version) +
+                          ", which this nodgate cannot read",
+                      "Use the newer nodgate that wrote it.");
+    }
+    if (version < keyFileVersion) {
+        throw damagedKey(file);
+    }
+    return content;
 }
 
-} // namespace
+Json newKeyFile() {
+    startSodium();
+    SigningKey::Seed seed{};
+    randombytes_buf(seed.data(), seed.size());
+    return Json::object(
+        {{"version", keyFileVersion}, {"public", SigningKey(seed).publicText()}, {"seed", hexOf(seed)}});
+}
+
+SigningKey keyIn(const Json& stored, const fs::path& file) {
+    SigningKey::Seed seed{};
+    if (!readHex(toLower(stored["seed"].str()), seed)) {
+        throw damagedKey(file);
+    }
+    // Any 32 bytes are a valid seed, so only the stored public key shows that one has changed.
+    const SigningKey key(seed);
+    if (PublicKey::parse(stored["public"].str()) != key.publicKey()) {
+        throw damagedKey(file);
+    }
+    return key;
+}
 
 std::optional<PublicKey> PublicKey::parse(std::string_view text) {
     const std::string lower = toLower(trimmed(text));
@@ -89,41 +128,17 @@ SigningKey::~SigningKey() {
 }
 
 SigningKey SigningKey::loadOrCreate(const fs::path& file) {
-    startSodium();
-    const fs::path folder = fs::absolute(file).parent_path();
-    makePrivateDirectory(folder);
+    makePrivateDirectory(fs::absolute(file).parent_path());
     // Without the lock, two first starts could each make a key, and one would sign with a lost key.
-    const Fd lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (!lock || TEMP_FAILURE_RETRY(::flock(lock.get(), LOCK_EX)) != 0) {
-        throw systemError("cannot lock " + folder.string());
-    }
+    const Fd lock = lockKeyFolder(file);
     if (!fs::exists(fs::symlink_status(file))) {
-        Seed seed{};
-        randombytes_buf(seed.data(), seed.size());
-        const Json content = Json::object(
-            {{"version", keyFileVersion}, {"public", SigningKey(seed).publicText()}, {"seed", hexOf(seed)}});
-        writeFileAtomically(file, content.dump() + "\n");
+        writeFileAtomically(file, newKeyFile().dump() + "\n");
     }
     return load(file);
 }
 
 SigningKey SigningKey::load(const fs::path& file) {
-    const Json content = readKeyFile(file);
-    const std::int64_t version = content["version"].integer();
-    if (version > keyFileVersion) {
-        throw refused("the signing key " + file.string() + " has version " + std::to_string(version) +
-                          ", which this nodgate cannot read",
-                      "Use the newer nodgate that wrote it.");
-    }
-    Seed seed{};
-    if (version != keyFileVersion || !readHex(toLower(content["seed"].str()), seed)) {
-        throw damagedKey(file);
-    }
-    // Any 32 bytes are a valid seed, so only the stored public key shows that one has changed.
-    const SigningKey key(seed);
-    if (PublicKey::parse(content["public"].str()) != key.publicKey()) {
-        throw damagedKey(file);
-    }
+    const SigningKey key = keyIn(readKeyFile(file), file);
     const fs::perms others = fs::perms::group_all | fs::perms::others_all;
     if ((fs::status(file).permissions() & others) != fs::perms::none && ::chmod(file.c_str(), 0600) != 0) {
         throw systemError("cannot make the signing key " + file.string() + " private");

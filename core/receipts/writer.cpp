@@ -211,7 +211,12 @@ void Writer::addReceipt(Job& job, Chain& chain) {
         throw badInput("only sealing a run writes its seal");
     }
     m_committedHeads.try_emplace(job.run, chain.head);
-    std::string line = nextReceipt(m_key, job.run, chain.head, job.event);
+    if (!chain.key) {
+        chain.key = chain.head.seq == 0
+                        ? m_keys.find(job.record["identity"]["user"].str()).value_or(m_keys.current())
+                        : m_keys.keyOfReceipt(m_store.lastReceipt(job.run).line);
+    }
+    std::string line = nextReceipt(*chain.key, job.run, chain.head, job.event);
     job.seq = chain.head.seq;
     m_store.addReceipt(job.run, {job.seq, std::move(line)});
 }

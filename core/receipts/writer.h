@@ -41,7 +41,7 @@ struct Job {
 /// The ledger's work without its thread: turns jobs into signed chains, one transaction a group.
 class Writer {
 public:
-    Writer(const fs::path& database, const SigningKey& key) : m_store(database), m_key(key) {}
+    Writer(const fs::path& database, Keyring keys) : m_store(database), m_keys(std::move(keys)) {}
 
     /// Takes a group from the front of `backlog`, stores it and returns it with its outcomes.
     /// A seal that is still being measured stays, as does whatever must follow it.
@@ -59,6 +59,7 @@ private:
         bool interrupted = false; ///< An earlier ledger opened it, and may have lost its last writes.
         std::int64_t lostReceipts = 0;
         std::int64_t lostChunks = 0;
+        std::optional<SigningKey> key; ///< Found when it is first needed.
     };
 
     void addToGroup(std::deque<Job>& backlog, std::vector<Job>& group);
@@ -75,7 +76,7 @@ private:
     void settle(const Job& job);
 
     store::Store m_store;
-    SigningKey m_key;
+    Keyring m_keys;
     std::map<std::string, Chain> m_chains;
     /// Of the runs that this ledger has opened, until anything of theirs fails to be stored.
     std::map<std::string, RunningCast> m_casts;

@@ -38,8 +38,8 @@ void install(const Package& package, const fs::path& folder) {
 
 } // namespace
 
-Registry::Registry(const fs::path& data, std::string ownKey)
-    : m_folder(data / "skills"), m_trust(data / "skill-trust.json", std::move(ownKey)) {}
+Registry::Registry(const fs::path& data, const receipts::Keyring& own)
+    : m_folder(data / "skills"), m_trust(data / "skill-trust.json", own) {}
 
 std::vector<std::string> Registry::names() const {
     std::vector<std::string> all;
@@ -65,7 +65,12 @@ fs::path Registry::folderOf(std::string_view name) const {
 }
 
 void Registry::requireTrusted(const Manifest& manifest) const {
-    if (!m_trust.nameOf(manifest.signer())) {
+    if (m_trust.signers().ownState(manifest.signer()) == "distrusted") {
+        throw refused("the skill " + manifest.name() +
+                          " is signed by a past key of yours that you no longer trust",
+                      "Read it, run `nodgate skill sign` on its folder, and add it again.");
+    }
+    if (!m_trust.signers().nameOf(manifest.signer())) {
         throw refused("the skill " + manifest.name() + " is signed by a key that you do not trust",
                       "If you know whose key it is, run `nodgate skill trust " + manifest.signer() + "`.");
     }
@@ -95,8 +100,9 @@ void Registry::requireSameSigner(const Manifest& manifest) const {
     const Json::Array all = list(Depth::Manifest);
     const auto before =
         std::ranges::find(all, manifest.name(), [](const Json& each) { return each["name"].str(); });
-    if (before != all.end() && !(*before)["signer"].str().empty() &&
-        (*before)["signer"].str() != manifest.signer()) {
+    const std::string earlier = before != all.end() ? (*before)["signer"].str() : "";
+    const auto isOwn = [this](const std::string& key) { return !m_trust.signers().ownState(key).empty(); };
+    if (!earlier.empty() && earlier != manifest.signer() && !(isOwn(earlier) && isOwn(manifest.signer()))) {
         throw refused("you have a skill " + manifest.name() + " from another signer",
                       "Add this one with --replace to drop that one.");
     }
@@ -166,7 +172,7 @@ Json Registry::summary(const Manifest& manifest) const {
                          {"description", manifest.description()},
                          {"digest", manifest.digest()},
                          {"signer", manifest.signer()},
-                         {"signer_name", m_trust.nameOf(manifest.signer()).value_or("")},
+                         {"signer_name", m_trust.signers().nameOf(manifest.signer()).value_or("")},
                          {"permissions", manifest.needs()},
                          {"problem", ""}});
 }

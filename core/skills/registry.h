@@ -17,7 +17,7 @@ struct Skill {
 class Registry {
 public:
     /// `data` is nodgate's own folder.
-    Registry(const fs::path& data, std::string ownKey);
+    Registry(const fs::path& data, const receipts::Keyring& own);
 
     Trust& trust() { return m_trust; }
 

@@ -1,21 +1,17 @@
 #pragma once
 
-#include "core/base/files.h"
-#include "core/base/json.h"
 #include "core/model/finding.h"
+#include "core/receipts/signers.h"
 
 namespace nodgate::skills {
 
 /// What the user has said of skills: whose signature counts, and which findings they have read.
 class Trust {
 public:
-    /// Reads `file`, if it is there. The user's own key is always trusted.
-    Trust(fs::path file, std::string ownKey);
+    /// Reads `file`, if it is there. The user's own keys count, but for those that are distrusted.
+    Trust(fs::path file, const receipts::Keyring& own);
 
-    /// `[{key, name}]`, the user's own first.
-    Json signers() const;
-    /// Nothing for a key that is not trusted.
-    std::optional<std::string> nameOf(const std::string& key) const;
+    const receipts::Signers& signers() const { return m_signers; }
     void addSigner(std::string_view key, const std::string& name);
     void removeSigner(std::string_view keyOrName);
 
@@ -27,9 +23,8 @@ private:
     void save() const;
 
     fs::path m_file;
-    std::string m_ownKey;
-    Json::Array m_signers;
-    Json m_accepted = Json::object();
+    receipts::Signers m_signers;
+    Json m_accepted;
 };
 
 } // namespace nodgate::skills

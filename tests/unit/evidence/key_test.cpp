@@ -31,12 +31,12 @@ private Q_SLOTS:
         const test::Home home;
         const std::string whole = readFile(home.paths.signingKey(), 4096);
         const std::string otherSeed = Json::parse(whole).set("seed", std::string(64, '1')).dump();
-        const std::string newer = Json::parse(whole).set("version", 2).dump();
+        const std::string newer = Json::parse(whole).set("version", 3).dump();
         for (const std::string& damaged : {std::string(), whole.substr(0, 100), otherSeed, newer}) {
             writeFile(home.paths.signingKey(), damaged);
             const test::Outcome outcome = test::execute(keyCommand(home.folder.path()));
             QCOMPARE(outcome.status, 1);
-            VERIFY_CONTAINS(outcome.err, damaged == newer ? "has version 2" : "is damaged");
+            VERIFY_CONTAINS(outcome.err, damaged == newer ? "has version 3" : "is damaged");
             QCOMPARE(readFile(home.paths.signingKey(), 4096), damaged);
         }
         writeFile(home.paths.signingKey(), "\xEF\xBB\xBF" + replaced(whole, "\n", "\r\n"));

@@ -64,6 +64,8 @@ private Q_SLOTS:
                                                           {"receipts", 5},
                                                           {"signer", m_home.key.publicText()},
                                                           {"signer_checked", false},
+                                                          {"signer_name", nullptr},
+                                                          {"signer_state", nullptr},
                                                           {"gaps", Json::array()}}));
         const test::Outcome broken = test::verify(m_home.folder.write("text.zip", "text"), {"--json"});
         QCOMPARE(broken.status, 1);

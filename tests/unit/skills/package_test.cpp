@@ -27,7 +27,7 @@ struct Shelf {
         writeFile(folder / manifestFile,
                   Manifest::sign(readPackage(folder), folder, signer, warnings).text());
     }
-    Registry registry() const { return {top.path(), key.publicText()}; }
+    Registry registry() const { return {top.path(), key}; }
     std::string errorOfAdding(Registry::Consent consent = {}) const {
         return test::errorOf([&] { registry().add(folder, consent); });
     }
