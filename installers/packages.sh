@@ -33,7 +33,7 @@ declare -A groups=(
         postgresql python3-pip
         iproute2 iptables $(command -v containerd >/dev/null || echo containerd)
         fish libnss-wrapper openssh-client openssh-server tcsh
-        openapi-specification python3-jsonschema
+        openapi-specification python3-cryptography python3-jsonschema
         chromium qml6-module-qttest weston
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-22 mypy shellcheck"
