@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 
@@ -87,6 +88,32 @@ void Database::transact(const char* begin, const std::function<void()>& work) {
     }
 }
 
+void Database::backUp(const fs::path& copy) const {
+    const fs::path draft = copy.string() + ".part";
+    std::error_code ignored;
+    fs::remove(draft, ignored);
+    try {
+        // This connection may hold the write lock, under which SQLite makes no copy from it.
+        const Database source(m_file, Access::Read);
+        Database target(draft);
+        target.runScript("PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL");
+        sqlite3_backup* const backup =
+            sqlite3_backup_init(target.m_handle.get(), "main", source.m_handle.get(), "main");
+        target.check(backup != nullptr ? SQLITE_OK : SQLITE_ERROR);
+        const int copied = sqlite3_backup_step(backup, -1);
+        const int finished = sqlite3_backup_finish(backup);
+        (finished == SQLITE_CORRUPT ? source : target).check(finished != SQLITE_OK ? finished : copied);
+        fs::rename(draft, copy);
+    } catch (...) {
+        fs::remove(draft, ignored);
+        throw;
+    }
+    const Fd folder(::open(m_file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder || ::fsync(folder.get()) != 0) {
+        throw systemError("cannot sync the folder of " + copy.string());
+    }
+}
+
 Error Database::damaged(const std::string& cause) const {
     return refused("the database " + m_file.string() + " is damaged: " + cause,
                    "Restore it from a backup, or move it away to start with an empty one.");
@@ -121,7 +148,7 @@ void Database::check(int status) const {
     }
     const std::string cause = sqlite3_errmsg(m_handle.get());
     const std::string text = "cannot use the database " + m_file.string() + ": " + cause;
-    switch (status) {
+    switch (status & 0xFF) { // A backup gives extended codes.
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         throw damaged(cause);

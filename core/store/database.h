@@ -70,6 +70,10 @@ public:
     /// `begin` is the literal that opens the transaction.
     void transact(const char* begin, const std::function<void()>& work);
 
+    /// Writes what is committed to `copy`, page by page and for its owner alone. That name never holds less
+    /// than a whole database.
+    void backUp(const fs::path& copy) const;
+
     const fs::path& file() const { return m_file; }
     Error damaged(const std::string& cause) const;
 

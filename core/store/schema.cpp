@@ -23,6 +23,10 @@ constexpr const char* toVersion2 = R"sql(
 CREATE INDEX answers ON receipts (seq > 0) WHERE instr(line, '"scope":"');
 )sql";
 
+fs::path backupOf(const Database& database, std::size_t version) {
+    return database.file().string() + ".v" + std::to_string(version) + ".backup";
+}
+
 std::size_t acceptedVersion(Database& database, std::size_t newest) {
     const std::int64_t owner = database.number("PRAGMA application_id");
     const std::int64_t version = database.number("PRAGMA user_version");
@@ -40,7 +44,9 @@ std::size_t acceptedVersion(Database& database, std::size_t newest) {
     if (static_cast<std::size_t>(version) > newest) {
         throw refused("the database " + database.file().string() + " has version " + std::to_string(version) +
                           ", and this nodgate reads up to version " + std::to_string(newest),
-                      "Use the newer nodgate that wrote it.");
+                      "Use the newer nodgate that wrote it. To go back and lose what came since, put " +
+                          backupOf(database, newest).filename().string() +
+                          ", if that lies beside it, in its place, and delete its -wal and -shm files.");
     }
     return static_cast<std::size_t>(version);
 }
@@ -59,14 +65,29 @@ void migrate(Database& database, std::span<const char* const> scripts) {
     if (version == scripts.size()) {
         return;
     }
-    database.transact("BEGIN IMMEDIATE", [&] {
-        // Read again under the write lock: another process may have migrated meanwhile.
-        for (const char* script : scripts.subspan(acceptedVersion(database, scripts.size()))) {
-            database.runScript(script);
+    try {
+        database.transact("BEGIN IMMEDIATE", [&] {
+            // Read again under the write lock: another process may have migrated meanwhile.
+            version = acceptedVersion(database, scripts.size());
+            if (version > 0 && version < scripts.size()) {
+                database.backUp(backupOf(database, version));
+            }
+            for (const char* script : scripts.subspan(version)) {
+                database.runScript(script);
+            }
+            database.runScript("PRAGMA application_id = " + std::to_string(applicationId) +
+                               "; PRAGMA user_version = " + std::to_string(scripts.size()));
+        });
+    } catch (const Error& error) {
+        if (version == 0) {
+            throw;
         }
-        database.runScript("PRAGMA application_id = " + std::to_string(applicationId) +
-                           "; PRAGMA user_version = " + std::to_string(scripts.size()));
-    });
+        throw refused("the database stays at version " + std::to_string(version) +
+                          ", since its upgrade failed: " + error.what(),
+                      error.remedy().empty()
+                          ? "Nothing in it was changed: go on with the release that wrote it."
+                          : error.remedy());
+    }
 }
 
 } // namespace nodgate::store
