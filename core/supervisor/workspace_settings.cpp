@@ -124,10 +124,11 @@ Json repositorySettings(const fs::path& file, const fs::path& source, const fs::
         return settings;
     }
     const yaml::Node root = yaml::Node::load(file);
-    root.allowKeys({"version", "repositories"});
-    if (root["version"]) {
-        root["version"].integer(1, 1);
+    if (const yaml::Node version = root["version"]; version && version.string() != "1") {
+        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
+                            "Write `version: 1`, or use a newer nodgate.");
     }
+    root.allowKeys({"version", "repositories"});
     fs::path nearest;
     for (const yaml::Node& entry : root["repositories"].entries()) {
         if (!entry.key().starts_with('/') && !entry.key().starts_with("~/")) {

@@ -28,7 +28,8 @@ Progress Progress::load(const fs::path& folder) {
     try {
         const Json json = Json::parse(readFile(folder / progressFile, 1 << 20));
         if (json["version"].integer() != 1) {
-            throw refused("its version is not 1");
+            throw refused(json["version"].integer() > 1 ? "a newer nodgate wrote it"
+                                                        : "its version is not 1");
         }
         return {json["position"].integer(), json["sent"].integer(), json["dropped"].integer(),
                 json["sent_ms"].integer(),  json["error"].str(),    json["error_ms"].integer()};

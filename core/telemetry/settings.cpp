@@ -139,7 +139,10 @@ std::string HeaderSetting::line(const Json& secrets) const {
 
 Settings Settings::parse(std::string_view text, const fs::path& file) {
     const yaml::Node root = yaml::Node::parse(text, file.string());
-    root["version"].integer(1, 1);
+    if (const yaml::Node version = root["version"]; version.string() != "1") {
+        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
+                            "Write `version: 1`, or use a newer nodgate.");
+    }
     root.allowKeys({"version", "otlp", "ocsf"});
     Settings settings;
     readOtlp(settings, root["otlp"], file);

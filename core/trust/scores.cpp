@@ -20,11 +20,16 @@ Scores::Scores(fs::path removed) : m_removed(std::move(removed)) {
         return;
     }
     for (const std::string& line : split(readFile(m_removed, maxRemovedBytes), '\n')) {
+        Json entry;
         try {
-            count(line.empty() ? Json() : Json::parse(line));
+            entry = line.empty() ? Json() : Json::parse(line);
         } catch (const Error&) {
             continue; // A write that was cut short, after which the run was not removed.
         }
+        if (entry["v"].integer() > removedVersion) {
+            throw refused(m_removed.string() + " was written by a newer nodgate", "Upgrade nodgate.");
+        }
+        count(entry);
     }
 }
 

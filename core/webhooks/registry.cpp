@@ -60,13 +60,18 @@ Json::Array Registry::all() const {
     }
     try {
         const Json json = Json::parse(cleanText(readFile(m_file, 32 << 20)));
+        if (json["version"].integer() > 1) {
+            throw refused("a newer nodgate wrote it", "Use that one, or move the file away.");
+        }
         if (json["version"].integer() != 1 || !std::ranges::all_of(json["webhooks"].items(), isWhole)) {
             throw refused("it is not a list of webhooks of version 1");
         }
         return json["webhooks"].items();
     } catch (const Error& error) {
         throw badInput("cannot use " + m_file.string() + ": " + error.what(),
-                       "Restore it, or remove it and add the webhooks again.");
+                       error.kind() != Error::Kind::Refused || error.remedy().empty()
+                           ? "Restore it, or remove it and add the webhooks again."
+                           : error.remedy());
     }
 }
 
