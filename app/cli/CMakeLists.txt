@@ -9,6 +9,7 @@ nodgate_program(nodgate
     nodgate::policy
     nodgate::provider
     nodgate::rpc
+    nodgate::storage
     nodgate::telemetry
     nodgate::templates
     nodgate::terminal

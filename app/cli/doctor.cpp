@@ -1,4 +1,6 @@
 #include "app/cli/session.h"
+#include "core/rpc/control_socket.h"
+#include "core/rpc/release.h"
 #include "runtimes/provider/examine.h"
 
 #include <algorithm>
@@ -30,8 +32,13 @@ Json withTarget(const Json& report, const provider::Target& target, const Json& 
 
 int examineMachine(const Arguments& arguments) {
     const Json variables = rpc::environmentToJson();
-    Json report = connect().call("doctor", Json::object({{"env", variables}})).head;
-    if (arguments.has("remote")) {
+    const Json release =
+        rpc::releaseCheck(rpc::probeDaemon(rpc::connectOrStartDaemon(Paths::fromEnvironment())));
+    const bool usable = !release["required"].boolean();
+    Json report = usable ? connect().call("doctor", Json::object({{"env", variables}})).head
+                         : Json::object({{"ok", false}});
+    report.set("checks", Json(report["checks"]).push(release));
+    if (usable && arguments.has("remote")) {
         report = withTarget(report, provider::Target::parse(arguments.value("remote")), variables);
     }
     std::vector<std::vector<std::string>> rows;

@@ -20,6 +20,7 @@ nodgate_program(nodgate-daemon
     nodgate::remote
     nodgate::sandbox
     nodgate::skills
+    nodgate::storage
     nodgate::supervisor
     nodgate::usage
     nodgate::workflow

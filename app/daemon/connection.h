@@ -19,6 +19,7 @@ struct Connection : std::enable_shared_from_this<Connection> {
     };
 
     pid_t pid = 0;
+    std::int64_t protocol = 0;
     std::string identity;    ///< How receipts name it; empty until it has said hello.
     std::string ownedRun;    ///< A run that is stopped when this client goes.
     std::string startingRun; ///< The run that it last asked to start.

@@ -1,6 +1,7 @@
 // nodgate-daemon DATA_DIR CONFIG_DIR. Clients start it, and read on descriptor 3 how that went.
 
 #include "app/daemon/server.h"
+#include "core/storage/privacy.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
@@ -79,9 +81,10 @@ std::shared_ptr<void> start(const Paths& paths, Fd signals) {
     std::shared_ptr<Daemon> daemon;
     Json report = Json::object();
     try {
-        makePrivateDirectory(paths.data);
+        const std::vector<std::string> closed = storage::makeStatePrivate(paths);
         if (Fd lock = takeLock(paths)) {
             logToFile(paths);
+            std::ranges::for_each(closed, loop::log);
             daemon = std::make_shared<Daemon>(paths, std::move(lock), std::move(signals));
         } else {
             report.set("busy", true);

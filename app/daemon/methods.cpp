@@ -44,6 +44,7 @@ void dispatch(const std::string& method, const Invocation& invocation) {
         table.merge(secretMethods());
         table.merge(skillMethods());
         table.merge(startMethods());
+        table.merge(storageMethods());
         table.merge(terminalMethods());
         table.merge(usageMethods());
         table.merge(workflowMethods());

@@ -45,6 +45,7 @@ MethodTable secretMethods();
 MethodTable skillMethods();
 MethodTable snapshotMethods();
 MethodTable startMethods();
+MethodTable storageMethods();
 MethodTable terminalMethods();
 MethodTable usageMethods();
 MethodTable workflowMethods();

@@ -80,7 +80,7 @@ void setTelemetry(const Invocation& in) {
     if (!in.params["ocsf_file"].str().empty()) {
         requireFilePlace(settings.ocsfFile);
     }
-    fs::create_directories(file.parent_path());
+    makePrivateDirectory(file.parent_path());
     writeFileAtomically(fs::weakly_canonical(file), text);
     in.server.outbox().loadTelemetry(outboxEnvironment(in));
     reportTelemetry(in);

@@ -1,6 +1,5 @@
 // Starting runs: new, resumed, forked, and the demo.
 
-#include "app/daemon/credentials.h"
 #include "app/daemon/identities.h"
 #include "app/daemon/methods.h"
 #include "app/daemon/program.h"
@@ -18,8 +17,8 @@ namespace {
 /// Goes on once the plan has its credentials, unless the client has gone meanwhile.
 void withCredentials(Supervisor& supervisor, Plan plan, const Call& call,
                      const std::function<void(Plan&)>& next) {
-    supplyCredentials(std::move(plan), [&supervisor, stops = supervisor.stopsOfAll(), call,
-                                        next](const Failure& failure, Plan& supplied) {
+    supervisor.housekeeper().admit(std::move(plan), [&supervisor, stops = supervisor.stopsOfAll(), call,
+                                                     next](const Failure& failure, Plan& supplied) {
         if (failure) {
             call.fail(*failure);
         } else if (supervisor.stopsOfAll() != stops || call.cancelled()) {

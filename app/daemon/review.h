@@ -16,6 +16,11 @@ void land(Run& run, const Json& params, const std::string& by,
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
             const std::function<void(const Failure&, const Json&)>& done);
 
+/// Whether a branch was made of all of `tree`.
+bool isLanded(const Json& record, const std::string& tree);
+/// `done` gets a failure where removing this finished run could lose work that no branch holds.
+void findUnlanded(Run& run, const Outcome& done);
+
 /// Removes a finished run, and what it has left on a far machine. Without `force`, not where that would lose
 /// work which no branch holds.
 void removeEnded(Run& run, bool force, const runtime::Environment& environment, const std::string& by,

@@ -42,11 +42,8 @@ void restoreCheckpoint(Run& run, const Json& target, Json& result, const Outcome
 }
 
 Failure unlandedWork(Run& run, const Snapshot& now) {
-    const bool landed = std::ranges::any_of(run.record()["landed"].items(), [&now](const Json& landing) {
-        return landing["tree"].str() == now.tree && !landing["partial"].boolean();
-    });
     std::vector<std::string> lost = now.otherWork;
-    if (!landed && now.tree != run.workspaces().baseTree()) {
+    if (!isLanded(run.record(), now.tree) && now.tree != run.workspaces().baseTree()) {
         lost.insert(lost.begin(), "Its changes are on no branch.");
     }
     if (lost.empty()) {
@@ -56,13 +53,19 @@ Failure unlandedWork(Run& run, const Snapshot& now) {
                    "`nodgate land " + run.id() + "` keeps its changes; --force gives them up.");
 }
 
-void removeIfLanded(Run& run, const Outcome& done) {
+} // namespace
+
+bool isLanded(const Json& record, const std::string& tree) {
+    return std::ranges::any_of(record["landed"].items(), [&tree](const Json& landing) {
+        return landing["tree"].str() == tree && !landing["partial"].boolean();
+    });
+}
+
+void findUnlanded(Run& run, const Outcome& done) {
     const auto decide = [&run, done](const Failure& failure, const Snapshot& now) {
-        const Failure obstacle =
-            failure ? refused("cannot tell whether the run holds unlanded work: " + describe(*failure),
-                              "--force removes it all the same.")
-                    : unlandedWork(run, now);
-        obstacle ? done(obstacle) : run.remove(done);
+        done(failure ? refused("cannot tell whether the run holds unlanded work: " + describe(*failure),
+                               "--force removes it all the same.")
+                     : unlandedWork(run, now));
     };
     const bool rewound = std::ranges::any_of(run.checkpoints().list().items(), [](const Json& checkpoint) {
         return checkpoint["reason"].str().starts_with(rewoundReason);
@@ -72,15 +75,13 @@ void removeIfLanded(Run& run, const Outcome& done) {
                          " was kept: its checkpoints hold what a rewind took out of your checkout",
                      "--force gives that up."));
     } else if (run.workspaces().inPlace()) {
-        run.remove(done); // Its work is in the user's own checkout.
+        done(std::nullopt); // Its work is in the user's own checkout.
     } else if (run.record()["files_removed"].boolean()) {
         decide(std::nullopt, {.tree = run.checkpoints().lastTree()});
     } else {
         run.workspaces().snapshot(decide);
     }
 }
-
-} // namespace
 
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
             const std::function<void(const Failure&, const Json&)>& done) {
@@ -120,7 +121,10 @@ void removeEnded(Run& run, bool force, const runtime::Environment& environment, 
                     done(refused(failure->what(), failure->remedy()));
                     return;
                 }
-                force ? run.remove(done) : removeIfLanded(run, done);
+                const Outcome remove = [&run, done](const Failure& work) {
+                    work ? done(work) : run.remove(done);
+                };
+                force ? remove(std::nullopt) : findUnlanded(run, remove);
             });
 }
 

@@ -20,9 +20,9 @@ std::vector<fs::path> expandAll(const std::vector<std::string>& paths,
 std::vector<runtime::Cache> cachesOf(const Plan& plan, const Paths& paths, const std::string& repository) {
     std::vector<runtime::Cache> caches;
     for (const std::string& belowHome : plan.caches) {
-        const fs::path folder =
-            paths.data / "caches" / sha256Hex(repository).substr(0, 16) / sha256Hex(belowHome).substr(0, 8);
+        const fs::path folder = cacheFolder(paths, repository) / sha256Hex(belowHome).substr(0, 8);
         makePrivateDirectory(folder);
+        fs::last_write_time(folder.parent_path(), fs::file_time_type::clock::now()); // For retention.
         caches.push_back({folder, belowHome});
     }
     return caches;
@@ -49,6 +49,10 @@ void requireHidingHolds(const Plan& plan, const runtime::Request& request) {
 }
 
 } // namespace
+
+fs::path cacheFolder(const Paths& paths, const std::string& repository) {
+    return paths.data / "caches" / sha256Hex(repository).substr(0, 16);
+}
 
 runtime::Request requestFor(const Plan& plan, const Paths& paths, Run& run) {
     const Json::Array& workspaces = run.workspaces().all();

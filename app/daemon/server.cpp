@@ -3,6 +3,7 @@
 #include "app/daemon/methods.h"
 #include "core/base/text.h"
 #include "core/rpc/control_socket.h"
+#include "core/rpc/release.h"
 
 #include <pwd.h>
 #include <sys/socket.h>
@@ -18,11 +19,6 @@ constexpr std::size_t stuckClientBacklog = rpc::maxBodyBytes + rpc::maxHeadBytes
 constexpr int receiptEventMs = 50;
 
 std::string greet(const Json& params) {
-    if (params["protocol"].integer() != rpc::protocolVersion) {
-        throw refused(
-            "the running daemon (version " NODGATE_VERSION ") speaks another protocol than this program",
-            "End the nodgate-daemon process once its runs are done; the next command starts a new one.");
-    }
     const passwd* user = ::getpwuid(::geteuid());
     const std::string name = user != nullptr ? user->pw_name : std::to_string(::geteuid());
     return "user:" + name + " via " + revealed(elided(params["client"].str(), 32));
@@ -75,10 +71,13 @@ void Server::handle(const std::shared_ptr<Connection>& connection, const rpc::Me
     call.attempt([&] {
         if (method == "hello") {
             connection->identity = greet(message.head["params"]);
-            call.reply(Json::object(
-                {{"protocol", rpc::protocolVersion}, {"version", NODGATE_VERSION}, {"pid", ::getpid()}}));
+            connection->protocol = message.head["params"]["protocol"].integer();
+            call.reply(rpc::ownGreeting());
         } else if (connection->identity.empty()) {
             throw badInput("a client must say hello first");
+        } else if (connection->protocol != rpc::protocolVersion && method != "daemon.stop") {
+            // A client of any release can find the daemon and stop it, which is the way out of a mismatch.
+            throw rpc::protocolMismatch(connection->protocol, rpc::protocolVersion);
         } else {
             dispatch(method, {*this, m_supervisor, *connection, call, message.head["params"], message.body});
         }
@@ -144,6 +143,7 @@ void Server::broadcast(const Json& event) {
 }
 
 void Server::runChanged(const Json& run) {
+    m_supervisor.housekeeper().runChanged(run);
     broadcast(Json::object({{"event", "run.changed"}, {"run", run}}));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/housekeeper.h"
 #include "app/daemon/post.h"
 #include "app/daemon/run.h"
 #include "app/daemon/workflows.h"
@@ -13,6 +14,7 @@ public:
     ~Supervisor();
 
     Services& services() { return m_services; }
+    Housekeeper& housekeeper() { return m_housekeeper; }
     Workflows& workflows() { return m_workflows; }
 
     /// Throws once the daemon is stopping.
@@ -55,6 +57,7 @@ private:
     bool m_shuttingDown = false;
     std::vector<std::unique_ptr<Run>> m_runs;
     Workflows m_workflows{*this};
+    Housekeeper m_housekeeper{*this};
     int m_stopsOfAll = 0;
 };
 

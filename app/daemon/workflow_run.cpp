@@ -1,6 +1,5 @@
 // One attempt at a node of a workflow that is a run.
 
-#include "app/daemon/credentials.h"
 #include "app/daemon/salvage.h"
 #include "app/daemon/supervisor.h"
 #include "app/daemon/workflow_step.h"
@@ -84,7 +83,7 @@ private:
             folder() / "inputs", folder() / "outputs");
         plan.step =
             Json::object({{"workflow", m_workflow.id()}, {"node", node().name}, {"inputs", inputs()}});
-        supplyCredentials(std::move(plan), [this](const Failure& failure, Plan& supplied) {
+        supervisor().housekeeper().admit(std::move(plan), [this](const Failure& failure, Plan& supplied) {
             if (m_halt || failure) {
                 m_halt ? leave() : end({failure});
                 return;

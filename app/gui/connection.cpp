@@ -1,6 +1,7 @@
 #include "app/gui/connection.h"
 
 #include "core/rpc/control_socket.h"
+#include "core/rpc/release.h"
 
 namespace nodgate::gui {
 namespace {
@@ -53,6 +54,7 @@ void Connection::attach(const std::function<Fd()>& connectSocket) {
     call(
         "hello", Json::object({{"protocol", rpc::protocolVersion}, {"client", "window"}}),
         [this](const Json& greeting, std::string&) {
+            rpc::requireSameProtocol(greeting);
             m_greeting = greeting;
             m_online = true;
             m_problem.clear();

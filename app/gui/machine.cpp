@@ -2,6 +2,7 @@
 
 #include "app/gui/path_picker.h"
 #include "core/rpc/client.h"
+#include "core/rpc/release.h"
 
 #include <QRegularExpression>
 
@@ -63,7 +64,8 @@ void Machine::examine() {
 
 void Machine::setReport(const Json& report) {
     std::vector<Entry> entries;
-    for (const Json& check : report["checks"].items()) {
+    const Json checks = Json(report["checks"]).push(rpc::releaseCheck(m_connection.greeting()));
+    for (const Json& check : checks.items()) {
         if (check["name"].str().starts_with("agent.")) {
             continue; // Agents have a list of their own.
         }

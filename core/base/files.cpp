@@ -69,8 +69,11 @@ void writeFile(const fs::path& path, std::string_view bytes, unsigned mode) {
 }
 
 void makePrivateDirectory(const fs::path& path) {
-    std::error_code ignored; // mkdir() reports whatever went wrong with the parents.
-    fs::create_directories(path.parent_path(), ignored);
+    std::error_code ignored;
+    if (const fs::path parent = path.parent_path();
+        parent.has_relative_path() && !fs::exists(parent, ignored)) {
+        makePrivateDirectory(parent);
+    }
     if (::mkdir(path.c_str(), 0700) != 0 && !(errno == EEXIST && fs::is_directory(path, ignored))) {
         throw systemError("cannot make the directory " + path.string());
     }

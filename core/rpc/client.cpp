@@ -1,11 +1,14 @@
 #include "core/rpc/client.h"
 
+#include "core/rpc/release.h"
+
 #include <unistd.h>
 
 namespace nodgate::rpc {
 
 Client::Client(Fd socket, std::string_view name) : m_channel(std::move(socket)) {
     const Message reply = call("hello", Json::object({{"protocol", protocolVersion}, {"client", name}}));
+    requireSameProtocol(reply.head);
     m_daemonPid = reply.head["pid"].integer();
 }
 

@@ -1,0 +1,1 @@
+nodgate_library(storage PUBLIC nodgate::store PRIVATE nodgate::yaml nodgate::yamledit)
