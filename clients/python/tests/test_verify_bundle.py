@@ -20,7 +20,7 @@ from .home import PATIENCE, PROGRAM, HomeTest
 
 Json = dict[str, Any]
 SCRIPT = Path(verify_bundle.__file__).resolve()
-SAMPLE = SCRIPT.parents[2] / "tests/unit/evidence/version1"
+SAMPLE = SCRIPT.parents[2] / "tests/upgrade/samples/database-1"
 OTHER_KEY = "ed25519:" + "ab" * 32
 
 

@@ -12,14 +12,6 @@
 namespace nodgate::test {
 namespace {
 
-Paths pathsFilledFrom(const fs::path& folder, const fs::path& source) {
-    Paths paths = Paths::under(folder);
-    if (!source.empty()) {
-        fs::copy(source, paths.data);
-    }
-    return paths;
-}
-
 std::string littleEndian(std::uint64_t value, int width) {
     std::string bytes;
     for (; width > 0; --width, value >>= 8) {
@@ -30,9 +22,8 @@ std::string littleEndian(std::uint64_t value, int width) {
 
 } // namespace
 
-Home::Home(const fs::path& copyOf)
-    : paths(pathsFilledFrom(folder.path(), copyOf)),
-      key(receipts::SigningKey::loadOrCreate(paths.signingKey())),
+Home::Home()
+    : paths(Paths::under(folder.path())), key(receipts::SigningKey::loadOrCreate(paths.signingKey())),
       store(std::make_unique<store::Store>(paths.database())) {
     reopen();
 }

@@ -12,7 +12,7 @@ namespace nodgate::test {
 
 /// A state folder with a real key, database and ledger.
 struct Home {
-    explicit Home(const fs::path& copyOf = {});
+    Home();
 
     /// Replaces the ledger, as a restarted daemon does.
     void reopen();
