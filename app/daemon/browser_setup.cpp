@@ -2,6 +2,7 @@
 
 #include "app/daemon/hook_setup.h"
 #include "app/daemon/installation.h"
+#include "core/base/programs.h"
 #include "core/base/text.h"
 #include "core/dotfiles/dotfiles.h"
 
@@ -12,8 +13,7 @@ namespace {
 
 Installation locatePlaywright(const runtime::Environment& environment) {
     // The quick start installs it beside the programs that it builds.
-    const fs::path own =
-        siblingProgram("nodgate").parent_path().parent_path() / "playwright/node_modules/.bin";
+    const fs::path own = programFolder().parent_path() / "playwright/node_modules/.bin";
     return locateAgent({.title = "Playwright MCP",
                         .program = "playwright-mcp",
                         .install = "Install it: `npm install -g @playwright/mcp`.",

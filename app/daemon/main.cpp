@@ -1,6 +1,7 @@
 // nodgate-daemon DATA_DIR CONFIG_DIR. Clients start it, and read on descriptor 3 how that went.
 
 #include "app/daemon/server.h"
+#include "core/base/programs.h"
 #include "core/storage/privacy.h"
 
 #include <fcntl.h>
@@ -85,6 +86,7 @@ std::shared_ptr<void> start(const Paths& paths, Fd signals) {
         if (Fd lock = takeLock(paths)) {
             logToFile(paths);
             std::ranges::for_each(closed, loop::log);
+            holdPrograms(paths.data / "programs");
             daemon = std::make_shared<Daemon>(paths, std::move(lock), std::move(signals));
         } else {
             report.set("busy", true);

@@ -1,6 +1,7 @@
 #include "core/base/paths.h"
 
 #include "core/base/error.h"
+#include "core/base/programs.h"
 
 #include <cstdlib>
 
@@ -41,7 +42,7 @@ std::string environmentValue(const char* name) {
 }
 
 fs::path siblingProgram(std::string_view name) {
-    return fs::read_symlink("/proc/self/exe").parent_path() / name;
+    return folderOfProgram(name) / name;
 }
 
 } // namespace nodgate

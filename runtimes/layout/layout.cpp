@@ -1,6 +1,7 @@
 #include "runtimes/layout/layout.h"
 
 #include "core/base/error.h"
+#include "core/base/programs.h"
 #include "runtimes/layout/home.h"
 #include "runtimes/runtime/limits.h"
 
@@ -177,7 +178,7 @@ fs::path checkedMountSource(const fs::path& path, const Request& request, bool w
         }
     }
     if (writable) {
-        guarded.push_back(siblingProgram("nodgate-helper").parent_path());
+        guarded.push_back(programFolder());
     }
     for (const fs::path& each : guarded) {
         if (isWithin(real, resolved(each)) || isWithin(resolved(each), real)) {
