@@ -1,4 +1,5 @@
 nodgate_program(nodgate
+    nodgate::agents
     nodgate::bundle
     nodgate::drafting
     nodgate::grants

@@ -1,5 +1,7 @@
 #include "app/cli/verb.h"
 
+#include "app/cli/completion.h"
+#include "app/cli/man_page.h"
 #include "core/base/text.h"
 
 #include <getopt.h>
@@ -123,6 +125,10 @@ bool add(Verb verb) {
     return verbs().emplace(name, std::move(verb)).second;
 }
 
+const std::map<std::string, Verb>& allVerbs() {
+    return verbs();
+}
+
 int dispatch(std::vector<std::string> words) {
     if (words.empty() || words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
         printOverview();
@@ -130,6 +136,11 @@ int dispatch(std::vector<std::string> words) {
     }
     if (words[0] == "--version") {
         print("nodgate " NODGATE_VERSION "\n");
+        return 0;
+    }
+    // For the shells' completion scripts and for the installer, which makes the man page.
+    if (words[0] == "--complete" || words[0] == "--roff") {
+        print(words[0] == "--roff" ? commandsInRoff() : completions({words.begin() + 1, words.end()}));
         return 0;
     }
     auto found = words.size() > 1 ? verbs().find(words[0] + " " + words[1]) : verbs().end();

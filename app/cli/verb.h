@@ -38,6 +38,7 @@ struct Verb {
 };
 
 bool add(Verb verb);
+const std::map<std::string, Verb>& allVerbs();
 /// Finds the verb, reads its arguments and runs it.
 int dispatch(std::vector<std::string> words);
 
