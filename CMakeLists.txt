@@ -20,6 +20,7 @@ find_package(Threads REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Qml Quick QuickControls2 Test)
 
 nodgate_add_folders(core runtimes app)
+add_subdirectory(installers/package)
 if(NODGATE_TESTS)
     enable_testing()
     nodgate_add_folders(tests tests/unit tests/integration)

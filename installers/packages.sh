@@ -1,11 +1,17 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing. Usage: installers/packages.sh build|test|lint|bench...
+# Installs the Debian packages that are missing. Usage: installers/packages.sh build|package|test|lint|bench...
 set -euo pipefail
 
 # Debian 12's default Boost is 1.74, which is too old.
 boost=libboost-dev
 if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
     boost=libboost1.81-dev
+fi
+
+# Where the system lacks these two, CMake builds them.
+terminal=
+if grep -qs '^VERSION_CODENAME=trixie' /etc/os-release; then
+    terminal="libkf6pty-dev libvterm-dev"
 fi
 
 # Hyperscan exists for x86 alone; Vectorscan is its port to the rest.
@@ -20,7 +26,7 @@ declare -A groups=(
         $boost libarchive-dev libgit2-dev libgl-dev libseccomp-dev libsodium-dev libsqlite3-dev libssl-dev
         libtomlplusplus-dev libyaml-cpp-dev nettle-dev zlib1g-dev
         libcurl4-openssl-dev libjpeg-dev libsecret-1-dev
-        libpg-query-dev libprotobuf-c-dev
+        libpg-query-dev libprotobuf-c-dev $terminal
         $hyperscan libbrotli-dev libre2-dev libutf8proc-dev libzstd-dev python3-mnemonic
         qt6-base-dev qt6-declarative-dev qt6-declarative-dev-tools qt6-qpa-plugins qt6-wayland
         qml6-module-qt-labs-platform qml6-module-qtqml qml6-module-qtqml-models
@@ -28,7 +34,9 @@ declare -A groups=(
         qml6-module-qtquick-layouts qml6-module-qtquick-templates
         fonts-noto-color-emoji fonts-wqy-microhei
         qml6-module-qtquick-window"
-    [test]="passwd podman runc uidmap
+    [package]="dpkg-dev file"
+    [test]="apparmor appstream desktop-file-utils man-db netpbm systemd x11-apps x11-utils zsh
+        passwd podman runc uidmap
         cargo dbus-daemon gnome-keyring
         postgresql python3-pip
         iproute2 iptables $(command -v containerd >/dev/null || echo containerd)

@@ -3,6 +3,7 @@
 #   run     then opens the window, or with no display runs the demo in the terminal
 #   test    then runs every test
 #   bench   then measures nodgate beside its peers; see docs/benchmark.md
+#   package then makes a .deb in build/; see docs/install.md
 #   build   does no more
 # NODGATE_CMAKE_FLAGS adds options for CMake.
 set -euo pipefail
@@ -13,7 +14,7 @@ build=$root/build
 compile() {
     read -r -a flags <<<"${NODGATE_CMAKE_FLAGS:-}"
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "${flags[@]}"
-    cmake --build "$build" --parallel "$(nproc)" --target "$@"
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
 }
 
 # Without it, the tests of the real agents skip and say so.
@@ -86,6 +87,11 @@ build)
     "$root/installers/packages.sh" build
     compile programs
     ;;
+package)
+    "$root/installers/packages.sh" build package
+    compile programs
+    exec cpack --config "$build/CPackConfig.cmake" -B "$build"
+    ;;
 run)
     "$root/installers/packages.sh" build
     compile programs
@@ -96,7 +102,7 @@ run)
     exec "$build/bin/nodgate" demo
     ;;
 test)
-    "$root/installers/packages.sh" build test
+    "$root/installers/packages.sh" build package test
     install_node
     install_collector
     install_kubernetes
@@ -105,7 +111,8 @@ test)
     install_playwright
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.
-    exec ctest --test-dir "$build" --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error
+    exec ctest --test-dir "$build" --parallel "${CTEST_PARALLEL_LEVEL:-$(($(nproc) + 1))}" \
+        --output-on-failure --no-tests=error
     ;;
 bench)
     "$root/installers/packages.sh" build bench
@@ -115,7 +122,7 @@ bench)
     exec "$build/bin/nodgate-bench" "${@:2}"
     ;;
 *)
-    echo "Usage: installers/quickstart.sh run|test|bench|build" >&2
+    echo "Usage: installers/quickstart.sh run|test|package|bench|build" >&2
     exit 2
     ;;
 esac

@@ -57,7 +57,7 @@ runtime::Check workersCheck() {
     }
     return {"workers", "Workers", missing.empty(),
             missing.empty() ? "every worker is installed" : "missing: " + join(missing, ", "),
-            "Build again: `installers/quickstart.sh build`."};
+            "Install the package again, or in a clone run `installers/quickstart.sh build`."};
 }
 
 runtime::Check spaceCheck(const Paths& paths) {

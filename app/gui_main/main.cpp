@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
     const QGuiApplication application(argc, argv);
     QGuiApplication::setApplicationName("nodgate");
+    QGuiApplication::setDesktopFileName("nodgate");
     try {
         gui::MainWindow window(Paths::fromEnvironment());
         if (argc > 1) {

@@ -25,3 +25,6 @@ generate_export_header(nodgate_kpty BASE_NAME kpty)
 target_include_directories(nodgate_kpty SYSTEM PUBLIC ${kpty_root}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nodgate_kpty PUBLIC Qt6::Core PRIVATE ${UTIL_LIBRARY})
 set_target_properties(nodgate_kpty PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+install(TARGETS nodgate_kpty LIBRARY DESTINATION libexec/nodgate)
+install(FILES ${kpty_root}/LICENSES/LGPL-2.0-or-later.txt DESTINATION share/doc/nodgate/licences RENAME kpty.txt)

@@ -18,3 +18,5 @@ target_include_directories(nodgate_vterm SYSTEM PUBLIC ${source}/include)
 # Every byte of an agent's output passes through it, so it is optimised in every kind of build.
 target_compile_options(nodgate_vterm PRIVATE -O2 -w)
 set_target_properties(nodgate_vterm PROPERTIES C_STANDARD 99)
+
+install(FILES ${source}/LICENSE DESTINATION share/doc/nodgate/licences RENAME libvterm.txt)

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/programs.h"
 #include "core/base/text.h"
 #include "runtimes/confine/landlock.h"
 #include "runtimes/confine/seccomp.h"
@@ -41,6 +42,17 @@ std::vector<Check> partsPresent(const Environment& userEnvironment) {
     };
 }
 
+/// A far machine has no profile of ours.
+std::string appArmorRemedy() {
+    const fs::path profile = programFolder() / "apparmor-profile";
+    if (std::error_code ignored; !fs::exists(profile, ignored)) {
+        return "Load a profile that grants `userns` to bwrap, as docs/install.md shows.";
+    }
+    return "Load nodgate's profile: `sudo cp '" + replaced(profile.string(), "'", "'\\''") +
+           "' /etc/apparmor.d/nodgate && sudo apparmor_parser -r /etc/apparmor.d/nodgate`. Then run "
+           "`nodgate daemon stop`, so that the next daemon starts under it.";
+}
+
 } // namespace
 
 void Sandbox::requireUsable(const Environment& userEnvironment) const {
@@ -76,9 +88,7 @@ std::string Sandbox::remedyFor(std::string_view message) const {
     };
     if (sysctlIs("kernel/apparmor_restrict_unprivileged_userns", "1") || mentions("uid map") ||
         mentions("rtm_newaddr")) {
-        return "AppArmor may be keeping bubblewrap from user namespaces. Load a profile that grants `userns` "
-               "to "
-               "bwrap, as docs/runtimes.md shows.";
+        return "AppArmor may be keeping bubblewrap from user namespaces. " + appArmorRemedy();
     }
     if (sysctlIs("kernel/unprivileged_userns_clone", "0")) {
         return "Allow user namespaces: `sudo sysctl kernel.unprivileged_userns_clone=1`.";
