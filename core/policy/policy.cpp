@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/shell/shell.h"
+#include "core/yaml/yaml.h"
 
 #include <unistd.h>
 
@@ -42,6 +43,9 @@ std::vector<std::string> warnings(const Policy& policy) {
             })) {
             all.push_back(rule.id + ": `match` names one program and its words, so a pipe, chain or redirect "
                                     "in it matches nothing. Give each program a rule.");
+        }
+        if (const auto slip = yaml::slipIn(rule.match)) {
+            all.push_back(rule.id + ": `match` holds " + slip->name + ". " + slip->remedy);
         }
     }
     if (policy.containers.names.empty() && policy.containers.isSet()) {

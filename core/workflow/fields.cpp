@@ -61,10 +61,15 @@ std::vector<std::string> texts(const yaml::Node& node) {
 }
 
 const std::string& text(const yaml::Node& node) {
-    if (trimmed(node.string()).empty()) {
+    prose(node);
+    return node.string();
+}
+
+const std::string& prose(const yaml::Node& node) {
+    if (trimmed(node.prose()).empty()) {
         throw node.error("it is empty", "Give a value, or leave the key out.");
     }
-    return node.string();
+    return node.prose();
 }
 
 std::string name(const std::string& written, const yaml::Node& place) {

@@ -52,6 +52,14 @@ bool Node::isMap() const {
 }
 
 const std::string& Node::string() const {
+    const std::string& text = prose();
+    if (const auto slip = m_value->bare ? slipAround(text) : std::nullopt) {
+        throw error(cited(text) + " holds " + slip->name, slip->remedy);
+    }
+    return text;
+}
+
+const std::string& Node::prose() const {
     if (kindOf(m_value) != Value::Kind::Scalar) {
         throw mismatch("text", "Give one value, in quotes if it holds any of [ ] { } : #.");
     }
@@ -122,7 +130,9 @@ Node Node::operator[](std::string_view key) const {
 void Node::allowKeys(const std::vector<std::string>& keys) const {
     for (const Node& entry : entries()) {
         if (std::ranges::find(keys, entry.key()) == keys.end()) {
-            throw entry.error("unknown key", suggestion(entry.key(), keys));
+            const auto slip = slipIn(entry.key());
+            throw slip ? entry.error("unknown key, with " + slip->name, slip->remedy)
+                       : entry.error("unknown key", suggestion(entry.key(), keys));
         }
     }
 }
@@ -154,7 +164,11 @@ Error Node::mismatch(const std::string& wanted, std::string remedy) const {
     if (!m_value) {
         return error("the key is missing", "Add `" + m_key + ":`. " + remedy);
     }
-    return error("expected " + wanted + ", found " + describeValue(*m_value), std::move(remedy));
+    const std::string cause = "expected " + wanted + ", found " + describeValue(*m_value);
+    const bool oneEntry = isMap() && m_value->children.size() == 1; // As a list's item with the wrong dash.
+    const auto slip = slipIn(oneEntry ? m_value->children[0].key : m_value->text);
+    return slip ? error(cause + ", with " + slip->name, slip->remedy + " " + remedy)
+                : error(cause, std::move(remedy));
 }
 
 const Value& Node::asMap() const {

@@ -78,7 +78,7 @@ public:
         if (!isUtf8(text)) {
             throw error(mark.line + 1, cited(text) + " is not UTF-8", "Save the file as UTF-8.");
         }
-        finish({Value::Kind::Scalar, text}, mark.line + 1, anchor);
+        finish({Value::Kind::Scalar, text, tag == "?"}, mark.line + 1, anchor);
     }
 
     void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -171,6 +171,9 @@ private:
             throw error(line, "a key must be text", "Write `key: value`, with quotes around an unusual key.");
         }
         map.key = Value::Child{key.text, line};
+        if (const auto slip = key.bare ? slipAround(key.text) : std::nullopt) {
+            throw error(line, "the key holds " + slip->name, slip->remedy);
+        }
         if (const auto [first, fresh] = map.keyLines.emplace(key.text, line); !fresh) {
             throw error(line, "the key appears twice, first on line " + std::to_string(first->second),
                         "Merge the two, or remove one.");
@@ -191,6 +194,10 @@ void refuseControlCharacters(std::string_view text, const std::string& file) {
     for (const char c : text) {
         if (c == '\n') {
             ++line;
+        } else if (c == '\0') {
+            throw errorAt(file, line, "",
+                          "holds NUL bytes, as UTF-32 does, and UTF-16 with no byte-order mark",
+                          "Save the file as UTF-8 text.");
         } else if (static_cast<unsigned char>(c) < ' ' && c != '\t') {
             throw errorAt(file, line, "", "holds the control character " + revealed({&c, 1}),
                           "Remove it, and save the file as UTF-8 text.");
@@ -226,16 +233,34 @@ Error syntaxError(const TreeBuilder& builder, std::string_view text, const YAML:
     const std::string& message = exception.msg;
     const std::vector<std::string> lines = split(text, '\n');
     const int line = std::max(exception.mark.line, 0) + 1;
+    const auto textOf = [&lines](int number) -> const std::string& {
+        return lines[std::clamp<std::size_t>(number, 1, lines.size()) - 1];
+    };
+    // A line with a slip often reads as the start of a value, and only the next one fails.
+    const auto near = [&](int number, const std::string& cause, const std::string& remedy) {
+        for (const int suspect : {number, std::max(number - 1, 1)}) {
+            const std::string& written = textOf(suspect);
+            if (const auto slip = slipIn(written.substr(0, written.find('#')))) {
+                return builder.error(number,
+                                     cause + ", and line " + std::to_string(suspect) + " holds " + slip->name,
+                                     slip->remedy + " " + remedy);
+            }
+        }
+        return builder.error(number, cause, remedy);
+    };
     // yaml-cpp notices these two far below the mistake.
     if (message == messages::EOF_IN_SCALAR) {
-        return builder.error(unclosedQuoteLine(lines, builder.lastLine()), "a quote is never closed",
-                             "Add the closing quote.");
+        return near(unclosedQuoteLine(lines, builder.lastLine()), "a quote is never closed",
+                    "Add the closing quote.");
     }
     if (message == messages::END_OF_SEQ_FLOW || message == messages::END_OF_MAP_FLOW) {
-        return builder.error(builder.openLine(), "a bracket or brace is not closed",
-                             "Close it, put commas between its items, and quote unusual values.");
+        return near(builder.openLine(), "a bracket or brace is not closed",
+                    "Close it, put commas between its items, and quote unusual values.");
     }
-    const std::string& source = lines[std::min<std::size_t>(line, lines.size()) - 1];
+    const std::string& source = textOf(line);
+    if (trimmed(source).starts_with("```")) {
+        return builder.error(line, "this line is a Markdown code fence", "Remove the lines with ```.");
+    }
     if (source.find('\t') < source.find_first_not_of(" \t")) {
         return builder.error(line, "a tab indents this line", "Indent with spaces.");
     }
@@ -244,8 +269,8 @@ Error syntaxError(const TreeBuilder& builder, std::string_view text, const YAML:
     }
     const bool aboutAlias =
         message.find("anchor") != std::string::npos || message.find("alias") != std::string::npos;
-    return builder.error(line, "malformed YAML: " + revealed(elided(message, 100)),
-                         aboutAlias ? quoteRemedy : "Check the indentation, colons and quotes here.");
+    return near(line, "malformed YAML: " + revealed(elided(message, 100)),
+                aboutAlias ? quoteRemedy : "Check the indentation, colons and quotes here.");
 }
 
 } // namespace

@@ -16,6 +16,7 @@ struct Value {
 
     Kind kind = Kind::Null;
     std::string text;
+    bool bare = false; ///< A scalar with no quotes around it.
     std::vector<Child> children;
     std::size_t weight = 0; ///< Roughly the bytes that it takes with aliases written out.
     std::size_t height = 0; ///< Levels of lists and maps, aliases included.
@@ -23,6 +24,9 @@ struct Value {
 
 /// The root of the one document in `text`.
 Value::Child parseDocument(std::string text, const std::string& file);
+
+/// A slip that stands where a value's quotes or the spaces around it belong.
+std::optional<Slip> slipAround(std::string_view text);
 
 Error errorAt(const std::string& file, int line, const std::string& path, const std::string& cause,
               std::string remedy);

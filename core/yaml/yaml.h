@@ -33,8 +33,11 @@ public:
     /// Such as "network.rules[0].host".
     const std::string& path() const { return m_path; }
 
-    // These three need a value.
+    // These four need a value.
+    /// Refuses one with no quotes that begins with a curly quote, or has an unusual space at an end.
     const std::string& string() const;
+    /// Text for a person or a model, which may hold any character.
+    const std::string& prose() const;
     bool boolean() const;
     std::int64_t integer(std::int64_t least, std::int64_t most) const;
 
@@ -64,6 +67,14 @@ private:
     std::string m_key;
     int m_line = 1;
 };
+
+/// A character that only looks like a space, a quote, a dash or another of YAML's signs.
+struct Slip {
+    std::string name; ///< Such as "a curly quote (U+201C)".
+    std::string remedy;
+};
+
+std::optional<Slip> slipIn(std::string_view text);
 
 /// The word that `typed` is most likely a misspelling of, if any is close.
 std::optional<std::string> nearestWord(std::string_view typed, const std::vector<std::string>& words);
