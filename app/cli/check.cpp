@@ -13,7 +13,7 @@ namespace {
 /// Standard input as UTF-8 lines. It never waits for more than the line that it returns.
 class ActionLines {
 public:
-    /// A line past the limit comes back cut, but still past the limit.
+    /// A line past the limit comes back at once, since it may never end. It is cut, but still past the limit.
     std::optional<std::string> next() {
         std::string line;
         while (readUnit()) {
@@ -26,10 +26,16 @@ public:
             // Where lines end in line feeds, a stray carriage return must not add an answer.
             if (c == '\n' || (c == '\r' && !m_sawLineFeed)) {
                 m_afterReturn = c == '\r';
-                return decoded(line);
-            }
-            if (line.size() <= policy::longestActionLine) {
+                if (!std::exchange(m_skipping, false)) {
+                    return decoded(line);
+                }
+            } else if (!m_skipping) {
                 line += m_unit;
+                readPlainBytes(line);
+                m_skipping = line.size() > policy::longestActionLine;
+                if (m_skipping) {
+                    return line;
+                }
             }
         }
         if (std::ferror(stdin) != 0) {
@@ -59,6 +65,18 @@ private:
         return true;
     }
 
+    /// The quick way through a long line of UTF-8, up to a byte that may end it.
+    void readPlainBytes(std::string& line) const {
+        while (m_utf16Mark.empty() && line.size() <= policy::longestActionLine) {
+            const int byte = ::getchar_unlocked();
+            if (byte == EOF || byte == '\n' || byte == '\r') {
+                std::ungetc(byte, stdin);
+                return;
+            }
+            line += static_cast<char>(byte);
+        }
+    }
+
     bool readByte() {
         const int byte = ::getchar_unlocked();
         if (byte != EOF) {
@@ -76,13 +94,12 @@ private:
         return m_unit.size() == 2 && m_unit[1 - low] == '\0' ? m_unit[low] : '\0';
     }
 
-    std::string decoded(const std::string& line) const {
-        return line.size() > policy::longestActionLine ? line : cleanText(m_utf16Mark + line);
-    }
+    std::string decoded(const std::string& line) const { return cleanText(m_utf16Mark + line); }
 
     bool m_atStart = true;
     bool m_sawLineFeed = false;
     bool m_afterReturn = false;
+    bool m_skipping = false; ///< The rest of a line that has had its answer.
     std::string m_utf16Mark;
     std::string m_unit;
 };

@@ -1,4 +1,5 @@
 #include "app/cli/verb.h"
+#include "core/base/pipes.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
             return 2;
         }
     }
+    nodgate::allowWaitingForPipes();
     try {
         return nodgate::cli::dispatch({argv + 1, argv + argc});
     } catch (const std::exception& exception) {

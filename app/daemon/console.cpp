@@ -3,7 +3,7 @@
 namespace nodgate::server {
 namespace {
 
-constexpr std::size_t largestTranscript = std::size_t{256} << 20;
+constexpr std::size_t largestTranscript = std::size_t{2} << 30;
 constexpr std::size_t mostUnstoredOutput = std::size_t{2} << 20;
 constexpr std::size_t mostUnreadInput = std::size_t{16} << 20;
 constexpr int quietMs = 10;
@@ -73,7 +73,8 @@ void Console::emitOutput(const std::string& bytes) {
     gather('o', bytes);
     m_total += bytes.size();
     if (m_total > largestTranscript) {
-        m_handlers.unrecordable("its transcript reached the limit of 256 MiB");
+        m_handlers.unrecordable("its transcript reached the limit of " +
+                                std::to_string(largestTranscript >> 30) + " GiB");
     }
 }
 

@@ -10,6 +10,7 @@
 namespace nodgate::server {
 namespace {
 
+constexpr std::size_t receiptPageBytes = std::size_t{16} << 20;
 constexpr std::size_t pageBytes = std::size_t{1} << 20;
 
 /// `sinceMs` counts from the run's first start.
@@ -144,7 +145,7 @@ void listReceipts(const Invocation& in, const std::string& id) {
     for (const auto& receipt :
          in.supervisor.services().store.receipts(id, in.params["after"].integer(), limit)) {
         size += receipt.line.size();
-        if (size > rpc::maxHeadBytes / 2) {
+        if (size > receiptPageBytes) {
             break;
         }
         list.push(Json::parse(receipt.line));

@@ -20,7 +20,7 @@ namespace nodgate::server {
 namespace {
 
 constexpr std::size_t longestName = 200;
-constexpr std::size_t longestTask = 100'000; // The kernel takes 128 KiB in one argument.
+constexpr std::size_t longestTask = 120'000; // The kernel takes 128 KiB in one argument.
 
 std::string boundedText(const Json& params, const std::string& key, std::size_t limit) {
     if (params[key].str().size() > limit) {

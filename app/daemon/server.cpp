@@ -66,6 +66,9 @@ void Server::accept() {
 }
 
 void Server::handle(const std::shared_ptr<Connection>& connection, const rpc::Message& message) {
+    if (connection->link->backlog() > stuckClientBacklog) {
+        throw refused("a client goes on asking, and reads no reply"); // The link then closes.
+    }
     const Call call(connection, message.head["id"]);
     const std::string& method = message.head["method"].str();
     call.attempt([&] {

@@ -32,7 +32,8 @@ rpc::Message diffJob(const Json& job, const Confine& confine) {
     }
     Json head = Json::object({{"tree", changes.tree}, {"warnings", Json::strings(changes.warnings)}});
     if (head.set("files", std::move(files)).dump().size() > rpc::maxHeadBytes / 2) {
-        throw refused("the list of changed files is larger than the limit of 16 MiB",
+        throw refused("the list of changed files is larger than the limit of " +
+                          std::to_string(rpc::maxHeadBytes >> 21) + " MiB",
                       "Delete generated files from the workspace, or list them in .gitignore there.");
     }
     return {std::move(head), std::move(changes.patch)};

@@ -2,31 +2,62 @@
 
 #include "core/base/error.h"
 #include "core/base/fd.h"
+#include "core/base/pipes.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 
 namespace nodgate {
+namespace {
+
+/// For `program > fifo & nodgate ... fifo`, where either may come first.
+constexpr int writerPatienceMs = 1000;
+
+std::atomic<bool> waitsForPipes = false;
+
+} // namespace
+
+void allowWaitingForPipes() {
+    waitsForPipes = true;
+}
 
 std::string readFile(const fs::path& path, std::size_t limit) {
     const auto unreadable = [&path] {
         const Error error = systemError("cannot read " + path.string());
         return badInput(error.what(), error.remedy());
     };
-    const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-    if (!file) {
+    const auto noFile = [&path](const std::string& what) {
+        return badInput(path.string() + " is " + what, "Give a regular file.");
+    };
+    // Without O_NONBLOCK, opening a FIFO waits for a writer, for ever.
+    const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
+    struct stat status {};
+    if (!file || ::fstat(file.get(), &status) != 0) {
         throw unreadable();
     }
+    pollfd readable{file.get(), POLLIN, 0};
+    if (S_ISFIFO(status.st_mode) && !waitsForPipes) {
+        throw noFile("a pipe");
+    }
+    bool unwritten = S_ISFIFO(status.st_mode) && ::poll(&readable, 1, writerPatienceMs) == 0;
     std::string bytes;
     std::array<char, 16384> buffer; // Filled by read().
     while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
+        unwritten = false;
         if (count > 0) {
             bytes.append(buffer.data(), static_cast<std::size_t>(count));
+        } else if (errno == EAGAIN) {
+            if (!waitsForPipes) {
+                throw noFile("a device that waits for input");
+            }
+            ::poll(&readable, 1, -1);
         } else if (errno != EINTR) {
             throw unreadable();
         }
@@ -34,6 +65,9 @@ std::string readFile(const fs::path& path, std::size_t limit) {
             throw badInput(path.string() + " is larger than the limit of " + std::to_string(limit) + " bytes",
                            "Check that it is the right file.");
         }
+    }
+    if (unwritten) {
+        throw noFile("a pipe that nothing writes to");
     }
     return bytes;
 }

@@ -13,8 +13,15 @@
 namespace nodgate {
 namespace {
 
-Error malformedAt(std::size_t offset) {
-    return badInput("malformed JSON at byte " + std::to_string(offset + 1));
+/// Two bytes of text make a value that takes a hundred while it is read, so a limit on the text is not
+/// enough.
+constexpr std::size_t mostJsonValues = 4'000'000;
+
+Error malformedAt(std::string_view text, std::size_t offset) {
+    const char32_t found = offset < text.size() ? decodeUtf8(text.substr(offset)).value : 0;
+    const bool curly = found >= 0x2018 && found <= 0x201F;
+    const char* const slip = curly ? ": a curly quote" : found == 0xA0 ? ": a no-break space" : "";
+    return badInput("malformed JSON at byte " + std::to_string(offset + 1) + slip);
 }
 
 /// Receives Boost.JSON's events. Two parsers that disagree on a duplicate key would let a
@@ -43,7 +50,7 @@ public:
         double value = 0;
         if (std::from_chars(digits.begin(), digits.end(), value).ec != std::errc()) {
             if (!(std::abs(rough) < 1)) {
-                throw malformedAt(digits.end() - m_text.data() - 1);
+                throw malformedAt(m_text, digits.end() - m_text.data() - 1);
             }
             value = std::copysign(0, rough);
         }
@@ -95,6 +102,9 @@ private:
     }
 
     bool add(Json value) {
+        if (++m_count > mostJsonValues) {
+            throw badInput("JSON with more than " + std::to_string(mostJsonValues) + " values");
+        }
         if (std::exchange(m_named, false)) {
             m_values.back().second = std::move(value);
         } else {
@@ -138,6 +148,7 @@ private:
     std::string m_parts;
     std::vector<std::string_view> m_names;
     std::size_t m_depth = 0;
+    std::size_t m_count = 0;
     bool m_named = false; ///< The last of the values has only its name yet.
 };
 
@@ -153,7 +164,7 @@ Json Json::parse(std::string_view text) {
     const std::size_t end =
         start + parser.write_some(false, text.data() + start, text.size() - start, failure);
     if (failure || end != text.size()) {
-        throw malformedAt(end);
+        throw malformedAt(text, end);
     }
     return parser.handler().takeResult();
 }

@@ -4,7 +4,7 @@
 
 namespace nodgate::policy {
 
-constexpr std::size_t longestActionLine = 16 << 20;
+constexpr std::size_t longestActionLine = 64 << 20;
 
 /// Decides one action written as JSON, as `nodgate check` reads it. What it cannot read, it denies.
 Decision checkAction(const Policy& policy, std::string_view line, const Context& context = {});

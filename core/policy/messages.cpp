@@ -163,7 +163,8 @@ void judgeEmbedded(Judgement& judgement, std::string_view text, Way way) {
         value = Json::parse(text);
     } catch (const Error&) {
         if (resemblesMcp(text, way)) {
-            judgement.add(unreadableMessage("it is malformed, repeats a key or is nested too deeply"));
+            judgement.add(unreadableMessage(
+                "it is malformed, repeats a key, has too many values or is nested too deeply"));
         }
         return;
     }

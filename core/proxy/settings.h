@@ -8,15 +8,15 @@
 
 namespace nodgate::proxy {
 
-/// What one run may cost. docs/network.md lists these.
+/// What one run may cost. docs/limits.md lists these.
 struct Limits {
-    std::size_t bodyBytes = std::size_t{128} << 20;
+    std::size_t bodyBytes = std::size_t{512} << 20;
     /// Of all the requests that are being read, held or sent.
-    std::size_t bufferedBytes = std::size_t{512} << 20;
+    std::size_t bufferedBytes = std::size_t{1} << 30;
     /// Of a reply that is held or inflated, and of one event.
     std::size_t heldBytes = std::size_t{64} << 20;
     /// Of a WebSocket's message, and of a database client's.
-    std::size_t messageBytes = std::size_t{32} << 20;
+    std::size_t messageBytes = std::size_t{64} << 20;
     std::size_t connections = 1024;
     /// For a client's handshake or request head, and for an upstream's connection and handshake.
     std::chrono::milliseconds greetingTime = std::chrono::seconds(30);

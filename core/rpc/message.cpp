@@ -20,7 +20,9 @@ std::size_t readSize(std::string_view bytes) {
 }
 
 Error oversized() {
-    return refused("a message between nodgate's processes is past the size limit");
+    return refused("a message between nodgate's processes is past the size limit of " +
+                   std::to_string(maxHeadBytes >> 20) + " MiB of JSON and " +
+                   std::to_string(maxBodyBytes >> 20) + " MiB of data");
 }
 
 } // namespace

@@ -9,7 +9,7 @@ namespace nodgate::rpc {
 
 /// The version of the protocol between the daemon and its clients: docs/protocol.md.
 constexpr int protocolVersion = 1;
-constexpr std::size_t maxHeadBytes = std::size_t{32} << 20;
+constexpr std::size_t maxHeadBytes = std::size_t{128} << 20;
 constexpr std::size_t maxBodyBytes = std::size_t{512} << 20;
 /// The descriptor on which a worker or the helper finds its socket to the daemon.
 constexpr int inheritedChannel = 3;

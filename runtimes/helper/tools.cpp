@@ -1,6 +1,7 @@
 #include "runtimes/helper/tools.h"
 
 #include "core/base/files.h"
+#include "core/base/pipes.h"
 #include "core/base/text.h"
 #include "core/toolserver/wire.h"
 #include "runtimes/helper/tool_link.h"
@@ -78,6 +79,7 @@ int serveTools(const Json& address) {
 
 std::string contentOf(const std::string& file) {
     if (file != "-") {
+        allowWaitingForPipes();
         return readFile(file, toolserver::maxLineBytes);
     }
     std::string bytes;

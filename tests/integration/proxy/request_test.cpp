@@ -87,7 +87,7 @@ private Q_SLOTS:
             {requestText("GET", "https://user@api.test/"), 400, "http.target"},
             {requestText("CONNECT", "other.test:443"), 400, "http.target"},
             {requestText("GET", "/", "Connection: Upgrade\r\nUpgrade: SPDY/3.1\r\n"), 426, "http.upgrade"},
-            {requestText("POST", "/", "Content-Length: 134217729\r\n"), 413, "limit.body"},
+            {requestText("POST", "/", "Content-Length: 536870913\r\n"), 413, "limit.body"},
         };
         localserver::Server server(echoRequest, overTls);
         GateHost gate(settingsFor(server));
