@@ -21,13 +21,17 @@ foreach(file IN LISTS qml_files)
 endforeach()
 set_source_files_properties(${qml_root}/theme/Theme.qml PROPERTIES QT_QML_SINGLETON_TYPE TRUE)
 
+# As in Qt 6.4, the subfolders get no qmldir of their own. Every file imports the module.
+if(QT_KNOWN_POLICY_QTP0004)
+    set(one_qmldir NO_GENERATE_EXTRA_QMLDIRS)
+endif()
 qt_add_qml_module(nodgate_gui
     URI Nodgate VERSION 1.0
     RESOURCE_PREFIX /qml
     OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/qml/Nodgate
     DEPENDENCIES QtQuick
     QML_FILES ${qml_files}
-    NO_PLUGIN NO_CACHEGEN NO_LINT)
+    NO_PLUGIN NO_CACHEGEN NO_LINT ${one_qmldir})
 
 add_custom_target(qml_lint
     COMMAND Qt6::qmllint -I ${PROJECT_BINARY_DIR}/qml --unused-imports warning --multiline-strings warning

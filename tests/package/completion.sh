@@ -12,6 +12,9 @@ start_asking_run fixing
 approval=$(waiting_approval)
 touch evidence.zip repository.txt
 mkdir repositories
+# shellcheck disable=SC2016
+odd='odd $(touch ran) `touch ran`; "name'\''s:*'
+nodgate run --detach --name "$odd" -- true
 
 # What is typed before Tab, and the arguments that the line then has.
 cases=(
@@ -24,6 +27,7 @@ cases=(
     'run --repo repo' 'run|--repo|repositories'
     'run -- sha512s' 'run|--|sha512sum'
     'diff --stat fix' 'diff|--stat|fixing'
+    'show od' "show|$odd"
     'approve ' "approve|$approval"
     'approve x --for on' 'approve|x|--for|once'
     'verify evi' 'verify|evidence.zip'
@@ -33,3 +37,4 @@ cases=(
 for shell in bash zsh fish; do
     /usr/bin/python3 "$scripts/press_tab.py" "$shell" "$share" "${cases[@]}"
 done
+test ! -e ran
