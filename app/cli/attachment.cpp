@@ -146,6 +146,22 @@ private:
             print(m_terminal->painter.paint(message.body));
         } else if (head["event"].str() == "approvals.changed") {
             announce(head["approvals"]);
+        } else if (head["event"].str() == "run.changed" && head["run"]["id"].str() == m_run) {
+            announcePause(head["run"]["state"].str() == "paused");
+        }
+    }
+
+    /// A quota or the threat level pauses a run unasked, which would look like a hang.
+    void announcePause(bool paused) {
+        if (std::exchange(m_paused, paused) == paused) {
+            return;
+        }
+        const std::string advice =
+            "`nodgate events " + m_run + "` says why, and `nodgate resume " + m_run + "` goes on.";
+        if (m_terminal) {
+            paused ? print(m_terminal->painter.notice("Paused: " + advice)) : announce(Json(m_approvals));
+        } else if (paused) {
+            tell("the run is paused. " + advice);
         }
     }
 
@@ -193,6 +209,7 @@ private:
 
     /// Keys typed here go to the agent, so they can never answer; this only says how to.
     void announce(const Json& approvals) {
+        m_approvals = approvals;
         for (const Json& approval : approvals.items()) {
             const std::string& id = approval["id"].str();
             if (approval["run"].str() != m_run || !m_announced.insert(id).second) {
@@ -204,7 +221,7 @@ private:
                      join({"with `nodgate approve ", id, "` or `nodgate deny ", id, "`."}, ""));
             }
         }
-        if (m_terminal) {
+        if (m_terminal && !m_paused) {
             const auto ours = std::ranges::find(approvals.items(), m_run,
                                                 [](const Json& each) { return each["run"].str(); });
             print(m_terminal->painter.notice(ours == approvals.items().end()
@@ -222,6 +239,8 @@ private:
     std::optional<PaintedTerminal> m_terminal;
     terminal::PlainText m_plain;
     std::set<std::string> m_announced;
+    Json m_approvals;
+    bool m_paused = false;
 
     // The ids of requests whose replies are due.
     std::int64_t m_output = 0;

@@ -46,10 +46,15 @@ const storage::Settings& Housekeeper::reload() {
 }
 
 Json::Array Housekeeper::allRecords() const {
-    Json::Array records = m_supervisor.records().items();
+    Json::Array records;
+    for (const auto& run : m_supervisor.runs()) {
+        if (run->listed()) {
+            records.push_back(storage::outlineOf(run->record()));
+        }
+    }
     const Json workflows = m_supervisor.workflows().records();
-    for (Json record : workflows.items()) {
-        records.push_back(record.set("kind", "workflow"));
+    for (const Json& record : workflows.items()) {
+        records.push_back(storage::outlineOf(record).set("kind", "workflow"));
     }
     return records;
 }
@@ -124,7 +129,8 @@ void Housekeeper::watchRuns() {
     for (const auto& run : m_supervisor.runs()) {
         if (m_settings.runQuota && mayGrow(run->record())) {
             const auto grace = m_grace.find(run->id());
-            limits.emplace_back(run->record(), grace != m_grace.end() ? grace->second : *m_settings.runQuota);
+            limits.emplace_back(storage::outlineOf(run->record()),
+                                grace != m_grace.end() ? grace->second : *m_settings.runQuota);
         }
     }
     if (limits.empty() || std::exchange(m_watching, true)) {

@@ -14,7 +14,7 @@ bool isWorkflow(const Json& record) {
 /// Differs once a sealed one has been resumed, rewound or landed. Empty while it is not sealed.
 std::string stampOf(const Json& record) {
     return record["sealed"].boolean()
-               ? Json::array({record["ended_ms"], record["tree"], record["landed"].items().size()}).dump()
+               ? Json::array({record["ended_ms"], record["tree"], record["landings"]}).dump()
                : "";
 }
 
@@ -40,6 +40,14 @@ std::int64_t sumOf(const std::map<std::string, Footprint>& parts) {
 }
 
 } // namespace
+
+Json outlineOf(const Json& record) {
+    Json outline = Json::object({{"landings", record["landed"].items().size()}});
+    for (const char* key : {"id", "name", "state", "sealed", "tree", "resumed_ms", "ended_ms"}) {
+        outline.set(key, record[key]);
+    }
+    return outline;
+}
 
 store::Weights& Meter::weights() {
     return m_weights ? *m_weights : m_weights.emplace(m_paths.database());

@@ -10,6 +10,9 @@
 
 namespace nodgate::storage {
 
+/// The little that a Meter needs of a record, which is cheap to take to another thread.
+Json outlineOf(const Json& record);
+
 /// Measures the state. It is slow, and for one thread at a time.
 ///
 /// Walking a folder is dear, and asking how full its disk is costs one system call. So a figure is kept until
@@ -20,10 +23,10 @@ public:
 
     /// A run's or a workflow's folder and evidence together.
     std::int64_t sizeOf(const std::string& id, const fs::path& folder);
-    /// Takes the record of each run that may grow, with its limit. Gives `{id: bytes}` for those past it.
+    /// Takes the outline of each run that may grow, with its limit. Gives `{id: bytes}` for those past it.
     Json oversized(const std::vector<std::pair<Json, std::int64_t>>& limits);
-    /// The size of all the state, near enough to tell whether it has reached `limit`. `records` are those of
-    /// every run and workflow.
+    /// The size of all the state, near enough to tell whether it has reached `limit`. `records` are outlines
+    /// of every run and workflow.
     std::int64_t totalAgainst(const Json::Array& records, std::int64_t limit);
     /// Measures all anew, for storage.status.
     Json report(const Json::Array& records);

@@ -82,6 +82,7 @@ class MismatchTest(UserTest):
         user = self.user
         installed = user.root / "bin"
         installed.mkdir()
+        (user.root / "lib").symlink_to(PROGRAM.parents[1] / "lib")
         for program in PROGRAM.parent.glob("nodgate*"):
             if program.name in ("nodgate", "nodgate-daemon"):
                 shutil.copy(program, installed)

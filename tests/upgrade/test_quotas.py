@@ -1,7 +1,10 @@
 """`nodgate storage`, its settings and the quotas."""
 
+import subprocess
+from typing import Any
+
 import busy
-from user import UserTest, until
+from user import PATIENCE, UserTest, until
 
 MIB = 1 << 20
 
@@ -65,6 +68,25 @@ class QuotasTest(UserTest):
         user.cli("resume", watched)
         user.cli("send", watched, "go")
         user.cli("wait", watched)
+
+    def test_an_attached_user_hears_of_the_pause_and_can_tidy_up(self) -> None:
+        user = self.user
+        user.cli("storage", "set", "--quota-run", "10MiB")
+        script = "echo Ready; read -r go; fallocate -l 12M ~/a; read -r go; rm ~/a"
+        command = [str(user.program), "run", "--name", "large", "--", "sh", "-c", script]
+        pipes: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(command, cwd=user.repo, env=user.environment, text=True, **pipes) as run:
+            assert run.stdout and run.stderr
+            self.assertEqual(run.stdout.readline(), "Ready\n")
+            user.cli("send", "large", "go")
+            self.assertIn("the run is paused", run.stderr.readline())
+            user.cli("resume", "large")
+            # Another run's pause shows that the quota has been looked at since.
+            other = user.start("other", "fallocate -l 12M ~/a; sleep 600")
+            until(lambda: user.json("show", other)["state"] == "paused", "the other's pause")
+            self.assertEqual(user.json("show", "large")["state"], "running")
+            run.communicate("go\n", PATIENCE)
+        self.assertEqual(run.returncode, 0)
 
     def test_settings_are_read_as_people_save_them(self) -> None:
         user = self.user
