@@ -5,6 +5,7 @@
 #include "core/base/paths.h"
 #include "core/base/text.h"
 #include "runtimes/process/tree.h"
+#include "runtimes/process/usage.h"
 
 #include <fcntl.h>
 #include <sys/utsname.h>
@@ -102,6 +103,28 @@ double proportionalMegabytes(pid_t process) {
     }
     const std::string size = procField(fs::path("/proc") / std::to_string(process) / "smaps_rollup", "Pss:");
     return size.empty() ? 0 : std::stod(size) * 1024 / 1e6;
+}
+
+double privateMegabytes(pid_t process) {
+    double kilobytes = 0;
+    for (const char* key : {"RssAnon", "RssShmem", "VmSwap"}) {
+        kilobytes += std::stod("0" + procField(fs::path("/proc") / std::to_string(process) / "status", key));
+    }
+    return kilobytes * 1024 / 1e6;
+}
+
+std::int64_t openDescriptors(pid_t process) {
+    std::int64_t count = 0;
+    std::error_code ended;
+    for (fs::directory_iterator entry(fs::path("/proc") / std::to_string(process) / "fd", ended);
+         entry != fs::directory_iterator(); entry.increment(ended)) {
+        ++count;
+    }
+    return count;
+}
+
+double treeCpuSeconds(pid_t root) {
+    return static_cast<double>(runtime::measureTrees({root}).at(root).cpuMs) / 1000;
 }
 
 std::int64_t contextSwitches(pid_t process) {

@@ -32,6 +32,12 @@ double cpuMicroseconds(pid_t process);
 double peakMegabytes(pid_t process);
 /// Its share of the memory that is in use (PSS); 0 where it has ended. Only root may read that of nodgate's.
 double proportionalMegabytes(pid_t process);
+/// The memory that it does not share with files on disk, swapped or not; 0 where it has ended.
+double privateMegabytes(pid_t process);
+/// Only root may count those of nodgate's processes.
+std::int64_t openDescriptors(pid_t process);
+/// What it and its descendants have used, the ended ones too.
+double treeCpuSeconds(pid_t root);
 /// How often its threads have left a processor.
 std::int64_t contextSwitches(pid_t process);
 std::string processName(pid_t process);

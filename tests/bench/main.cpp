@@ -74,7 +74,8 @@ bool printTable(const Choice& choice) {
     };
     std::puts("| work | nodgate | peers | ratio | target | holds |\n|---|---|---|---|---|---|");
     for (const Group* group : Group::all()) {
-        if (!choice.names.empty() && std::ranges::count(choice.names, group->name) == 0) {
+        if (choice.names.empty() ? group->when == Group::When::Named
+                                 : std::ranges::count(choice.names, group->name) == 0) {
             continue;
         }
         try {

@@ -13,8 +13,8 @@ volatile std::sig_atomic_t interrupted = 0;
 
 } // namespace
 
-Group::Group(std::string groupName, int groupPlace, std::function<void(Bench&)> measureRows)
-    : name(std::move(groupName)), place(groupPlace), measure(std::move(measureRows)) {
+Group::Group(std::string groupName, int groupPlace, std::function<void(Bench&)> measureRows, When runs)
+    : name(std::move(groupName)), place(groupPlace), measure(std::move(measureRows)), when(runs) {
     all().insert(std::ranges::upper_bound(all(), place, {}, &Group::place), this);
 }
 

@@ -31,13 +31,17 @@ struct Bench {
 
 /// Rows that are measured together. Defining one at namespace scope puts it in the table.
 struct Group {
+    enum class When { Always, Named };
+
     /// Groups run by rising `place`. One that throws gets a row that says why, and the rest go on.
-    Group(std::string groupName, int groupPlace, std::function<void(Bench&)> measureRows);
+    Group(std::string groupName, int groupPlace, std::function<void(Bench&)> measureRows,
+          When runs = When::Always);
     static std::vector<const Group*>& all();
 
     std::string name;
     int place;
     std::function<void(Bench&)> measure;
+    When when;
 };
 
 /// `nodgate-bench NAME WORDS...`, for a group to start as an agent or as a peer's child.
