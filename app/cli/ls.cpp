@@ -13,7 +13,8 @@ int listRuns(const Arguments& arguments) {
     std::vector<std::vector<std::string>> rows{
         {"ID", "STATE", "ACTIVITY", "EXIT", "RUNTIME", "STARTED (UTC)", "NAME"}};
     for (const Json& run : runs.items()) {
-        rows.push_back({run["id"].str(), run["state"].str(), run["activity"].str(),
+        rows.push_back({run["id"].str(), run["state"].str(),
+                        run["interrupted"].boolean() ? "interrupted" : run["activity"].str(),
                         run["exit_code"].isNull() ? "" : run["exit_code"].dump(), run["runtime"].str(),
                         formatTime(run["started_ms"].integer()).substr(0, 16), run["name"].str()});
     }

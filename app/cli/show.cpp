@@ -26,7 +26,9 @@ int showRun(const Arguments& arguments) {
     for (const char* key : {"id", "name", "state", "activity", "exit_code", "error", "task", "command",
                             "image", "persistence", "forked_from", "runtime", "remote", "browser_profile",
                             "policy", "policy_version", "mode", "threat", "sealed"}) {
-        const Json& value = run[key];
+        const Json value = key == std::string_view("state") && run["interrupted"].boolean()
+                               ? run[key].str() + " (interrupted)"
+                               : run[key];
         const std::string text = value.isArray()    ? join(value.toStrings(), " ")
                                  : value.isString() ? value.str()
                                                     : value.dump();

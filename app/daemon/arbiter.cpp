@@ -1,6 +1,7 @@
 #include "app/daemon/arbiter.h"
 
-#include "core/base/clock.h"
+#include "app/daemon/clock_watch.h"
+#include "app/loop/uptime.h"
 #include "core/base/text.h"
 #include "core/policy/decide.h"
 #include "core/supervisor/redact.h"
@@ -152,7 +153,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
     copyPresent(facts, message,
                 {"via", "cwd", "paths", "program", "matches", "also", "script", "operations", "direction",
                  "from", "to", "identity", "tier", "container_id", "action"});
-    const std::int64_t now = nowMs();
+    const std::int64_t now = m_services.clock->look();
     supervisor::Question question{
         .run = m_journal.run(),
         .runName = masker.mask(m_terms.runName),
@@ -184,7 +185,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
         return;
     }
     request.stage = Request::Stage::Asking;
-    request.askedMs = now;
+    request.askedMs = loop::uptimeMs();
     record(decisionEvent(number, Verdict::Ask, "policy"));
     m_services.approvals.ask(std::move(question));
 }
@@ -195,7 +196,7 @@ void Arbiter::settle(std::int64_t number, const supervisor::Answer& answer) {
     if (!answer.grants.empty()) {
         detail.set("grants", Json::strings(answer.grants));
     }
-    detail.set("waited_ms", nowMs() - m_requests.at(number).askedMs);
+    detail.set("waited_ms", loop::uptimeMs() - m_requests.at(number).askedMs);
     m_requests.at(number).shown = answer.shown;
     conclude(number, answer.verdict, answer.by, detail, refusalReason(answer));
 }

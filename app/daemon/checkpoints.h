@@ -15,11 +15,13 @@ public:
         : m_folder(folder), m_workspaces(workspaces), m_journal(journal), m_timer(std::move(due)) {}
 
     /// Oldest first: `{id, time, reason, tree, changed_files}`.
-    const Json& list();
+    Json list() const;
+    /// Null where there is none.
+    Json last();
     /// Throws where there is none with this id.
-    Json find(const std::string& id);
+    Json find(const std::string& id) const;
     /// Empty where the run records no changes.
-    std::string lastTree() { return list().items().empty() ? "" : list().items().back()["tree"].str(); }
+    std::string lastTree() { return last()["tree"].str(); }
 
     /// Adds one unless the last is the same; with `receipt`, the chain hears of it.
     void add(const std::string& reason, const Snapshot& snapshot, bool receipt);
@@ -30,13 +32,16 @@ public:
     void noticeActivity();
     /// Looks again later, less and less often, and not at all once the run has long been quiet.
     void scheduleNext();
-    void stopTimer() { m_timer.stop(); }
+    /// The run has ended.
+    void rest();
 
 private:
     const RunFolder& m_folder;
     Workspaces& m_workspaces;
     Journal& m_journal;
-    Json m_list;
+    /// The list is kept in pages, so that a long run neither holds nor rewrites all of it.
+    Json m_lastPage;
+    int m_pages = 0;
     std::int64_t m_costMs = 0;
     int m_quietRounds = 0;
     loop::Timer m_timer;

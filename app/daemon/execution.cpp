@@ -138,6 +138,7 @@ void Execution::setupEnded(std::int64_t status) {
                                "`nodgate transcript " + m_journal.run() + "` shows its output."));
     } else {
         m_setup.clear();
+        m_journal.hooks().update(Json::object({{"setup_due", false}}));
         m_helper->launch(m_agentLaunch);
     }
 }

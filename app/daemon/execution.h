@@ -36,6 +36,10 @@ public:
     /// [{host, inside}], once the run has started.
     const Json& publishedPorts() const { return m_ports; }
 
+    bool settingUp() const { return !m_setup.empty(); }
+    /// After `ended`: what took the agent away, unless it ended by itself or was stopped.
+    std::string loss() const { return m_agentStarted && m_stopStep == 0 ? m_helper->loss() : ""; }
+
     void pause();
     void resume();
     /// SIGTERM now, SIGHUP after a second for shells, and SIGKILL after three.

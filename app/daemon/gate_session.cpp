@@ -22,7 +22,7 @@ GateSession::GateSession(Services& services, Journal& journal, const Plan& plan,
       m_gate(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
              handlersFor(m_gate, [this] { gateEnded(); })),
       m_stdio(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
-              handlersFor(m_stdio, [this] { closeIfIdle(); })),
+              handlersFor(m_stdio, [this] { stdioEnded(); })),
       m_browserGuard(services, journal, {plan.name, plan.unattended, m_permissions.policy, m_lastNumber},
                      browserHandlers()) {
     addBrowser();
@@ -116,6 +116,13 @@ void GateSession::gateEnded() {
     }
 }
 
+void GateSession::stdioEnded() {
+    if (!m_stdioFarewell) {
+        m_handlers.failed(refused("the server's guard ended"));
+    }
+    closeIfIdle();
+}
+
 void GateSession::handle(Guard& guard, const Json& message) {
     const std::string& type = message["type"].str();
     if (message.has("error")) {
@@ -127,6 +134,8 @@ void GateSession::handle(Guard& guard, const Json& message) {
         acknowledge(guard);
     } else if (type == "synced") {
         gateSynced();
+    } else if (type == "farewell" && &guard == &m_stdio) {
+        m_stdioFarewell = true;
     } else if (type == "broker") {
         m_secrets.handle(message);
     } else if (type == "post" && &guard == &m_gate) {

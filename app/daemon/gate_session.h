@@ -46,6 +46,7 @@ private:
     Json configuration() const;
     void startGate();
     void gateEnded();
+    void stdioEnded();
     Guard::Handlers browserHandlers();
     void addBrowser();
     void gateReady();
@@ -83,6 +84,7 @@ private:
     std::map<Guard*, std::deque<std::shared_ptr<Applied>>> m_unanswered;
 
     loop::Callback m_closed;
+    bool m_stdioFarewell = false;
     bool m_synced = false; ///< All that the gate knew when the agent ended has arrived.
     bool m_replyWaited = false;
     loop::Timer m_closeTimer;

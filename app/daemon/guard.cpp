@@ -24,7 +24,7 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
             return;
         }
         const bool ours = type == "ready" || type == "failed" || type == "applied" || type == "pins" ||
-                          type == "broker" || type == "post" || type == "synced";
+                          type == "broker" || type == "post" || type == "synced" || type == "farewell";
         ours ? m_handlers.message(message.head) : m_arbiter.handle(message);
     };
     const auto closed = [this] {

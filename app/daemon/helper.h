@@ -37,6 +37,8 @@ public:
     /// Ends the helper and all that it started.
     virtual void kill() = 0;
     virtual std::string errors() const = 0;
+    /// After `ended`: what took the agent away, where it did not end by itself. Else empty.
+    virtual std::string loss() const = 0;
 };
 
 } // namespace nodgate::server

@@ -99,9 +99,13 @@ void HelperProcess::handOver(Fd socket, bool withTerminal) {
     if (!m_launch.seccomp.empty()) {
         channel.send(Json::object({{"type", "filter"}}), m_launch.seccomp);
     }
-    channel.send(Json::object({{"type", "listen"}, {"commands", m_gatesCommands}}));
+    channel.send(Json::object({{"type", "listen"}, {"commands", m_gatesCommands}, {"farewell", true}}));
     m_terminal.closeSlave();
-    m_link.emplace(std::move(socket), loop::Link::Handlers{.message = m_handlers.message, .closed = [] {}});
+    const auto hear = [this](const rpc::Message& message) {
+        m_farewell = m_farewell || message.head["type"].str() == "farewell";
+        m_handlers.message(message);
+    };
+    m_link.emplace(std::move(socket), loop::Link::Handlers{.message = hear, .closed = [] {}});
 }
 
 std::optional<pid_t> HelperProcess::root() const {

@@ -25,6 +25,9 @@ public:
     bool signal(int number) override;
     void kill() override;
     std::string errors() const override { return m_errors.text(); }
+    std::string loss() const override {
+        return m_farewell ? "" : "the run's helper was killed, and the agent with it";
+    }
 
 private:
     void startInheriting();
@@ -54,6 +57,7 @@ private:
     std::optional<loop::Link> m_link;
     std::vector<pid_t> m_frozen;
     bool m_killedCommand = false;
+    bool m_farewell = false; ///< The helper has seen the agent end.
     loop::Timer m_patience;
 };
 

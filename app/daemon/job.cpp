@@ -25,7 +25,7 @@ Job::Job(const std::string& program, std::unique_ptr<loop::Worker> worker, std::
              },
          .closed =
              [this, program] {
-                 rpc::Message none;
+                 rpc::Message none{Json::object({{"type", "ended"}})};
                  finish(refused(program + " ended without an answer", "Read the daemon's log."), none);
              }});
     m_worker->send(type, std::move(members));

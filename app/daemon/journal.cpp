@@ -14,6 +14,8 @@ Journal::Done Journal::announcing(Done done) {
         if (failure.empty()) {
             m_services.observer.receiptAdded(m_run, seq);
         } else {
+            ++m_services.lostReceipts;
+            m_services.lastLoss = failure;
             loop::log("run " + m_run + ": cannot store a receipt: " + failure);
         }
         if (done) {

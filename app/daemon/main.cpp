@@ -3,6 +3,7 @@
 #include "app/daemon/server.h"
 #include "core/base/programs.h"
 #include "core/storage/privacy.h"
+#include "core/store/damage.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -87,6 +88,8 @@ std::shared_ptr<void> start(const Paths& paths, Fd signals) {
             logToFile(paths);
             std::ranges::for_each(closed, loop::log);
             holdPrograms(paths.data / "programs");
+            std::error_code missing;
+            store::refuseSilentLoss(paths.database(), !fs::is_empty(paths.runs(), missing) && !missing);
             daemon = std::make_shared<Daemon>(paths, std::move(lock), std::move(signals));
         } else {
             report.set("busy", true);

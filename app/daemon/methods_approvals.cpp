@@ -77,8 +77,12 @@ void answerApproval(const Invocation& in) {
     if (lasts) {
         result.set("grant", services.grants.find(grant)->toJson());
     }
-    services.ledger.flush([call = in.call, result](const std::string& failure, std::int64_t /*seq*/) {
-        failure.empty() ? call.reply(result) : call.fail(unstorable("the request was denied", failure));
+    // The answer's receipt may fail in an earlier commit than the one that is waited for.
+    services.ledger.flush([&services, lost = services.lostReceipts, call = in.call,
+                           result](const std::string& /*failure*/, std::int64_t /*seq*/) {
+        services.lostReceipts == lost
+            ? call.reply(result)
+            : call.fail(unstorable("the request may have been denied", services.lastLoss));
     });
 }
 

@@ -36,7 +36,7 @@ void sendDiff(const Invocation& in) {
 void listCheckpoints(const Invocation& in) {
     in.inTurn([](Run& run, const Call& call) {
         const auto reply = [&run, call](const Failure& /*failure*/, const Snapshot& /*snapshot*/) {
-            call.reply(Json::object({{"checkpoints", run.checkpoints().list()}}));
+            call.attempt([&] { call.reply(Json::object({{"checkpoints", run.checkpoints().list()}})); });
         };
         run.running() ? run.checkpoints().take("automatic", true, reply) : reply({}, {});
     });

@@ -42,9 +42,39 @@ void startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Ca
     });
 }
 
+using Planner = std::function<Plan()>;
+
+/// Skills are hashed and an agent's settings scanned, which is too slow for the daemon's thread.
+void planAside(Supervisor& supervisor, const Planner& planner, const Call& call,
+               const std::function<void(Plan&)>& next) {
+    loop::inBackground(
+        [&supervisor, planner, call, next, stops = supervisor.stopsOfAll()]() -> loop::Callback {
+            try {
+                return [&supervisor, plan = std::make_shared<Plan>(planner()), call, next, stops] {
+                    call.attempt([&] {
+                        if (supervisor.stopsOfAll() != stops) {
+                            throw cannotStart("the run was stopped before its agent started");
+                        }
+                        next(*plan);
+                    });
+                };
+            } catch (const std::exception& error) {
+                return [call, failure = asError(error)] { call.fail(failure); };
+            }
+        });
+}
+
+/// An old record has none. What its policy's name means by now says nothing of the policy that was stored.
+Json policyOriginOf(const Json& record, const Json& settings) {
+    return record["policy_origin"].isObject()
+               ? record["policy_origin"]
+               : Json::object(
+                     {{"folder", settings["cwd"].str()}, {"on_preset", namesPreset(record["policy"].str())}});
+}
+
 /// A run's earlier settings, under whatever `params` gives anew. Without a new policy it keeps the
 /// one that was in force, whatever has become of the file.
-Plan planAfter(Run& earlier, const Json& params, Services& services) {
+Planner planAfter(Run& earlier, const Json& params, Services& services) {
     Json merged = earlier.folder().load(settingsFile);
     if (merged.isNull()) {
         throw cannotStart("the folder of run " + earlier.id() + " is gone", "Start a new run.");
@@ -52,6 +82,7 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
     if (merged["wrapped"].boolean()) {
         throw cannotStart("run " + earlier.id() + " is a wrapped MCP server", "Its client starts it again.");
     }
+    const Json origin = policyOriginOf(earlier.record(), merged);
     merged.set("policy", earlier.record()["policy"]).set("audit", false).set("message", "");
     if (params.has("fork")) {
         merged.set("name", "");
@@ -74,7 +105,7 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
     }
     // Status 125 means that the agent never started, so its set-up may have failed.
     merged.set("already_set_up",
-               params.has("resume") && !params.has("setup") &&
+               params.has("resume") && !params.has("setup") && !earlier.record()["setup_due"].boolean() &&
                    earlier.record()["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart));
     merged.set("identity",
                identityAfter(earlier.record(), params["identity"].str(), params.has("fork"), services.paths));
@@ -85,18 +116,20 @@ Plan planAfter(Run& earlier, const Json& params, Services& services) {
         merged.set("name", merged["name"].str().empty() ? earlier.record()["name"] : merged["name"]);
     }
     policy::Policy rules = storedPolicy(services.store, earlier.record());
-    merged.set("policy_origin", params["policy"].str().empty() ? earlier.record()["policy_origin"] : Json());
+    merged.set("policy_origin", params["policy"].str().empty() ? origin : Json());
     if (const std::string& named = params["policy"].str(); !named.empty()) {
         const fs::path source = expandHome(named, environmentFromJson(merged["env"]));
         const policy::Policy before =
             std::exchange(rules, policy::load(source.string(), merged["cwd"].str()));
         policy::keepCeilings(rules, before);
     }
-    Plan plan = Plan::from(merged, services.paths, std::move(rules));
-    if (!params["message"].str().empty()) {
-        plan.settings.set("task", task);
-    }
-    return plan;
+    return [merged, paths = services.paths, rules, task, told = !params["message"].str().empty()] {
+        Plan plan = Plan::from(merged, paths, rules);
+        if (told) {
+            plan.settings.set("task", task);
+        }
+        return plan;
+    };
 }
 
 /// What made the workspace, and the task that every receipt binds, cannot change afterwards.
@@ -109,13 +142,7 @@ void refuseSettled(const Json& params, const char* verb, const std::vector<const
     }
 }
 
-void restartRun(Supervisor& supervisor, Run& run, const Json& params, const std::string& by,
-                const std::string& warning, const Call& call) {
-    supervisor.requireOpen();
-    Plan plan = planAfter(run, params, supervisor.services());
-    if (!warning.empty()) {
-        plan.warnings.push_back(warning);
-    }
+void restartRun(Supervisor& supervisor, Run& run, Plan plan, const std::string& by, const Call& call) {
     plan.requireSameHiding(run.workspaces().all());
     withCredentials(supervisor, std::move(plan), call, [&supervisor, &run, by, call](Plan& supplied) {
         supervisor.requireOpen();
@@ -127,18 +154,51 @@ void restartRun(Supervisor& supervisor, Run& run, const Json& params, const std:
     });
 }
 
+void fetchAndRestart(Supervisor& supervisor, Run& run, const Json& params, const std::string& by,
+                     const Call& call) {
+    const auto goOn = [&supervisor, &run, params, by, call](const std::string& loss) {
+        supervisor.requireOpen();
+        planAside(supervisor, planAfter(run, params, supervisor.services()), call,
+                  [&supervisor, &run, by, loss, call](Plan& plan) {
+                      if (!loss.empty()) {
+                          plan.warnings.push_back(loss);
+                      }
+                      restartRun(supervisor, run, std::move(plan), by, call);
+                  });
+    };
+    salvage(run, FarWork::Fetch, environmentFromJson(params["env"]), by,
+            [goOn, call](const Failure& failure, const std::string& loss) {
+                failure ? call.fail(*failure) : call.attempt([&] { goOn(loss); });
+            });
+}
+
 void resumeEnded(const Invocation& in) {
     refuseSettled(in.params, "resume", {"repos", "runtime", "task", "uncommitted", "copy", "hide", "fork"});
     inTurn(in.supervisor.find(in.params["resume"].str()), in.call,
            [&supervisor = in.supervisor, params = in.params, by = in.connection.identity](Run& run,
                                                                                           const Call& call) {
-               salvage(
-                   run, FarWork::Fetch, environmentFromJson(params["env"]), by,
-                   [&supervisor, &run, params, by, call](const Failure& failure, const std::string& loss) {
-                       failure ? call.fail(*failure)
-                               : call.attempt([&] { restartRun(supervisor, run, params, by, loss, call); });
-                   });
+               run.sealIfDue([&supervisor, &run, params, by, call] {
+                   call.attempt([&] { fetchAndRestart(supervisor, run, params, by, call); });
+               });
            });
+}
+
+/// Without `checkpoint`, from the last one.
+void placeFork(Plan& plan, Run& parent, const std::string& checkpoint, const Failure& unsaved) {
+    if (unsaved || parent.checkpoints().last().isNull() || plan.runtime->workspaceMode() == "in_place") {
+        throw cannotStart(unsaved ? describe(*unsaved)
+                                  : "a fork needs a snapshot, and a workspace of its own",
+                          "Fork a run of a git repository, with --runtime sandbox, container or worktree.");
+    }
+    plan.requireSameHiding(parent.workspaces().all());
+    if (const std::string far = unfetchedWork(parent); !far.empty() && checkpoint.empty()) {
+        plan.warnings.push_back(far);
+    }
+    const Json source =
+        checkpoint.empty() ? parent.checkpoints().last() : parent.checkpoints().find(checkpoint);
+    plan.fork = Json::object({{"from", parent.id() + "@" + source["id"].str()},
+                              {"tree", source["tree"]},
+                              {"workspaces", parent.workspaces().all()}});
 }
 
 void forkRun(const Invocation& in) {
@@ -146,57 +206,21 @@ void forkRun(const Invocation& in) {
     const std::string& from = in.params["fork"].str();
     const std::size_t at = from.rfind('@');
     const std::string checkpoint = at == std::string::npos ? "" : from.substr(at + 1);
-    inTurn(
-        in.supervisor.find(from.substr(0, at)), in.call,
-        [&supervisor = in.supervisor, params = in.params, by = in.connection.identity,
-         checkpoint](Run& parent, const Call& call) {
-            const auto begin = [&supervisor, &parent, params, by, checkpoint, call](const Failure& failure,
-                                                                                    const Snapshot&) {
-                call.attempt([&] {
-                    Plan plan = planAfter(parent, params, supervisor.services());
-                    if (failure || parent.checkpoints().list().items().empty() ||
-                        plan.runtime->workspaceMode() == "in_place") {
-                        throw cannotStart(
-                            failure ? describe(*failure)
-                                    : "a fork needs a snapshot, and a workspace of its own",
-                            "Fork a run of a git repository, with --runtime sandbox, container or worktree.");
-                    }
-                    plan.requireSameHiding(parent.workspaces().all());
-                    if (const std::string far = unfetchedWork(parent); !far.empty() && checkpoint.empty()) {
-                        plan.warnings.push_back(far);
-                    }
-                    const Json source = checkpoint.empty() ? parent.checkpoints().list().items().back()
-                                                           : parent.checkpoints().find(checkpoint);
-                    plan.fork = Json::object({{"from", parent.id() + "@" + source["id"].str()},
-                                              {"tree", source["tree"]},
-                                              {"workspaces", parent.workspaces().all()}});
-                    startNew(supervisor, std::move(plan), by, call);
-                });
-            };
-            parent.running() && checkpoint.empty() ? parent.checkpoints().take("fork", true, begin)
-                                                   : begin({}, {});
-        });
-}
-
-/// Skills are hashed and an agent's settings scanned, which is too slow for the daemon's thread.
-void planAsideAndStart(const Invocation& in) {
-    loop::inBackground([&supervisor = in.supervisor, paths = in.supervisor.services().paths,
-                        params = in.params, by = in.connection.identity, call = in.call,
-                        stops = in.supervisor.stopsOfAll()]() -> loop::Callback {
-        try {
-            const auto plan = std::make_shared<Plan>(Plan::from(params, paths));
-            return [&supervisor, plan, by, call, stops] {
-                call.attempt([&] {
-                    if (supervisor.stopsOfAll() != stops) {
-                        throw cannotStart("the run was stopped before its agent started");
-                    }
-                    startNew(supervisor, std::move(*plan), by, call);
-                });
-            };
-        } catch (const std::exception& error) {
-            return [call, failure = asError(error)] { call.fail(failure); };
-        }
-    });
+    inTurn(in.supervisor.find(from.substr(0, at)), in.call,
+           [&supervisor = in.supervisor, params = in.params, by = in.connection.identity,
+            checkpoint](Run& parent, const Call& call) {
+               const auto begin = [=, &supervisor, &parent](const Failure& failure, const Snapshot&) {
+                   const auto planned = [=, &supervisor, &parent](Plan& plan) {
+                       placeFork(plan, parent, checkpoint, failure);
+                       startNew(supervisor, std::move(plan), by, call);
+                   };
+                   call.attempt([&] {
+                       planAside(supervisor, planAfter(parent, params, supervisor.services()), call, planned);
+                   });
+               };
+               parent.running() && checkpoint.empty() ? parent.checkpoints().take("fork", true, begin)
+                                                      : begin({}, {});
+           });
 }
 
 void startRun(const Invocation& in) {
@@ -208,7 +232,15 @@ void startRun(const Invocation& in) {
     } else if (!in.params["fork"].str().empty()) {
         forkRun(in);
     } else if (!in.params["agent"].str().empty() || !in.params["skills"].items().empty()) {
-        planAsideAndStart(in);
+        planAside(
+            in.supervisor,
+            [params = in.params, paths = in.supervisor.services().paths] {
+                return Plan::from(params, paths);
+            },
+            in.call,
+            [&supervisor = in.supervisor, by = in.connection.identity, call = in.call](Plan& plan) {
+                startNew(supervisor, std::move(plan), by, call);
+            });
     } else {
         startNew(in.supervisor, Plan::from(in.params, in.supervisor.services().paths), in.connection.identity,
                  in.call);

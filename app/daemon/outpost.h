@@ -33,6 +33,7 @@ public:
     bool signal(int number) override;
     void kill() override;
     std::string errors() const override { return m_errors; }
+    std::string loss() const override { return m_loss; }
 
 private:
     enum class Stage { Making, Filling, Running, Emptying, Leaving };
@@ -76,6 +77,7 @@ private:
     bool m_linkReplaced = false;
     int m_status = static_cast<int>(Error::Kind::CannotStart);
     std::string m_errors;
+    std::string m_loss;
     Fd m_gateChute;
     Fd m_gateDoor;
 

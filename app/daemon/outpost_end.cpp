@@ -37,6 +37,7 @@ void Outpost::noteFailure(const Error& error) {
     m_handlers.message({Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}})});
     if (m_stage == Stage::Running && !m_lease.work.empty()) {
         m_status = 128 + SIGKILL;
+        m_loss = error.what();
     }
 }
 

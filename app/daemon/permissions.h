@@ -66,6 +66,8 @@ struct Permissions {
     const char* modeName() const { return policy.mode == policy::Mode::Audit ? "audit" : "enforce"; }
 };
 
+/// Whether the name alone says that the policy is a preset or extends one.
+bool namesPreset(const std::string& name);
 /// Whether `name`, relative to `base`, is a preset or extends one. False where it cannot be read.
 bool buildsOnPreset(const std::string& name, const fs::path& base);
 /// What stands for the path of a policy that is written into a workflow. buildsOnPreset() understands it.

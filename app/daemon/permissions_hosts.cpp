@@ -55,11 +55,14 @@ bool extendsPreset(const policy::Policy& policy) {
 
 } // namespace
 
-bool buildsOnPreset(const std::string& name, const fs::path& base) {
+bool namesPreset(const std::string& name) {
     const auto isName = [&name](const std::string& preset) { return equalsIgnoringCase(name, preset); };
+    return name == inlineOnPreset || std::ranges::any_of(policy::presetNames(), isName);
+}
+
+bool buildsOnPreset(const std::string& name, const fs::path& base) {
     try {
-        return name == inlineOnPreset || std::ranges::any_of(policy::presetNames(), isName) ||
-               extendsPreset(policy::load(name, base));
+        return namesPreset(name) || extendsPreset(policy::load(name, base));
     } catch (const Error&) {
         return false;
     }

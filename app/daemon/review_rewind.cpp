@@ -19,7 +19,7 @@ void restoreCheckpoint(Run& run, const Json& target, Json& result, const Outcome
                 done(unsaved);
                 return;
             }
-            result.set("undo", run.checkpoints().list().items().back()["id"]);
+            result.set("undo", run.checkpoints().last()["id"]);
             run.workspaces().restore(
                 target["tree"].str(),
                 [&run, target, &result, done](const Failure& failure, const Workspaces::Replies& replies) {
@@ -67,7 +67,8 @@ void findUnlanded(Run& run, const Outcome& done) {
                                "--force removes it all the same.")
                      : unlandedWork(run, now));
     };
-    const bool rewound = std::ranges::any_of(run.checkpoints().list().items(), [](const Json& checkpoint) {
+    const Json checkpoints = run.checkpoints().list();
+    const bool rewound = std::ranges::any_of(checkpoints.items(), [](const Json& checkpoint) {
         return checkpoint["reason"].str().starts_with(rewoundReason);
     });
     if (run.workspaces().inPlace() && rewound) {

@@ -46,6 +46,8 @@ public:
     /// Takes the secrets of a run that an earlier daemon started from a client's environment.
     void recallSecrets(const runtime::Environment& environment);
     void stop(const std::string& by, const std::string& summary = "Stopped");
+    /// Tries again where a finished run's seal could not be stored, as on a full disk. Call it in a turn.
+    void sealIfDue(const loop::Callback& done);
     /// Deletes a finished run's folder and evidence.
     void remove(const Outcome& done);
     /// Brings `state` up to date with the approval queue.
@@ -82,6 +84,8 @@ private:
 
     void end(int status, const Failure& failure);
     void conclude(const Json& lastMembers);
+    std::string wayOn() const;
+    void snapshotAndSeal(const Json& last, const loop::Callback& sealed);
     void compareAndSeal(const Json& record, const std::string& tree, const loop::Callback& done);
     void seal(Json record, const Failure& diffFailure, const Diff& diff, const loop::Callback& done);
     Diff sealedDiff() const;
@@ -108,6 +112,12 @@ private:
     bool m_frozen = false; ///< While its files are replaced.
     bool m_stopping = false;
     bool m_finished = false;
+    std::string m_interruption; ///< Why nodgate had to stop it.
+    std::int64_t m_zeroMs = 0;  ///< The uptime at which its transcript's time is 0.
+    Json m_warningsToSeal;      ///< Its warnings from before a seal that is not stored yet; else null.
+    std::int64_t m_resealMs = 0;
+    loop::Timer m_reseal{
+        [this] { m_turns.take([this](const loop::Turns::Turn& turn) { sealIfDue([turn] {}); }); }};
     Failure m_startFailure;
     Outcome m_started;
     std::vector<loop::Callback> m_finishWaiters;

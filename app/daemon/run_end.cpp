@@ -1,5 +1,6 @@
 // The second half of a run's life: from its agent's exit to the seal, and what may follow that.
 
+#include "app/daemon/orphans.h"
 #include "app/daemon/run.h"
 #include "app/daemon/salvage.h"
 #include "core/base/clock.h"
@@ -12,6 +13,8 @@ namespace nodgate::server {
 namespace {
 
 constexpr const char* sealedFilesFile = "files.json";
+constexpr std::int64_t firstResealMs = 500;
+constexpr std::int64_t slowestResealMs = 15'000;
 
 } // namespace
 
@@ -24,6 +27,7 @@ Run::Run(Services& services, const std::string& id, Json record) : Run(services,
         services.scores.count(m_record);
         return;
     }
+    unmarkFolder(m_folder);
     m_journal.recount();
     if (m_record.has("link")) {
         m_record.set("link", "");
@@ -35,27 +39,47 @@ Run::Run(Services& services, const std::string& id, Json record) : Run(services,
     if (m_record["exit_code"].isNull()) {
         // Its helper killed the agent when the old daemon's socket closed.
         const std::string cause = "the daemon ended before the run was sealed, and the agent with it";
+        if (m_record["state"].str() == "starting" && !m_record.has("resumed_ms")) {
+            m_record.set("setup_due", true);
+        }
         m_record.set("state", "failed").set("exit_code", 128 + SIGKILL).set("ended_ms", nowMs());
-        m_record.set("error", cause + ". `nodgate run --resume " + id + "` goes on from its files.");
+        m_record.set("error", cause + wayOn()).set("interrupted", true);
         m_journal.add({.kind = "failed", .summary = cause, .by = "nodgate"});
     }
     conclude(Json::object());
 }
 
+std::string Run::wayOn() const {
+    if (m_plan && m_plan->stdio) {
+        return ". Its client starts it again.";
+    }
+    const bool disposable = m_record["persistence"].str() == "disposable";
+    return ". `nodgate run --" + std::string(disposable ? "fork " : "resume ") + id() +
+           "` goes on from its files.";
+}
+
 void Run::end(int status, const Failure& failure) {
+    const std::string loss = m_interruption.empty() && m_execution ? m_execution->loss() : m_interruption;
+    const std::string error = failure ? describe(*failure) : loss.empty() ? "" : loss + wayOn();
     const int code = failure ? static_cast<int>(Error::Kind::CannotStart) : status;
     m_startFailure = failure;
     m_record.set("activity", "");
+    Json detail = Json::object({{"exit_code", code}});
+    if (!loss.empty()) {
+        detail.set("interruption", loss);
+    }
     m_journal.add(
         {.kind = failure ? "failed" : "exit",
          .summary = failure ? failure->what() : "The agent exited with status " + std::to_string(code),
          .by = "nodgate",
-         .detail = Json::object({{"exit_code", code}})});
+         .detail = detail});
     // Clients see the final state together with the seal, so an ended run always exports whole.
-    conclude(Json::object({{"state", failure ? "failed" : "exited"},
-                           {"exit_code", code},
-                           {"ended_ms", nowMs()},
-                           {"error", failure ? m_journal.masker().mask(describe(*failure)) : ""}}));
+    conclude(Json::object(
+        {{"state", failure ? "failed" : "exited"},
+         {"exit_code", code},
+         {"ended_ms", std::max(nowMs(), m_record["started_ms"].integer() + m_journal.hooks().elapsedMs())},
+         {"interrupted", !loss.empty()},
+         {"error", m_journal.masker().mask(error)}}));
 }
 
 void Run::conclude(const Json& lastMembers) {
@@ -64,35 +88,51 @@ void Run::conclude(const Json& lastMembers) {
         for (const auto& [key, value] : lastMembers.members()) {
             record.set(key, value);
         }
-        const auto sealed = [this, turn] { finish(); };
-        const auto taken = [this, record, sealed](const Failure& failure, const Snapshot& snapshot) mutable {
-            record.set("diff_warnings", snapshot.omissions);
-            const bool disposable = record["persistence"].str() == "disposable";
-            if (failure || !snapshot.otherWork.empty()) {
-                const std::string kept = disposable ? " The workspace is kept." : "";
-                addWarning(record, (failure ? "There is no last checkpoint: " + describe(*failure)
-                                            : join(snapshot.otherWork, " ")) +
-                                       kept);
-            } else if (disposable && !Lease::load(m_folder)) {
-                // The stores stay, so the work can still be read, landed or forked.
-                m_workspaces.remove(
-                    true, [this, record, sealed, tree = snapshot.tree](const Failure& left) mutable {
-                        if (left) {
-                            addWarning(record, "The workspace was not fully removed: " + describe(*left));
-                        }
-                        compareAndSeal(record.set("files_removed", true), tree, sealed);
-                    });
-                return;
-            }
-            compareAndSeal(record, snapshot.tree, sealed);
-        };
-        try {
-            record["files_removed"].boolean() ? compareAndSeal(record, m_checkpoints.lastTree(), sealed)
-                                              : m_checkpoints.take("end", false, taken);
-        } catch (const Error& error) {
-            seal(record, error, {}, sealed);
-        }
+        snapshotAndSeal(record, [this, turn] { finish(); });
     });
+}
+
+void Run::sealIfDue(const loop::Callback& done) {
+    if (!m_finished || !m_listed || m_warningsToSeal.isNull()) {
+        done();
+        return;
+    }
+    snapshotAndSeal(Json(m_record).set("warnings", m_warningsToSeal), [this, done] {
+        m_services.observer.runChanged(m_record);
+        done();
+    });
+}
+
+void Run::snapshotAndSeal(const Json& last, const loop::Callback& sealed) {
+    m_warningsToSeal = last["warnings"].items();
+    const auto taken = [this, record = last, sealed](const Failure& failure,
+                                                     const Snapshot& snapshot) mutable {
+        record.set("diff_warnings", snapshot.omissions);
+        const bool disposable = record["persistence"].str() == "disposable";
+        if (failure || !snapshot.otherWork.empty()) {
+            const std::string kept = disposable ? " The workspace is kept." : "";
+            addWarning(record, (failure ? "There is no last checkpoint: " + describe(*failure)
+                                        : join(snapshot.otherWork, " ")) +
+                                   kept);
+        } else if (disposable && !Lease::load(m_folder)) {
+            // The stores stay, so the work can still be read, landed or forked.
+            m_workspaces.remove(
+                true, [this, record, sealed, tree = snapshot.tree](const Failure& left) mutable {
+                    if (left) {
+                        addWarning(record, "The workspace was not fully removed: " + describe(*left));
+                    }
+                    compareAndSeal(record.set("files_removed", true), tree, sealed);
+                });
+            return;
+        }
+        compareAndSeal(record, snapshot.tree, sealed);
+    };
+    try {
+        last["files_removed"].boolean() ? compareAndSeal(last, m_checkpoints.lastTree(), sealed)
+                                        : m_checkpoints.take("end", false, taken);
+    } catch (const Error& error) {
+        seal(last, error, {}, sealed);
+    }
 }
 
 void Run::compareAndSeal(const Json& record, const std::string& tree, const loop::Callback& done) {
@@ -149,10 +189,18 @@ void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const 
                        m_record = record;
                        m_services.scores.count(m_record);
                        m_services.observer.identitiesChanged();
-                       if (!failure.empty()) {
+                       if (failure.empty()) {
+                           m_warningsToSeal = Json();
+                           m_resealMs = 0;
+                       } else {
+                           if (m_warningsToSeal.isNull()) {
+                               m_warningsToSeal = record["warnings"].items();
+                           }
+                           m_resealMs = std::clamp(2 * m_resealMs, firstResealMs, slowestResealMs);
+                           m_reseal.start(m_resealMs);
                            m_record.set("sealed", false);
                            addWarning(m_record, "The run could not be sealed (" + failure +
-                                                    "). The next daemon to start tries again.");
+                                                    "). It is tried again until it is.");
                        }
                        done();
                    });
@@ -165,7 +213,7 @@ Diff Run::sealedDiff() const {
 
 void Run::finish() {
     m_finished = true;
-    m_checkpoints.stopTimer();
+    m_checkpoints.rest();
     m_execution.reset();
     m_plan.reset();
     releaseIdleScreen();

@@ -1,9 +1,11 @@
 // The first half of a run's life: from its plan to its running agent.
 
 #include "app/daemon/identities.h"
+#include "app/daemon/orphans.h"
 #include "app/daemon/placement.h"
 #include "app/daemon/run_request.h"
 #include "app/daemon/skills.h"
+#include "app/loop/uptime.h"
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
@@ -51,6 +53,7 @@ Json membersOf(const Plan& plan) {
         {"warnings", Json::strings(plan.warnings)},
         {"error", ""},
         {"stopped_by", ""},
+        {"interrupted", false},
         {"ended_ms", nullptr},
         {"sealed", false},
     });
@@ -99,7 +102,7 @@ Run::Run(Services& services, const std::string& id)
                              pause(by, summary, [](const Failure&) {});
                          }
                      },
-                 .elapsedMs = [this] { return nowMs() - m_record["started_ms"].integer(); },
+                 .elapsedMs = [this] { return loop::uptimeMs() - m_zeroMs; },
                  .addTokens =
                      [this](const Json& tokens) {
                          usage::Tokens sum = usage::Tokens::fromJson(m_record["tokens"]);
@@ -115,6 +118,8 @@ void Run::adopt(Plan plan, Outcome started) {
     m_finished = m_stopping = m_paused = false;
     m_secretsKnown = true;
     m_startFailure.reset();
+    m_interruption.clear();
+    m_zeroMs = loop::uptimeMs();
     m_journal.setMasker(m_plan->masker());
     const Json members = supervisor::redacted(membersOf(*m_plan), m_journal.masker());
     for (const auto& [key, value] : members.members()) {
@@ -161,7 +166,7 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
         .set("landed", Json::array());
     m_record.set("workflow", m_plan->step["workflow"].str()).set("node", m_plan->step["node"].str());
     try {
-        makePrivateDirectory(m_folder.path());
+        makeMarkedFolder(m_folder);
         keepPlaceholders(*m_plan, m_folder);
         const auto saveSettings = [this] {
             m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
@@ -264,7 +269,11 @@ void Run::restart(Plan plan, const std::string& by, Outcome started) {
     const Json before = m_record;
     plan.threatScore = m_record["threat_score"].integer();
     adopt(std::move(plan), std::move(started));
-    m_record.set("resumed_ms", nowMs());
+    // Output is told from earlier output by its time, so this is never before the run's end.
+    m_record.set(
+        "resumed_ms",
+        std::max(nowMs(), std::max(before["ended_ms"].integer(), before["started_ms"].integer()) + 1));
+    m_zeroMs -= m_record["resumed_ms"].integer() - m_record["started_ms"].integer();
     const auto refuse = [this, before](const std::string& failure) {
         m_record = before;
         m_startFailure = unstorable("the run was not resumed", failure);
@@ -286,7 +295,9 @@ void Run::restart(Plan plan, const std::string& by, Outcome started) {
 }
 
 void Run::launch() {
-    m_listed = true;
+    if (!std::exchange(m_listed, true)) {
+        unmarkFolder(m_folder);
+    }
     m_services.observer.runChanged(m_record);
     Execution::Handlers handlers{
         .started = [this] { agentStarted(); },
@@ -295,8 +306,18 @@ void Run::launch() {
                 m_checkpoints.noticeActivity();
                 wakeOutputWaiters();
             },
-        .mustStop = [this](const std::string& cause) { stop("nodgate", "Stopped because " + cause); },
-        .ended = [this](int status, const Failure& failure) { end(status, failure); },
+        .mustStop =
+            [this](const std::string& cause) {
+                if (!m_stopping && (running() || m_record["state"].str() == "starting")) {
+                    m_interruption = cause;
+                }
+                stop("nodgate", "Stopped because " + cause);
+            },
+        .ended =
+            [this](int status, const Failure& failure) {
+                const bool forced = failure && !m_interruption.empty();
+                end(status, forced ? cannotStart(std::exchange(m_interruption, {})) : failure);
+            },
         .far = farReports()};
     try {
         if (m_stopping) {
@@ -318,7 +339,9 @@ void Run::launch() {
 void Run::agentStarted() {
     m_journal.add({.kind = "running", .summary = "The agent is running", .by = "nodgate"});
     m_checkpoints.noticeActivity();
-    update(Json::object({{"state", "running"}, {"ports", m_execution->publishedPorts()}}));
+    update(Json::object({{"state", "running"},
+                         {"ports", m_execution->publishedPorts()},
+                         {"setup_due", m_execution->settingUp()}}));
     // The agent's first request comes through the gate, and can overtake the helper's word that it started.
     refreshState();
     reportStart(std::nullopt);
@@ -327,7 +350,7 @@ void Run::agentStarted() {
 void Run::discard(const Error& failure) {
     m_startFailure = failure;
     // No agent has been in the folder, so it holds nothing of anyone's.
-    m_workspaces.remove(false, [this](const Failure& /*failure*/) {
+    m_workspaces.removeUnused([this](const Failure& /*failure*/) {
         std::error_code ignored;
         fs::remove_all(m_folder.path(), ignored);
         finish();

@@ -72,6 +72,7 @@ void Server::handle(const std::shared_ptr<Connection>& connection, const rpc::Me
     const Call call(connection, message.head["id"]);
     const std::string& method = message.head["method"].str();
     call.attempt([&] {
+        m_supervisor.services().clock->look();
         if (method == "hello") {
             connection->identity = greet(message.head["params"]);
             connection->protocol = message.head["params"]["protocol"].integer();

@@ -7,6 +7,7 @@
 
 namespace nodgate::server {
 
+class ClockWatch;
 class Post;
 class SpareGit;
 
@@ -38,6 +39,10 @@ struct Services {
     SpareGit& git;
     receipts::Keyring& keys;
     Post* post = nullptr;
+    ClockWatch* clock = nullptr; ///< The time for approvals and grants.
+    /// How many receipts could not be stored so far, and why the last could not.
+    std::int64_t lostReceipts = 0;
+    std::string lastLoss;
     std::uint16_t apiPort = 0; ///< Where the REST API listens, which no gate may reach; 0 while it is off.
 
     /// The key that signs the chain of this run or workflow; the current one where it has none yet.

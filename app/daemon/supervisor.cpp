@@ -1,6 +1,6 @@
 #include "app/daemon/supervisor.h"
 
-#include "core/base/clock.h"
+#include "app/daemon/orphans.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/identity/registry.h"
@@ -23,15 +23,18 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
       m_approvals(m_grants, [this] { m_approvalsChanged.startUnlessRunning(0); }),
       m_services{m_paths, m_store, m_ledger, m_approvals, m_grants, m_scores, observer, m_git, m_keys},
       m_approvalsChanged([this] { approvalsChanged(); }), m_expiry([this] {
-          m_approvals.expire(nowMs());
+          m_approvals.expire(m_clock.look());
           approvalsChanged();
       }) {
     m_services.post = &m_post;
+    m_services.clock = &m_clock;
     makePrivateDirectory(m_paths.runs());
     identity::Registry(m_paths).keepRevocations();
     m_grantsChanged.start(0);
     const std::vector<Json> stored = m_store.runs();
+    std::set<std::string> ids;
     for (const Json& record : stored) {
+        ids.insert(record["id"].str());
         if (!Workflows::owns(record)) {
             m_runs.push_back(std::make_unique<Run>(m_services, record["id"].str(), record));
         }
@@ -41,13 +44,15 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
             m_workflows.adopt(record);
         }
     }
+    removeOrphans(m_services, ids);
 }
 
 Supervisor::~Supervisor() = default;
 
 void Supervisor::approvalsChanged() {
+    const std::int64_t now = m_clock.look();
     const auto next = m_approvals.nextExpiry();
-    next ? m_expiry.start(*next - nowMs()) : m_expiry.stop();
+    next ? m_expiry.start(*next - now) : m_expiry.stop();
     for (const auto& run : m_runs) {
         run->refreshState();
     }
@@ -56,11 +61,30 @@ void Supervisor::approvalsChanged() {
 }
 
 void Supervisor::grantsChanged() {
-    m_grants.expire(nowMs());
+    const std::int64_t now = m_clock.look();
+    m_grants.expire(now);
     const auto next = m_grants.nextExpiry();
-    next ? m_grantsExpire.start(*next - nowMs()) : m_grantsExpire.stop();
+    next ? m_grantsExpire.start(*next - now) : m_grantsExpire.stop();
     m_grantsUnsaved.startUnlessRunning(grantsSaveMs);
     m_services.observer.grantsChanged();
+}
+
+void Supervisor::clockStepped(std::int64_t stepMs) {
+    m_approvals.moveTimes(stepMs);
+    // A paused virtual machine also sees a jump ahead, and that time has really passed.
+    m_grants.moveTimes(std::min<std::int64_t>(stepMs, 0));
+    const Event event{.kind = "clock",
+                      .summary = std::string("The machine's clock was set ") +
+                                 (stepMs < 0 ? "back" : "ahead") + " by " +
+                                 std::to_string((std::abs(stepMs) + 500) / 1000) + " s",
+                      .by = "nodgate",
+                      .detail = Json::object({{"step_ms", stepMs}})};
+    loop::log(event.summary);
+    for (const auto& run : m_runs) {
+        if (run->running()) {
+            run->journal().add(event);
+        }
+    }
 }
 
 void Supervisor::saveGrants() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/clock_watch.h"
 #include "app/daemon/housekeeper.h"
 #include "app/daemon/post.h"
 #include "app/daemon/run.h"
@@ -38,6 +39,7 @@ private:
     void approvalsChanged();
     void grantsChanged();
     void saveGrants();
+    void clockStepped(std::int64_t stepMs);
 
     Paths m_paths;
     receipts::Keyring m_keys;
@@ -53,6 +55,7 @@ private:
     loop::Timer m_grantsChanged{[this] { grantsChanged(); }};
     loop::Timer m_grantsExpire{[this] { grantsChanged(); }};
     loop::Timer m_grantsUnsaved{[this] { saveGrants(); }};
+    ClockWatch m_clock{[this](std::int64_t stepMs) { clockStepped(stepMs); }};
     Post m_post{*this};
     bool m_shuttingDown = false;
     std::vector<std::unique_ptr<Run>> m_runs;

@@ -100,7 +100,7 @@ private:
                                     {"artifacts", artifacts},
                                     {"signed", signedSoFar(artifacts)}}),
              .claim = {.limit = "a gate is answered once, for the bytes that it shows"},
-             .createdMs = nowMs(),
+             .createdMs = m_workflow.supervisor().services().clock->look(),
              .expiresMs = since + 1000 * node().timeoutSeconds,
              .settle = [this](const supervisor::Answer& answer) { attempt([&] { settle(answer); }); }});
     }

@@ -96,7 +96,14 @@ void Workspaces::each(const std::string& type, const std::function<Json(std::siz
         done(error, none);
         return;
     }
-    runAll(type, jobs, environment, done);
+    runAll(type, jobs, environment, [=, this](const Failure& failure, Replies& replies) {
+        // These change nothing of the agent's, and a seal should not lose its patch with one worker.
+        const bool again = (type == "checkpoint" || type == "diff") &&
+                           std::ranges::any_of(replies, [](const rpc::Message& reply) {
+                               return reply.head["type"].str() == "ended";
+                           });
+        again ? runAll(type, jobs, environment, done) : done(failure, replies);
+    });
 }
 
 void Workspaces::prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,

@@ -66,6 +66,8 @@ public:
                   const std::string& since = {});
     void restore(const std::string& tree, const Answered& done);
     void remove(bool keepStores, const Outcome& done);
+    /// The same where no agent has been, however far `prepare` came.
+    void removeUnused(const Outcome& done);
     /// Kills the workers of the jobs under way, which then fail.
     void abandon(const Error& failure);
 

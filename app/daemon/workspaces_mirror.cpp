@@ -1,7 +1,7 @@
 // The live files of a remote run are on the far machine, and the local ones follow them.
 
 #include "app/daemon/mirror.h"
-#include "core/base/clock.h"
+#include "app/loop/uptime.h"
 
 namespace nodgate::server {
 
@@ -62,9 +62,9 @@ void Workspaces::compare(const std::string& tree, const std::string& only, const
 
 void Workspaces::snapshot(const std::function<void(const Failure&, const Snapshot&)>& done,
                           const std::string& since) {
-    refresh([this, done, since, began = nowMs()](const Failure& unfetched,
-                                                 const std::vector<std::string>& warnings) {
-        const std::int64_t fetchMs = nowMs() - began;
+    refresh([this, done, since, began = loop::uptimeMs()](const Failure& unfetched,
+                                                          const std::vector<std::string>& warnings) {
+        const std::int64_t fetchMs = loop::uptimeMs() - began;
         if (unfetched) {
             done(refused(std::string("the run's files cannot be fetched: ") + unfetched->what(),
                          unfetched->remedy()),

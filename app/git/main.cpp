@@ -7,6 +7,7 @@
 
 #include <malloc.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -73,8 +74,11 @@ int main() {
     ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
     try {
         rpc::Channel channel{Fd(rpc::inheritedChannel)};
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL); // A job can block before exitOnHangUp() watches.
         if (pollfd waiting{channel.fd(), POLLIN, 0}; ::poll(&waiting, 1, 0) == 0) {
             workspace::warmUp();
+        } else if ((waiting.revents & POLLHUP) != 0) {
+            return 0;
         }
         if (const std::optional<rpc::Message> job = channel.receive()) {
             const rpc::Message reply = answer(job->head);

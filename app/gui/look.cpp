@@ -35,6 +35,9 @@ Look lookOfRun(const Json& run) {
         {"paused", {"pause", Tone::tr("Paused")}},
         {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}}};
     const std::string& state = run["state"].str();
+    if (run["interrupted"].boolean()) {
+        return {"warning", Tone::tr("Interrupted"), Tone::Warn};
+    }
     if (state == "running" && run["link"].str() == "lost") {
         return {"link_broken", Tone::tr("Reconnecting"), Tone::Warn};
     }
@@ -85,6 +88,7 @@ Look lookOfReceipt(const Json& receipt) {
         {"resume", {"play", Tone::tr("Resumed"), Tone::Accent}},
         {"stop", {"stop", Tone::tr("Stopped")}},
         {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
+        {"clock", {"clock", Tone::tr("Clock"), Tone::Warn}},
         {"exit", {"flag", Tone::tr("Ended")}},
         {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
         {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},

@@ -6,10 +6,11 @@
 namespace nodgate::gui {
 namespace {
 
-/// Its agent had started, and the daemon ended under it.
+/// An old record does not say so, but has failed after its agent started.
 bool wasInterrupted(const Json& run) {
-    return run["state"].str() == "failed" && !run["files_removed"].boolean() &&
-           run["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart);
+    const bool failedLate = run["state"].str() == "failed" &&
+                            run["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart);
+    return (run["interrupted"].boolean() || failedLate) && !run["files_removed"].boolean();
 }
 
 bool isDone(const Json& run) {

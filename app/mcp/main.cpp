@@ -11,10 +11,14 @@ int main() {
         if (const auto settings = daemon.receive()) {
             wrap::Relay(daemon, settings->head, Fd(rpc::inheritedChannel + 1), Fd(rpc::inheritedChannel + 2))
                 .run();
+            daemon.send(Json::object({{"type", "farewell"}}));
         }
         return 0;
     } catch (const std::exception& error) {
-        daemon.send(Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}}));
+        try {
+            daemon.send(Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}}));
+        } catch (const Error&) { // The daemon has gone, so there is nobody to tell.
+        }
         return 1;
     }
 }

@@ -10,6 +10,7 @@ namespace nodgate::grants {
 namespace {
 
 constexpr int bookVersion = 1;
+constexpr std::int64_t clockSlackMs = 5000;
 constexpr std::size_t largestBook = std::size_t{32} << 20;
 
 bool namesAll(const auto& names, const std::vector<std::string>& wanted) {
@@ -158,7 +159,20 @@ void Book::endRun(const std::string& run) {
 }
 
 void Book::expire(std::int64_t nowMs) {
-    eraseWhere([nowMs](const Grant& grant) { return grant.expiresMs != 0 && grant.expiresMs <= nowMs; });
+    eraseWhere([nowMs](const Grant& grant) {
+        return grant.expiresMs != 0 && (grant.expiresMs <= nowMs || grant.createdMs > nowMs + clockSlackMs);
+    });
+}
+
+void Book::moveTimes(std::int64_t stepMs) {
+    for (Grant& grant : m_grants) {
+        if (grant.expiresMs != 0) {
+            grant.createdMs += stepMs;
+            grant.expiresMs += stepMs;
+            m_unsaved = true;
+        }
+    }
+    m_changed();
 }
 
 std::optional<std::int64_t> Book::nextExpiry() const {

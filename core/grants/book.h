@@ -25,7 +25,10 @@ public:
     /// Takes effect at once; save() makes it last.
     void remove(std::string_view id);
     void endRun(const std::string& run);
+    /// Also ends a timed grant from the future: the clock has been set back, so its age is unknown.
     void expire(std::int64_t nowMs);
+    /// The clock has been set by so much. Each timed grant keeps the time that it had left.
+    void moveTimes(std::int64_t stepMs);
     std::optional<std::int64_t> nextExpiry() const;
 
     /// Writes what has changed since the last time. Throws where it cannot.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <future>
 #include <set>
 
@@ -38,8 +39,12 @@ std::pair<dev_t, ino_t> identityOf(const Folder& folder) {
     return {status.st_dev, status.st_ino};
 }
 
-/// Holds one descriptor and builds no path, so no depth is too great.
+/// Builds no path and holds no descriptor for each level, so no depth is too great. Landlock climbs to the
+/// top for every call, so what lies deep is moved up first.
 void removeNames(Folder folder, std::vector<std::string> names) {
+    constexpr std::size_t deepest = 32;
+    const Fd top(::fcntl(folder.fd(), F_DUPFD_CLOEXEC, 0));
+    std::size_t moves = 0;
     struct Level {
         std::pair<dev_t, ino_t> identity;
         std::vector<std::string> names;
@@ -55,6 +60,14 @@ void removeNames(Folder folder, std::vector<std::string> names) {
             }
             folder = std::move(*above);
         } else if (std::optional<Folder> inner = removeOrEnter(folder, pending.back())) {
+            const std::string lifted = levels.size() < deepest ? "" : ".removing-" + std::to_string(++moves);
+            if (!lifted.empty() && ::renameat2(folder.fd(), pending.back().c_str(), top.get(), lifted.c_str(),
+                                               RENAME_NOREPLACE) == 0) {
+                pending.pop_back();
+                // Behind the name that is being emptied.
+                levels.front().names.insert(levels.front().names.end() - 1, lifted);
+                continue;
+            }
             folder = std::move(*inner);
             levels.push_back({identityOf(folder), folder.names()});
         } else {

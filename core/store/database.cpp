@@ -115,8 +115,10 @@ void Database::backUp(const fs::path& copy) const {
 }
 
 Error Database::damaged(const std::string& cause) const {
-    return refused("the database " + m_file.string() + " is damaged: " + cause,
-                   "Restore it from a backup, or move it away to start with an empty one.");
+    return refused(
+        "the database " + m_file.string() + " is damaged: " + cause,
+        "Restore it from a backup, or move it away to start with an empty one. The agents' files stay in " +
+            (m_file.parent_path() / "runs").string() + ".");
 }
 
 sqlite3_stmt* Database::prepare(const char* sql) {

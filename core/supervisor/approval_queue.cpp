@@ -176,6 +176,16 @@ void ApprovalQueue::expire(std::int64_t nowMs) {
     }
 }
 
+void ApprovalQueue::moveTimes(std::int64_t stepMs) {
+    for (Approval& approval : m_approvals) {
+        for (Question& question : approval.questions) {
+            question.createdMs += stepMs;
+            question.expiresMs += stepMs;
+        }
+    }
+    m_changed();
+}
+
 void ApprovalQueue::forget(const std::string& run) {
     m_book.endRun(run);
     m_standings.erase(run);

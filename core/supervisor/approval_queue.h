@@ -74,6 +74,8 @@ public:
     void withdraw(const std::string& run, std::int64_t question);
     /// Denies what has waited past its time.
     void expire(std::int64_t nowMs);
+    /// The clock has been set by so much. Each question keeps the time that it had left.
+    void moveTimes(std::int64_t stepMs);
     /// The run's policy has changed, or it has ended: its grants go, and its approvals get new ids.
     void forget(const std::string& run);
 

@@ -34,7 +34,6 @@ fs::path claimWorktreeFolder(const fs::path& parent, std::string run) {
 void writeWorktreeLinks(const fs::path& folder, const Workspace& workspace) {
     writeFile(folder / "HEAD", workspace.base + '\n', 0666);
     writeFile(folder / "commondir", "../..\n", 0666);
-    writeFile(workspace.root / ".git", "gitdir: " + folder.string() + '\n', 0666);
     // git takes no notice of a worktree until this file is there.
     writeFile(folder / "gitdir.new", (workspace.root / ".git").string() + '\n', 0666);
     fs::rename(folder / "gitdir.new", folder / "gitdir");
@@ -48,6 +47,8 @@ void linkWorktree(const Source& source, const Plan& plan, const Checkout& checko
     fs::path folder;
     try {
         folder = claimWorktreeFolder(parent, run);
+        // First, since it leads to the folder whoever cleans up after a crash.
+        writeFile(workspace.root / ".git", "gitdir: " + folder.string() + '\n', 0666);
         writeFile(folder / "locked", "initializing\n", 0666); // Holds off `git worktree prune`.
         checkout.writeIndex(folder / "index", *plan.staged, plan.hidden);
         writeWorktreeLinks(folder, workspace);

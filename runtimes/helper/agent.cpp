@@ -2,6 +2,7 @@
 
 #include "core/rpc/channel.h"
 #include "runtimes/confine/landlock.h"
+#include "runtimes/helper/warden.h"
 #include "runtimes/process/child.h"
 #include "runtimes/process/tree.h"
 
@@ -124,13 +125,14 @@ std::optional<int> superviseAgent(pid_t agent, int daemonSocket) {
     sigset_t childSignal;
     ::sigemptyset(&childSignal);
     ::sigaddset(&childSignal, SIGCHLD);
+    ::sigaddset(&childSignal, SIGCONT);
     const Fd changes(::signalfd(-1, &childSignal, SFD_NONBLOCK));
     if (!changes) {
         throw systemError("cannot watch the agent");
     }
     std::array<pollfd, 2> watched{{{changes.get(), POLLIN, 0}, {daemonSocket, POLLIN, 0}}};
     std::optional<int> status;
-    while (!(status = reap(agent)) && watched[1].revents == 0) {
+    while (!(status = reap(agent)) && watched[1].revents == 0 && !wardenHasGone()) {
         ::poll(watched.data(), watched.size(), -1);
         signalfd_siginfo ignored{};
         while (::read(changes.get(), &ignored, sizeof ignored) > 0) {

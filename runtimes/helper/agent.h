@@ -20,7 +20,7 @@ void takeTerminal();
 pid_t startAgent(const Json& launch, Fd stdio, Watch& watch);
 
 /// Reaps orphans until the agent ends, and returns its shell status; nothing where the daemon's
-/// socket closes first.
+/// socket closes or the warden ends first.
 std::optional<int> superviseAgent(pid_t agent, int daemonSocket);
 
 void killAll();

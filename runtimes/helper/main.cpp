@@ -2,6 +2,7 @@
 // can reach it, starts the agent on the daemon's word, and ends with everything the agent started.
 //
 // nodgate-helper [SOCKET]. Without SOCKET it inherits its terminal and its link to the daemon.
+// nodgate-helper ward does the same on the host, below a copy of itself.
 // nodgate-helper hook FILE is what an agent runs before each of its tool calls.
 // nodgate-helper mcp ... brings an agent to the gate's own tools. So does an isolated run's `nodgate`,
 // a script whose interpreter is `nodgate-helper script`.
@@ -11,6 +12,7 @@
 #include "runtimes/helper/hook.h"
 #include "runtimes/helper/relay.h"
 #include "runtimes/helper/tools.h"
+#include "runtimes/helper/warden.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -55,6 +57,7 @@ struct Handover {
     Fd stdio;
     Fd door;
     bool gatesCommands = false;
+    bool farewell = false;
 };
 
 /// Takes what the daemon hands over, up to its `listen`.
@@ -65,6 +68,7 @@ Handover takeHandover(rpc::Channel& daemon) {
         Fd attached = daemon.takeAttached();
         if (type == "listen") {
             given.gatesCommands = message->head["commands"].boolean();
+            given.farewell = message->head["farewell"].boolean();
             return given;
         }
         if (type == "publish") {
@@ -128,6 +132,9 @@ int serve(rpc::Channel& daemon) {
     Watch& watch = Watch::start(std::move(given.door), given.gatesCommands);
     const int status = runLaunches(daemon, std::move(given.stdio), watch);
     killAll();
+    if (given.farewell && !wardenHasGone()) {
+        daemon.send(Json::object({{"type", "farewell"}}));
+    }
     return status;
 }
 
@@ -145,12 +152,16 @@ int main(int argc, char** argv) {
     if (argc > 2 && std::string_view(argv[1]) == "script") {
         return helper::runTools({argv + 3, argv + argc});
     }
-    rpc::Channel daemon{argc > 1 ? helper::connectToSocket(argv[1]) : Fd(rpc::inheritedChannel)};
+    const bool warded = argc == 2 && std::string_view(argv[1]) == "ward";
+    rpc::Channel daemon{argc > 1 && !warded ? helper::connectToSocket(argv[1]) : Fd(rpc::inheritedChannel)};
     if (daemon.fd() < 0) {
         std::perror("cannot reach the daemon from inside the container");
         return helper::cannotStartStatus;
     }
     try {
+        if (warded) {
+            helper::forkBelowWarden(daemon.fd());
+        }
         return helper::serve(daemon);
     } catch (const std::exception& error) {
         helper::killAll();

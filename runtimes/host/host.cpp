@@ -29,7 +29,7 @@ std::vector<Control> Host::controls(const Options& options, const Environment& /
 Launch Host::prepare(const Request& request) const {
     const fs::path trust = request.directory / "ca.pem";
     const fs::path& root = request.trees.front().workspace;
-    Launch launch{.helperCommand = {siblingProgram("nodgate-helper")},
+    Launch launch{.helperCommand = {siblingProgram("nodgate-helper"), "ward"},
                   .program = request.program,
                   .programRemedy = "Check that it and its interpreter are executable.",
                   .workingDirectory = request.subdirectory.empty() ? root : root / request.subdirectory,

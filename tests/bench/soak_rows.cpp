@@ -51,7 +51,7 @@ const Errand soakAgent("soak-agent", [](const std::vector<std::string>& words) {
             client.emplace(way);
         }
         client->exchange((step % 100 == 0 ? "/asked/" : "/items/") + number);
-        printLines(step, 10);
+        printLines(step, step % 2 == 0 ? 20 : 0);
         if (step % 5 == 1) {
             client->exchange("/v1/messages",
                              Json::strings(std::vector(200, "Step " + number + " went as planned.")).dump());
@@ -74,7 +74,7 @@ using Holdings = std::map<std::string, Holding>;
 Holdings holdingsBelow(pid_t daemon) {
     Holdings all;
     for (const pid_t process : withDescendants(daemon)) {
-        const std::string name = processName(process);
+        const std::string name = processName(process) == "helper" ? "nodgate-helper" : processName(process);
         if (name == "bwrap" || (name.starts_with("nodgate-") && name != "nodgate-bench")) {
             const Holding own{privateMegabytes(process), static_cast<double>(openDescriptors(process))};
             for (Holding* sum : {&all[name], &all[soakTotal]}) {

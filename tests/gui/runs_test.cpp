@@ -163,7 +163,7 @@ private Q_SLOTS:
         const std::int64_t daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer();
         QVERIFY(daemon > 1 && ::kill(static_cast<pid_t>(daemon), SIGKILL) == 0);
         ui.click("startDaemon");
-        ui.waitForText("runState", "Failed");
+        ui.waitForText("runState", "Interrupted");
         VERIFY_CONTAINS(home.show(run)["error"].str(), "--resume");
         VERIFY_CONTAINS(ui.text("runError"), "and the agent with it. Resume goes on");
         ui.click("receiptsTab");
