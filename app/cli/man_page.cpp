@@ -42,8 +42,8 @@ std::string commandsInRoff() {
             const std::string letter = option.letter != 0 ? std::string{'-', option.letter, ',', ' '} : "";
             const std::string value =
                 option.value != nullptr ? " \\fI" + roffText(option.value) + "\\fR" : "";
-            roff += ".TP\n" + roffText("`" + letter + "--" + option.name + "`") + value + "\n\\&" +
-                    roffText(option.help) + ".\n";
+            const std::string flags = roffText(join({"`", letter, "--", option.name, "`"}, ""));
+            roff += join({".TP\n", flags, value, "\n\\&", roffText(option.help), ".\n"}, "");
         }
         roff += ".RE\n";
     }
