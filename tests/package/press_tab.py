@@ -27,7 +27,7 @@ def read_until(pattern: bytes) -> re.Match[bytes]:
 
 os.write(terminal, f"{setup}; printf 'set%s\\n' up\n".encode())
 read_until(b"setup")
-for typed, expected in zip(cases[::2], cases[1::2]):
+for typed, expected in zip(cases[::2], cases[1::2], strict=True):
     # Ctrl-A leads back, so that the line prints its words and runs none.
     os.write(terminal, f"nodgate {typed}\t \x01printf '%s|' \x05 END\n".encode())
     words = read_until(rb"nodgate\|(.*?)/?\|END\|")[1].decode()
