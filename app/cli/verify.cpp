@@ -71,7 +71,12 @@ void printWholeBundle(const Verification& result, const SignerCheck& signer) {
 int verifyFile(const Arguments& arguments) {
     const std::string& file = arguments.operands[0];
     const SignerCheck signer(arguments);
-    const auto require = [&signer](const std::string& key) { signer.require(key); };
+    bool otherSigner = false;
+    const auto require = [&](const std::string& key) {
+        otherSigner = true;
+        signer.require(key);
+        otherSigner = false;
+    };
     BundleFrames frames;
     const Verification result =
         bundle::verifyBundle(file, require, arguments.has("frames") ? frames.reader() : nullptr);
@@ -81,7 +86,8 @@ int verifyFile(const Arguments& arguments) {
         print(verificationAsJson(result, signer).dump() + "\n");
     } else if (result.status == Verification::Status::Broken) {
         throw refused(revealed(file + " does not verify: " + result.problem),
-                      "Do not rely on it. Ask its sender to export it again.");
+                      otherSigner ? "Do not rely on it, unless its sender confirms that key by another route."
+                                  : "Do not rely on it. Ask its sender to export it again.");
     } else {
         printWholeBundle(result, signer);
     }

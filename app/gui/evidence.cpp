@@ -23,6 +23,28 @@ QString whyNotVerified(const QString& errors) {
                : errors;
 }
 
+Look lookOfSigner(const Json& result) {
+    const std::string& state = result["signer_state"].str();
+    const bool checked = result["signer_checked"].boolean();
+    if (checked && result["record"].isNull()) {
+        return {"cross", Evidence::tr("Not accepted"), Tone::Bad};
+    }
+    if (state == "distrusted") {
+        return {"cross", Evidence::tr("A past key of yours that you no longer trust"), Tone::Bad};
+    }
+    const QString known =
+        state == "current"   ? Evidence::tr("Your own key")
+        : state == "retired" ? Evidence::tr("A past key of yours")
+        : state == "trusted" ? Evidence::tr("Trusted: %1").arg(shown(elided(result["signer_name"].str(), 40)))
+                             : QString();
+    if (checked) {
+        return {"shield_check", (Evidence::tr("The key you expect") + (known.isEmpty() ? "" : ". " + known)),
+                Tone::Good};
+    }
+    return known.isEmpty() ? Look{"warning", Evidence::tr("Unchecked: anyone can sign a bundle"), Tone::Warn}
+                           : Look{"shield_check", known, Tone::Good};
+}
+
 /// Takes the whole lines out of `text`.
 std::vector<std::string> takeLines(std::string& text, std::size_t newFrom) {
     if (text.find('\n', newFrom) == std::string::npos) {
@@ -37,7 +59,7 @@ std::vector<std::string> takeLines(std::string& text, std::size_t newFrom) {
 } // namespace
 
 Evidence::Evidence(Connection& connection, Notice& notice)
-    : m_notice(notice), m_tool(connection), m_exporting(connection), m_askKey(connection) {}
+    : m_notice(notice), m_tool(connection), m_exporting(connection) {}
 
 void Evidence::reset(Tone::Value tone, const QString& verdict) {
     m_tone = tone;
@@ -62,13 +84,6 @@ void Evidence::open(const QString& path) {
     m_path = absolutePath(path);
     m_share = 0;
     reset(Tone::Accent, {});
-    m_askKey(
-        "key", Json::object(),
-        [this](const Json& result, std::string&) {
-            m_ownKey = result["key"].str();
-            listFacts();
-        },
-        [](const Error&) {});
     QStringList arguments{"verify", "--frames", m_path};
     if (const QString key = m_key.trimmed(); !key.isEmpty()) {
         arguments << "--key" << (key.startsWith('~') ? absolutePath(key) : key);
@@ -117,7 +132,8 @@ void Evidence::take(rpc::Message& frame) {
 void Evidence::conclude() {
     const std::string& status = m_result["status"].str();
     const QString gaps = shownLines(m_result["gaps"]);
-    m_tone = status == "broken" ? Tone::Bad : status == "sealed" && gaps.isEmpty() ? Tone::Good : Tone::Warn;
+    const bool doubtful = !gaps.isEmpty() || m_result["signer_state"].str() == "distrusted";
+    m_tone = status == "broken" ? Tone::Bad : status == "sealed" && !doubtful ? Tone::Good : Tone::Warn;
     m_verdict = status == "sealed" ? tr("Sealed and whole: %1 receipts.").arg(m_result["receipts"].integer())
                 : status == "unsealed" ? tr("Whole but not sealed: it was exported before the run ended.")
                                        : tr("Broken: %1").arg(shown(m_result["problem"].str()));
@@ -165,15 +181,7 @@ void Evidence::listFacts() {
     const auto text = [](const std::string& value) { return shown(elided(value, 2000), Layout::KeepLines); };
     std::vector<Entry> entries;
     if (const std::string& signer = m_result["signer"].str(); !signer.empty()) {
-        const bool checked = m_result["signer_checked"].boolean();
-        entries.push_back(
-            {.title = tr("Signed by"),
-             .detail = text(signer),
-             .look = checked && m_result["record"].isNull() ? Look{"cross", tr("Not accepted"), Tone::Bad}
-                     : checked ? Look{"shield_check", tr("The key you expect"), Tone::Good}
-                     : signer == m_ownKey
-                         ? Look{"shield_check", tr("Your own key"), Tone::Good}
-                         : Look{"warning", tr("Unchecked: anyone can sign a bundle"), Tone::Warn}});
+        entries.push_back({.title = tr("Signed by"), .detail = text(signer), .look = lookOfSigner(m_result)});
     }
     const Json& run = m_result["record"];
     for (const auto& [title, value] :

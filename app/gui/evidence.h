@@ -75,12 +75,10 @@ private:
     Notice& m_notice;
     Tool m_tool;
     Exporting m_exporting;
-    LatestCall m_askKey;
     std::optional<QTemporaryDir> m_scratch;
 
     QString m_path;
     QString m_key; ///< The expected signer as typed: a key, a file that holds one, or nothing.
-    std::string m_ownKey;
     rpc::Decoder m_decoder;
     std::map<std::string, std::string> m_content;
     std::map<int, QString> m_tabWarnings;

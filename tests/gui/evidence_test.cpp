@@ -103,6 +103,15 @@ private Q_SLOTS:
         ui.click("verifyRun");
         ui.waitForText("bundleVerdict", "Whole but not sealed");
         ui.waitForText("fact:Signed by", "Your own key");
+        home.output({"key", "rotate"});
+        ui.click("verifyAgain");
+        ui.waitForText("fact:Signed by", "A past key of yours");
+        home.output({"key", "rotate", "--leaked"});
+        ui.click("verifyAgain");
+        ui.waitForText("fact:Signed by", "no longer trust");
+        home.output({"signer", "add", m_stranger.output({"key"}), "--name", "<b>Ada</b>"});
+        open(ui, m_bundle);
+        ui.waitForText("fact:Signed by", "Trusted: <b>Ada</b>");
     }
 
     void aCancelledExportLeavesTheOldFile() {
