@@ -122,6 +122,9 @@ public:
                 throw refused("a run failed: " + run["error"].str() +
                               readFile(m_product.command({"screen", *slot}), 1 << 20));
             }
+            // The daemon holds the record of each stored run, which would hide a leak of that size.
+            countReceipts(*slot);
+            m_product.command({"rm", "--force", *slot});
             *slot = startRun(slot - m_live.begin());
         }
     }
@@ -129,19 +132,14 @@ public:
     /// Stops the runs, and says what their receipts show.
     std::string finish() {
         m_product.command({"stop", "--all"});
-        std::map<std::string, double> counts;
-        for (const std::string& run : m_all) {
-            std::ifstream events(m_product.command({"events", run, "--json"}));
-            for (std::string line; std::getline(events, line);) {
-                const Json receipt = Json::parse(line);
-                counts[receipt["kind"].str()] += receipt["verdict"].str() != "ask" ? 1 : 0;
-            }
+        for (const std::string& run : m_live) {
+            countReceipts(run);
         }
-        if (counts["worker"] > 0) {
+        if (m_counts["worker"] > 0) {
             throw refused("a worker was restarted, so its figures began anew");
         }
-        return std::to_string(m_all.size()) + " runs in all made " + figure(counts["http"]) + " requests, " +
-               figure(counts["command"]) + " commands and " + figure(counts["checkpoint"]) +
+        return std::to_string(m_started) + " runs in all made " + figure(m_counts["http"]) + " requests, " +
+               figure(m_counts["command"]) + " commands and " + figure(m_counts["checkpoint"]) +
                " checkpoints, and waited for " + figure(m_approvals) + " approvals.";
     }
 
@@ -150,11 +148,19 @@ private:
         return Json::parse(readFile(m_product.command(arguments), 64 << 20));
     }
 
+    void countReceipts(const std::string& run) {
+        std::ifstream events(m_product.command({"events", run, "--json"}));
+        for (std::string line; std::getline(events, line);) {
+            const Json receipt = Json::parse(line);
+            m_counts[receipt["kind"].str()] += receipt["verdict"].str() != "ask" ? 1 : 0;
+        }
+    }
+
     std::string startRun(std::ptrdiff_t slot) {
-        return m_all.emplace_back(
-            m_product.start({"--policy", m_policy, "--", siblingProgram("nodgate-bench"), "soak-agent",
-                             std::to_string(m_upstream.port()), std::to_string(m_all.size()),
-                             std::to_string(slot < passingRuns ? passingSteps - 3 * slot : 1'000'000'000)}));
+        return m_product.start(
+            {"--policy", m_policy, "--", siblingProgram("nodgate-bench"), "soak-agent",
+             std::to_string(m_upstream.port()), std::to_string(m_started++),
+             std::to_string(slot < passingRuns ? passingSteps - 3 * slot : 1'000'000'000)});
     }
 
     Upstream m_upstream;
@@ -162,7 +168,8 @@ private:
     fs::path m_policy;
     pid_t m_daemon = 0;
     std::vector<std::string> m_live;
-    std::vector<std::string> m_all;
+    std::map<std::string, double> m_counts; ///< Receipts, by kind.
+    int m_started = 0;
     int m_approvals = 0;
 };
 
