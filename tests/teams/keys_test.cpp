@@ -239,8 +239,8 @@ private Q_SLOTS:
         QCOMPARE(with(other + "\n# " + key).status, 1);
         for (const auto& [list, problem] :
              {std::pair<std::string, std::string>{"# Nobody\n", "holds no key"},
-              {key + "\nAda " + key, "signers.txt:2: \"Ada\" is not a public key"},
-              {other + " " + key, "signers.txt:1: it has two keys"}}) {
+              {join({key, "\nAda ", key}, ""), "signers.txt:2: \"Ada\" is not a public key"},
+              {join({other, key}, " "), "signers.txt:1: it has two keys"}}) {
             QCOMPARE(with(list).status, 2);
             VERIFY_CONTAINS(with(list).err, problem);
         }
