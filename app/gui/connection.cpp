@@ -124,6 +124,10 @@ void Connection::drop(const Error& reason) {
     m_decoder = {};
     m_online = false;
     m_problem = shown(reason);
+    // With no connection the window cannot stop the daemon, so the command stays in the remedy.
+    if (const std::string& remedy = reason.remedy(); remedy.find("`nodgate daemon stop`") != remedy.npos) {
+        m_problem = shown(refused(reason.what())) + "\n" + shown(remedy);
+    }
     m_retry.start();
     for (const auto& [id, pending] : std::exchange(m_pending, {})) {
         pending.onError(reason);

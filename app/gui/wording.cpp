@@ -43,7 +43,7 @@ QString inWindowWords(QString text) {
             {", or use --force", {}},
             {"--force gives", Tone::tr("“Remove anyway” gives")},
             {"Name an agent \\(--agent.*after --\\.", Tone::tr("Pick an agent, or type a command.")},
-            {"`nodgate run --resume \\w+`", Tone::tr("Resume")},
+            {"`nodgate (run --)?resume \\w+`", Tone::tr("Resume")},
             {"`nodgate run --fork \\w+`", Tone::tr("Fork")},
             {"`nodgate land \\w+`", Tone::tr("Land")},
             {"`nodgate diff` and `nodgate export`", Tone::tr("Changes and Export")},
