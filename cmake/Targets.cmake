@@ -23,6 +23,10 @@ function(nodgate_configure target)
     # GCC 12 reports -Wrestrict falsely for "literal" + std::string at -O2.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
         -Wno-restrict $<$<BOOL:${NODGATE_WERROR}>:-Werror>)
+    # Later ones suspect every reference that a function returns for a temporary key.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        target_compile_options(${target} PRIVATE -Wno-dangling-reference)
+    endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
