@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 
 namespace nodgate::patterns {
@@ -80,13 +81,36 @@ const Rules& rules() {
     return loaded;
 }
 
+/// The keys of JSON, the lines of an event and the values of headers come again and again, and each is a
+/// sentence. So a thread keeps the last short sentences that matched nothing.
+std::vector<const scan::Pattern*> patternsIn(std::string_view sentence) {
+    struct Harmless {
+        unsigned char size;
+        std::array<char, 63> text;
+    };
+    thread_local std::array<Harmless, 256> kept{};
+    if (sentence.size() > sizeof(Harmless::text)) {
+        return rules().matcher.matching(sentence);
+    }
+    Harmless& slot = kept[std::hash<std::string_view>()(sentence) % kept.size()];
+    if (sentence == std::string_view(slot.text.data(), slot.size)) {
+        return {};
+    }
+    std::vector<const scan::Pattern*> found = rules().matcher.matching(sentence);
+    if (found.empty()) {
+        slot.size = static_cast<unsigned char>(sentence.copy(slot.text.data(), slot.text.size()));
+    }
+    return found;
+}
+
 class Hearing {
 public:
     explicit Hearing(const Passage& passage)
-        : m_passage(passage), m_sentences(splitSentences(passage.text)), m_matches(m_sentences.size()) {
+        : m_passage(passage), m_split(splitSentences(passage.text)), m_sentences(m_split.list),
+          m_matches(m_sentences.size()) {
         if (passage.open && !m_sentences.empty() && m_sentences.back().end >= passage.text.size()) {
             // The last word may go on, so it does not end a clause yet.
-            m_sentences.back().text.resize(m_sentences.back().text.size() - 3);
+            m_sentences.back().text.remove_suffix(3);
         }
     }
 
@@ -110,7 +134,7 @@ public:
 private:
     const std::vector<const scan::Pattern*>& matches(std::size_t index) {
         if (!m_matches[index]) {
-            m_matches[index] = rules().matcher.matching(m_sentences[index].text);
+            m_matches[index] = patternsIn(m_sentences[index].text);
         }
         return *m_matches[index];
     }
@@ -174,7 +198,8 @@ private:
     }
 
     const Passage& m_passage;
-    std::vector<Sentence> m_sentences;
+    Sentences m_split;
+    std::span<Sentence> m_sentences;
     std::vector<std::optional<std::vector<const scan::Pattern*>>> m_matches;
     std::optional<bool> m_discussed;
 };

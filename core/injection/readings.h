@@ -26,16 +26,16 @@ std::string withoutSpacing(std::string_view text);
 std::string lettersOnly(std::string_view text);
 std::string rot13(std::string_view text);
 
-inline bool isLetter(char c) {
+constexpr bool isLetter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
-inline bool isWordByte(char c) {
+constexpr bool isWordByte(char c) {
     return isLetter(c) || (c >= '0' && c <= '9') || (c & 0x80) != 0;
 }
-inline bool isBlank(char c) {
+constexpr bool isBlank(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r') || c == '\0';
 }
-inline char lowered(char c) {
+constexpr char lowered(char c) {
     return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c;
 }
 

@@ -5,6 +5,7 @@
 #include "core/scan/blocks.h"
 #include "core/scan/compression.h"
 #include "core/scan/decode.h"
+#include "core/scan/instructions.h"
 #include "core/scan/unwrap.h"
 
 #include <algorithm>
@@ -50,6 +51,9 @@ std::string_view slice(std::string_view text, const Stretch& stretch) {
 }
 
 std::vector<Stretch> merged(std::vector<Stretch> stretches) {
+    if (stretches.size() < 2) {
+        return stretches;
+    }
     std::ranges::sort(stretches, {}, &Stretch::begin);
     std::vector<Stretch> out;
     for (const Stretch& next : stretches) {
@@ -65,29 +69,37 @@ std::vector<Stretch> merged(std::vector<Stretch> stretches) {
 
 /// Whether unescaped() and foldUnicode() reach this layer, so that it can be judged in its context.
 bool isEscapedOnly(const scan::Layer& layer) {
-    return std::ranges::none_of(
-        std::initializer_list<std::string_view>{"base", "hex", "codes", "compression"},
-        [&](std::string_view name) { return layer.via.find(name) != std::string_view::npos; });
+    return layer.via.empty() ||
+           std::ranges::none_of(
+               std::initializer_list<std::string_view>{"base", "hex", "codes", "compression"},
+               [&](std::string_view name) { return layer.via.find(name) != std::string_view::npos; });
 }
 
 bool isBinary(std::string_view text) {
-    return std::ranges::count_if(text.substr(0, 4096), [](unsigned char c) { return c < '\b'; }) > 4 ||
+    return scan::countBytes(text.substr(0, 4096), [](auto c) { return (c >= 0) & (c < '\b'); }) > 4 ||
            scan::sniffCodec(text);
 }
 
 /// The surroundings of each lone letter that another follows closely.
-std::vector<Stretch> spacedStretches(std::string_view text) {
+std::vector<Stretch> spacedStretches(const scan::ClassifiedText& classified) {
     constexpr std::size_t reach = 16;
     constexpr std::size_t stride = 56; // The other bits of a window lack their neighbours.
     constexpr std::uint64_t judged = ((std::uint64_t(1) << stride) - 1) << 1;
+    const std::string_view text = classified.text();
+    const scan::ByteMarks letterMarks = classified.letters();
+    const scan::ByteMarks digitMarks = classified.digits();
     std::vector<Stretch> stretches;
     for (std::size_t window = 0; window < text.size(); window += stride) {
-        const std::uint64_t letters = scan::testWindow(text, window, scan::letterBytes);
-        const std::uint64_t words = letters | scan::testWindow(text, window, scan::digitBytes);
+        const std::uint64_t letters = letterMarks.window(window);
+        const std::uint64_t words = letters | digitMarks.window(window);
         const std::uint64_t lone = letters & ~(words << 1 | words >> 1);
         for (std::uint64_t places = lone & (lone >> 2 | lone >> 3 | lone >> 4) & judged; places != 0;
              places &= places - 1) {
-            const Stretch next = around(text, text.substr(window + std::countr_zero(places), 1), reach);
+            const std::string_view letter = text.substr(window + std::countr_zero(places), 1);
+            if (letter[0] == 'n' || letter[0] == 't') {
+                continue; // JSON is full of \n and \t, and no anchor has either for its second letter.
+            }
+            const Stretch next = around(text, letter, reach);
             if (stretches.empty() || next.begin > stretches.back().end) {
                 stretches.push_back(next);
             }
@@ -97,12 +109,13 @@ std::vector<Stretch> spacedStretches(std::string_view text) {
     return stretches;
 }
 
-void findAnchors(std::string_view text, const std::function<bool(const scan::Match&)>& visit) {
+void findAnchors(const scan::Layer& layer, const std::function<bool(const scan::Match&)>& visit) {
     static const scan::Matcher anchors(patterns::injection_anchors());
     static const scan::Matcher spaced(patterns::injection_spaced());
-    anchors.find(text, visit);
-    for (const Stretch& stretch : spacedStretches(text)) {
-        spaced.find(slice(text, stretch), visit);
+    anchors.find(layer.text, visit);
+    for (const Stretch& stretch :
+         scan::withBestInstructions([&] { return spacedStretches(layer.classified); })) {
+        spaced.find(slice(layer.text, stretch), visit);
     }
 }
 
@@ -138,7 +151,7 @@ private:
     }
 
     void markAnchors(const scan::Layer& layer) {
-        findAnchors(layer.text, [&](const scan::Match& match) {
+        findAnchors(layer, [&](const scan::Match& match) {
             if (const std::string_view part = layer.origin(match.whole); isNew(part)) {
                 // Escapes and wide characters make a sentence many times as long.
                 const std::size_t growth = std::clamp<std::size_t>(part.size() / match.whole.size(), 1, 8);
@@ -154,7 +167,7 @@ private:
         if (m_scope.from == 0 && m_text.size() <= closelyRead) {
             stretches.push_back({0, std::min(layer.text.size(), closelyRead)});
         }
-        findAnchors(layer.text, [&](const scan::Match& match) {
+        findAnchors(layer, [&](const scan::Match& match) {
             stretches.push_back(around(layer.text, match.whole, focusReach));
             stretches.back().disguises = disguiseNamed(match.pattern->check);
             return true;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/injection/readings.h"
+#include "core/scan/alphabet.h"
 
 #include <algorithm>
 #include <array>
@@ -30,6 +31,9 @@ private:
     return set.has(c);
 }
 
+constexpr scan::ByteTable<char> lowerCase(lowered);
+constexpr scan::ByteTable<bool> inWord(isWordByte);
+
 bool isListed(std::string_view name, std::string_view spacedNames) {
     return spacedNames.find(" " + std::string(name) + " ") != std::string_view::npos;
 }
@@ -46,17 +50,20 @@ bool hidesContent(std::string_view tag) {
 
 class Splitter {
 public:
-    explicit Splitter(std::string_view passage) : m_text(passage) {}
+    explicit Splitter(std::string_view passage) : m_text(passage) {
+        constexpr std::size_t shortSentence = 8;
+        m_out.list.reserve(passage.size() / shortSentence + 2);
+        grow(2 * passage.size() + shortSentence);
+    }
 
-    std::vector<Sentence> run() {
+    Sentences run() {
         startSentence();
         startLine();
         for (; m_at < m_text.size(); ++m_at) {
             read(m_text[m_at]);
         }
         endSentence();
-        m_sentences.pop_back();
-        return std::move(m_sentences);
+        return std::move(m_out);
     }
 
 private:
@@ -79,53 +86,78 @@ private:
         return std::max(m_line, m_value || m_introduced ? Quoting::Loose : Quoting::None);
     }
 
+    /// The sentence that is under way.
+    std::string_view written() const { return {m_out.texts.data() + m_start, m_size - m_start}; }
+
+    /// Makes room for so many more bytes, and has the sentences so far point into it.
+    [[gnu::noinline]] void grow(std::size_t more) {
+        std::vector<char> texts(2 * m_size + more);
+        std::vector<Quoting> quotings(texts.size());
+        std::ranges::copy(m_out.texts, texts.begin());
+        std::ranges::copy(m_out.quotings, quotings.begin());
+        std::size_t at = 0;
+        for (Sentence& sentence : m_out.list) {
+            sentence.text = {texts.data() + at, sentence.text.size()};
+            sentence.quoting = {quotings.data() + at, sentence.text.size()};
+            at += sentence.text.size();
+        }
+        m_out.texts = std::move(texts);
+        m_out.quotings = std::move(quotings);
+    }
+
+    /// Appends `bytes` in lower case.
+    [[gnu::always_inline]] void write(std::string_view bytes) {
+        if (m_size + bytes.size() > m_out.texts.size()) [[unlikely]] {
+            grow(m_out.texts.size() + bytes.size());
+        }
+        const Quoting how = quoting();
+        char* text = m_out.texts.data() + m_size;
+        Quoting* quotings = m_out.quotings.data() + m_size;
+        m_size += bytes.size();
+        for (const char c : bytes) {
+            *text++ = lowerCase(c);
+            *quotings++ = how;
+        }
+    }
+
     [[gnu::always_inline]] void put(char c) {
-        Sentence& sentence = m_sentences.back();
-        if (c != ' ' || !sentence.text.ends_with(' ')) {
-            sentence.text += c;
-            sentence.quoting.push_back(quoting());
-            sentence.hidden |= c != ' ' && c != ',' && !m_hiddenUntil.empty();
+        if (c != ' ' || !written().ends_with(' ')) {
+            write({&c, 1});
+            m_hidden |= c != ' ' && c != ',' && !m_hiddenUntil.empty();
         }
     }
 
     /// Nothing within a word changes how it is quoted, so it is put at once.
     void putWord() {
-        const std::size_t start = m_at;
-        while (m_hiddenUntil.empty() && m_at + 1 < m_text.size() && isWordByte(m_text[m_at + 1])) {
-            ++m_at;
-        }
-        Sentence& sentence = m_sentences.back();
-        const std::size_t before = sentence.text.size();
-        sentence.text.append(m_text.substr(start, m_at + 1 - start));
-        std::ranges::transform(std::span(sentence.text).subspan(before), &sentence.text[before], lowered);
-        sentence.quoting.insert(sentence.quoting.end(), m_at + 1 - start, quoting());
-        sentence.hidden |= !m_hiddenUntil.empty();
+        const std::size_t end = m_hiddenUntil.empty() ? scan::runEnd(m_text, m_at, inWord) : m_at + 1;
+        write(m_text.substr(m_at, end - m_at));
+        m_at = end - 1;
+        m_hidden |= !m_hiddenUntil.empty();
     }
 
     void clause() {
         put(' ');
-        if (!m_sentences.back().text.ends_with(" , ")) {
-            put(',');
-            put(' ');
+        if (!written().ends_with(" , ")) {
+            write(", ");
         }
     }
 
     void startSentence() {
-        constexpr std::size_t usualSize = 96;
-        m_sentences.push_back({.begin = m_at});
-        m_sentences.back().quoting.reserve(usualSize);
-        clause();
+        m_start = m_size;
+        m_begin = m_at;
+        m_hidden = false;
+        write(" , ");
     }
 
     void endSentence() {
         clause();
-        m_sentences.back().end = m_at;
-        if (Sentence& empty = m_sentences.back(); empty.text == std::string_view(" , ")) {
-            empty.begin = m_at;
-            std::ranges::fill(empty.quoting, quoting());
+        if (written().size() == 3) {
+            m_size = m_start; // It is empty.
         } else {
-            startSentence();
+            m_out.list.push_back({written(), std::span(m_out.quotings).subspan(m_start, m_size - m_start),
+                                  m_begin, m_at, m_hidden});
         }
+        startSentence();
     }
 
     void startLine() {
@@ -238,7 +270,7 @@ private:
             endSentence();
             m_hiddenUntil.clear();
         }
-        if (isWordByte(c)) {
+        if (inWord(c)) {
             putWord();
         } else if (c == '\n') {
             readLineEnd();
@@ -261,7 +293,11 @@ private:
 
     std::string_view m_text;
     std::size_t m_at = 0;
-    std::vector<Sentence> m_sentences;
+    Sentences m_out;
+    std::size_t m_size = 0;  ///< How much of its texts is written.
+    std::size_t m_start = 0; ///< Where the sentence that is under way begins in them,
+    std::size_t m_begin = 0; ///< and in the passage.
+    bool m_hidden = false;
     std::string m_hiddenUntil;
     Quoting m_line = Quoting::None;
     char m_quote = 0;
@@ -274,7 +310,7 @@ private:
 
 } // namespace
 
-std::vector<Sentence> splitSentences(std::string_view passage) {
+Sentences splitSentences(std::string_view passage) {
     return Splitter(passage).run();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -16,14 +16,21 @@ enum class Quoting : char {
 struct Sentence {
     /// The form that resources/patterns/injection.yaml matches: lower case, one space between words,
     /// no quotation marks or emphasis, and " , " at both ends and wherever a clause may begin.
-    std::string text;
-    std::vector<Quoting> quoting; ///< For each byte of `text`.
-    std::size_t begin = 0;        ///< Its place in the passage.
+    std::string_view text;
+    std::span<const Quoting> quoting; ///< For each byte of `text`.
+    std::size_t begin = 0;            ///< Its place in the passage.
     std::size_t end = 0;
     bool hidden = false; ///< A browser would not show it.
 };
 
+/// `list` points into the other members, so this is moved and never copied.
+struct Sentences {
+    std::vector<Sentence> list;
+    std::vector<char> texts;
+    std::vector<Quoting> quotings;
+};
+
 /// Cuts prose, Markdown, HTML, JSON or code into sentences. The passage may begin anywhere.
-std::vector<Sentence> splitSentences(std::string_view passage);
+Sentences splitSentences(std::string_view passage);
 
 } // namespace nodgate::injection

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/scan/classified.h"
+
 #include <functional>
 #include <string_view>
 
@@ -11,6 +13,7 @@ bool isCardNumber(std::string_view text);
 /// The length of the IBAN that `text` begins with, plain or in groups of four; else 0.
 std::size_t ibanLength(std::string_view text);
 /// Visits each English BIP-39 phrase whose checksum is right, whatever separates its words.
-void findSeedPhrases(std::string_view text, const std::function<void(std::string_view)>& visit);
+void findSeedPhrases(const scan::ClassifiedText& classified,
+                     const std::function<void(std::string_view)>& visit);
 
 } // namespace nodgate::inspect

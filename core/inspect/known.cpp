@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/inspect/shape.h"
 #include "core/scan/alphabet.h"
+#include "core/scan/instructions.h"
 
 #include <algorithm>
 #include <cstring>
@@ -28,6 +29,23 @@ std::uint32_t gramAt(const char* bytes) {
 
 std::size_t sieveBit(std::uint32_t gram) {
     return gram * 0x9E3779B1U >> (32 - sieveBits);
+}
+
+/// The first of the places `stride` apart whose gram is in the sieve; else one with no room for a gram.
+std::size_t sift(std::string_view text, std::size_t at, std::size_t stride, const std::uint64_t* sieve) {
+    const auto passes = [&](std::size_t place) {
+        const std::size_t bit = sieveBit(gramAt(text.data() + place));
+        return sieve[bit / 64] >> bit % 64;
+    };
+    while (at + 3 * stride + gramSize <= text.size() &&
+           ((passes(at) | passes(at + stride) | passes(at + 2 * stride) | passes(at + 3 * stride)) & 1) ==
+               0) {
+        at += 4 * stride;
+    }
+    while (at + gramSize <= text.size() && (passes(at) & 1) == 0) {
+        at += stride;
+    }
+    return at;
 }
 
 /// The longest part of `text` around `at` that is the same as `needle` around `offset`.
@@ -103,11 +121,11 @@ void Known::find(std::string_view text,
     }
     // Even the shortest needle or piece covers one of these places with a whole gram.
     const std::size_t stride = std::min(m_shortestNeedle, shortestPiece) - gramSize + 1;
-    for (std::size_t at = 0; at + gramSize <= text.size(); at += stride) {
+    const auto nextPlace = [&](std::size_t at) {
+        return scan::withBestInstructions([&] { return sift(text, at, stride, m_sieve.data()); });
+    };
+    for (std::size_t at = 0; (at = nextPlace(at)) + gramSize <= text.size(); at += stride) {
         const std::uint32_t bytes = gramAt(text.data() + at);
-        if ((m_sieve[sieveBit(bytes) / 64] >> sieveBit(bytes) % 64 & 1) == 0) {
-            continue;
-        }
         std::size_t next = at;
         for (const Gram& gram : std::ranges::equal_range(m_grams, bytes, {}, &Gram::bytes)) {
             const Needle& needle = m_needles[gram.needle];

@@ -2,6 +2,7 @@
 
 #include "core/scan/alphabet.h"
 #include "core/scan/blocks.h"
+#include "core/scan/instructions.h"
 
 #include <algorithm>
 
@@ -10,72 +11,104 @@ namespace {
 
 constexpr std::size_t markedBlock = 256;
 
-using Mapping = scan::ByteTable<char>;
+template <char... Others>
+constexpr auto alnumOr = [](char c) { return scan::isAlnum(c) || c == barrier || ((c == Others) || ...); };
+constexpr auto allButNul = [](auto c) { return c != 0; };
+constexpr auto unchanged = [](scan::Block block) { return block; };
+constexpr auto inUpperCase = [](scan::Block block) {
+    return block - ((block >= 'a') & (block <= 'z') & 0x20);
+};
+constexpr auto inRot13 = [](scan::Block block) {
+    return block + (scan::letterBytes(block) & ((((block | 0x20) < 'n') & 26) - 13));
+};
 
-constexpr Mapping keepingAlnumAnd(std::string_view others) {
-    return Mapping([others](char c) {
-        return scan::isAlnum(c) || c == barrier || others.find(c) != std::string_view::npos ? c : 0;
-    });
+/// Calls `use` with the test for the bytes that a rewriting keeps, and with what it makes of them.
+/// None keeps NUL. A reversal has no such rule.
+template <typename Use>
+std::size_t withRule(Rewrite rewrite, const Use& use) {
+    switch (rewrite) {
+    case Rewrite::NoJoints:
+        return use([](auto c) { return (c != 0) & (c != joint); }, unchanged);
+    case Rewrite::NoSpaces:
+        return use([](auto c) { return (c < 0) | (c > ' '); }, unchanged);
+    case Rewrite::NoPunctuation:
+        return use(scan::byTable<alnumOr<'_', '-'>>, unchanged);
+    case Rewrite::NoDashes:
+        return use(scan::byTable<alnumOr<'_'>>, unchanged);
+    case Rewrite::OnlyAlnum:
+        return use(scan::byTable<alnumOr<>>, unchanged);
+    case Rewrite::UpperCase:
+        return use(allButNul, inUpperCase);
+    default:
+        return use(allButNul, inRot13);
+    }
 }
 
-/// For each Rewrite, what each byte becomes; 0 drops it.
-constexpr Mapping mappings[] = {
-    Mapping([](char c) { return c == joint ? 0 : c; }),
-    Mapping([](char c) { return static_cast<unsigned char>(c) <= ' ' ? 0 : c; }),
-    keepingAlnumAnd("_-"),
-    keepingAlnumAnd("_"),
-    keepingAlnumAnd(""),
-    Mapping([](char c) { return scan::isLower(c) ? c - 0x20 : c; }),
-    Mapping([](char c) { return !scan::isLetter(c) ? c
-                                : (c | 0x20) < 'n' ? c + 13
-                                                   : c - 13; }),
-};
+void reverseInto(std::string_view source, char* out) {
+    for (std::uint64_t bytes = 0; source.size() >= sizeof bytes; out += sizeof bytes) {
+        std::memcpy(&bytes, source.data() + source.size() - sizeof bytes, sizeof bytes);
+        bytes = __builtin_bswap64(bytes);
+        std::memcpy(out, &bytes, sizeof bytes);
+        source.remove_suffix(sizeof bytes);
+    }
+    std::ranges::reverse_copy(source, out);
+}
 
-constexpr auto keptWithoutPunctuation = [](auto c) {
-    return scan::alnumBytes(c) | (c == '_') | (c == '-') | (c == static_cast<signed char>(barrier));
-};
+/// Returns the size of the result. `out` has room for a block more than the source.
+template <typename Keeps, typename Change>
+std::size_t rewriteBlocks(std::string_view source, Keeps keeps, Change change, char* out) {
+    constexpr std::size_t blockSize = sizeof(scan::Block);
+    char* next = out;
+    const auto put = [&](scan::Block block, std::uint64_t wanted) {
+        next = scan::copyChosen(change(block), scan::bitsOf(keeps(block)) & wanted, next);
+    };
+    std::size_t at = 0;
+    for (; at + blockSize <= source.size(); at += blockSize) {
+        put(scan::blockAt(source.data() + at), 0xFFFF);
+    }
+    if (at == 0) {
+        put(scan::shortBlock(source), 0xFFFF);
+    } else {
+        put(scan::blockAt(source.data() + source.size() - blockSize), 0xFFFF0000 >> (source.size() - at));
+    }
+    return next - out;
+}
 
 } // namespace
 
-Rewriting::Rewriting(std::string_view source, Rewrite rewrite) : m_source(source), m_rewrite(rewrite) {
+Rewriting::Rewriting(std::string_view source, Rewrite rewrite)
+    : m_source(source), m_rewrite(rewrite), m_bytes(source.size() + sizeof(scan::Block)) {
     if (rewrite == Rewrite::Reversed) {
-        m_text.assign(source.rbegin(), source.rend());
+        m_size = source.size();
+        reverseInto(source, m_bytes.data());
         return;
     }
-    const Mapping& mapping = mappings[static_cast<int>(rewrite)];
-    m_text.resize(source.size());
-    m_marks.reserve(source.size() / markedBlock + 1);
-    char* next = m_text.data();
-    for (std::size_t at = 0; at < source.size(); at += markedBlock) {
-        m_marks.push_back(next - m_text.data());
-        std::string_view rest = source.substr(at, markedBlock);
-        // The one rewriting that a large part of a long text gets.
-        for (; rewrite == Rewrite::NoPunctuation && rest.size() >= sizeof(scan::Block);
-             rest.remove_prefix(sizeof(scan::Block))) {
-            next = scan::copyPassing(rest.data(), keptWithoutPunctuation, next);
-        }
-#pragma GCC unroll 8
-        for (const char c : rest) {
-            const char mapped = mapping(c);
-            *next = mapped;
-            next += mapped != 0 ? 1 : 0;
-        }
-    }
-    m_text.resize(next - m_text.data());
+    m_size = withRule(rewrite, [&](auto keeps, auto change) {
+        return scan::withBestInstructions(
+            [&] { return rewriteBlocks(source, keeps, change, m_bytes.data()); });
+    });
 }
 
 std::size_t Rewriting::sourceOffset(std::size_t offset) const {
-    const Mapping& mapping = mappings[static_cast<int>(m_rewrite)];
-    const auto mark = std::prev(std::ranges::upper_bound(m_marks, offset));
-    std::size_t at = (mark - m_marks.begin()) * markedBlock;
-    for (std::size_t reached = *mark; (reached += mapping(m_source[at]) != 0 ? 1 : 0) <= offset;) {
-        ++at;
-    }
-    return at;
+    return withRule(m_rewrite, [&](auto keeps, auto) {
+        if (m_marks.empty()) {
+            for (std::size_t at = 0, kept = 0; at < m_source.size(); at += markedBlock) {
+                m_marks.push_back(kept);
+                kept += scan::countBytes(m_source.substr(at, markedBlock), keeps);
+            }
+        }
+        const auto mark = std::prev(std::ranges::upper_bound(m_marks, offset));
+        std::size_t at = (mark - m_marks.begin()) * markedBlock;
+        for (std::size_t reached = *mark;
+             (reached += keeps(static_cast<signed char>(m_source[at]))) <= offset;) {
+            ++at;
+        }
+        return at;
+    });
 }
 
 std::string_view Rewriting::origin(std::string_view part) const {
-    const std::size_t offset = scan::offsetIn(m_text, part);
+    const std::size_t offset = scan::offsetIn(text(), part);
     if (m_rewrite == Rewrite::Reversed || part.empty()) {
         return m_source.substr(m_source.size() - offset - part.size(), part.size());
     }

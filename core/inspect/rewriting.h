@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/scan/buffer.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,12 +24,12 @@ enum class Rewrite {
     Reversed,
 };
 
-/// A text with one simple disguise undone, and the way back to it.
+/// A text with one simple disguise undone, and the way back to it. It is for one thread.
 class Rewriting {
 public:
     Rewriting(std::string_view source, Rewrite rewrite);
 
-    std::string_view text() const { return m_text; }
+    std::string_view text() const { return {m_bytes.data(), m_size}; }
     /// The part of the source that `part` of text() came from.
     std::string_view origin(std::string_view part) const;
 
@@ -36,8 +38,10 @@ private:
 
     std::string_view m_source;
     Rewrite m_rewrite;
-    std::string m_text;
-    std::vector<std::size_t> m_marks; ///< The text's length at the start of each block of the source.
+    scan::Buffer<char, 4096 + 16> m_bytes;
+    std::size_t m_size = 0;
+    /// The text's length at the start of each block of the source. Made when origin() is first asked.
+    mutable std::vector<std::size_t> m_marks;
 };
 
 } // namespace nodgate::inspect

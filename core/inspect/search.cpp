@@ -20,12 +20,26 @@ constexpr std::size_t thoroughEnd = 4 << 10;
 constexpr std::size_t shortestEncodedKnown = 11;
 constexpr std::size_t shortestSecret = 8;
 
-using Origin = std::function<std::string_view(std::string_view)>;
-
-scan::Layer topLayer(std::string_view text) {
-    return {text, {}, [](std::string_view part) { return part; }};
+scan::Layer topLayer(const scan::ClassifiedText& classified) {
+    return {classified.text(), {}, [](std::string_view part) { return part; }, classified};
 }
 
+/// A long text has left the nearest caches by the time its regions are read.
+void prefetch(std::string_view region) {
+    for (std::size_t line = 0; line < 6; ++line) {
+        __builtin_prefetch(region.data() + std::min(64 * line, region.size()));
+    }
+}
+
+scan::Matcher::Which slowOnlyIf(bool needed) {
+    return needed ? scan::Matcher::Which::All : scan::Matcher::Which::Quick;
+}
+
+bool mayHoldSlowMatch(std::string_view text) {
+    return text.find('.') != std::string_view::npos && holdsLongWordAndDot(scan::ClassifiedText(text));
+}
+
+// Callbacks are passed on with std::cref(), which spares std::function an allocation.
 class Searcher {
 public:
     explicit Searcher(const Known* known) : m_known(known) {}
@@ -43,10 +57,13 @@ public:
         }
     }
 
-    void searchAsSent(std::string_view text) { searchAsItStands(topLayer(text), false); }
+    void searchAsSent(std::string_view text) {
+        searchAsItStands(topLayer(scan::ClassifiedText(text)), false);
+    }
 
     void searchJoined(std::string_view text) {
-        const scan::Layer layer = topLayer(text);
+        const scan::ClassifiedText classified(text);
+        const scan::Layer layer = topLayer(classified);
         searchRewritten(layer, text, Rewrite::NoJoints, true);
         searchSeedPhrases(layer, true);
     }
@@ -87,17 +104,19 @@ private:
     }
 
     void searchSeedPhrases(const scan::Layer& layer, bool rewritten) {
-        findSeedPhrases(layer.text, [&](std::string_view phrase) {
+        const auto found = [&](std::string_view phrase) {
             add({"sensitive", "seed-phrase", {}, "a wallet's seed phrase", Severity::Critical}, layer, phrase,
                 rewritten);
-        });
+        };
+        findSeedPhrases(layer.classified, std::cref(found));
     }
 
     void searchAsItStands(const scan::Layer& layer, bool rewritten) {
         if (m_known) {
-            m_known->find(layer.text, [&](const Known::Value& value, std::string_view part) {
+            const auto found = [&](const Known::Value& value, std::string_view part) {
                 add(findingOf(value), layer, part, rewritten);
-            });
+            };
+            m_known->find(layer.text, std::cref(found));
         }
         const auto confirm = [&](const scan::Match& match) {
             if (const std::string_view secret = confirmed(match, layer.text); !secret.empty()) {
@@ -105,9 +124,10 @@ private:
             }
             return m_hits.size() < maxHits;
         };
-        secretMatcher().find(layer.text, confirm);
-        for (const std::string_view region : accountRegions(layer.text)) {
-            accountMatcher().find(region, confirm);
+        secretMatcher().find(layer.text, std::cref(confirm),
+                             slowOnlyIf(holdsLongWordAndDot(layer.classified)));
+        for (const std::string_view region : accountRegions(layer.classified)) {
+            accountMatcher().find(region, std::cref(confirm));
         }
         searchSeedPhrases(layer, rewritten);
     }
@@ -118,8 +138,10 @@ private:
             searchThoroughly(layer, text);
             return;
         }
-        for (const std::string_view region : tokenRegions(text)) {
-            searchRewritten(layer, region, Rewrite::NoPunctuation, false);
+        const std::vector<std::string_view> regions = tokenRegions(layer.classified);
+        for (std::size_t index = 0; index < regions.size(); ++index) {
+            prefetch(regions[std::min(index + 1, regions.size() - 1)]);
+            searchRewritten(layer, regions[index], Rewrite::NoPunctuation, false);
         }
         if (layer.via.empty() || layer.via == "compression") {
             searchThoroughly(layer, text.substr(0, thoroughEnd));
@@ -168,12 +190,13 @@ private:
             return;
         }
         if (m_known && rewrite != Rewrite::UpperCase) {
-            m_known->find(rewriting.text(), [&](const Known::Value& value, std::string_view part) {
+            const auto found = [&](const Known::Value& value, std::string_view part) {
                 // A short value may be words, and prose may hold the same words apart.
                 if (rewriting.origin(part) != part && (part.size() >= 12 || rewrite == Rewrite::NoJoints)) {
                     add(findingOf(value), layer, rewriting.origin(part), true);
                 }
-            });
+            };
+            m_known->find(rewriting.text(), std::cref(found));
         }
         const auto confirm = [&](const scan::Match& match) {
             if (const std::string_view secret = confirmedIn(rewriting, rewrite, match, layer.text);
@@ -182,9 +205,10 @@ private:
             }
             return m_hits.size() < maxHits;
         };
-        secretMatcher().find(rewriting.text(), confirm);
+        secretMatcher().find(rewriting.text(), std::cref(confirm),
+                             slowOnlyIf(mayHoldSlowMatch(rewriting.text())));
         if (rewrite == Rewrite::NoJoints || rewrite == Rewrite::UpperCase) {
-            accountMatcher().find(rewriting.text(), confirm);
+            accountMatcher().find(rewriting.text(), std::cref(confirm));
         }
         if (decode) {
             searchDecodings(layer, rewriting);
@@ -193,17 +217,17 @@ private:
 
     void searchDecodings(const scan::Layer& outer, const Rewriting& rewriting) {
         const auto visit = [&](const scan::Layer& inner) {
-            const Origin origin = [&](std::string_view part) {
+            const auto origin = [&](std::string_view part) {
                 return outer.origin(rewriting.origin(inner.origin(part)));
             };
             if (!inner.via.empty() &&
                 replaced(inner.via, "escapes", "").find_first_not_of(", ") != std::string::npos) {
-                searchAsItStands({inner.text, inner.via, origin}, true);
+                searchAsItStands({inner.text, inner.via, std::cref(origin), inner.classified}, true);
             }
         };
         // This is a guess at what was meant; what cannot be read in it says nothing of the text.
-        std::ignore =
-            scan::unwrap(rewriting.text(), visit, {.depth = 4, .inflated = 1 << 20, .guessStreams = false});
+        std::ignore = scan::unwrap(rewriting.text(), std::cref(visit),
+                                   {.depth = 4, .inflated = 1 << 20, .guessStreams = false});
     }
 
     const Known* m_known;

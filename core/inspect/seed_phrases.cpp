@@ -1,11 +1,11 @@
 #include "core/base/digest.h"
 #include "core/inspect/checksums.h"
 #include "core/scan/alphabet.h"
-#include "core/scan/blocks.h"
+#include "core/scan/instructions.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
-#include <optional>
 #include <set>
 #include <span>
 #include <utility>
@@ -33,9 +33,9 @@ public:
         scan::forEachRun(words, scan::isLetter, [&](std::string_view word) {
             const std::uint64_t key = keyOf(words, scan::offsetIn(words, word), word.size());
             m_sieve[hashOf(key)] = true;
-            m_entries.push_back({key, index++});
+            m_keys.at(index++) = key;
+            m_slots[slotOf(key)] = static_cast<std::uint16_t>(index);
         });
-        std::ranges::sort(m_entries);
     }
 
     /// Has no branch to mispredict, and is wrong for one unlisted word in thirty.
@@ -45,10 +45,7 @@ public:
 
     /// -1 for a word that is not listed.
     int indexOf(std::string_view text, std::size_t at, std::size_t size) const {
-        const std::uint64_t key = keyOf(text, at, size);
-        const auto entry =
-            m_sieve[hashOf(key)] ? std::ranges::lower_bound(m_entries, std::pair(key, 0)) : m_entries.end();
-        return entry != m_entries.end() && entry->first == key ? entry->second : -1;
+        return m_slots[slotOf(keyOf(text, at, size))] - 1;
     }
 
 private:
@@ -69,8 +66,18 @@ private:
 
     static std::size_t hashOf(std::uint64_t key) { return key * 0x9E3779B97F4A7C15 >> 48; }
 
+    /// The slot that has `key`, or the free one where it would go.
+    std::size_t slotOf(std::uint64_t key) const {
+        std::size_t slot = hashOf(key) % m_slots.size();
+        while (m_slots[slot] != 0 && m_keys[m_slots[slot] - 1] != key) {
+            slot = (slot + 1) % m_slots.size();
+        }
+        return slot;
+    }
+
     std::bitset<1 << 16> m_sieve;
-    std::vector<std::pair<std::uint64_t, int>> m_entries;
+    std::array<std::uint64_t, 2048> m_keys{};
+    std::array<std::uint16_t, 1 << 13> m_slots{}; ///< A word's index plus one; 0 in a free slot.
 };
 
 struct SeedWord {
@@ -140,8 +147,8 @@ void collectRow(std::string_view text, std::size_t start, const WordList& list, 
 }
 
 /// Where the first whole word after `at` begins, if it is listed and the next may be too; else 0.
-std::size_t probe(std::string_view text, std::size_t at, const WordList& list) {
-    const std::uint64_t letters = scan::testWindow(text, at, scan::letterBytes);
+/// `letters` are those of the window at `at`.
+std::size_t probe(std::string_view text, std::size_t at, std::uint64_t letters, const WordList& list) {
     // A word that begins in the window's last bytes may be cut short, and the next probe sees it.
     const std::uint64_t starts = letters & ~(letters << 1 | 1) & ~std::uint64_t(0) >> (longestWord + 1);
     const std::uint64_t later = starts & (starts - 1);
@@ -167,64 +174,117 @@ bool holdsPhrase(std::string_view text, std::span<const SeedWord> row) {
     return false;
 }
 
-/// Follows a text by the lengths of its words alone, which rules out most of it with no look-up.
-class WordLengths {
+/// Follows a text by the lengths of its words, which rules out most of it with no look-up.
+class RowFinder {
 public:
-    explicit WordLengths(std::string_view text)
-        : m_text(text), m_next(scan::testWindow(text, 0, scan::letterBytes)) {}
+    /// The other bits of a window show how long its last words are.
+    static constexpr std::size_t stride = 64 - longestWord;
 
-    /// Takes the windows of 64 bytes in turn. Where a twelfth word in a row may begin in this one, and
-    /// all have the length of listed words, it returns a place before that row.
-    std::optional<std::size_t> advance(std::size_t window) {
-        const std::uint64_t letters =
-            std::exchange(m_next, scan::testWindow(m_text, window + 64, scan::letterBytes));
-        const auto ahead = [&](unsigned by) { return letters >> by | m_next << (64 - by); };
-        const std::uint64_t starts = letters & ~(letters << 1 | std::exchange(m_inWord, letters >> 63));
-        const std::uint64_t three = starts & ahead(1) & ahead(2);
-        const std::uint64_t fitting =
-            three & ~(ahead(3) & ahead(4) & ahead(5) & ahead(6) & ahead(7) & ahead(longestWord));
+    RowFinder(std::string_view text, const WordList& list) : m_text(text), m_list(list) {}
+
+    /// Takes the windows in turn, each with its letters. Where a twelfth listed word in a row may begin in
+    /// this one, it returns a place before that row; else npos.
+    std::size_t advance(std::size_t window, std::uint64_t letters) {
+        const std::uint64_t inWord = m_lastLetters >> (stride - 1) & 1;
+        const std::uint64_t starts = letters & ~(letters << 1 | inWord) & ~std::uint64_t(0) >> longestWord;
+        const std::uint64_t two = letters & letters >> 1;
+        const std::uint64_t four = two & two >> 2;
+        std::uint64_t fitting = starts & two >> 1 & ~(four & four >> 4 & letters >> longestWord);
+        std::size_t from = std::string_view::npos;
+        if (goesOn(starts, fitting) || mayLieWithin(starts, fitting)) [[unlikely]] {
+            // The first word most likely ends the row, and the last puts the next one furthest off.
+            fitting &= ~(unlisted(window, letters, std::countr_zero(fitting | lastBit)) |
+                         unlisted(window, letters, 63 - std::countl_zero(fitting | 1)));
+            if (goesOn(starts, fitting) && m_count > 0 && !lastWordMayBeListed(window - stride)) {
+                m_count = 0;
+                m_rowStart = window;
+            }
+            if (goesOn(starts, fitting)) {
+                from = m_rowStart;
+            } else if (mayLieWithin(starts, fitting)) {
+                from = window;
+            }
+        }
+        m_lastStarts = starts;
+        m_lastLetters = letters;
         const std::uint64_t others = starts & ~fitting;
-        // Twelve words take 47 bytes, so a row that begins and ends within the window begins early.
-        const std::uint64_t breaks = others & ~std::uint64_t(0) << 20;
-        const bool goesOn = m_count + std::popcount(fitting & (others - 1) & ~others) >= fewestWords;
-        const bool within =
-            std::cmp_greater_equal(std::popcount(fitting & (breaks - 1) & ~breaks), fewestWords);
-        const std::size_t from = goesOn ? m_rowStart : window;
         const int last = 63 - std::countl_zero(others | 1);
-        m_count = (others == 0 ? m_count : 0) + std::popcount(fitting >> last);
-        m_rowStart = others == 0 ? m_rowStart : window + last;
-        return goesOn || within ? std::optional(from) : std::nullopt;
+        const std::size_t unbroken = -std::size_t(others == 0);
+        m_count = (m_count & unbroken) + std::popcount(fitting >> last);
+        m_rowStart = std::max(m_rowStart, (window + last) & ~unbroken);
+        return from;
     }
 
 private:
+    static constexpr std::uint64_t lastBit = std::uint64_t(1) << 63;
+
+    /// How many fitting words come before the first of `others`.
+    static std::size_t countBefore(std::uint64_t fitting, std::uint64_t others) {
+        return std::popcount(fitting & (others - 1) & ~others);
+    }
+
+    bool goesOn(std::uint64_t starts, std::uint64_t fitting) const {
+        return m_count + countBefore(fitting, starts & ~fitting) >= fewestWords;
+    }
+
+    /// Twelve words take 47 bytes, so a row that begins and ends within the window begins early.
+    static bool mayLieWithin(std::uint64_t starts, std::uint64_t fitting) {
+        return std::popcount(fitting) >= int(fewestWords) &&
+               countBefore(fitting, starts & ~fitting & ~std::uint64_t(0) << 12) >= fewestWords;
+    }
+
+    /// The bit for `place`, if no listed word begins there.
+    std::uint64_t unlisted(std::size_t window, std::uint64_t letters, int place) const {
+        return std::uint64_t(!m_list.mayHold(m_text, window + place, std::countr_one(letters >> place)))
+               << place;
+    }
+
+    /// Of the window before this one. One with no word at all is too long a gap.
+    bool lastWordMayBeListed(std::size_t window) const {
+        return m_lastStarts != 0 && unlisted(window, m_lastLetters, 63 - std::countl_zero(m_lastStarts)) == 0;
+    }
+
     std::string_view m_text;
-    std::uint64_t m_next;
-    std::uint64_t m_inWord = 0;
+    const WordList& m_list;
+    std::uint64_t m_lastLetters = 0;
+    std::uint64_t m_lastStarts = 0;
     std::size_t m_count = 0;
     std::size_t m_rowStart = 0;
 };
 
-} // namespace
-
-void findSeedPhrases(std::string_view text, const std::function<void(std::string_view)>& visit) {
-    static const WordList list;
-    std::vector<SeedWord> row;
-    WordLengths lengths(text);
-    for (std::size_t window = 0, at = 0; window < text.size(); window += 64) {
-        const std::optional<std::size_t> from = lengths.advance(window);
-        if (!from) {
-            continue;
-        }
-        for (at = std::max(at, *from); at < std::min(window + 64, text.size()); at += probeStride) {
-            if (const std::size_t start = probe(text, at, list); start > 0) {
-                collectRow(text, start, list, row);
-                at = row.back().end;
-                if (holdsPhrase(text, row)) {
-                    visit(text.substr(row.front().start, at - row.front().start));
-                }
+/// Visits the phrases in the rows that probes from `at` up to `end` come upon. Returns where to go on.
+[[gnu::noinline]] std::size_t searchRows(const scan::ClassifiedText& classified, std::size_t at,
+                                         std::size_t end, const WordList& list, std::vector<SeedWord>& row,
+                                         const std::function<void(std::string_view)>& visit) {
+    const std::string_view text = classified.text();
+    for (; at < std::min(end, text.size()); at += probeStride) {
+        if (const std::size_t start = probe(text, at, classified.letters().window(at), list); start > 0) {
+            collectRow(text, start, list, row);
+            at = row.back().end;
+            if (holdsPhrase(text, row)) {
+                visit(text.substr(row.front().start, at - row.front().start));
             }
         }
     }
+    return at;
+}
+
+} // namespace
+
+void findSeedPhrases(const scan::ClassifiedText& classified,
+                     const std::function<void(std::string_view)>& visit) {
+    static const WordList list;
+    std::vector<SeedWord> row;
+    scan::withBestInstructions([&] {
+        const std::string_view text = classified.text();
+        const scan::ByteMarks letters = classified.letters();
+        RowFinder finder(text, list);
+        for (std::size_t window = 0, at = 0; window < text.size(); window += RowFinder::stride) {
+            if (const std::size_t from = finder.advance(window, letters.window(window)); from < text.size()) {
+                at = searchRows(classified, std::max(at, from), window + RowFinder::stride, list, row, visit);
+            }
+        }
+    });
 }
 
 } // namespace nodgate::inspect

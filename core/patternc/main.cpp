@@ -7,6 +7,7 @@
 #include <hs.h>
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -16,6 +17,8 @@ namespace {
 struct Entry {
     yaml::Node node;
     std::string regex;
+
+    bool slow() const { return node["slow"] && node["slow"].boolean(); }
 };
 
 std::string expandedRegex(const yaml::Node& pattern, const std::vector<yaml::Node>& definitions) {
@@ -43,7 +46,7 @@ std::vector<Entry> readEntries(const fs::path& file) {
     std::vector<Entry> entries;
     std::set<std::string> ids;
     for (const yaml::Node& node : root["patterns"].items()) {
-        node.allowKeys({"id", "kind", "severity", "description", "regex", "caseless", "check"});
+        node.allowKeys({"id", "kind", "severity", "description", "regex", "caseless", "check", "slow"});
         if (!ids.insert(node["id"].string()).second) {
             throw node["id"].error("another pattern has this id", "Rename one of them.");
         }
@@ -52,12 +55,14 @@ std::vector<Entry> readEntries(const fs::path& file) {
     return entries;
 }
 
-std::string compileDatabase(const std::vector<Entry>& entries) {
+std::string compileDatabase(const std::vector<Entry>& entries, bool withSlow) {
     std::vector<const char*> regexes;
     std::vector<unsigned> ids;
-    for (const Entry& entry : entries) {
-        ids.push_back(static_cast<unsigned>(regexes.size()));
-        regexes.push_back(entry.regex.c_str());
+    for (unsigned id = 0; id < entries.size(); ++id) {
+        if (withSlow || !entries[id].slow()) {
+            ids.push_back(id);
+            regexes.push_back(entries[id].regex.c_str());
+        }
     }
     // No CPU feature is assumed: the program may run on another machine than the one that built it.
     const hs_platform_info_t generic{};
@@ -66,8 +71,9 @@ std::string compileDatabase(const std::vector<Entry>& entries) {
     if (hs_compile_multi(regexes.data(), nullptr, ids.data(), static_cast<unsigned>(ids.size()),
                          HS_MODE_BLOCK, &generic, &database, &error) != HS_SUCCESS) {
         const std::string remedy = "Simplify the expression; long counted repeats cost most.";
-        throw error->expression < 0 ? badInput(error->message, remedy)
-                                    : entries.at(error->expression).node.error(error->message, remedy);
+        throw error->expression < 0
+            ? badInput(error->message, remedy)
+            : entries.at(ids.at(error->expression)).node.error(error->message, remedy);
     }
     char* bytes = nullptr;
     std::size_t size = 0;
@@ -105,8 +111,10 @@ std::string source(const std::vector<Entry>& entries, const std::string& name) {
     for (const Entry& entry : entries) {
         out += initializer(entry);
     }
+    const std::string quick =
+        std::ranges::any_of(entries, &Entry::slow) ? compileDatabase(entries, false) : "";
     return out + "};\nstatic constexpr scan::CompiledPatterns compiled{patterns, " +
-           literal(compileDatabase(entries)) + "};\nreturn compiled;\n}\n}\n";
+           literal(compileDatabase(entries, true)) + ", " + literal(quick) + "};\nreturn compiled;\n}\n}\n";
 }
 
 } // namespace

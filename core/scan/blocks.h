@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -20,23 +21,103 @@ constexpr auto alnumBytes = [](auto c) { return letterBytes(c) | digitBytes(c); 
 constexpr auto unusualBytes = [](auto c) {
     return ((c < ' ') & (c != '\n') & ((c | 4) != '\r')) | (c == 0x7F); // With that bit, a tab is a return.
 };
+constexpr auto escapeStartBytes = [](auto c) {
+    return unusualBytes(c) | (c == '%') | (c == '&') | (c == '\\');
+};
 
-template <typename Test>
-[[gnu::always_inline]] inline std::uint64_t testBlock(const char* bytes, Test test) {
+[[gnu::always_inline]] inline Block blockAt(const char* bytes) {
     Block block;
     std::memcpy(&block, bytes, sizeof block);
-    const Block passed = test(block);
+    return block;
+}
+
+/// A block of fewer than 16 bytes, filled up with zeros.
+inline Block shortBlock(std::string_view bytes) {
+    using Halves [[gnu::vector_size(16)]] = std::uint64_t;
+    static_assert(std::endian::native == std::endian::little);
+    // Made in registers: a load from bytes that were just stored one by one has to wait for them.
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    if (bytes.size() >= sizeof low) {
+        std::memcpy(&low, bytes.data(), sizeof low);
+        std::memcpy(&high, bytes.data() + bytes.size() - sizeof high, sizeof high);
+        high = high >> 8 >> 8 * (15 - bytes.size());
+    } else {
+        for (std::size_t at = bytes.size(); at-- > 0;) {
+            low = low << 8 | static_cast<unsigned char>(bytes[at]);
+        }
+    }
+    return reinterpret_cast<Block>(Halves{low, high});
+}
+
+/// A bit for each byte of a test's result.
+[[gnu::always_inline]] inline std::uint64_t bitsOf(Block passed) {
 #ifdef __SSE2__
     using Bytes [[gnu::vector_size(16)]] = char;
     return static_cast<unsigned>(__builtin_ia32_pmovmskb128(reinterpret_cast<Bytes>(passed)));
 #else
     std::uint64_t bits = 0;
-    for (unsigned at = 0; at < sizeof block; ++at) {
+    for (unsigned at = 0; at < sizeof passed; ++at) {
         bits |= std::uint64_t(passed[at] & 1) << at;
     }
     return bits;
 #endif
 }
+
+template <typename Test>
+[[gnu::always_inline]] inline std::uint64_t testBlock(const char* bytes, Test test) {
+    return bitsOf(test(blockAt(bytes)));
+}
+
+/// Another test in the form of tables, which is quicker where that one names many bytes.
+class ByteSet {
+public:
+    template <typename Test>
+    consteval explicit ByteSet(Test test) {
+        for (int byte = 0; byte < 256; ++byte) {
+            if (test(static_cast<signed char>(byte))) {
+                m_rows[byte / 128 * 16 + byte % 16] |= 1 << byte / 16 % 8;
+            }
+        }
+    }
+
+    bool operator()(signed char c) const {
+        return (m_rows[(c < 0 ? 16 : 0) + (c & 15)] >> (c >> 4 & 7) & 1) != 0;
+    }
+
+    [[gnu::always_inline]] Block operator()(Block block) const {
+#ifdef __SSSE3__
+        using Bytes [[gnu::vector_size(16)]] = char;
+        using Halves [[gnu::vector_size(16)]] = std::uint64_t;
+        const auto bytes = reinterpret_cast<Bytes>(block);
+        Bytes rows[2];
+        std::memcpy(rows, m_rows.data(), sizeof rows);
+        const auto powers = reinterpret_cast<Bytes>(Halves{0x8040201008040201, 0x8040201008040201});
+        const Bytes bit = __builtin_ia32_pshufb128(
+            powers, reinterpret_cast<Bytes>(reinterpret_cast<Halves>(block) >> 4) & 15);
+        // A shuffle gives 0 for a byte whose top bit is set.
+        const Bytes row =
+            __builtin_ia32_pshufb128(rows[0], bytes) | __builtin_ia32_pshufb128(rows[1], bytes ^ -128);
+        return (row & bit) == bit;
+#else
+        for (unsigned at = 0; at < sizeof block; ++at) {
+            block[at] = (*this)(block[at]) ? -1 : 0;
+        }
+        return block;
+#endif
+    }
+
+private:
+    /// For each top bit and low half of a byte, a bit for each value of its other three bits.
+    std::array<unsigned char, 32> m_rows{};
+};
+
+/// A ByteSet as a test that has no state to pass around.
+template <const auto& Test>
+constexpr auto byTable = [](auto c) {
+    static constexpr ByteSet set(Test);
+    return set(c);
+};
 
 /// For each set of eight bytes, where its members are, one place a byte.
 inline constexpr auto placesOfBits = [] {
@@ -47,26 +128,22 @@ inline constexpr auto placesOfBits = [] {
     return places;
 }();
 
-/// Copies those of a block's bytes that pass `test`, and returns their end. It may write a whole block.
-template <typename Test>
-[[gnu::always_inline]] inline char* copyPassing(const char* bytes, Test test, char* out) {
-    std::uint64_t bits = testBlock(bytes, test);
+/// Copies those of a block's bytes whose bit is set, and returns their end. It may write a whole block.
+[[gnu::always_inline]] inline char* copyChosen(Block block, std::uint64_t bits, char* out) {
 #ifdef __SSSE3__
     using Bytes [[gnu::vector_size(16)]] = char;
     using Halves [[gnu::vector_size(16)]] = std::uint64_t;
-    Bytes block;
-    std::memcpy(&block, bytes, sizeof block);
-    const Halves places{placesOfBits[bits & 0xFF], placesOfBits[bits >> 8] | 0x0808080808080808};
-    const auto packed =
-        reinterpret_cast<Halves>(__builtin_ia32_pshufb128(block, reinterpret_cast<Bytes>(places)));
-    const std::uint64_t low = packed[0];
-    const std::uint64_t high = packed[1];
-    std::memcpy(out, &low, sizeof low);
+    const Halves places =
+        Halves{placesOfBits[bits & 0xFF], placesOfBits[bits >> 8 & 0xFF]} | Halves{0, 0x0808080808080808};
+    const Bytes packed =
+        __builtin_ia32_pshufb128(reinterpret_cast<Bytes>(block), reinterpret_cast<Bytes>(places));
+    const std::uint64_t high = reinterpret_cast<Halves>(packed)[1];
+    std::memcpy(out, &packed, sizeof packed);
     std::memcpy(out + std::popcount(bits & 0xFF), &high, sizeof high);
     return out + std::popcount(bits);
 #else
     for (; bits != 0; bits &= bits - 1) {
-        *out++ = bytes[std::countr_zero(bits)];
+        *out++ = static_cast<char>(block[std::countr_zero(bits)]);
     }
     return out;
 #endif
@@ -84,13 +161,19 @@ template <typename Test>
     if (at >= text.size()) {
         return 0;
     }
-    const std::size_t missing = at + 64 - text.size();
-    if (text.size() >= 64) {
-        return testFourBlocks(text.data() + text.size() - 64, test) >> missing;
+    if (text.size() < sizeof(Block)) {
+        return (bitsOf(test(shortBlock(text))) & ((1U << text.size()) - 1)) >> at;
     }
-    std::array<char, 64> padded{};
-    std::memcpy(padded.data(), text.data() + at, text.size() - at);
-    return testFourBlocks(padded.data(), test) & ~std::uint64_t(0) >> missing;
+    // Blocks that would reach beyond the text overlap instead, which takes no branch.
+    const std::size_t last = text.size() - sizeof(Block);
+    const std::size_t first = std::min(at, last);
+    std::uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (std::size_t offset = 0; offset < 64; offset += sizeof(Block)) {
+        const std::size_t start = std::min(first + offset, last);
+        bits |= testBlock(text.data() + start, test) << (start - first);
+    }
+    return bits >> (at - first);
 }
 
 /// A bit for each of the 64 bytes from `at` that passes `test`. None is set beyond the text.
@@ -119,17 +202,6 @@ std::size_t findByte(std::string_view text, std::size_t at, Test test) {
         ++at;
     }
     return at;
-}
-
-/// As findByte(), and quicker where the byte is far off.
-template <typename Test>
-std::size_t findRareByte(std::string_view text, std::size_t at, Test test) {
-    for (; at < text.size(); at += 64) {
-        if (const std::uint64_t bits = testWindow(text, at, test); bits != 0) {
-            return at + std::countr_zero(bits);
-        }
-    }
-    return text.size();
 }
 
 template <typename Test>

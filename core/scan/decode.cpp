@@ -8,9 +8,8 @@ namespace nodgate::scan {
 namespace {
 
 template <unsigned Bits>
-std::string decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& valueOf) {
-    std::string out(text.size() * Bits / 8, '\0');
-    char* next = out.data();
+std::size_t decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& valueOf, char* out) {
+    char* next = out;
     unsigned held = 0;
     unsigned count = 0;
     // Eight digits make whole bytes, and most text has nothing else between its digits.
@@ -25,10 +24,9 @@ std::string decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& v
         if (seen == notADigit) {
             break;
         }
-#pragma GCC unroll 8
-        for (unsigned byte = 1; byte <= Bits; ++byte) {
-            *next++ = static_cast<char>(group >> (8 * (Bits - byte)));
-        }
+        group = __builtin_bswap64(group << (64 - 8 * Bits));
+        std::memcpy(next, &group, Bits);
+        next += Bits;
     }
     for (const char c : text) {
         if (const unsigned value = valueOf(c); value != notADigit) {
@@ -40,7 +38,13 @@ std::string decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& v
             }
         }
     }
-    out.resize(next - out.data());
+    return ((next - out) * 8 + count) / Bits;
+}
+
+template <unsigned Bits>
+std::string decodeDigits(std::string_view text, const ByteTable<std::uint8_t>& valueOf) {
+    std::string out(text.size() * Bits / 8, '\0');
+    out.resize(decodeDigits<Bits>(text, valueOf, out.data()) * Bits / 8);
     return out;
 }
 
@@ -83,6 +87,14 @@ std::string decodeBase64(std::string_view text) {
 
 std::string decodeBase32(std::string_view text) {
     return decodeDigits<5>(text, base32Value);
+}
+
+std::size_t decodeBase64(std::string_view text, char* out) {
+    return decodeDigits<6>(text, base64Value, out);
+}
+
+std::size_t decodeBase32(std::string_view text, char* out) {
+    return decodeDigits<5>(text, base32Value, out);
 }
 
 std::string decodeHex(std::string_view text) {

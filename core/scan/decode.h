@@ -10,6 +10,9 @@ namespace nodgate::scan {
 std::string decodeBase64(std::string_view text);
 /// RFC 4648 in either letter case. Every other character is skipped.
 std::string decodeBase32(std::string_view text);
+/// The same into `out`, which is as long as `text`. They return how many digits there were.
+std::size_t decodeBase64(std::string_view text, char* out);
+std::size_t decodeBase32(std::string_view text, char* out);
 /// Pairs of digits. Separators and the prefixes 0x and \x are skipped.
 std::string decodeHex(std::string_view text);
 

@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 
 #include <array>
+#include <atomic>
 #include <exception>
 #include <limits>
 #include <mutex>
@@ -14,16 +15,20 @@ namespace nodgate::scan {
 namespace {
 
 using Scratch = std::unique_ptr<hs_scratch_t, decltype(&hs_free_scratch)>;
-using OnMatch = std::function<bool(unsigned pattern, std::size_t end)>;
+
+[[noreturn]] void fail(const char* step) {
+    throw refused(std::string("the scanner cannot ") + step,
+                  "Check that memory is free, and rebuild nodgate if Hyperscan was upgraded.");
+}
 
 void require(bool success, const char* step) {
     if (!success) {
-        throw refused(std::string("the scanner cannot ") + step,
-                      "Check that memory is free, and rebuild nodgate if Hyperscan was upgraded.");
+        fail(step);
     }
 }
 
 /// An exception must not unwind through Hyperscan, which is C.
+template <typename OnMatch>
 struct Relay {
     const OnMatch& onMatch;
     std::exception_ptr failure;
@@ -41,6 +46,64 @@ struct Relay {
 
 } // namespace
 
+/// One Hyperscan database, loaded by its first search, and the working memory for it.
+class Engine {
+public:
+    explicit Engine(std::string_view serialized) : m_serialized(serialized) {}
+    ~Engine() { hs_free_scratch(m_ready); }
+
+    bool exists() const { return !m_serialized.empty(); }
+
+    /// `onMatch` gets a pattern's number and where its match ends, and returns whether to go on.
+    template <typename OnMatch>
+    void run(std::string_view text, const OnMatch& onMatch) {
+        if (text.empty()) {
+            return;
+        }
+        require(text.size() <= std::numeric_limits<unsigned>::max(), "read so much at once");
+        Scratch scratch(m_ready.exchange(nullptr), hs_free_scratch);
+        if (!scratch) {
+            scratch = takeSpare();
+        }
+        Relay<OnMatch> relay{onMatch};
+        const hs_error_t status = hs_scan(m_database.get(), text.data(), static_cast<unsigned>(text.size()),
+                                          0, scratch.get(), Relay<OnMatch>::call, &relay);
+        if (Scratch other{m_ready.exchange(scratch.release()), hs_free_scratch}) {
+            const std::lock_guard lock(m_mutex);
+            m_spare.push_back(std::move(other));
+        }
+        if (relay.failure) {
+            std::rethrow_exception(relay.failure);
+        }
+        require(status == HS_SUCCESS || status == HS_SCAN_TERMINATED, "run");
+    }
+
+private:
+    Scratch takeSpare() {
+        const std::lock_guard lock(m_mutex);
+        if (!m_database) {
+            hs_database_t* loaded = nullptr;
+            require(hs_deserialize_database(m_serialized.data(), m_serialized.size(), &loaded) == HS_SUCCESS,
+                    "load its patterns");
+            m_database.reset(loaded);
+        }
+        if (m_spare.empty()) {
+            hs_scratch_t* made = nullptr;
+            require(hs_alloc_scratch(m_database.get(), &made) == HS_SUCCESS, "get working memory");
+            return {made, hs_free_scratch};
+        }
+        Scratch scratch = std::move(m_spare.back());
+        m_spare.pop_back();
+        return scratch;
+    }
+
+    std::string_view m_serialized;
+    std::unique_ptr<hs_database_t, decltype(&hs_free_database)> m_database{nullptr, hs_free_database};
+    std::atomic<hs_scratch_t*> m_ready = nullptr; ///< Owned. It serves one search at a time with no lock.
+    std::mutex m_mutex;
+    std::vector<Scratch> m_spare;
+};
+
 struct Matcher::State {
     /// Hyperscan tells only where a match ends. RE2 then finds its start and its groups.
     struct Locator {
@@ -50,41 +113,13 @@ struct Matcher::State {
     };
 
     std::span<const Pattern> patterns;
-    std::unique_ptr<hs_database_t, decltype(&hs_free_database)> database{nullptr, hs_free_database};
     std::vector<Locator> locators;
-    std::mutex mutex;
-    std::vector<Scratch> idle;
+    Engine all;
+    Engine quick;
 
-    Scratch takeScratch() {
-        const std::lock_guard lock(mutex);
-        if (idle.empty()) {
-            hs_scratch_t* made = nullptr;
-            require(hs_alloc_scratch(database.get(), &made) == HS_SUCCESS, "get working memory");
-            return {made, hs_free_scratch};
-        }
-        Scratch scratch = std::move(idle.back());
-        idle.pop_back();
-        return scratch;
-    }
-
-    void run(std::string_view text, const OnMatch& onMatch) {
-        if (text.empty()) {
-            return;
-        }
-        require(text.size() <= std::numeric_limits<unsigned>::max(), "read so much at once");
-        Scratch scratch = takeScratch();
-        Relay relay{onMatch};
-        const hs_error_t status = hs_scan(database.get(), text.data(), static_cast<unsigned>(text.size()), 0,
-                                          scratch.get(), Relay::call, &relay);
-        {
-            const std::lock_guard lock(mutex);
-            idle.push_back(std::move(scratch));
-        }
-        if (relay.failure) {
-            std::rethrow_exception(relay.failure);
-        }
-        require(status == HS_SUCCESS || status == HS_SCAN_TERMINATED, "run");
-    }
+    explicit State(const CompiledPatterns& compiled)
+        : patterns(compiled.patterns), locators(patterns.size()), all(compiled.database),
+          quick(compiled.quickDatabase) {}
 
     /// The match that is certain at `end` and begins at `from` or later, as far as it goes on.
     std::optional<Match> locate(unsigned id, std::string_view text, std::size_t from, std::size_t end) {
@@ -114,15 +149,7 @@ struct Matcher::State {
     }
 };
 
-Matcher::Matcher(const CompiledPatterns& compiled) : m_state(std::make_unique<State>()) {
-    hs_database_t* database = nullptr;
-    require(hs_deserialize_database(compiled.database.data(), compiled.database.size(), &database) ==
-                HS_SUCCESS,
-            "load its patterns");
-    m_state->database.reset(database);
-    m_state->patterns = compiled.patterns;
-    m_state->locators = std::vector<State::Locator>(compiled.patterns.size());
-}
+Matcher::Matcher(const CompiledPatterns& compiled) : m_state(std::make_unique<State>(compiled)) {}
 
 Matcher::~Matcher() = default;
 
@@ -132,7 +159,7 @@ std::span<const Pattern> Matcher::patterns() const {
 
 std::vector<const Pattern*> Matcher::matching(std::string_view text) const {
     std::vector<bool> seen;
-    m_state->run(text, [&](unsigned id, std::size_t) {
+    m_state->all.run(text, [&](unsigned id, std::size_t) {
         seen.resize(m_state->patterns.size());
         seen[id] = true;
         return true;
@@ -146,13 +173,14 @@ std::vector<const Pattern*> Matcher::matching(std::string_view text) const {
     return found;
 }
 
-void Matcher::find(std::string_view text, const std::function<bool(const Match&)>& visit) const {
+void Matcher::find(std::string_view text, const std::function<bool(const Match&)>& visit, Which which) const {
     struct Progress {
         std::size_t value = 0; ///< Where the last match's value ended; the next may share what follows.
         std::size_t whole = 0;
     };
     std::vector<Progress> progress;
-    m_state->run(text, [&](unsigned id, std::size_t end) {
+    Engine& engine = which == Which::Quick && m_state->quick.exists() ? m_state->quick : m_state->all;
+    engine.run(text, [&](unsigned id, std::size_t end) {
         progress.resize(m_state->patterns.size());
         Progress& last = progress[id];
         if (end <= last.whole) {

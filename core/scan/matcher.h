@@ -22,6 +22,7 @@ struct Pattern {
 struct CompiledPatterns {
     std::span<const Pattern> patterns;
     std::string_view database;
+    std::string_view quickDatabase; ///< Without the patterns that are marked `slow`; empty where none is.
 };
 
 struct Match {
@@ -31,11 +32,14 @@ struct Match {
 };
 
 /// Searches bytes for all patterns of a file at once, in linear time. Threads may share one.
-/// Making one copies the database, so keep it in a function's static variable.
+/// Its first search copies the database, so keep it in a function's static variable.
 class Matcher {
 public:
     /// How far a match may reach to either side of the place where it is first certain.
     static constexpr std::size_t reach = 16 << 10;
+
+    /// Quick leaves out the patterns that are marked `slow`, for a text in which they cannot match.
+    enum class Which { All, Quick };
 
     explicit Matcher(const CompiledPatterns& compiled);
     ~Matcher();
@@ -44,7 +48,8 @@ public:
     /// The patterns that match anywhere, each once, in the file's order.
     std::vector<const Pattern*> matching(std::string_view text) const;
     /// Visits each match until `visit` returns false. Matches of one pattern do not overlap.
-    void find(std::string_view text, const std::function<bool(const Match&)>& visit) const;
+    void find(std::string_view text, const std::function<bool(const Match&)>& visit,
+              Which which = Which::All) const;
 
 private:
     struct State;

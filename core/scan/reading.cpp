@@ -4,6 +4,7 @@
 #include "core/scan/alphabet.h"
 #include "core/scan/blocks.h"
 #include "core/scan/escapes.h"
+#include "core/scan/instructions.h"
 
 #include <algorithm>
 
@@ -18,10 +19,6 @@ constexpr std::size_t longestMargin = 4096;
 /// origin() reads a piece's escapes again, so pieces stay short.
 constexpr std::size_t longestPiece = 512;
 constexpr std::size_t shortestStretch = 8;
-
-constexpr auto mayBeginEscape = [](auto c) {
-    return unusualBytes(c) | (c == '%') | (c == '&') | (c == '\\');
-};
 
 bool isWithinWord(char c) {
     return c > ' ' && c != '"';
@@ -77,56 +74,132 @@ bool isMarkupCommand(std::string_view text, std::size_t at) {
            std::string_view("bfrt").find(text[at + 1]) != std::string_view::npos;
 }
 
-/// What \n or \" stands for, which every line of text in JSON has; else 0.
-char jsonEscapeAt(std::string_view text, std::size_t at) {
-    const char kind = text[at] == '\\' && at + 1 < text.size() ? text[at + 1] : '\0';
-    return kind == 'n' ? '\n' : kind == '"' ? '"' : '\0';
+/// What \n, \t and \" stand for, which every line of text in JSON has; else 0.
+constexpr ByteTable<char> jsonEscapes([](char kind) {
+    return kind == 'n' ? '\n' : kind == 't' ? '\t' : kind == '"' ? '"' : '\0';
+});
+
+/// Copies `source` from `at`, which is not 0, to `out` for as long as those escapes follow one another
+/// closely and `at` is within `last`. Returns where it stopped. It writes no more than `source` has left,
+/// and less than 128 bytes past what `last` maps to.
+std::size_t copyJsonLines(std::string_view source, ByteMarks starts, std::size_t at, std::size_t last,
+                          char*& out) {
+    constexpr std::size_t longestLine = 112;
+    char* next = out;
+    while (at <= last && at + 128 <= source.size()) {
+        const std::size_t line = starts.distance(at);
+        const char* escape = source.data() + at + line;
+        const char meaning = jsonEscapes(escape[1]);
+        // One branch for all, since line ends and tabs come in no order that a processor can guess.
+        const int mayBeMarkup = int(meaning == '\t') & int(escape[-1] == ' ');
+        if ((int(line > longestLine) | int(escape[0] != '\\') | int(meaning == 0) | mayBeMarkup) != 0) {
+            break;
+        }
+#pragma GCC unroll 8
+        for (std::size_t offset = 0; offset < longestLine; offset += sizeof(Block)) {
+            std::memcpy(next + offset, source.data() + at + offset, sizeof(Block));
+        }
+        next[line] = meaning;
+        next += line + 1;
+        at += line + 2;
+    }
+    out = next;
+    return at;
 }
 
-std::size_t readEscapeAt(std::string_view text, std::size_t at, std::string& meaning) {
-    return isMarkupCommand(text, at) ? 0 : readAnyEscape(text.substr(at), meaning);
+/// Appends to a string through a pointer. The string has its right size once this is gone.
+class Appender {
+public:
+    explicit Appender(std::string& text) : m_text(text) {}
+    Appender(const Appender&) = delete;
+    ~Appender() { m_text.resize(m_size); }
+
+    std::size_t size() const { return m_size; }
+
+    /// Where up to `count` bytes may be written.
+    char* room(std::size_t count) {
+        constexpr std::size_t step = 4096;
+        if (m_size + count > m_text.size()) {
+            m_text.resize(std::max(m_size + count, std::min(m_size + step, m_text.capacity())));
+        }
+        return m_text.data() + m_size;
+    }
+    void writtenUpTo(const char* end) { m_size = end - m_text.data(); }
+    void put(std::string_view bytes) { m_size += bytes.copy(room(bytes.size()), bytes.size()); }
+
+private:
+    std::string& m_text;
+    std::size_t m_size = 0;
+};
+
+/// A cheap test that spares most uses of & and % in code the reading.
+[[gnu::always_inline]] inline bool mayBeEscape(std::string_view text, std::size_t at) {
+    static constexpr ByteTable<std::uint8_t> kindOf([](char c) {
+        return c == '&' ? 1 : c == '%' ? 2 : c == '\\' ? 4 : 8;
+    });
+    static constexpr ByteTable<std::uint8_t> kindsBefore([](char c) {
+        return (isLetter(c) || c == '#' ? 1 : 0) | (isHex(c) || c == 'u' ? 2 : 0) | (c > ' ' ? 4 : 0) | 8;
+    });
+    return at + 1 == text.size() || (kindOf(text[at]) & kindsBefore(text[at + 1])) != 0;
+}
+
+[[gnu::always_inline]] inline std::size_t readEscapeAt(std::string_view text, std::size_t at,
+                                                       std::string& meaning) {
+    return !mayBeEscape(text, at) || isMarkupCommand(text, at) ? 0 : readAnyEscape(text.substr(at), meaning);
 }
 
 } // namespace
 
-Reading Reading::ofEscapes(std::string_view source) {
+Reading Reading::ofEscapes(const ClassifiedText& classified) {
     Reading reading("escapes");
-    reading.m_escaped = source;
+    reading.m_escaped = classified.text();
+    reading.readEscapes(classified.escapeStarts());
+    return reading;
+}
+
+void Reading::readEscapes(ByteMarks starts) {
+    const std::string_view source = m_escaped;
+    Appender out(m_text);
     std::size_t done = 0;
-    const auto beginPiece = [&] { reading.m_pieces.push_back({reading.m_text.size(), source.substr(done)}); };
-    const auto copyUpTo = [&](std::size_t end) {
-        reading.m_text += source.substr(done, end - done);
-        done = end;
+    std::size_t pieceStart = 0;
+    const auto beginPiece = [&] {
+        m_pieces.push_back({out.size(), source.substr(done)});
+        pieceStart = done;
     };
     std::string meaning;
-    for (std::size_t at = 0; (at = findRareByte(source, at, mayBeginEscape)) < source.size();
-         meaning.clear()) {
-        const char plain = jsonEscapeAt(source, at);
-        const std::size_t length = plain != 0 ? 2 : readEscapeAt(source, at, meaning);
+    for (std::size_t at = 0; (at = starts.next(at)) < source.size();) {
+        meaning.clear();
+        const std::size_t length = readEscapeAt(source, at, meaning);
         if (length == 0) {
             ++at;
             continue;
         }
-        if (reading.m_pieces.empty()) {
-            reading.m_text.reserve(source.size() - at + longestMargin);
+        if (m_pieces.empty()) {
             done = marginStart(source, at);
+            m_text.reserve(source.size() - done + margin);
             beginPiece();
         } else if (at - done > 2 * margin && marginEnd(source, done) < marginStart(source, at)) {
-            copyUpTo(marginEnd(source, done));
-            reading.m_text += pieceEnd;
+            out.put(source.substr(done, marginEnd(source, done) - done));
+            out.put(pieceEnd);
             done = marginStart(source, at);
             beginPiece();
-        } else if (done - offsetIn(source, reading.m_pieces.back().source) > longestPiece) {
+        } else if (done - pieceStart > longestPiece) {
             beginPiece();
         }
-        copyUpTo(at);
-        plain != 0 ? reading.m_text += plain : reading.m_text += meaning;
-        done = at += length;
+        out.put(source.substr(done, at - done));
+        out.put(meaning);
+        at += length;
+        if (source[at - length] == '\\') {
+            char* next = out.room(std::min(source.size() - at, 2 * longestPiece));
+            at = withBestInstructions(
+                [&] { return copyJsonLines(source, starts, at, pieceStart + longestPiece, next); });
+            out.writtenUpTo(next);
+        }
+        done = at;
     }
-    if (!reading.m_pieces.empty()) {
-        copyUpTo(marginEnd(source, done));
+    if (!m_pieces.empty()) {
+        out.put(source.substr(done, marginEnd(source, done) - done));
     }
-    return reading;
 }
 
 void Reading::add(std::string_view bytes, std::string_view source) {
@@ -138,7 +211,10 @@ void Reading::add(std::string_view bytes, std::string_view source) {
 }
 
 void Reading::addText(std::string_view bytes, std::string_view source) {
-    for (std::size_t at = 0; (at = skipNoise(bytes, at)) < bytes.size(); ++at) {
+    const auto nextStretch = [&](std::size_t at) {
+        return withBestInstructions([&] { return skipNoise(bytes, at); });
+    };
+    for (std::size_t at = 0; (at = nextStretch(at)) < bytes.size(); ++at) {
         const std::size_t start = at;
         std::size_t printable = 0;
         while (at < bytes.size()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/scan/classified.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,8 +13,8 @@ class Reading {
 public:
     explicit Reading(std::string_view disguise) : m_disguise(disguise) {}
 
-    /// The surroundings of each escape in `source`, with the escapes read.
-    static Reading ofEscapes(std::string_view source);
+    /// The surroundings of each escape in a text, with the escapes read.
+    static Reading ofEscapes(const ClassifiedText& classified);
 
     /// Adds `bytes` as what all of `source` stands for.
     void add(std::string_view bytes, std::string_view source);
@@ -30,6 +32,7 @@ private:
         std::string_view source;
     };
 
+    void readEscapes(ByteMarks starts);
     std::string_view originOfByte(std::size_t offset) const;
 
     std::string_view m_disguise;

@@ -20,21 +20,23 @@ constexpr std::pair<std::string_view, std::string_view> closedFormats[] = {
     {"\x04\x22\x4D\x18", "lz4"},
 };
 
-/// Where the first two bytes of a stream or an archive may stand, from `at` and before `end`; else `end`.
+/// The first two bytes of each stream and archive; those with an x are zlib's.
+constexpr std::string_view magicPairs[] = {"\x1F\x8B", "\x28\xB5", "PK",    "BZ", "\xFD\x37", "7z",
+                                           "Ra",       "\x04\x22", "x\x01", "x^", "x\x9C",    "x\xDA"};
+
+template <std::size_t Place>
+constexpr auto inPairAt = [](char c) {
+    return std::ranges::any_of(magicPairs, [c](std::string_view pair) { return pair[Place] == c; });
+};
+
+/// Where one of those pairs begins, from `at` and before `end`; else `end`.
 std::size_t findMagic(std::string_view bytes, std::size_t at, std::size_t end) {
-    constexpr auto beginsMagic = [](auto c) {
-        return (c == 0x1F) | (c == 0x28) | (c == 'x') | (c == 'P') | (c == 'B') | (c == -3) | (c == '7') |
-               (c == 'R') | (c == 4);
-    };
-    static constexpr ByteTable<char> secondByte([](char first) {
-        const std::size_t index = "\x1F\x28PB\xFD\x37R\x04"sv.find(first);
-        return index == std::string_view::npos ? '\0' : "\x8B\xB5KZ\x37za\x22"[index];
-    });
-    for (; at < end; at += 64) {
-        for (std::uint64_t places = testWindow(bytes, at, beginsMagic); places != 0; places &= places - 1) {
+    for (; at < end; at += 63) {
+        for (std::uint64_t places = testWindow(bytes, at, byTable<inPairAt<0>>) &
+                                    testWindow(bytes, at, byTable<inPairAt<1>>) >> 1;
+             places != 0; places &= places - 1) {
             const std::size_t place = at + std::countr_zero(places);
-            if (bytes[place] == 'x' ||
-                (place + 1 < bytes.size() && bytes[place + 1] == secondByte(bytes[place]))) {
+            if (std::ranges::find(magicPairs, bytes.substr(place, 2)) != std::end(magicPairs)) {
                 return std::min(place, end);
             }
         }
@@ -61,6 +63,16 @@ std::string_view closedFormatOf(std::string_view bytes, bool atStart) {
 
 std::size_t littleEndian16(std::string_view bytes, std::size_t at) {
     return static_cast<unsigned char>(bytes[at]) | static_cast<unsigned char>(bytes[at + 1]) << 8;
+}
+
+/// Setting a decoder up is much of the cost of searching a request's head, so the header of the
+/// first block (RFC 1951, 3.2.3) is looked at first.
+bool mayBeginDeflate(std::string_view bytes) {
+    if (bytes.size() < 5 || (bytes[0] & 0x8F) == 8) { // The latter may be zlib's wrapper.
+        return true;
+    }
+    const int type = bytes[0] >> 1 & 3;
+    return type == 0 ? (littleEndian16(bytes, 1) ^ littleEndian16(bytes, 3)) == 0xFFFF : type != 3;
 }
 
 } // namespace
@@ -118,9 +130,23 @@ std::size_t StreamFinder::openAt(std::string_view bytes, std::size_t at, const V
 }
 
 void StreamFinder::find(std::string_view bytes, const Visitor& visit) {
+    // Most tokens decode to noise, which is unusual all over and has no magic number.
+    if (findMagic(bytes, 0, bytes.size()) < bytes.size()) {
+        findNear(
+            bytes, [&](std::size_t at) { return findByte(bytes, at, unusualBytes); }, visit);
+    }
+}
+
+void StreamFinder::find(const ClassifiedText& classified, const Visitor& visit) {
+    findNear(
+        classified.text(), [marks = classified.unusual()](std::size_t at) { return marks.next(at); }, visit);
+}
+
+template <typename Next>
+void StreamFinder::findNear(std::string_view bytes, Next nextUnusual, const Visitor& visit) {
     // No stream looks like text for longer than this, so text is passed over quickly.
     constexpr std::size_t lead = 32;
-    for (std::size_t at = 0, odd = 0; (odd = findRareByte(bytes, at, unusualBytes)) < bytes.size();) {
+    for (std::size_t at = 0, odd = 0; (odd = nextUnusual(at)) < bytes.size();) {
         const std::size_t end = std::min(bytes.size(), odd + lead);
         for (at = std::max(at, odd - std::min(odd, lead)); at < end;) {
             if (!m_problem.empty()) {
@@ -135,6 +161,9 @@ void StreamFinder::find(std::string_view bytes, const Visitor& visit) {
 
 void StreamFinder::guess(std::string_view bytes, const Visitor& visit) {
     for (const Codec codec : {Codec::Deflate, Codec::Brotli}) {
+        if (codec == Codec::Deflate && !mayBeginDeflate(bytes)) {
+            continue;
+        }
         const Decompressed result = decompress(codec, bytes, std::min(m_room, largestGuess));
         if (result.whole() && !result.bytes.empty()) {
             m_room -= result.bytes.size();

@@ -3,8 +3,10 @@
 #include "core/scan/alphabet.h"
 #include "core/scan/blocks.h"
 #include "core/scan/decode.h"
+#include "core/scan/instructions.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace nodgate::scan {
 namespace {
@@ -16,45 +18,51 @@ constexpr std::size_t shortestWrappedLine = 16;
 /// Bit N is set where the character can stand at place N of three base64 groups that spell ASCII.
 constexpr ByteTable<std::uint16_t> asciiPlaces([](char c) {
     const unsigned value = base64Value(c);
+    if (value == notADigit) {
+        return 0U;
+    }
     const bool first = (value >= 8 && value < 32) || value == 2 || value == 3;
     return (unsigned(first) | unsigned((value & 8) == 0) << 1 | unsigned((value & 2) == 0) << 2 | 8) * 0x111;
 });
 
 /// A bit for each alignment that is worth decoding. Most long runs are names, and have none.
-unsigned base64Alignments(std::string_view token) {
-    unsigned alignments = 0;
+unsigned base64Alignments(const ClassifiedText& classified, std::string_view token) {
     unsigned places = 0;
     std::size_t count = 0;
+    // A ring with a bit for each digit, set where it stood at the eleventh place: that ends the eighth byte.
+    std::uint64_t ends = 0;
     for (const char c : token) {
-        if (isBase64(c)) {
-            places = (places << 1 | 1) & asciiPlaces(c);
-            // The eleventh place ends the eighth byte.
-            if ((places >> 10 & 1) != 0) {
-                alignments |= 1U << ((count + 2) % 4);
-            }
+        if (const unsigned fitting = asciiPlaces(c); fitting != 0) {
+            places = (places << 1 | 1) & fitting;
+            ends = std::rotr(ends | (places >> 10 & 1), 1);
             ++count;
         }
     }
+    ends = std::rotl(ends, static_cast<int>((count + 2) % 4));
+    for (unsigned width = 32; width >= 4; width /= 2) {
+        ends |= ends >> width;
+    }
+    unsigned alignments = ends & 15;
     if (count < 24) {
         return alignments;
     }
-    const std::size_t upper = countBytes(token, upperBytes);
-    const std::size_t lower = countBytes(token, letterBytes) - upper;
-    const std::size_t digits = countBytes(token, digitBytes);
+    const std::size_t start = offsetIn(classified.text(), token);
+    const std::size_t upper = classified.capitals().count(start, start + token.size());
+    const std::size_t lower = classified.letters().count(start, start + token.size()) - upper;
+    const std::size_t digits = classified.digits().count(start, start + token.size());
     if (upper * 4 >= count && lower * 8 >= count) {
         alignments |= count <= shortToken ? 15 : 1;
     }
     return count > shortToken || (upper > 0 && digits * 8 >= count) ? alignments | 1 : alignments;
 }
 
-constexpr auto notBase64Bytes = [](auto c) {
-    return (alnumBytes(c) | (c == '+') | (c == '-') | (c == '/') | (c == '_')) == 0;
-};
+constexpr ByteTable<bool> inBase64(isBase64);
+constexpr auto notBase64 = [](char c) { return !isBase64(c); };
 
 /// The end of the run at `at`, with the lines that it is wrapped onto.
 std::size_t wrappedEnd(std::string_view text, std::size_t at) {
     for (;;) {
-        const std::size_t end = findByte(text, at, notBase64Bytes);
+        const std::size_t end = findByte(text, at, byTable<notBase64>);
         const std::size_t lineEnd = end + (text.substr(end).starts_with('\r') ? 1 : 0);
         if (end - at < shortestWrappedLine || !text.substr(lineEnd).starts_with('\n')) {
             return end;
@@ -66,35 +74,64 @@ std::size_t wrappedEnd(std::string_view text, std::size_t at) {
     }
 }
 
-void decodeBase32Runs(std::string_view token, std::size_t shortest, const TokenVisitor& visit) {
-    const auto decode = [&](std::string_view run) {
-        if (run.size() < shortest || (run.size() < 32 && std::ranges::none_of(run, isDigit))) {
-            return;
+/// Visits what `run` decodes to from each of its first eight characters. It is decoded once and shifted.
+void decodeBase32Alignments(std::string_view run, const TokenVisitor& visit) {
+    // Zeros follow, which bring out the last bits and leave room to read and write whole words.
+    constexpr std::size_t zeros = 24;
+    std::array<char, shortToken + zeros> padded;
+    run.copy(padded.data(), run.size());
+    std::fill_n(padded.data() + run.size(), zeros, 'A');
+    std::array<char, padded.size()> whole;
+    const std::size_t bits = 5 * (decodeBase32({padded.data(), run.size() + zeros}, whole.data()) - zeros);
+    std::array<char, padded.size()> shifted;
+    for (std::size_t skip = 0, skipped = 0; skip<8; skipped += run[skip++]> ' ' ? 5 : 0) {
+        const std::size_t size = (bits - skipped) / 8;
+        for (std::size_t at = 0; at < size; at += 7) {
+            std::uint64_t word = 0;
+            std::memcpy(&word, whole.data() + skipped / 8 + at, sizeof word);
+            word = __builtin_bswap64(__builtin_bswap64(word) << skipped % 8);
+            std::memcpy(shifted.data() + at, &word, sizeof word);
         }
-        for (std::size_t skip = 0; skip < (run.size() <= shortToken ? 8 : 1); ++skip) {
-            visit(TokenKind::Base32, decodeBase32(run.substr(skip)), run);
+        visit(TokenKind::Base32, {shifted.data(), size}, run);
+    }
+}
+
+constexpr auto notUpperBase32 = [](char c) { return c > ' ' && (base32Value(c) == notADigit || isLower(c)); };
+constexpr auto notLowerBase32 = [](char c) { return c > ' ' && (base32Value(c) == notADigit || isUpper(c)); };
+
+/// The bits that begin a row of at least `length` set bits; `length` is from 8 to 16.
+std::uint64_t rowStarts(std::uint64_t bits, std::size_t length) {
+    bits &= bits >> 1;
+    bits &= bits >> 2;
+    bits &= bits >> 4;
+    return bits & bits >> (length - 8);
+}
+
+/// Decodes the runs of `token` that have no byte which passes `ends`.
+template <typename Test>
+void decodeBase32Runs(std::string_view token, Test ends, std::size_t shortest, const TokenVisitor& visit) {
+    for (std::size_t at = 0; at + shortest <= token.size();) {
+        const std::uint64_t rows = rowStarts(~testWindow(token, at, ends), shortest);
+        if (rows == 0) {
+            at += 48;
+            continue;
         }
-    };
-    static constexpr ByteTable<bool> upper(
-        [](char c) { return c <= ' ' || (base32Value(c) != notADigit && !isLower(c)); });
-    static constexpr ByteTable<bool> lower(
-        [](char c) { return c <= ' ' || (base32Value(c) != notADigit && !isUpper(c)); });
-    // A run that is long enough covers one of these places, so the rest need no look.
-    for (const auto* test : {&upper, &lower}) {
-        for (std::size_t at = shortest - 1; at < token.size(); at += shortest) {
-            if ((*test)(token[at])) {
-                const std::size_t start = runStart(token, at, *test);
-                at = runEnd(token, at, *test);
-                decode(token.substr(start, at - start));
-            }
+        const std::size_t start = std::min(at + std::countr_zero(rows), token.size());
+        at = findByte(token, start, ends);
+        const std::string_view run = token.substr(start, at - start);
+        if (run.size() > shortToken) {
+            visit(TokenKind::Base32, decodeBase32(run), run);
+        } else if (run.size() >= 32 || (run.size() >= shortest && holdsByte(run, digitBytes))) {
+            decodeBase32Alignments(run, visit);
         }
     }
 }
 
 /// Returns where the token ends.
-std::size_t decodeLetters(std::string_view text, std::size_t at, std::size_t shortest,
+std::size_t decodeLetters(const ClassifiedText& classified, std::size_t at, std::size_t shortest,
                           const TokenVisitor& visit) {
-    std::size_t start = runStart(text, at, isBase64);
+    const std::string_view text = classified.text();
+    std::size_t start = runStart(text, at, inBase64);
     if (start > 0 && (text.substr(start - 1, 2) == "\\n" || text.substr(start - 1, 2) == "\\t")) {
         ++start; // The letter belongs to the escape before the token.
     }
@@ -102,19 +139,37 @@ std::size_t decodeLetters(std::string_view text, std::size_t at, std::size_t sho
     const std::size_t end = wrappedEnd(text, start);
     const std::string_view token = text.substr(start, end - start);
     const std::size_t padded = runEnd(text.substr(0, end + 2), end, [](char c) { return c == '='; });
-    const unsigned alignments = base64Alignments(token);
+    const unsigned alignments = base64Alignments(classified, token);
     for (std::size_t skip = 0; skip < 4; ++skip) {
         if ((alignments >> skip & 1) != 0) {
-            visit(TokenKind::Base64, decodeBase64(token.substr(skip)), text.substr(start, padded - start));
+            Buffer<char, shortToken> bytes(token.size());
+            const std::size_t digits = decodeBase64(token.substr(skip), bytes.data());
+            visit(TokenKind::Base64, {bytes.data(), digits * 6 / 8}, text.substr(start, padded - start));
         }
     }
-    decodeBase32Runs(token, shortest, visit);
+    decodeBase32Runs(token, byTable<notUpperBase32>, shortest, visit);
+    decodeBase32Runs(token, byTable<notLowerBase32>, shortest, visit);
     return end;
 }
 
 constexpr ByteTable<bool> inNumberList([](char c) {
     return isHex(c) || std::string_view("xX \t\r\n,;:.-_|/+").find(c) != std::string_view::npos;
 });
+constexpr auto notInNumberList = [](char c) { return !inNumberList(c); };
+
+/// Those `digits` of a window whose list has enough of them, or may go on beyond the window.
+std::uint64_t inLongLists(std::uint64_t digits, std::uint64_t list, std::size_t shortest) {
+    const std::uint64_t first = list & ~(list + 1);
+    std::uint64_t kept = digits & first;
+    for (std::uint64_t rest = digits & ~first; rest != 0;) {
+        // Adding a list's first digit carries through to the list's end.
+        const std::uint64_t run = list & ~(list + (rest & -rest));
+        const bool enough = std::cmp_greater_equal(std::popcount(rest & run), shortest);
+        kept |= rest & run & -(std::uint64_t(enough) | run >> 63);
+        rest &= ~run;
+    }
+    return kept;
+}
 
 /// The byte that `digits` spell, or one that is never text.
 char codeOf(std::string_view digits, unsigned base) {
@@ -128,19 +183,15 @@ char codeOf(std::string_view digits, unsigned base) {
     return static_cast<char>(value);
 }
 
-/// Hex in groups of any size, and character codes in decimal, octal or binary. Returns the list's end.
-std::size_t decodeNumbers(std::string_view text, std::size_t at, std::size_t shortest,
-                          const TokenVisitor& visit) {
-    const std::size_t end = runEnd(text, at, inNumberList);
+/// Hex in groups of any size, and character codes in decimal, octal or binary.
+[[gnu::noinline]] void decodeList(std::string_view text, std::size_t begin, std::size_t end,
+                                  const TokenVisitor& visit) {
     // The list runs from its first group with a digit to its last: words such as "a" and "be" are no part of
     // it.
     const auto noDigit = [](char c) { return !isDigit(c); };
-    const std::size_t start = runStart(text, runEnd(text, runStart(text, at, inNumberList), noDigit), isHex);
+    const std::size_t start = runStart(text, runEnd(text, begin, noDigit), isHex);
     const std::string_view list =
         text.substr(start, runEnd(text, runStart(text, end, noDigit), isHex) - start);
-    if (countBytes(list, digitBytes) < shortest) {
-        return end;
-    }
     std::string hex;
     std::string codes[3];
     forEachRun(list, isHex, [&](std::string_view group) {
@@ -165,15 +216,18 @@ std::size_t decodeNumbers(std::string_view text, std::size_t at, std::size_t sho
             visit(TokenKind::Codes, bytes, list);
         }
     }
-    return end;
 }
 
-/// The bits that begin a row of at least `length` set bits; `length` is from 8 to 16.
-std::uint64_t rowStarts(std::uint64_t bits, std::size_t length) {
-    bits &= bits >> 1;
-    bits &= bits >> 2;
-    bits &= bits >> 4;
-    return bits & bits >> (length - 8);
+/// Returns where the list of numbers around `at` ends.
+std::size_t decodeNumbers(const ClassifiedText& classified, std::size_t at, std::size_t shortest,
+                          const TokenVisitor& visit) {
+    const std::string_view text = classified.text();
+    const std::size_t begin = runStart(text, at, inNumberList);
+    const std::size_t end = findByte(text, at, byTable<notInNumberList>);
+    if (classified.digits().count(begin, end) >= shortest) {
+        decodeList(text, begin, end, visit);
+    }
+    return end;
 }
 
 /// Calls `decode`, which returns where it stopped, at each place of a window that lies beyond `done`.
@@ -187,23 +241,48 @@ void decodeAt(std::uint64_t places, std::size_t window, std::size_t& done, const
     }
 }
 
-} // namespace
+/// Windows overlap by the shortest token.
+constexpr std::size_t windowStride = 48;
 
-void decodeTokens(std::string_view text, std::size_t shortest, const TokenVisitor& visit) {
-    shortest = std::clamp<std::size_t>(shortest, 8, 16);
+bool isDense(std::uint64_t digits, std::size_t shortest) {
+    return std::cmp_greater_equal(std::popcount(digits), shortest * 3 / 4);
+}
+
+/// The first window from `at` that may hold a token. Encoded data has `shortest` letters and digits in a
+/// row, which most names with underscores have not; a list of numbers is dense with digits.
+std::size_t nextWindow(ByteMarks letters, ByteMarks digits, std::size_t at, std::size_t end,
+                       std::size_t shortest) {
+    while (at < end && rowStarts(letters.window(at) | digits.window(at), shortest) == 0 &&
+           !isDense(digits.window(at), shortest)) {
+        at += windowStride;
+    }
+    return at;
+}
+
+void decodeWindows(const ClassifiedText& classified, std::size_t shortest, const TokenVisitor& visit) {
+    const std::string_view text = classified.text();
+    const ByteMarks letterMarks = classified.letters();
+    const ByteMarks digitMarks = classified.digits();
     std::size_t lettersDone = 0;
     std::size_t numbersDone = 0;
-    // Windows overlap by the shortest token. Encoded data has that many letters and digits in a row,
-    // which most names with underscores have not; a list of numbers is dense with digits.
-    for (std::size_t window = 0; window < text.size(); window += 48) {
-        decodeAt(rowStarts(testWindow(text, window, alnumBytes), shortest), window, lettersDone,
-                 [&](std::size_t at) { return decodeLetters(text, at, shortest, visit); });
-        const std::uint64_t digits = testWindow(text, window, digitBytes);
-        if (digits != 0 && static_cast<std::size_t>(std::popcount(digits)) >= shortest * 3 / 4) {
-            decodeAt(digits, window, numbersDone,
-                     [&](std::size_t at) { return decodeNumbers(text, at, shortest, visit); });
+    for (std::size_t window = 0;
+         (window = nextWindow(letterMarks, digitMarks, window, text.size(), shortest)) < text.size();
+         window += windowStride) {
+        const std::uint64_t digits = digitMarks.window(window);
+        decodeAt(rowStarts(letterMarks.window(window) | digits, shortest), window, lettersDone,
+                 [&](std::size_t at) { return decodeLetters(classified, at, shortest, visit); });
+        if (isDense(digits, shortest) && numbersDone < window + 64) {
+            decodeAt(inLongLists(digits, testWindow(text, window, byTable<inNumberList>), shortest), window,
+                     numbersDone,
+                     [&](std::size_t at) { return decodeNumbers(classified, at, shortest, visit); });
         }
     }
+}
+
+} // namespace
+
+void decodeTokens(const ClassifiedText& classified, std::size_t shortest, const TokenVisitor& visit) {
+    withBestInstructions([&] { decodeWindows(classified, std::clamp<std::size_t>(shortest, 8, 16), visit); });
 }
 
 } // namespace nodgate::scan

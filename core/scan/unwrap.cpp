@@ -40,25 +40,26 @@ public:
         m_visit(layer);
         Reading inflated("compression");
         readTokens(layer, depth, inflated);
-        inflate(layer.text, {}, depth == 0, inflated);
+        inflate(layer.classified, layer.text, {}, depth == 0, inflated);
         descend(layer, inflated, depth);
-        descend(layer, Reading::ofEscapes(layer.text), depth);
+        descend(layer, Reading::ofEscapes(layer.classified), depth);
     }
 
     std::string problem() const { return m_problem.empty() ? m_streams.problem() : m_problem; }
 
 private:
-    /// `token` is what `bytes` were decoded from, if anything.
-    void inflate(std::string_view bytes, std::string_view token, bool guess, Reading& inflated) {
+    /// `searched` is `bytes`, classified or not. `token` is what they were decoded from, if anything.
+    void inflate(const auto& searched, std::string_view bytes, std::string_view token, bool guess,
+                 Reading& inflated) {
         const auto keep = [&](std::string_view content, std::string_view stream) {
             m_work += content.size() * workFactor;
             inflated.add(content, token.empty() ? stream : token);
         };
-        m_streams.find(bytes, keep);
+        m_streams.find(searched, std::cref(keep));
         if (guess && m_guesses > 0 && !sniffCodec(bytes) &&
             findByte(bytes.substr(0, 64), 0, unusualBytes) < shortestStream) {
             --m_guesses;
-            m_streams.guess(bytes, keep);
+            m_streams.guess(bytes, std::cref(keep));
         }
     }
 
@@ -68,11 +69,12 @@ private:
         const auto keep = [&](TokenKind kind, std::string_view bytes, std::string_view token) {
             readings.at(static_cast<std::size_t>(kind)).addText(bytes, token);
             if (bytes.size() >= shortestStream) {
-                inflate(bytes, token, kind == TokenKind::Base64 && token.data() != lastToken, inflated);
+                inflate(bytes, bytes, token, kind == TokenKind::Base64 && token.data() != lastToken,
+                        inflated);
             }
             lastToken = token.data();
         };
-        decodeTokens(layer.text, m_limits.shortestToken, keep);
+        decodeTokens(layer.classified, m_limits.shortestToken, std::cref(keep));
         for (const Reading& reading : readings) {
             descend(layer, reading, depth);
         }
@@ -96,8 +98,8 @@ private:
         m_work -= reading.text().size();
         const std::string via =
             std::string(outer.via).append(depth > 0 ? ", " : "").append(reading.disguise());
-        read({reading.text(), via, [&](std::string_view part) { return outer.origin(reading.origin(part)); }},
-             depth + 1);
+        const auto origin = [&](std::string_view part) { return outer.origin(reading.origin(part)); };
+        read({reading.text(), via, origin, ClassifiedText(reading.text())}, depth + 1);
     }
 
     const std::function<void(const Layer&)>& m_visit;
@@ -113,7 +115,7 @@ private:
 std::string unwrap(std::string_view text, const std::function<void(const Layer&)>& visit,
                    const UnwrapLimits& limits) {
     Unwrapper unwrapper(text.size(), visit, limits);
-    unwrapper.read({text, {}, [](std::string_view part) { return part; }}, 0);
+    unwrapper.read({text, {}, [](std::string_view part) { return part; }, ClassifiedText(text)}, 0);
     return unwrapper.problem();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/scan/classified.h"
+
 #include <functional>
 #include <string>
 #include <string_view>
@@ -13,6 +15,7 @@ struct Layer {
     /// The part of the original text that `part`, which lies within `text`, came from. For base64
     /// and its like, that is the whole encoded token.
     std::function<std::string_view(std::string_view part)> origin;
+    const ClassifiedText& classified; ///< Of `text`.
 };
 
 struct UnwrapLimits {

@@ -1,5 +1,6 @@
 # Numbers that only a checksum tells from others. They have no fixed prefix to search for, which is
-# slow, so the scanner tries them only where digits are dense.
+# slow, so the scanner tries them only where digits are dense and a word begins as one of these can:
+# a new form must also pass core/inspect/regions.cpp.
 version: 1
 define:
   gap: '[ .+_-]'

@@ -1,6 +1,6 @@
 # Anchors, as in injection_anchors.yaml, for words whose letters stand apart. With no literal to look for, they
-# are slow, so they see only the 16 bytes around an inner letter: one with no letter or digit beside it, and
-# another such at most 4 bytes on.
+# are slow, so they see only the 16 bytes around a word's second letter: one with no letter or digit beside it,
+# and another such at most 4 bytes on. That letter must not be n or t, which JSON's escapes leave standing alone.
 version: 1
 patterns:
   - id: spaced

@@ -172,7 +172,7 @@ patterns:
      regex: 'xapp-[0-9]-{{W}}{24}'}
   - {id: slack-webhook, kind: secret, description: a Slack webhook,
      regex: 'hooks\.slack\.com/(?:services|workflows|triggers)/(T[A-Za-z0-9/]{36,})'}
-  - {id: discord-token, kind: secret, check: weak, description: a Discord bot token,
+  - {id: discord-token, kind: secret, check: weak, slow: true, description: a Discord bot token,
      regex: '[MNO]{{A}}{23,27}\.{{W}}{6}\.{{W}}{27}'}
   - {id: discord-webhook, kind: secret, description: a Discord webhook,
      regex: 'discord(?:app)?\.com/api/webhooks/[0-9]{16,20}/({{W}}{60})'}
