@@ -2,8 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/terminal/ansi_painter.h"
+#include "core/terminal/frame_lane.h"
 #include "core/terminal/plain_text.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
@@ -67,7 +69,7 @@ public:
 
     /// Returns whether the run has ended; else the user left.
     bool follow() {
-        const Json now = m_daemon.call("subscribe").head;
+        const Json now = m_daemon.call("subscribe", Json::object({{"brief", true}})).head;
         if (hasTerminal()) {
             startPainting();
             m_ending = m_daemon.request("run.wait", about(m_run));
@@ -92,6 +94,38 @@ private:
         m_terminal.emplace();
         m_daemon.notify("terminal.resize", withTerminalSize(about(m_run)));
         m_daemon.notify("terminal.watch", about(m_run));
+        offerLanes();
+    }
+
+    /// Pipes that shorten a key's way and its echo's. Where the daemon takes neither, all goes by requests
+    /// and events.
+    void offerLanes() {
+        std::array<int, 2> ends{};
+        if (::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK | O_DIRECT) == 0) {
+            const Fd theirs(ends[1]);
+            m_frameLane.reset(ends[0]);
+            m_daemon.request("terminal.frameLane", about(m_run), {}, theirs.get());
+        }
+        if (::pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) == 0) {
+            // The reading end stays open here too, so that a write raises no SIGPIPE.
+            m_keyLaneExit.reset(ends[0]);
+            m_keyLane.reset(ends[1]);
+            m_keyLaneOffer = m_daemon.request("terminal.keyLane", about(m_run), {}, ends[0]);
+        }
+    }
+
+    void readFrameLane() {
+        std::array<char, terminal::largestLanePacket> packet; // Filled by read().
+        const ssize_t count = ::read(m_frameLane.get(), packet.data(), packet.size());
+        if (count == 0) {
+            m_frameLane.reset();
+        } else if (count > 0) {
+            const std::string_view frame =
+                m_frames.fromLane({packet.data(), static_cast<std::size_t>(count)});
+            if (!frame.empty() && m_terminal) {
+                print(m_terminal->painter.paint(frame));
+            }
+        }
     }
 
     void askForOutput(const Json& cursor) {
@@ -104,11 +138,15 @@ private:
         const pid_t foreground = ::tcgetpgrp(STDIN_FILENO);
         const bool reading = m_inputOpen && m_refused.empty() && m_writing == 0 &&
                              (foreground < 0 || foreground == ::getpgrp());
-        std::array<pollfd, 3> watched{{{m_daemon.fd(), POLLIN, 0},
+        std::array<pollfd, 4> watched{{{m_daemon.fd(), POLLIN, 0},
                                        {m_signals.get(), POLLIN, 0},
-                                       {reading ? STDIN_FILENO : -1, POLLIN, 0}}};
+                                       {reading ? STDIN_FILENO : -1, POLLIN, 0},
+                                       {m_frameLane.get(), POLLIN, 0}}};
         if (::poll(watched.data(), watched.size(), m_refused.empty() ? -1 : 100) == 0) {
             type(std::exchange(m_refused, {}));
+        }
+        if (watched[3].revents != 0) {
+            readFrameLane();
         }
         if (watched[0].revents != 0) {
             m_daemon.fill();
@@ -130,6 +168,10 @@ private:
             m_refused = head.has("error") ? std::move(m_typed) : "";
             m_writing = 0;
             m_credit = m_terminal && head["result"]["unread"].integer(-1) == 0 ? mostUnconfirmedInput : 0;
+        } else if (id == m_keyLaneOffer) {
+            if (head.has("error")) {
+                m_keyLane.reset();
+            }
         } else if (id == m_output) {
             if (head.has("error")) {
                 throw rpc::errorFromJson(head["error"]);
@@ -143,7 +185,9 @@ private:
         } else if (id == m_lastFrame) {
             m_ended = true;
         } else if (head["event"].str() == "terminal.frame" && m_terminal) {
-            print(m_terminal->painter.paint(message.body));
+            if (m_frames.fromDaemon(head["number"].integer())) {
+                print(m_terminal->painter.paint(message.body));
+            }
         } else if (head["event"].str() == "approvals.changed") {
             announce(head["approvals"]);
         } else if (head["event"].str() == "run.changed" && head["run"]["id"].str() == m_run) {
@@ -170,6 +214,7 @@ private:
             if (m_terminal) {
                 m_terminal->painter.resize(terminalSize().ws_row, terminalSize().ws_col);
                 m_daemon.notify("terminal.resize", withTerminalSize(about(m_run)));
+                m_resizing = true;
             }
         } else if (m_role == Role::Starter && signal != SIGHUP) {
             m_daemon.notify("run.stop", about(m_run));
@@ -198,10 +243,17 @@ private:
     }
 
     void type(std::string bytes) {
-        if (bytes.size() < m_credit) {
+        // Credit comes with a reply, so the daemon has taken or refused the lane, and has seen all that was
+        // typed before. Only a new size could still be overtaken.
+        if (!std::exchange(m_resizing, false) && bytes.size() < m_credit) {
             m_credit -= bytes.size();
-            m_daemon.notify("terminal.write", about(m_run), bytes);
-            return;
+            if (!m_keyLane) {
+                m_daemon.notify("terminal.write", about(m_run), bytes);
+                return;
+            }
+            if (::write(m_keyLane.get(), bytes.data(), bytes.size()) > 0) {
+                return; // So few bytes go whole or not at all.
+            }
         }
         m_typed = std::move(bytes);
         m_writing = m_daemon.request("terminal.write", about(m_run), m_typed);
@@ -241,16 +293,22 @@ private:
     std::set<std::string> m_announced;
     Json m_approvals;
     bool m_paused = false;
+    Fd m_frameLane;
+    terminal::FrameOrder m_frames;
+    Fd m_keyLane;
+    Fd m_keyLaneExit;
 
     // The ids of requests whose replies are due.
     std::int64_t m_output = 0;
     std::int64_t m_ending = 0;
     std::int64_t m_lastFrame = 0;
     std::int64_t m_writing = 0;
+    std::int64_t m_keyLaneOffer = 0;
 
     std::string m_typed;
     std::string m_refused;
     std::size_t m_credit = 0; ///< How much may be typed without asking for a reply.
+    bool m_resizing = false;
     bool m_midLine = false;
     bool m_inputOpen = true;
     bool m_ended = false;

@@ -11,6 +11,8 @@ constexpr std::size_t checkpointsOnAPage = 32;
 constexpr std::int64_t shortestCheckpointMs = 1000;
 constexpr std::int64_t mostFetchCostMs = 1500;
 constexpr int mostQuietRounds = 6;
+constexpr std::int64_t startingMs = 250;
+constexpr std::int64_t mostPutOffMs = 5000;
 
 std::string checkpointPage(int number) {
     return number == 1 ? "checkpoints.json" : "checkpoints-" + std::to_string(number) + ".json";
@@ -109,6 +111,23 @@ void Checkpoints::noticeActivity() {
 void Checkpoints::rest() {
     m_timer.stop();
     m_lastPage = Json();
+}
+
+void Checkpoints::noticeOutput() {
+    m_sawOutput = true;
+    noticeActivity();
+}
+
+bool Checkpoints::giveWayToStarts(std::int64_t lastStartMs) {
+    const bool starting = loop::uptimeMs() - lastStartMs < startingMs;
+    if (std::exchange(m_sawOutput, false) || !starting || m_putOffMs >= mostPutOffMs) {
+        m_putOffMs = 0;
+        return false;
+    }
+    // A whole interval, which keeps the runs' looks as far apart as they were.
+    m_putOffMs += shortestCheckpointMs;
+    m_timer.start(shortestCheckpointMs);
+    return true;
 }
 
 void Checkpoints::scheduleNext() {

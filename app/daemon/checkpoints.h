@@ -30,6 +30,11 @@ public:
 
     /// The agent did something, so its files are worth a look soon.
     void noticeActivity();
+    /// The same for output, after which the look gives way to nothing.
+    void noticeOutput();
+    /// For a look that is due: puts it off, and returns true, where the run has been silent since the last
+    /// and others are starting. That goes on for five seconds at most.
+    bool giveWayToStarts(std::int64_t lastStartMs);
     /// Looks again later, less and less often, and not at all once the run has long been quiet.
     void scheduleNext();
     /// The run has ended.
@@ -44,6 +49,8 @@ private:
     int m_pages = 0;
     std::int64_t m_costMs = 0;
     int m_quietRounds = 0;
+    bool m_sawOutput = false;
+    std::int64_t m_putOffMs = 0;
     loop::Timer m_timer;
 };
 

@@ -8,6 +8,7 @@
 
 namespace nodgate::server {
 
+class KeyLane;
 class ScreenReplay;
 
 /// One client of the daemon.
@@ -29,6 +30,7 @@ struct Connection : std::enable_shared_from_this<Connection> {
     std::map<std::string, Frames> watched;
     std::optional<loop::Link> link;
     std::shared_ptr<ScreenReplay> replay;
+    std::shared_ptr<KeyLane> keys;
 };
 
 /// One request. It may be copied and answered later, even after its client has gone.

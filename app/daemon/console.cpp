@@ -1,5 +1,7 @@
 #include "app/daemon/console.h"
 
+#include "app/daemon/head_start.h"
+
 namespace nodgate::server {
 namespace {
 
@@ -28,11 +30,7 @@ Console::Console(Services& services, Journal& journal, const Plan& plan, Handler
       m_quiet([this] { emitOutput(m_masker.releaseShortTail()); }), m_gathering([this] { storeGathered(); }) {
     ScreenSession::Source source{
         // An agent that asks its terminal questions and never reads the answers loses them.
-        .write = m_lifetime.bind([this](std::string_view bytes) {
-            if (m_pty.queued() < mostUnreadInput) {
-                write(bytes);
-            }
-        }),
+        .write = typist(),
         .drained = m_lifetime.bind([this] { updateWatches(); }),
         .restarted = m_lifetime.bind([this] {
             m_journal.add(
@@ -42,7 +40,8 @@ Console::Console(Services& services, Journal& journal, const Plan& plan, Handler
         .activity = m_lifetime.bind([this](const std::string& activity) {
             m_journal.hooks().update(Json::object({{"activity", activity}}));
         })};
-    m_screen = std::make_shared<ScreenSession>(services, journal.run(), std::move(source));
+    m_screen = std::make_shared<ScreenSession>(services, journal.run(), std::move(source),
+                                               plan.headStart ? plan.headStart->takeScreen() : nullptr);
     storeSize();
 }
 
@@ -115,6 +114,14 @@ void Console::write(std::string_view bytes) {
     }
     m_pty.write(bytes);
     updateWatches();
+}
+
+std::function<void(std::string_view)> Console::typist() {
+    return m_lifetime.bind([this](std::string_view bytes) {
+        if (m_pty.queued() < mostUnreadInput) {
+            write(bytes);
+        }
+    });
 }
 
 void Console::resize(runtime::TerminalSize size) {

@@ -22,8 +22,12 @@ public:
     runtime::Pty& pty() { return m_pty; }
     const std::shared_ptr<ScreenSession>& screen() const { return m_screen; }
 
+    bool hasOutput() const { return m_total > 0; }
+
     /// Throws where too much input is still unread.
     void write(std::string_view bytes);
+    /// Makes a write() that outlives the console, and drops what that would refuse.
+    std::function<void(std::string_view)> typist();
     std::size_t unreadInput() const { return m_pty.queued(); }
     void resize(runtime::TerminalSize size);
     /// Takes what the ended agent left.

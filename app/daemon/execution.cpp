@@ -170,9 +170,9 @@ void Execution::helperEnded(int status) {
     m_gate ? m_gate->close(report) : report();
 }
 
-bool Execution::owns(pid_t process) const {
+bool Execution::owns(const std::vector<pid_t>& ancestors) const {
     const std::optional<pid_t> root = m_helper->root();
-    return root && runtime::isDescendant(process, *root);
+    return root && std::ranges::count(ancestors, *root) > 0;
 }
 
 void Execution::pause() {

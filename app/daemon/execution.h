@@ -31,7 +31,8 @@ public:
     bool hasGate() const { return m_gate.has_value(); }
     bool running() const { return m_started && !m_exited; }
     bool paused() const { return m_paused; }
-    bool owns(pid_t process) const;
+    /// Whether a process with these ancestors is the agent's.
+    bool owns(const std::vector<pid_t>& ancestors) const;
     std::optional<pid_t> root() const { return m_helper->root(); }
     /// [{host, inside}], once the run has started.
     const Json& publishedPorts() const { return m_ports; }

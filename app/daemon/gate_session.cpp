@@ -2,6 +2,7 @@
 
 #include "app/daemon/gate_session.h"
 
+#include "app/daemon/head_start.h"
 #include "app/daemon/pin_store.h"
 #include "app/daemon/post.h"
 
@@ -76,6 +77,17 @@ void GateSession::startGate() {
     for (const auto& [key, value] : m_authority.members()) {
         settings.set(key, value);
     }
+    if (auto loaded = m_plan.headStart && m_helperDoor ? m_plan.headStart->takeGate() : nullptr) {
+        loaded->send("configure", settings.set("door_follows", true).set("listener_follows", true));
+        loaded->flush();
+        m_gate.adopt(std::move(loaded));
+        m_hatch.emplace(m_plan.headStart->takeHatch());
+        passToGate("door", m_helperDoor);
+        if (m_listener) {
+            serveOn(std::move(m_listener));
+        }
+        return;
+    }
     Fd hatch;
     if (!m_listener) {
         auto ends = socketPair();
@@ -83,18 +95,22 @@ void GateSession::startGate() {
         hatch = std::move(ends.second);
         settings.set("listener_follows", true);
     }
-    m_gate.start("nodgate-gate", loop::only(m_plan.userEnvironment, {"SSL_CERT_FILE", "SSL_CERT_DIR"}),
+    m_gate.start("nodgate-gate", gateEnvironment(m_plan),
                  {hatch ? hatch.get() : m_listener.get(), m_helperDoor.get()});
     m_gate.send("configure", settings);
 }
 
 void GateSession::serveOn(Fd listener) {
     m_listener = std::move(listener);
+    passToGate("listener", m_listener);
+    m_hatch.reset();
+}
+
+void GateSession::passToGate(const char* type, const Fd& socket) {
     try {
-        m_hatch.value().send(Json::object({{"type", "listener"}}), {}, m_listener.get());
+        m_hatch.value().send(Json::object({{"type", type}}), {}, socket.get());
     } catch (const Error&) { // The gate has ended, and its link tells why.
     }
-    m_hatch.reset();
 }
 
 void GateSession::gateEnded() {

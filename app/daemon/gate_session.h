@@ -45,6 +45,7 @@ private:
     Json policyMessage() const;
     Json configuration() const;
     void startGate();
+    void passToGate(const char* type, const Fd& socket);
     void gateEnded();
     void stdioEnded();
     Guard::Handlers browserHandlers();

@@ -17,6 +17,10 @@ Guard::Guard(Services& services, Journal& journal, Arbiter::Terms terms, Handler
 
 void Guard::start(std::string_view program, const runtime::Environment& environment,
                   const std::vector<int>& descriptors) {
+    adopt(std::make_unique<loop::Worker>(program, environment, loop::Link::Handlers(), descriptors));
+}
+
+void Guard::adopt(std::unique_ptr<loop::Worker> worker) {
     const auto handle = [this](rpc::Message& message) {
         const std::string& type = message.head["type"].str();
         if (m_handlers.browser && type.starts_with("browser.")) {
@@ -31,8 +35,8 @@ void Guard::start(std::string_view program, const runtime::Environment& environm
         end("its worker ended");
         m_handlers.ended();
     };
-    m_worker = std::make_unique<loop::Worker>(program, environment, loop::Link::Handlers{handle, closed},
-                                              descriptors);
+    m_worker = std::move(worker);
+    m_worker->setHandlers({handle, closed});
 }
 
 void Guard::end(const std::string& why) {

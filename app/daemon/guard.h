@@ -23,6 +23,8 @@ public:
     /// `descriptors` become the worker's 4 and up.
     void start(std::string_view program, const runtime::Environment& environment,
                const std::vector<int>& descriptors);
+    /// Takes a worker that has started already.
+    void adopt(std::unique_ptr<loop::Worker> worker);
     /// Kills the worker, and closes its open requests.
     void end(const std::string& why);
     bool alive() const { return m_worker != nullptr; }

@@ -16,6 +16,8 @@ public:
     /// The same with a worker of `program` that has started already.
     Job(const std::string& program, std::unique_ptr<loop::Worker> worker, std::string_view type, Json members,
         Done done, int minutes = 10);
+    /// The worker, once it has answered. The caller sets its handlers, or destroys it.
+    std::unique_ptr<loop::Worker> release() { return std::move(m_worker); }
     /// Calls back with this failure now.
     void abandon(const Error& failure);
 

@@ -35,9 +35,13 @@ MethodTable controlMethods() {
         {"subscribe",
          [](In in) {
              in.connection.subscribed = true;
-             in.call.reply(Json::object({{"runs", in.supervisor.records()},
-                                         {"workflows", in.supervisor.workflows().records()},
-                                         {"approvals", in.supervisor.services().approvals.toJson()}}));
+             Json state = Json::object();
+             if (!in.params["brief"].boolean()) {
+                 state.set("runs", in.supervisor.records())
+                     .set("workflows", in.supervisor.workflows().records());
+             }
+             state.set("approvals", in.supervisor.services().approvals.toJson());
+             in.call.reply(std::move(state));
          }},
         {"catalog",
          [](In in) {

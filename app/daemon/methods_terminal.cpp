@@ -1,7 +1,10 @@
 // Watching a run's terminal, and typing in it.
 
+#include "app/daemon/key_lane.h"
 #include "app/daemon/methods.h"
 #include "app/daemon/screen_replay.h"
+
+#include <fcntl.h>
 
 namespace nodgate::server {
 namespace {
@@ -39,6 +42,22 @@ void seekTerminal(const Invocation& in) {
     replay->seek(in.params["ms"].integer(), in.params["text"].boolean(), in.call);
 }
 
+void openKeyLane(const Invocation& in) {
+    Fd pipe = checkedPipeEnd(in.connection.link->takeAttached(), O_RDONLY);
+    in.connection.keys = std::make_shared<KeyLane>(std::move(pipe), in.run().execution().console().typist());
+    in.call.reply();
+}
+
+void openFrameLane(const Invocation& in) {
+    const Fd pipe = checkedPipeEnd(in.connection.link->takeAttached(), O_WRONLY);
+    Run& run = in.run();
+    if (!in.connection.watched.contains(run.id())) {
+        throw badInput("the client does not watch run " + run.id(), "Call terminal.watch first.");
+    }
+    run.screen().addLane(pipe);
+    in.call.reply();
+}
+
 } // namespace
 
 MethodTable terminalMethods() {
@@ -65,6 +84,8 @@ MethodTable terminalMethods() {
              in.run().execution().console().screen()->input(in.params["input"]);
              in.call.reply();
          }},
+        {"terminal.keyLane", openKeyLane},
+        {"terminal.frameLane", openFrameLane},
         {"terminal.resize", resizeTerminal},
         {"terminal.text", sendScreenText},
         {"terminal.seek", seekTerminal},

@@ -12,6 +12,8 @@ struct Skill;
 
 namespace nodgate::server {
 
+class HeadStart;
+
 /// The file in a run's folder that keeps Plan::settings.
 constexpr const char* settingsFile = "settings.json";
 
@@ -53,7 +55,8 @@ struct Plan : Permissions {
     runtime::TerminalSize size;
     bool echo = true;
 
-    std::shared_ptr<Stdio> stdio; ///< Set for a wrapped MCP server, which has no repository.
+    std::shared_ptr<HeadStart> headStart; ///< Set while a workspace is made for it.
+    std::shared_ptr<Stdio> stdio;         ///< Set for a wrapped MCP server, which has no repository.
     std::vector<Source> sources;
     std::vector<std::string> caches; ///< Paths below the agent's home.
     bool uncommitted = false;

@@ -46,6 +46,9 @@ void Run::update(const Json& members) {
 }
 
 void Run::checkpointNow() {
+    if (m_checkpoints.giveWayToStarts(m_services.lastStartMs)) {
+        return;
+    }
     m_turns.take([this](const loop::Turns::Turn& turn) {
         if (running()) {
             m_checkpoints.take("automatic", true, [this, turn](const Failure& failure, const Snapshot&) {

@@ -20,7 +20,9 @@ public:
     /// Whether it has evidence. Until then clients do not see it, and a failure leaves nothing.
     bool listed() const { return m_listed; }
     bool finished() const { return m_finished; }
-    bool owns(pid_t process) const { return m_execution && m_execution->owns(process); }
+    bool owns(const std::vector<pid_t>& ancestors) const {
+        return m_execution && m_execution->owns(ancestors);
+    }
     /// Throws unless the agent's files are still there.
     void requireFiles() const;
 

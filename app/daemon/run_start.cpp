@@ -1,5 +1,6 @@
 // The first half of a run's life: from its plan to its running agent.
 
+#include "app/daemon/head_start.h"
 #include "app/daemon/identities.h"
 #include "app/daemon/orphans.h"
 #include "app/daemon/placement.h"
@@ -113,6 +114,7 @@ Run::Run(Services& services, const std::string& id)
       m_checkpoints(m_folder, m_workspaces, m_journal, [this] { checkpointNow(); }) {}
 
 void Run::adopt(Plan plan, Outcome started) {
+    m_services.lastStartMs = loop::uptimeMs();
     m_plan = std::move(plan);
     m_started = std::move(started);
     m_finished = m_stopping = m_paused = false;
@@ -187,8 +189,12 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
             recordStart(by, {m_workspaces.adoptBare(m_folder.path() / "work")});
             return;
         }
+        const auto meanwhile = [this, saveSettings] {
+            m_plan->headStart = std::make_shared<HeadStart>(*m_plan);
+            saveSettings();
+        };
         m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
-                             saveSettings,
+                             meanwhile,
                              [this, by](const Failure& failure, const Workspaces::Replies& prepared) {
                                  try {
                                      failure ? discard(*failure) : recordStart(by, prepared);
@@ -225,7 +231,6 @@ void Run::recordStart(const std::string& by, const Workspaces::Replies& prepared
     m_record.set("repo", repos.items()[0]["repo"])
         .set("workspace", repos.items()[0]["workspace"])
         .set("repos", repos);
-    m_checkpoints.add("start", {.tree = m_workspaces.baseTree()}, false);
     m_journal.open(m_record, policy::canonicalText(m_plan->policy), startEvent(by),
                    [this](const std::string& failure, std::int64_t /*seq*/) {
                        failure.empty() ? launch() : discard(unstorable("the run did not start", failure));
@@ -303,7 +308,8 @@ void Run::launch() {
         .started = [this] { agentStarted(); },
         .outputStored =
             [this] {
-                m_checkpoints.noticeActivity();
+                const bool wrote = m_execution && m_execution->console().hasOutput();
+                wrote ? m_checkpoints.noticeOutput() : m_checkpoints.noticeActivity();
                 wakeOutputWaiters();
             },
         .mustStop =
@@ -331,7 +337,14 @@ void Run::launch() {
         const bool watched = m_screen && m_screen->inUse();
         m_screen = m_execution->console().screen();
         m_screen->setWatched(watched);
+        // While the runtime starts. The agent does not, until this has returned.
+        if (m_checkpoints.last().isNull()) {
+            m_checkpoints.add("start", {.tree = m_workspaces.baseTree()}, false);
+        }
+        m_workspaces.settle();
+        m_services.git.refill();
     } catch (const std::exception& error) {
+        m_execution.reset();
         end(0, asError(error));
     }
 }

@@ -13,10 +13,11 @@ Json sizeToJson(runtime::TerminalSize size) {
 
 } // namespace
 
-ScreenSession::ScreenSession(Services& services, std::string run, Source source)
+ScreenSession::ScreenSession(Services& services, std::string run, Source source,
+                             std::unique_ptr<loop::Worker> loaded)
     : m_services(services), m_run(std::move(run)), m_source(std::move(source)),
       m_stalled([this] { restart(); }) {
-    startWorker();
+    startWorker(std::move(loaded));
     if (!m_source.write) {
         m_replayed = 0;
         replayMore();
@@ -27,12 +28,13 @@ ScreenSession::~ScreenSession() {
     failReaders();
 }
 
-void ScreenSession::startWorker() {
-    m_worker = std::make_unique<loop::Worker>(
-        "nodgate-screen", runtime::Environment(),
-        loop::Link::Handlers{.message = [this](const rpc::Message& message) { handle(message); },
-                             .closed = [this] { restart(); },
-                             .drained = [this] { drained(); }});
+void ScreenSession::startWorker(std::unique_ptr<loop::Worker> loaded) {
+    m_worker = loaded ? std::move(loaded)
+                      : std::make_unique<loop::Worker>("nodgate-screen", runtime::Environment(),
+                                                       loop::Link::Handlers());
+    m_worker->setHandlers({.message = [this](const rpc::Message& message) { handle(message); },
+                           .closed = [this] { restart(); },
+                           .drained = [this] { drained(); }});
     if (m_source.activity) {
         send("signals", Json::object({{"signals", m_source.activitySignals}}));
         m_source.activity({});
@@ -65,7 +67,8 @@ void ScreenSession::failReaders() {
 void ScreenSession::handle(const rpc::Message& message) {
     const std::string& type = message.head["type"].str();
     if (type == "frame") {
-        m_services.observer.frameDrawn(m_run, message.body, message.head["full"].boolean());
+        m_services.observer.frameDrawn(m_run, message.body, message.head["full"].boolean(),
+                                       message.head["number"].integer());
     } else if (type == "write" && m_source.write) {
         m_source.write(message.body);
     } else if (type == "activity" && m_source.activity) {
@@ -122,7 +125,13 @@ bool ScreenSession::congested() const {
 }
 
 void ScreenSession::output(std::string_view bytes) {
-    send("output", Json::object(), bytes);
+    static const Json head = Json::object({{"type", "output"}});
+    if (m_worker) {
+        m_worker->Link::send(head, bytes);
+    }
+    if (congested()) {
+        m_stalled.startUnlessRunning(stalledScreenMs);
+    }
 }
 
 void ScreenSession::resize(runtime::TerminalSize size) {
@@ -138,6 +147,12 @@ void ScreenSession::setWatched(bool watched) {
     m_watched = watched;
     if (!m_replayed) {
         send("watch", Json::object({{"on", watched}}));
+    }
+}
+
+void ScreenSession::addLane(const Fd& pipe) {
+    if (m_worker && !m_replayed) {
+        m_worker->trySend(Json::object({{"type", "lane"}}), pipe.get());
     }
 }
 

@@ -21,8 +21,9 @@ public:
     };
     using TextReader = std::function<void(const std::optional<std::string>& text)>;
 
-    /// With no source, it replays.
-    ScreenSession(Services& services, std::string run, Source source);
+    /// With no source, it replays. `loaded` is a worker that has started already.
+    ScreenSession(Services& services, std::string run, Source source,
+                  std::unique_ptr<loop::Worker> loaded = {});
     ~ScreenSession();
 
     void output(std::string_view bytes);
@@ -35,12 +36,14 @@ public:
 
     /// Each call with true brings a full frame.
     void setWatched(bool watched);
+    /// Offers the worker a pipe to a client: core/terminal/frame_lane.h. A busy one goes without.
+    void addLane(const Fd& pipe);
     /// The text is missing where the worker failed.
     void readText(TextReader reader);
     bool inUse() const { return m_watched || !m_readers.empty(); }
 
 private:
-    void startWorker();
+    void startWorker(std::unique_ptr<loop::Worker> loaded = {});
     void restart();
     void handle(const rpc::Message& message);
     void drained();

@@ -1,5 +1,6 @@
 #include "app/daemon/server.h"
 
+#include "app/daemon/key_lane.h"
 #include "app/daemon/methods.h"
 #include "core/base/text.h"
 #include "core/rpc/control_socket.h"
@@ -73,6 +74,9 @@ void Server::handle(const std::shared_ptr<Connection>& connection, const rpc::Me
     const std::string& method = message.head["method"].str();
     call.attempt([&] {
         m_supervisor.services().clock->look();
+        if (connection->keys) {
+            connection->keys->drain();
+        }
         if (method == "hello") {
             connection->identity = greet(message.head["params"]);
             connection->protocol = message.head["params"]["protocol"].integer();
@@ -89,6 +93,9 @@ void Server::handle(const std::shared_ptr<Connection>& connection, const rpc::Me
 }
 
 void Server::drop(const std::shared_ptr<Connection>& connection) {
+    if (const auto keys = std::exchange(connection->keys, {})) {
+        keys->drain();
+    }
     while (!connection->watched.empty()) {
         unwatch(*connection, m_supervisor.find(connection->watched.begin()->first));
     }
@@ -119,7 +126,7 @@ void Server::caughtUp(Connection& connection) {
     }
 }
 
-void Server::frameDrawn(const std::string& run, std::string_view frame, bool full) {
+void Server::frameDrawn(const std::string& run, std::string_view frame, bool full, std::int64_t number) {
     using enum Connection::Frames;
     for (const auto& connection : m_connections) {
         const auto found = connection->watched.find(run);
@@ -131,7 +138,8 @@ void Server::frameDrawn(const std::string& run, std::string_view frame, bool ful
             frames = Behind;
         } else if (frames == Flowing || full) {
             frames = Flowing;
-            connection->link->send(Json::object({{"event", "terminal.frame"}, {"run", run}}), frame);
+            connection->link->send(
+                Json::object({{"event", "terminal.frame"}, {"run", run}, {"number", number}}), frame);
         }
     }
 }

@@ -28,7 +28,7 @@ public:
     void approvalsChanged() override;
     void grantsChanged() override { broadcast(Json::object({{"event", "grants.changed"}})); }
     void identitiesChanged() override { broadcast(Json::object({{"event", "identities.changed"}})); }
-    void frameDrawn(const std::string& run, std::string_view frame, bool full) override;
+    void frameDrawn(const std::string& run, std::string_view frame, bool full, std::int64_t number) override;
 
 private:
     void accept();

@@ -24,7 +24,8 @@ public:
     virtual void approvalsChanged() = 0;
     virtual void grantsChanged() = 0;
     virtual void identitiesChanged() = 0;
-    virtual void frameDrawn(const std::string& run, std::string_view frame, bool full) = 0;
+    virtual void frameDrawn(const std::string& run, std::string_view frame, bool full,
+                            std::int64_t number) = 0;
 };
 
 /// What all runs share.
@@ -43,7 +44,8 @@ struct Services {
     /// How many receipts could not be stored so far, and why the last could not.
     std::int64_t lostReceipts = 0;
     std::string lastLoss;
-    std::uint16_t apiPort = 0; ///< Where the REST API listens, which no gate may reach; 0 while it is off.
+    std::uint16_t apiPort = 0;    ///< Where the REST API listens, which no gate may reach; 0 while it is off.
+    std::int64_t lastStartMs = 0; ///< The uptime at which a run last began to start.
 
     /// The key that signs the chain of this run or workflow; the current one where it has none yet.
     receipts::SigningKey keyOfChain(const std::string& id) const {

@@ -10,6 +10,9 @@ class SpareGit {
 public:
     /// The caller sets its handlers. The next spare starts in a later turn of the loop.
     std::unique_ptr<loop::Worker> take();
+    /// Leaves the processor to a run's start for a moment, or until refill().
+    void postponeRefill();
+    void refill();
 
 private:
     std::unique_ptr<loop::Worker> start();

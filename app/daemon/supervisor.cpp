@@ -4,6 +4,7 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/identity/registry.h"
+#include "runtimes/process/ancestors.h"
 
 #include <algorithm>
 
@@ -109,8 +110,13 @@ Run& Supervisor::add(const std::string& id) {
 
 Run& Supervisor::find(const std::string& wanted) {
     const std::string id = toLower(trimmed(wanted));
+    // Newest first, so that what is asked of a live run does not take longer with each stored one.
+    for (auto run = m_runs.rbegin(); run != m_runs.rend(); ++run) {
+        if ((*run)->listed() && (*run)->id() == id) {
+            return **run;
+        }
+    }
     const std::vector<std::function<bool(const Run&)>> ways{
-        [&](const Run& run) { return run.id() == id; },
         [&](const Run& run) { return run.record()["name"].str() == wanted && !run.finished(); },
         [&](const Run& run) { return run.record()["name"].str() == wanted; },
         [&](const Run& run) { return !id.empty() && run.id().starts_with(id); },
@@ -196,7 +202,8 @@ void Supervisor::shutDown(const std::string& by, const loop::Callback& done) {
 }
 
 bool Supervisor::isAgentProcess(pid_t process) const {
-    return std::ranges::any_of(m_runs, [process](const auto& run) { return run->owns(process); });
+    const std::vector<pid_t> ancestors = runtime::ancestorsOf(process);
+    return std::ranges::any_of(m_runs, [&ancestors](const auto& run) { return run->owns(ancestors); });
 }
 
 } // namespace nodgate::server

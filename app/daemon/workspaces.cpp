@@ -28,6 +28,7 @@ runtime::Environment gitEnvironment(const runtime::Environment& userEnvironment)
 
 void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
                         const runtime::Environment& environment, const Answered& done) {
+    m_settling.clear(); // Whatever needs the store on disk syncs it itself.
     struct Progress {
         Replies replies;
         Failure failure;
@@ -49,8 +50,8 @@ void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
         }
         ++progress->left;
         const auto slot = m_jobs.emplace(m_jobs.end());
-        const auto finish = [this, slot, progress, index, oneLess](const Failure& failure,
-                                                                   rpc::Message& reply) {
+        const auto finish = [this, slot, progress, index, oneLess,
+                             settles = type == "prepare"](const Failure& failure, rpc::Message& reply) {
             progress->replies[index] = std::move(reply);
             progress->failure = progress->failure ? progress->failure : failure;
             // A worker that has answered does no more, so the next step need not wait for its exit.
@@ -58,6 +59,12 @@ void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
             ending.splice(ending.end(), m_jobs, slot);
             if (failure) {
                 ending.clear();
+            } else {
+                std::unique_ptr<loop::Worker> worker = ending.front()->release();
+                worker->reapLater();
+                if (settles) {
+                    awaitSettling(std::move(worker));
+                }
             }
             oneLess();
         };
@@ -70,6 +77,18 @@ void Workspaces::runAll(const std::string& type, const Json::Array& jobs,
         }
     }
     oneLess();
+}
+
+void Workspaces::awaitSettling(std::unique_ptr<loop::Worker> worker) {
+    const auto slot = m_settling.insert(m_settling.end(), std::move(worker));
+    (*slot)->setHandlers(
+        {.message = [](rpc::Message&) {}, .closed = [this, slot] { m_settling.erase(slot); }});
+}
+
+void Workspaces::settle() {
+    for (const auto& worker : m_settling) {
+        worker->send("settle");
+    }
 }
 
 void Workspaces::abandon(const Error& failure) {
@@ -113,7 +132,7 @@ void Workspaces::prepare(const Json::Array& requests, const runtime::Environment
         const fs::path directory =
             index == 0 ? m_folder.path() : m_folder.path() / "repos" / std::to_string(index);
         makePrivateDirectory(directory);
-        jobs[index].set("directory", directory.string());
+        jobs[index].set("directory", directory.string()).set("settle_follows", true);
     }
     const auto aside = std::make_shared<Failure>();
     runAll("prepare", jobs, gitEnvironment(userEnvironment),
@@ -132,6 +151,7 @@ void Workspaces::prepare(const Json::Array& requests, const runtime::Environment
                }
                done(failure, replies);
            });
+    m_git.postponeRefill();
     try {
         if (aside.use_count() > 1) { // Else no worker could start, and `done` has been called.
             meanwhile();

@@ -46,6 +46,9 @@ public:
     /// throws is a failure too.
     void prepare(const Json::Array& requests, const runtime::Environment& userEnvironment,
                  const loop::Callback& meanwhile, const Answered& done);
+    /// Has the workers that prepared bring their stores to disk, which the first checkpoint would else wait
+    /// for.
+    void settle();
     /// Takes a folder as it is, with no record of changes. Returns what `prepare` would answer.
     rpc::Message adoptBare(const fs::path& root);
     /// What `prepare` answered. Empty where the run's folder is gone.
@@ -79,6 +82,7 @@ private:
     /// Gets what the pull left out.
     using Refreshed = std::function<void(const Failure&, const std::vector<std::string>&)>;
 
+    void awaitSettling(std::unique_ptr<loop::Worker> worker);
     void refresh(const Refreshed& done);
     /// Makes a callback for the mirror that comes even if that is unset first, and then with `ifUnset`.
     Outcome awaitMirror(Outcome done, Failure ifUnset);
@@ -94,6 +98,7 @@ private:
     SpareGit& m_git;
     Json m_all;
     std::list<std::optional<Job>> m_jobs;
+    std::list<std::unique_ptr<loop::Worker>> m_settling;
     Mirror* m_mirror = nullptr;
     std::list<loop::Callback> m_awaitingMirror;
     loop::Lifetime m_lifetime;

@@ -1,8 +1,11 @@
 #include "app/gate/access.h"
 #include "core/proxy/gate.h"
 #include "core/rpc/channel.h"
+#include "core/tls/authority.h"
+#include "runtimes/confine/seccomp.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -30,18 +33,27 @@ bool isSocket(int descriptor) {
     return ::fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
 }
 
-/// A gate that starts beside its sandbox gets the listener through the socket that is in its place.
-Fd awaitListener() {
-    rpc::Channel hatch{Fd(inheritedListener)};
-    Fd listener = hatch.receive() ? hatch.takeAttached() : Fd();
-    if (!listener) {
+/// A gate that starts before its sandbox gets its sockets through the one in the listener's place.
+Fd awaitSocket() {
+    rpc::Channel hatch{Fd(::fcntl(inheritedListener, F_DUPFD_CLOEXEC, 0))};
+    Fd socket = hatch.receive() ? hatch.takeAttached() : Fd();
+    if (!socket) {
         std::_Exit(0);
     }
-    return listener;
+    return socket;
+}
+
+/// Does what needs no settings, where they have yet to come.
+void useTheWait(const rpc::Channel& daemon) {
+    if (pollfd waiting{daemon.fd(), POLLIN, 0}; ::poll(&waiting, 1, 0) == 0) {
+        confine::loadWorkerFilter(true);
+        tls::Authority().keyPem(); // OpenSSL's first key takes many times as long as its second.
+    }
 }
 
 [[noreturn]] void serve(rpc::Channel& daemon) {
     Fd door(::fcntl(inheritedDoor, F_GETFD) >= 0 ? inheritedDoor : -1);
+    useTheWait(daemon);
     const auto configure = daemon.receive();
     if (!configure) {
         std::exit(0);
@@ -53,8 +65,11 @@ Fd awaitListener() {
     proxy::Gate gate(proxy::Settings::fromJson(configure->head));
     gate::keepResolverSettings();
     confine::confineWorker(gate::neededAccess());
-    gate.reachHelper(std::move(door));
-    Fd listener = configure->head["listener_follows"].boolean() ? awaitListener() : Fd(inheritedListener);
+    gate.reachHelper(configure->head["door_follows"].boolean() ? awaitSocket() : std::move(door));
+    Fd listener(inheritedListener);
+    if (configure->head["listener_follows"].boolean()) {
+        listener = awaitSocket();
+    }
     gate.serve(Fd(::fcntl(daemon.fd(), F_DUPFD_CLOEXEC, 0)), std::move(listener));
     std::_Exit(0); // A destructor would wait for name lookups, which cannot be interrupted.
 }

@@ -3,6 +3,7 @@
 #include "app/git/mirror_jobs.h"
 #include "app/git/review_jobs.h"
 #include "core/workspace/warm_up.h"
+#include "runtimes/confine/seccomp.h"
 #include "runtimes/confine/worker.h"
 
 #include <malloc.h>
@@ -41,7 +42,7 @@ rpc::Message preflightJob(const Json& job, const workspace::Confine& confine) {
     return {workspace::preflight(workspace::Request::fromJson(job), confine).toJson()};
 }
 
-rpc::Message answer(const Json& job) {
+rpc::Message answer(const Json& job, bool warm) {
     const std::map<std::string, rpc::Message (*)(const Json&, const workspace::Confine&)> jobs{
         {"prepare", prepareJob},         {"preflight", preflightJob},
         {"diff", review::diffJob},       {"checkpoint", review::checkpointJob},
@@ -57,11 +58,23 @@ rpc::Message answer(const Json& job) {
         for (const auto& [name, value] : job["environment"].members()) {
             ::setenv(name.c_str(), value.str().c_str(), 1);
         }
+        if (warm) {
+            workspace::followEnvironment();
+        }
         rpc::Message reply = found->second(job, confineTo);
         reply.head.set("type", "done");
         return reply;
     } catch (const std::exception& error) {
         return {Json::object({{"type", "failed"}, {"error", rpc::errorToJson(error)}})};
+    }
+}
+
+void settleIfPossible(const Json& prepared) {
+    try {
+        review::settle(workspace::Workspace::fromJson(prepared));
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "nodgate-git leaves a sync to the first checkpoint: %s\n",
+                     describe(error).c_str());
     }
 }
 
@@ -75,14 +88,20 @@ int main() {
     try {
         rpc::Channel channel{Fd(rpc::inheritedChannel)};
         ::prctl(PR_SET_PDEATHSIG, SIGKILL); // A job can block before exitOnHangUp() watches.
-        if (pollfd waiting{channel.fd(), POLLIN, 0}; ::poll(&waiting, 1, 0) == 0) {
+        pollfd waiting{channel.fd(), POLLIN, 0};
+        const bool warm = ::poll(&waiting, 1, 0) == 0;
+        if (warm) {
             workspace::warmUp();
+            confine::loadWorkerFilter(false);
         } else if ((waiting.revents & POLLHUP) != 0) {
             return 0;
         }
         if (const std::optional<rpc::Message> job = channel.receive()) {
-            const rpc::Message reply = answer(job->head);
+            const rpc::Message reply = answer(job->head, warm);
             channel.send(reply.head, reply.body);
+            if (job->head["settle_follows"].boolean() && reply.head.has("workspace") && channel.receive()) {
+                settleIfPossible(reply.head["workspace"]);
+            }
         }
         ::_exit(0); // The daemon waits for the exit, and the libraries need not tidy up first.
     } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #include "app/loop/link.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <cerrno>
@@ -19,6 +20,19 @@ void Link::send(const Json& head, std::string_view body) {
         rpc::encode(m_output, head, body);
         m_writable.callSoon();
     }
+}
+
+bool Link::trySend(const Json& head, int attached) {
+    const auto alive = m_lifetime.token();
+    flush();
+    if (alive.expired() || backlog() > 0) {
+        return false;
+    }
+    if (pollfd room{m_channel.fd(), POLLOUT, 0}; ::poll(&room, 1, 0) != 1 || room.revents != POLLOUT) {
+        return false;
+    }
+    m_channel.send(head, {}, attached);
+    return true;
 }
 
 void Link::flush() {
@@ -48,11 +62,11 @@ void Link::read() {
     if (!m_open) {
         return;
     }
-    const auto handlers = m_handlers;
     const auto alive = m_lifetime.token();
     bool open = m_channel.fill();
     try {
         while (auto message = alive.expired() ? std::nullopt : m_channel.buffered()) {
+            const auto handlers = m_handlers; // Each time, since a handler may set others.
             handlers->message(*message);
         }
     } catch (const std::exception& error) {
@@ -62,6 +76,7 @@ void Link::read() {
     if (!open && !alive.expired()) {
         m_open = false;
         setReading(false);
+        const auto handlers = m_handlers;
         handlers->closed();
     }
 }

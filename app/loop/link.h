@@ -23,6 +23,8 @@ public:
     }
     /// What is sent in one turn of the loop leaves in one write.
     void send(const Json& head, std::string_view body = {});
+    /// Sends a small message at once, with a copy of `attached`. False where it would have to wait.
+    bool trySend(const Json& head, int attached);
     /// Writes what it can now, without waiting for the loop.
     void flush();
     std::size_t backlog() const { return m_output.size() - m_written; }

@@ -11,14 +11,19 @@ public:
     /// `extra` become the worker's descriptors 4 and up.
     Worker(std::string_view program, const runtime::Environment& environment, Handlers handlers,
            const std::vector<int>& extra = {});
+    ~Worker();
 
     void send(std::string_view type, Json members = Json::object(), std::string_view body = {});
+    /// It is still killed with the object, but nobody waits while the kernel clears it away. For a worker
+    /// that is writing no file.
+    void reapLater() { m_reapedLater = true; }
 
 private:
     Worker(std::pair<Fd, Fd> ends, std::string_view program, const runtime::Environment& environment,
            Handlers handlers, const std::vector<int>& extra);
 
-    runtime::Child m_child;
+    std::unique_ptr<runtime::Child> m_child;
+    bool m_reapedLater = false;
 };
 
 /// The variables of `from` that are named: a worker inherits nothing else.

@@ -1,12 +1,21 @@
 #include "app/screen/worker.h"
 
+#include "core/terminal/frame_lane.h"
 #include "core/terminal/screen.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include <climits>
 
 namespace nodgate {
+namespace {
+
+constexpr std::size_t mostLanes = 8;
+/// Waking the daemon at once would take a core from the client that is painting the same frame.
+constexpr std::chrono::milliseconds laneLead{1};
+
+} // namespace
 
 using std::chrono::steady_clock;
 
@@ -16,6 +25,9 @@ void ScreenWorker::run() {
             handle(*message);
         }
         sendFrameIfDue();
+        if (m_held && m_heldUntil <= steady_clock::now()) {
+            sendHeldFrame();
+        }
         sendActivityIfDue();
     }
 }
@@ -23,8 +35,10 @@ void ScreenWorker::run() {
 /// False where something falls due before there is anything to read. Only output makes anything due.
 bool ScreenWorker::waitForDaemon() {
     int timeoutMs = -1;
-    for (const terminal::FramePacer* pacer : {&m_pacer, &m_activityPacer}) {
-        if (const auto due = pacer->due(m_emulator.synchronizing())) {
+    const bool synchronizing = m_emulator.synchronizing();
+    for (const auto& due : {m_pacer.due(synchronizing), m_activityPacer.due(synchronizing),
+                            m_held ? std::optional(m_heldUntil) : std::nullopt}) {
+        if (due) {
             const auto left = std::chrono::ceil<std::chrono::milliseconds>(*due - steady_clock::now());
             timeoutMs = std::clamp(static_cast<int>(left.count()), 0, timeoutMs < 0 ? INT_MAX : timeoutMs);
         }
@@ -61,10 +75,15 @@ void ScreenWorker::handle(const rpc::Message& message) {
         m_watched = head["on"].boolean();
         m_frames.restart();
         sendFrame();
+    } else if (type == "lane") {
+        if (m_lanes.size() == mostLanes) {
+            m_lanes.erase(m_lanes.begin());
+        }
+        m_lanes.push_back(m_channel.takeAttached());
     } else if (type == "text") {
         sendFrame();
-        m_channel.send(Json::object({{"type", "text"}, {"id", head["id"]}}),
-                       terminal::screenText(m_emulator.rows()));
+        tellDaemon(Json::object({{"type", "text"}, {"id", head["id"]}}),
+                   terminal::screenText(m_emulator.rows()));
     } else if (type == "signals") {
         m_activityReader.emplace(head["signals"]);
     } else if (type == "keep") {
@@ -86,7 +105,7 @@ void ScreenWorker::sendMoment(const Json& request) {
     } else if (auto frame = m_frames.next()) {
         body = std::move(frame->bytes);
     }
-    m_channel.send(Json::object({{"type", "moment"}}), body);
+    tellDaemon(Json::object({{"type", "moment"}}), body);
 }
 
 void ScreenWorker::sendActivityIfDue() {
@@ -97,13 +116,13 @@ void ScreenWorker::sendActivityIfDue() {
     m_activityPacer.sent(steady_clock::now());
     if (const std::string activity = m_activityReader->read(m_emulator); activity != m_activity) {
         m_activity = activity;
-        m_channel.send(Json::object({{"type", "activity"}, {"activity", activity}}));
+        tellDaemon(Json::object({{"type", "activity"}, {"activity", activity}}));
     }
 }
 
 void ScreenWorker::sendToAgent(const std::string& bytes) {
     if (!bytes.empty()) {
-        m_channel.send(Json::object({{"type", "write"}}), bytes);
+        tellDaemon(Json::object({{"type", "write"}}), bytes);
     }
 }
 
@@ -119,10 +138,42 @@ void ScreenWorker::sendFrame() {
     if (!m_watched) {
         return;
     }
-    if (const auto frame = m_frames.next()) {
-        m_channel.send(Json::object({{"type", "frame"}, {"full", frame->full}}), frame->bytes);
+    if (auto frame = m_frames.next()) {
+        const bool ahead = !frame->full && sendOnLanes(frame->bytes);
+        sendHeldFrame();
+        ++m_number;
+        m_held = std::move(frame);
+        m_heldUntil = steady_clock::now() + laneLead;
+        if (!ahead) {
+            sendHeldFrame();
+        }
     }
     m_pacer.sent(steady_clock::now());
+}
+
+/// Offers the next frame, and returns whether a lane took it. A full lane misses it, and a closed one goes.
+bool ScreenWorker::sendOnLanes(std::string_view frame) {
+    const std::string packet = m_lanes.empty() ? "" : terminal::lanePacket(m_number + 1, frame);
+    bool taken = false;
+    for (auto lane = m_lanes.begin(); !packet.empty() && lane != m_lanes.end();) {
+        const bool written = ::write(lane->get(), packet.data(), packet.size()) > 0;
+        taken = taken || written;
+        lane = written || errno == EAGAIN ? lane + 1 : m_lanes.erase(lane);
+    }
+    return taken;
+}
+
+void ScreenWorker::sendHeldFrame() {
+    if (m_held) {
+        m_channel.send(Json::object({{"type", "frame"}, {"full", m_held->full}, {"number", m_number}}),
+                       m_held->bytes);
+        m_held.reset();
+    }
+}
+
+void ScreenWorker::tellDaemon(const Json& head, std::string_view body) {
+    sendHeldFrame();
+    m_channel.send(head, body);
 }
 
 } // namespace nodgate

@@ -24,6 +24,9 @@ private:
     void sendToAgent(const std::string& bytes);
     void sendFrameIfDue();
     void sendFrame();
+    bool sendOnLanes(std::string_view frame);
+    void sendHeldFrame();
+    void tellDaemon(const Json& head, std::string_view body = {});
     void sendActivityIfDue();
     void sendMoment(const Json& request);
 
@@ -32,6 +35,13 @@ private:
     terminal::FrameSource m_frames{m_emulator};
     terminal::FramePacer m_pacer;
     bool m_watched = false;
+    std::vector<Fd> m_lanes;
+    /// The last frame's. It begins with the time, so a restarted worker's numbers lie above all earlier ones.
+    std::int64_t m_number =
+        std::chrono::steady_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+    /// The last frame, which has left on a lane, and when the daemon is to get it.
+    std::optional<terminal::EncodedFrame> m_held;
+    terminal::FramePacer::Time m_heldUntil;
     std::optional<terminal::ActivityReader> m_activityReader;
     terminal::FramePacer m_activityPacer{std::chrono::milliseconds(100), 1};
     std::string m_activity;

@@ -78,6 +78,8 @@ struct RemoveRequest {
 };
 
 Changes diff(const Workspace& workspace, const DiffRequest& request, const Confine& confine);
+/// In the process that prepared the workspace: syncs the store as a checkpoint of the base would.
+void settle(const Workspace& workspace);
 /// `since` is a stored tree, or empty.
 Checkpoint checkpoint(const Workspace& workspace, const std::string& since, const Confine& confine);
 Restored restore(const Workspace& workspace, const std::string& tree, const Confine& confine);

@@ -73,6 +73,12 @@ Changes diff(const Workspace& workspace, const DiffRequest& request, const Confi
     return changes;
 }
 
+void settle(const Workspace& workspace) {
+    if (!workspace.store.empty()) {
+        keepForGood(workspace, Store(workspace.store), Oid::fromHex(workspace.baseTree));
+    }
+}
+
 Checkpoint checkpoint(const Workspace& workspace, const std::string& since, const Confine& confine) {
     if (workspace.store.empty()) {
         confine({});

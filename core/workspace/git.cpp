@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/workspace/warm_up.h"
 
 #include <cerrno>
 
@@ -50,6 +51,16 @@ void startLibgit2() {
     // These leave the formats of objects and references as they are.
     std::array extensions{"partialclone", "preciousobjects", "worktreeconfig"};
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
+}
+
+void followEnvironment() {
+    const char* const usual = nullptr;
+    for (const int level : {GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL}) {
+        check(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, usual), "set libgit2's search path");
+    }
+#if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 6
+    check(git_libgit2_opts(GIT_OPT_SET_HOMEDIR, usual), "set libgit2's home folder");
+#endif
 }
 
 void forgetUserSettings() {

@@ -77,6 +77,7 @@ std::string digestOfRest(const Fd& file, Sha1& digest) {
 } // namespace
 
 void warmUp() {
+    startLibgit2();
     EVP_MD_free(EVP_MD_fetch(nullptr, "SHA1", nullptr));
 }
 

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace nodgate::confine {
@@ -100,13 +101,24 @@ private:
     std::unique_ptr<void, void (*)(scmp_filter_ctx)> m_context;
 };
 
-Fd sandboxFilter(bool nests) {
-    const Filter filter(nests);
-    filter.allowOnlySockets({AF_UNIX, AF_INET, AF_INET6, AF_NETLINK});
+Fd fileHolding(std::string_view program) {
     Fd file(::memfd_create("seccomp", MFD_CLOEXEC));
-    Filter::check(file ? seccomp_export_bpf(filter.get(), file.get()) : -errno);
+    Filter::check(file ? 0 : -errno);
+    writeAll(file.get(), program);
     Filter::check(::lseek(file.get(), 0, SEEK_SET) == 0 ? 0 : -errno);
     return file;
+}
+
+std::string sandboxProgram(bool nests) {
+    const Filter filter(nests);
+    filter.allowOnlySockets({AF_UNIX, AF_INET, AF_INET6, AF_NETLINK});
+    const Fd file = fileHolding({});
+    Filter::check(seccomp_export_bpf(filter.get(), file.get()));
+    std::string program(std::max<off_t>(0, ::lseek(file.get(), 0, SEEK_END)), '\0');
+    const bool whole =
+        !program.empty() && ::pread(file.get(), program.data(), program.size(), 0) == std::ssize(program);
+    Filter::check(whole ? 0 : -EIO);
+    return program;
 }
 
 } // namespace
@@ -116,14 +128,20 @@ bool seccompAvailable() {
 }
 
 Fd agentFilter() {
-    return sandboxFilter(false);
+    static const std::string program = sandboxProgram(false);
+    return fileHolding(program);
 }
 
 Fd browserFilter() {
-    return sandboxFilter(true);
+    return fileHolding(sandboxProgram(true));
 }
 
 void loadWorkerFilter(bool network) {
+    // A worker may load it ahead of its job. A filter is never lifted, so a second would change nothing.
+    thread_local std::optional<bool> loaded;
+    if (loaded == network) {
+        return;
+    }
     const Filter filter;
     for (const char* name :
          {"execve", "execveat", "ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd"}) {
@@ -133,6 +151,7 @@ void loadWorkerFilter(bool network) {
     filter.allowOnlySockets(network ? std::vector<scmp_datum_t>{AF_INET, AF_INET6, AF_NETLINK}
                                     : std::vector<scmp_datum_t>{});
     Filter::check(seccomp_load(filter.get()));
+    loaded = network;
 }
 
 } // namespace nodgate::confine

@@ -3,6 +3,7 @@
 #include "core/base/fd.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "runtimes/process/ancestors.h"
 #include "runtimes/process/usage.h"
 
 #include <fcntl.h>
@@ -124,6 +125,14 @@ std::map<pid_t, TreeUsage> measureTrees(const std::vector<pid_t>& roots) {
         }
     }
     return trees;
+}
+
+std::vector<pid_t> ancestorsOf(pid_t process) {
+    std::vector<pid_t> ancestors;
+    for (auto info = inspectProcess(process); info; info = inspectProcess(info->parent)) {
+        ancestors.push_back(info->parent);
+    }
+    return ancestors;
 }
 
 bool isDescendant(pid_t process, pid_t root) {

@@ -69,6 +69,23 @@ void Mounts::bind(const Bind& bind) {
     m_shown.emplace_back(bind.target, resolved(bind.target) == bind.source);
 }
 
+void Mounts::bindOrCopy(const Bind& bind, std::vector<Fd>& descriptors) {
+    const auto covers = [&bind](const auto& entry) { return isWithin(bind.target, entry.first); };
+    const bool plain = !bind.writable && bind.target.parent_path() == "/etc" &&
+                       std::ranges::none_of(m_shown, covers) &&
+                       std::ranges::count(m_arguments, bind.target.string()) == 0;
+    Fd file = plain ? smallPublicFile(bind.source) : Fd();
+    if (!file) {
+        this->bind(bind);
+        return;
+    }
+    // Before every mount, so that the copy cannot land in a folder of the host's.
+    m_arguments.insert(m_arguments.begin(),
+                       {"--perms", "0644", "--file", std::to_string(4 + descriptors.size()), bind.target});
+    descriptors.push_back(std::move(file));
+    m_shown.emplace_back(bind.target, false);
+}
+
 void Mounts::addSymlink(const fs::path& target, const fs::path& link) {
     add({"--symlink", target, link});
 }

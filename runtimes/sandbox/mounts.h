@@ -14,6 +14,8 @@ public:
     explicit Mounts(std::vector<Fd>* descriptors = nullptr);
 
     void bind(const Bind& bind);
+    /// The same for a small read-only file straight under /etc, by a copy where that gives the same view.
+    void bindOrCopy(const Bind& bind, std::vector<Fd>& descriptors);
     void addSymlink(const fs::path& target, const fs::path& link);
     /// Lays an empty folder over a host folder that a system mount would show.
     void cover(const fs::path& folder);

@@ -119,7 +119,7 @@ Launch Sandbox::prepare(const Request& request) const {
     launch.program = addProgram(mounts, request);
     const Account account = request.options.asRoot ? Account{0, 0} : Account::ordinary();
     for (const Bind& bind : supportBinds(request, launch, account)) {
-        mounts.bind(bind);
+        mounts.bindOrCopy(bind, launch.descriptors);
     }
     launch.helperCommand = helperCommand(request.userEnvironment, mounts, account);
     launch.landlock = mounts.landlock();

@@ -28,6 +28,7 @@ public:
     void send(const char* type, Json head = Json::object(), std::string_view body = {}) {
         m_channel->send(head.set("type", type), body);
     }
+    void addLane(const Fd& pipe) { m_channel->send(Json::object({{"type", "lane"}}), {}, pipe.get()); }
     void output(std::string_view bytes) { send("output", Json::object(), bytes); }
     rpc::Message receive() { return m_channel->receive().value(); }
 
