@@ -18,7 +18,7 @@ Installation locatePlaywright(const runtime::Environment& environment) {
                         .program = "playwright-mcp",
                         .install = "Install it: `npm install -g @playwright/mcp`.",
                         .search = {own},
-                        .node = 18},
+                        .node = 20},
                        environment);
 }
 

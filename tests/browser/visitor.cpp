@@ -56,6 +56,12 @@ std::string whyNoBrowser() {
     if (!fs::exists(NODGATE_BUILD_DIR "/playwright/node_modules/.bin/playwright-mcp")) {
         return "Playwright MCP is not in the build folder. Run `installers/quickstart.sh test`.";
     }
+    if (execute({.arguments = {"/usr/bin/env", "node", "-e",
+                               "process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)"},
+                 .environment = {{"PATH", environmentValue("PATH")}}})
+            .status != 0) {
+        return "Playwright needs Node.js 20 on PATH, which is newer than Debian 12's.";
+    }
     return errorOf([] { runtime::requireChromium({{"PATH", environmentValue("PATH")}}); });
 }
 
