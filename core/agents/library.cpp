@@ -14,6 +14,8 @@ std::span<const Resource> agents();
 namespace nodgate::agents {
 namespace {
 
+constexpr std::size_t longestProfileChain = 16;
+
 /// A profile's text before it is parsed.
 struct Document {
     std::string name;
@@ -91,6 +93,11 @@ Profile readProfile(const Document& document, const fs::path& folder, std::set<f
     if (const yaml::Node extends = root["extends"]) {
         if (!seen.insert(fs::weakly_canonical(document.file)).second) {
             throw extends.error("profiles extend each other in a cycle", "Remove one `extends`.");
+        }
+        if (seen.size() >= longestProfileChain) {
+            throw extends.error("more than " + std::to_string(longestProfileChain) +
+                                    " profiles extend each other",
+                                "Merge some of them.");
         }
         profile = readProfile(parentOf(document, extends, folder), folder, std::move(seen));
     }

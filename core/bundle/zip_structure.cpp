@@ -131,8 +131,8 @@ void ZipReader::readDirectory(const Directory& directory) {
         const std::string header = bytesAt(at, centralHeaderSize);
         const std::uint64_t nameSize = field(header, 28, 2);
         const std::uint64_t extrasSize = field(header, 30, 2);
-        requireOfZip(header.starts_with("PK\1\2") && nameSize <= maxNameBytes && field(header, 34, 2) == 0,
-                     damaged);
+        requireOfZip(header.starts_with("PK\1\2") && field(header, 34, 2) == 0, damaged);
+        requireOfZip(nameSize <= maxNameBytes, "an entry's name is past the limit of 255 bytes");
         Entry entry = commonFields(header.substr(8));
         entry.name = bytesAt(at + centralHeaderSize, nameSize);
         entry.headerOffset = field(header, 42, 4);

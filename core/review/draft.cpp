@@ -141,9 +141,13 @@ void requireFreeBranch(const Source& user, const std::string& branch) {
     const std::string shown = '"' + elided(revealed(branch), 120) + '"';
     const auto isControl = [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; };
     int valid = 0;
-    if (branch.size() > maxBranchBytes || std::ranges::any_of(branch, isControl) ||
-        git_branch_name_is_valid(&valid, branch.c_str()) != 0 || valid == 0 || branch.starts_with('/') ||
-        branch.find("//") != std::string::npos) {
+    if (branch.size() > maxBranchBytes) {
+        throw refused("the branch's name is longer than the limit of " + std::to_string(maxBranchBytes) +
+                          " bytes",
+                      remedy);
+    }
+    if (std::ranges::any_of(branch, isControl) || git_branch_name_is_valid(&valid, branch.c_str()) != 0 ||
+        valid == 0 || branch.starts_with('/') || branch.find("//") != std::string::npos) {
         throw refused(shown + " is not a valid name for a branch", remedy);
     }
     std::vector<std::string> taken{user.branch}; // HEAD's counts even before its first commit.

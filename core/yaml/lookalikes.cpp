@@ -54,7 +54,10 @@ std::optional<Slip> slipIn(std::string_view text) {
 
 std::optional<Slip> slipAround(std::string_view text) {
     std::optional<Slip> slip = findSlip(text, [text](char meant, std::size_t at, std::size_t length) {
-        return meant == ' ' ? at == 0 || at + length == text.size() : meant == '"' && at == 0;
+        if (meant == ' ') {
+            return at == 0 || at + length == text.size();
+        }
+        return at == 0 && (meant == '"' || (meant == '-' && text.substr(length).starts_with(' ')));
     });
     if (slip) {
         slip->remedy += " If it is meant, put the value in straight quotes.";

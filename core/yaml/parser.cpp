@@ -236,9 +236,9 @@ Error syntaxError(const TreeBuilder& builder, std::string_view text, const YAML:
     const auto textOf = [&lines](int number) -> const std::string& {
         return lines[std::clamp<std::size_t>(number, 1, lines.size()) - 1];
     };
-    // A line with a slip often reads as the start of a value, and only the next one fails.
+    // A line with a slip often reads as the start of a value, and only a later one fails.
     const auto near = [&](int number, const std::string& cause, const std::string& remedy) {
-        for (const int suspect : {number, std::max(number - 1, 1)}) {
+        for (const int suspect : {number, std::max(number - 1, 1), unclosedQuoteLine(lines, 1)}) {
             const std::string& written = textOf(suspect);
             if (const auto slip = slipIn(written.substr(0, written.find('#')))) {
                 return builder.error(number,

@@ -25,7 +25,7 @@ struct Value {
 /// The root of the one document in `text`.
 Value::Child parseDocument(std::string text, const std::string& file);
 
-/// A slip that stands where a value's quotes or the spaces around it belong.
+/// A slip that stands where a value's quotes, the spaces around it or an item's dash belong.
 std::optional<Slip> slipAround(std::string_view text);
 
 Error errorAt(const std::string& file, int line, const std::string& path, const std::string& cause,
