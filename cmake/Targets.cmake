@@ -62,7 +62,7 @@ function(nodgate_tests area)
     foreach(file IN LISTS files)
         string(REGEX REPLACE "_test\\.cpp$" "" name ${file})
         add_test(NAME ${area}.${name} COMMAND ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_${area}> ${name})
-        set_tests_properties(${area}.${name} PROPERTIES TIMEOUT 300)
+        set_tests_properties(${area}.${name} PROPERTIES TIMEOUT ${NODGATE_TEST_SECONDS})
     endforeach()
 endfunction()
 

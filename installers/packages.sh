@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing. Usage: installers/packages.sh build|package|test|lint|bench...
+# Installs the Debian packages that are missing. Usage: installers/packages.sh build|package|test|lint|sanitize|bench...
 set -euo pipefail
 
 # Debian 12's default Boost is 1.74, which is too old.
@@ -45,6 +45,7 @@ declare -A groups=(
         chromium qml6-module-qttest weston
         openssl perl unzip xauth xvfb zip $(command -v npm >/dev/null || echo npm)"
     [lint]="clang-format-16 clang-tidy-22 mypy shellcheck"
+    [sanitize]="clang-22 libclang-rt-22-dev llvm-22"
     [bench]="libnss-wrapper mitmproxy openssh-client openssh-server ripgrep socat squid-openssl tmux
         $(command -v npm >/dev/null || echo npm)"
 )

@@ -143,10 +143,12 @@ void loadWorkerFilter(bool network) {
         return;
     }
     const Filter filter;
-    for (const char* name :
-         {"execve", "execveat", "ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd"}) {
+    for (const char* name : {"execve", "execveat", "process_vm_readv", "process_vm_writev", "pidfd_getfd"}) {
         filter.deny(name);
     }
+#ifndef NODGATE_FINDINGS // LeakSanitizer stops the process's threads with it.
+    filter.deny("ptrace");
+#endif
     // Netlink is how getaddrinfo() learns which address families the machine has.
     filter.allowOnlySockets(network ? std::vector<scmp_datum_t>{AF_INET, AF_INET6, AF_NETLINK}
                                     : std::vector<scmp_datum_t>{});

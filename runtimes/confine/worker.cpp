@@ -11,7 +11,13 @@ namespace nodgate::confine {
 void confineWorker(const WorkerAccess& access) {
     std::signal(SIGPIPE, SIG_IGN);
     if (landlockVersion() > 0) {
-        restrictFiles(access.files);
+        FileAccess files = access.files;
+#ifdef NODGATE_FINDINGS
+        // Sanitizer builds only. LeakSanitizer lists the process's threads.
+        files.write.emplace_back(NODGATE_FINDINGS);
+        files.read.emplace_back("/proc");
+#endif
+        restrictFiles(files);
     }
     loadWorkerFilter(access.network);
     ::prctl(PR_SET_DUMPABLE, 0);

@@ -7,5 +7,5 @@ foreach(file IN LISTS files)
     add_test(NAME api.${name} COMMAND ${NODGATE_PYTHON} -B -m unittest -v tests.test_${name}
         WORKING_DIRECTORY ${client})
     set_tests_properties(api.${name} PROPERTIES
-        TIMEOUT 300 ENVIRONMENT NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate)
+        TIMEOUT ${NODGATE_TEST_SECONDS} ENVIRONMENT NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate)
 endforeach()

@@ -1,0 +1,61 @@
+# A build for finding faults, never for use: see docs/testing.md.
+set(NODGATE_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+set(NODGATE_TEST_SECONDS 300)
+if(NOT NODGATE_SANITIZE)
+    return()
+endif()
+set(NODGATE_TEST_SECONDS 1500)
+if(NOT NODGATE_SANITIZE MATCHES "^(address,undefined|thread)$" OR NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    message(FATAL_ERROR "NODGATE_SANITIZE is address,undefined or thread, and needs Clang. Use .ci/sanitize.")
+endif()
+
+set(CMAKE_CXX_FLAGS_RELEASE "-O0 -gline-tables-only -fno-omit-frame-pointer")
+set(CMAKE_C_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+add_compile_options(-fsanitize=${NODGATE_SANITIZE} -Wno-unknown-warning-option)
+add_link_options(-fsanitize=${NODGATE_SANITIZE})
+
+# Workers get no environment and their standard error goes nowhere. So each program reads its options
+# from a file before it confines itself, and writes what it finds into a folder.
+set(NODGATE_FINDINGS ${PROJECT_BINARY_DIR}/findings)
+file(MAKE_DIRECTORY ${NODGATE_FINDINGS})
+file(CHMOD ${NODGATE_FINDINGS} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+    GROUP_WRITE GROUP_EXECUTE WORLD_WRITE WORLD_EXECUTE)
+foreach(tool IN ITEMS address undefined thread)
+    configure_file(tests/sanitizers/${tool}.options.in ${tool}.options @ONLY)
+endforeach()
+add_library(nodgate_sanitizer_options OBJECT tests/sanitizers/options.cpp)
+target_compile_definitions(nodgate_sanitizer_options PRIVATE NODGATE_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_options(nodgate_sanitizer_options PRIVATE -fno-sanitize=all)
+
+function(nodgate_sanitize_folder folder)
+    get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_target_property(type ${target} TYPE)
+        if(type STREQUAL EXECUTABLE)
+            target_sources(${target} PRIVATE $<TARGET_OBJECTS:nodgate_sanitizer_options>)
+            # A sanitizer's runtime needs the dynamic loader.
+            get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
+            if(-static-pie IN_LIST options)
+                list(REMOVE_ITEM options -static-pie -s ${NODGATE_DROP_UNUSED})
+                set_property(TARGET ${target} PROPERTY LINK_OPTIONS ${options} -pie -static-libstdc++ -static-libgcc)
+            endif()
+        elseif(type STREQUAL STATIC_LIBRARY AND NODGATE_SANITIZE MATCHES address
+            AND folder MATCHES "/(core/[^/]*|runtimes/(container|ssh)|installers/vterm)$")
+            # The same libraries serve the fuzzers. Those that look at every byte are worth optimising.
+            if(folder MATCHES "/(base|bundle|cdp|emulator|http|injection|inspect|scan|shell|terminal|vterm)$")
+                target_compile_options(${target} PRIVATE -O1)
+            endif()
+            target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+        endif()
+    endforeach()
+    get_property(folders DIRECTORY ${folder} PROPERTY SUBDIRECTORIES)
+    foreach(below IN LISTS folders)
+        nodgate_sanitize_folder(${below})
+    endforeach()
+endfunction()
+
+function(nodgate_sanitize_all)
+    nodgate_sanitize_folder(${PROJECT_SOURCE_DIR})
+    target_compile_definitions(nodgate_confine PRIVATE NODGATE_FINDINGS="${NODGATE_FINDINGS}")
+endfunction()
+cmake_language(DEFER CALL nodgate_sanitize_all)

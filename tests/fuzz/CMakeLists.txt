@@ -1,0 +1,20 @@
+add_executable(fuzz_parsers ${PROJECT_SOURCE_DIR}/app/gui/patch_lines.cpp)
+nodgate_configure(fuzz_parsers)
+set(parts agents bundle cdp confine container dotfiles drafting emulator gateway highlight hooks http identity
+    injection mirror operations post process proxy review rpc scan skills ssh supervisor telemetry toolserver tunnel
+    workflow yamledit)
+list(TRANSFORM parts PREPEND nodgate::)
+target_link_libraries(fuzz_parsers PRIVATE ${parts} PkgConfig::SCAN_CODECS PkgConfig::SODIUM)
+target_compile_options(fuzz_parsers PRIVATE -O0 -U_FORTIFY_SOURCE)
+set_target_properties(fuzz_parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+
+if(NODGATE_SANITIZE MATCHES address)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a
+        OUTPUT_VARIABLE libfuzzer OUTPUT_STRIP_TRAILING_WHITESPACE)
+    target_link_libraries(fuzz_parsers PRIVATE ${libfuzzer})
+    target_compile_definitions(fuzz_parsers PRIVATE NODGATE_LIBFUZZER)
+    target_compile_options(fuzz_parsers PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
+add_test(NAME fuzz.replay COMMAND fuzz_parsers replay)
+set_tests_properties(fuzz.replay PROPERTIES TIMEOUT ${NODGATE_TEST_SECONDS})
