@@ -11,11 +11,25 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <deque>
+#include <mutex>
 
 namespace nodgate::loop {
 namespace {
 
 bool quitting = false;
+
+// Jobs wait here and not in Qt's pool, whose locks ThreadSanitizer cannot see.
+std::mutex jobsMutex;
+std::deque<std::function<Callback()>> jobs;
+
+void doOldestJob() {
+    std::unique_lock lock(jobsMutex);
+    const std::function<Callback()> work = std::move(jobs.front());
+    jobs.pop_front();
+    lock.unlock();
+    callGuarded([&work] { post(work()); });
+}
 
 } // namespace
 
@@ -43,8 +57,11 @@ void post(Callback callback) {
 void inBackground(std::function<Callback()> work) {
     // More threads than cores, so that a run's start does not wait for long exports.
     QThreadPool::globalInstance()->setMaxThreadCount(std::max(16, QThread::idealThreadCount()));
-    QThreadPool::globalInstance()->start(
-        [work = std::move(work)] { callGuarded([&work] { post(work()); }); });
+    {
+        const std::lock_guard lock(jobsMutex);
+        jobs.push_back(std::move(work));
+    }
+    QThreadPool::globalInstance()->start(doOldestJob);
 }
 
 void log(std::string_view text) {

@@ -73,7 +73,7 @@ bundle::Verification verified(const std::string& zip) {
 FUZZ(zip, zipOf({{"manifest.json", "{}"}, {"a/b", std::string(99, 'x')}}, true),
      zipOf({{"policy/", ""}, {"a", "b"}}), zip64Of({{"a", "b"}})) {
     const Fd file = runtime::memoryFile(input);
-    expect(bundle::verifyBundle(pathOf(file), forgersKey().publicKey()).status == broken);
+    expect(bundle::verifyBundle(pathOf(file)).status == broken);
     return attempt([&file] {
                const bundle::ZipReader zip(pathOf(file));
                for (const auto& [name, entry] : zip.entries()) {
