@@ -14,7 +14,7 @@ FRAME = re.compile(r"\((/[^()]+)\+(0x[0-9a-f]+)\).*")
 
 def named(report: str) -> str:
     frames = "".join(f'"{module}" {offset}\n' for module, offset in FRAME.findall(report))
-    symbolizer = ["llvm-symbolizer-22", "--pretty-print", "--functions=short"]
+    symbolizer = ["llvm-symbolizer-22", "--pretty-print"]
     answers = subprocess.run(symbolizer, input=frames, capture_output=True, text=True, check=True)
     names = iter(answers.stdout.split("\n\n"))
 
