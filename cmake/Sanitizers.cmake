@@ -31,7 +31,11 @@ function(nodgate_sanitize_folder folder)
     get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
     foreach(target IN LISTS targets)
         get_target_property(type ${target} TYPE)
-        if(type STREQUAL EXECUTABLE)
+        if(folder MATCHES "_probe$")
+            # The tests' stand-ins for an agent run in images that lack the runtime's libraries.
+            target_compile_options(${target} PRIVATE -fno-sanitize=all)
+            target_link_options(${target} PRIVATE -fno-sanitize=all)
+        elseif(type STREQUAL EXECUTABLE)
             target_sources(${target} PRIVATE $<TARGET_OBJECTS:nodgate_sanitizer_options>)
             # A sanitizer's runtime needs the dynamic loader.
             get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "tests/integration/proxy/agent.h"
+#include "tests/support/sanitized.h"
 
 #include <semaphore>
 
@@ -157,7 +158,7 @@ private Q_SLOTS:
         const Reply reply = agent.read();
         QVERIFY(reply.complete);
         QCOMPARE(reply.body.size(), total);
-        QVERIFY(peakKibibytes(gate.pid()) - before < 8192);
+        QVERIFY(test::sanitized || peakKibibytes(gate.pid()) - before < 8192);
     }
 
     void hangsUpOnTheServerWhenTheAgentDoes() {
