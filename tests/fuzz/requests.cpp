@@ -48,8 +48,7 @@ FUZZ(shell, "a=1 b=(x y); if [[ $a ]]; then echo \"${a:-$(ls `pwd`)}\" {p,q}{1..
      "for f in *.c; do case $f in a|b) rm -r \"$f\";; esac; done; g() { $'\\x67it' push; }; ((i++))",
      "cat <<-E <<<'x' &\n\t$((1+2)) \\\n\tE\nsudo -u x env -S 'A=b timeout 5' sh -c 'eval \"git -C . push\"'",
      "find . -exec xargs -I{} npx --yes x {} \\; ; python3 -m pip install x; mysql -psecret; echo ls | bash",
-     "git -c alias.x='!rm -rf' x; trap 'su -c id' EXIT; curl -u me:word https://a.test; watch -n1 flock f "
-     "id") {
+     "git -c alias.x='!rm -rf' x; trap 'su -c id' EXIT; curl -u me:word https://a.test; watch flock f id") {
     const shell::Reading reading = shell::read(input);
     expect(reading.problem.empty() || !isAllowed(CommandLine{std::string(input)}));
     if (reading.problem.empty()) {

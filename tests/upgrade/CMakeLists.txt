@@ -6,5 +6,5 @@ foreach(file IN LISTS files)
     add_test(NAME upgrade.${name} COMMAND ${NODGATE_PYTHON} -B -m unittest -v test_${name}
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(upgrade.${name} PROPERTIES
-        TIMEOUT 300 ENVIRONMENT NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate)
+        TIMEOUT ${NODGATE_TEST_SECONDS} ENVIRONMENT NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate)
 endforeach()
