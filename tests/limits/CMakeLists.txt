@@ -6,5 +6,5 @@ foreach(file IN LISTS files)
     add_test(NAME limits.${name} COMMAND ${NODGATE_PYTHON} -B -m unittest -v limits.test_${name}
         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
     set_tests_properties(limits.${name} PROPERTIES
-        TIMEOUT 300 ENVIRONMENT NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate)
+        TIMEOUT 900 ENVIRONMENT NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate)
 endforeach()

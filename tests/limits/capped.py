@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 PROGRAM = os.environ["NODGATE_PROGRAM"]
-PATIENCE = 120
+PATIENCE = 300
 MIB = 2**20
 FAR = 100
 

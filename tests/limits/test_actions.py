@@ -81,7 +81,7 @@ def command(line: str) -> dict[str, Any]:
 
 def heredoc(size: int) -> dict[str, Any]:
     start, end = "cat > notes.md <<'END'\n", "\nEND"
-    return command(start + ("It's a line.\n" * size)[: size - len(start + end)] + end)
+    return command(start + ("It's a line.\n" * (size // 10))[: size - len(start + end)] + end)
 
 
 class ActionsTest(CappedTest):
@@ -143,11 +143,7 @@ class ActionsTest(CappedTest):
 
         most = limit("base:mostJsonValues")
         self.allows(line(most), LARGE)
-        self.stops(line(6 * most), "more than 4000000 values", LARGE)
-
-    def test_the_longest_line(self) -> None:
-        line = json.dumps(command("ls"))
-        self.allows(line.ljust(limit("policy:longestActionLine")))
+        self.stops(line(3 * most), "more than 4000000 values", LARGE)
 
     def test_an_endless_line_gets_its_answer(self) -> None:
         with (
@@ -165,7 +161,7 @@ class ActionsTest(CappedTest):
             checking.kill()
         self.assertRegex(answer, b'"deny".*longer than 67108864 bytes')
 
-    def test_a_million_tokens_with_images(self) -> None:
+    def test_a_million_tokens_with_images_on_the_longest_line(self) -> None:
         seeded = random.Random(1)
         code = "def handle(request):\n    return render(request.user, 'page.html', items[3])  # café\n" * 48
         blocks: list[Any] = [{"type": "text", "text": f"{number}\n{code}"} for number in range(1000)]
@@ -174,7 +170,8 @@ class ActionsTest(CappedTest):
             blocks.append({"type": "image", "source": {"type": "base64", "data": data}})
         body = json.dumps({"messages": [{"role": "user", "content": blocks}]})
         self.assertGreater(len(body), 30 * MIB)
-        self.allows(post(body, "https://model.test/v1/messages", Content_Type="application/json"))
+        action = post(body, "https://model.test/v1/messages", Content_Type="application/json")
+        self.allows(json.dumps(action).ljust(limit("policy:longestActionLine")), LARGE)
 
     def test_compression_bombs(self) -> None:
         self.allows(post(gzip.compress(b" " * 4 * MIB), Content_Encoding="gzip"), SMALL)
