@@ -16,6 +16,13 @@ private Q_SLOTS:
         const Cloud cloud;
         const TempDir empty;
         const fs::path node = fs::exists(build / "node/bin/node") ? build / "node/bin/node" : "node";
+        if (execute({{node, "-e", "process.exit(process.features.require_module ? 0 : 1)"},
+                     "",
+                     cloud.environment})
+                .status != 0) {
+            QSKIP("E2B's SDK needs Node.js 22. Install it or micromamba, then run installers/quickstart.sh "
+                  "test.");
+        }
         const Outcome outcome = execute({{node, NODGATE_SOURCE_DIR "/tests/hosted/sdks.mjs", build / "sdks"},
                                          "",
                                          cloud.environment,

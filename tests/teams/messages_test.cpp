@@ -49,9 +49,10 @@ class MessagesTest : public QObject {
         const std::string daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump();
         std::ifstream children("/proc/" + daemon + "/task/" + daemon + "/children");
         for (pid_t child = 0; children >> child;) {
-            std::error_code gone;
-            if (fs::read_symlink("/proc/" + std::to_string(child) + "/exe", gone).filename() ==
-                "nodgate-gate") {
+            // Only root may read a worker's `exe`.
+            std::string name;
+            std::ifstream("/proc/" + std::to_string(child) + "/comm") >> name;
+            if (name == "nodgate-gate") {
                 ::kill(child, SIGKILL);
                 return;
             }
