@@ -1,6 +1,23 @@
 #include "runtimes/host/worktree.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+
 namespace nodgate::runtime {
+namespace {
+
+bool accountHasFullName() {
+    passwd account{};
+    passwd* found = nullptr;
+    std::array<char, 4096> texts{};
+    ::getpwuid_r(::geteuid(), &account, texts.data(), texts.size(), &found);
+    return found != nullptr && found->pw_gecos != nullptr && *found->pw_gecos != '\0' &&
+           *found->pw_gecos != ',';
+}
+
+} // namespace
 
 std::string Worktree::description() const {
     return "A git worktree of its own, with your files and network. The policy holds only while the agent "
@@ -20,6 +37,13 @@ Launch Worktree::prepare(const Request& request) const {
     }
     // Git falls back on this where the user has set no identity, so that the agent can commit.
     launch.environment.try_emplace("EMAIL", "nodgate@localhost");
+    // For the name it falls back on the account's, which may be empty. Any other setting overrides this one.
+    if (!accountHasFullName()) {
+        const fs::path settings = request.directory / "gitconfig";
+        if (launch.environment.try_emplace("GIT_CONFIG_SYSTEM", settings).second) {
+            writeFile(settings, "[user]\n\tname = nodgate\n[include]\n\tpath = /etc/gitconfig\n");
+        }
+    }
     return launch;
 }
 
