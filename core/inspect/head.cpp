@@ -46,7 +46,8 @@ bool isLoginHeader(std::string_view name) {
                                [&](std::string_view login) { return equalsIgnoringCase(name, login); });
 }
 
-void scanHead(const HttpRequest& request, const Known* known, std::vector<Finding>& findings) {
+void scanHead(const HttpRequest& request, const Known* known, std::vector<Finding>& findings,
+              Cleared* cleared) {
     // One search of all the parts costs far less than a search of each.
     std::string text;
     std::vector<std::pair<std::size_t, std::string_view>> starts;
@@ -70,12 +71,24 @@ void scanHead(const HttpRequest& request, const Known* known, std::vector<Findin
         });
 
     add("query", std::string_view(request.url.target).substr(request.url.path().size()));
+    if (cleared != nullptr) {
+        cleared->attune(known);
+    }
+    std::vector<std::string> lines;
     for (const Header& header : request.headers) {
-        add("headers", header.name);
-        add(placeOfHeader(header.name), header.value);
+        std::string line = header.name + barrier + header.value;
+        if (cleared == nullptr || !cleared->holds(line)) {
+            add("headers", header.name);
+            add(placeOfHeader(header.name), header.value);
+            lines.push_back(std::move(line));
+        }
+    }
+    std::vector<Hit> hits = search(text, known);
+    if (cleared != nullptr && hits.empty() && text.size() <= thoroughEnd) {
+        std::ranges::for_each(lines, [&](std::string& line) { cleared->add(std::move(line)); });
     }
     bool download = false;
-    for (Hit& hit : search(text, known)) {
+    for (Hit& hit : hits) {
         const auto byStart = [](const auto& start) { return start.first; };
         const std::string_view where =
             hit.span.empty()

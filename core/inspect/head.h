@@ -8,6 +8,7 @@ namespace nodgate::inspect {
 bool isLoginHeader(std::string_view name);
 
 /// Searches the method, the URL and the headers.
-void scanHead(const HttpRequest& request, const Known* known, std::vector<Finding>& findings);
+void scanHead(const HttpRequest& request, const Known* known, std::vector<Finding>& findings,
+              Cleared* cleared = nullptr);
 
 } // namespace nodgate::inspect

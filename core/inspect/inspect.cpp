@@ -68,7 +68,7 @@ void scanEncodedParts(std::vector<Finding>& findings, std::string_view text, con
 std::vector<Finding> scanRequest(const HttpRequest& request, const Options& options) {
     std::vector<Finding> findings;
     std::vector<Field> fields;
-    scanHead(request, options.known, findings);
+    scanHead(request, options.known, findings, options.cleared);
     addHeadFields(fields, request);
     if (!request.body.empty()) {
         const Body body(request.headers, request.body);

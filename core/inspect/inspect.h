@@ -1,13 +1,14 @@
 #pragma once
 
+#include "core/inspect/cleared.h"
 #include "core/inspect/known.h"
 #include "core/model/action.h"
 #include "core/model/finding.h"
 
-/// Finds secrets and sensitive data in what an agent sends: docs/secrets.md. Every function is pure
-/// and may be called from any thread. Findings are of the kinds "secret", "canary", "sensitive",
-/// "entropy" and "unscannable"; the last means that something could not be read, and must not pass
-/// as clean.
+/// Finds secrets and sensitive data in what an agent sends: docs/secrets.md. Every function is pure,
+/// but for `Options::cleared`, and may be called from any thread. Findings are of the kinds "secret",
+/// "canary", "sensitive", "entropy" and "unscannable"; the last means that something could not be read, and
+/// must not pass as clean.
 namespace nodgate::inspect {
 
 /// Of one body, frame or text, before and after decompression.
@@ -19,6 +20,8 @@ struct Options {
     const Known* known = nullptr;
     /// Whether random-looking data in a URL or host name is a finding. Off for a model's provider.
     bool entropy = true;
+    /// Spares a request the search of headers that an earlier one had. It changes no finding.
+    Cleared* cleared = nullptr;
 };
 
 std::vector<Finding> scanRequest(const HttpRequest& request, const Options& options = {});

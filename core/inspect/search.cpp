@@ -14,8 +14,6 @@
 namespace nodgate::inspect {
 namespace {
 
-/// Each rewriting is another pass, so a long text gets all of them only at its two ends.
-constexpr std::size_t thoroughEnd = 4 << 10;
 /// Base64 of the shortest known value.
 constexpr std::size_t shortestEncodedKnown = 11;
 constexpr std::size_t shortestSecret = 8;

@@ -10,6 +10,8 @@ struct Hit {
     bool rewritten;        ///< Whether it showed only with separators taken out, or the like.
 };
 
+/// Each rewriting is another pass, so a long text gets all of them only at its two ends.
+constexpr std::size_t thoroughEnd = 4 << 10;
 /// A search stops at so many hits, and adds one of the kind "unscannable".
 constexpr std::size_t maxHits = 10'000;
 

@@ -105,7 +105,8 @@ bool Judgement::seeksSecrets() const {
 }
 
 inspect::Options Judgement::scanOptions() const {
-    return {m_context.known, !m_provider && m_policy.inspect.entropyMode() != InspectMode::Off};
+    return {m_context.known, !m_provider && m_policy.inspect.entropyMode() != InspectMode::Off,
+            m_context.memory != nullptr ? &m_context.memory->cleared : nullptr};
 }
 
 bool Judgement::isExempt(const Finding& finding) const {
