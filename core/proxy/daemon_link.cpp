@@ -6,6 +6,8 @@ namespace nodgate::proxy {
 namespace {
 
 constexpr std::size_t rejectionTextBytes = 512;
+/// About sixteen requests. The daemon signs and stores these while the gate judges the next.
+constexpr std::size_t batchBytes = 6 << 10;
 
 } // namespace
 
@@ -17,13 +19,21 @@ void DaemonLink::start(Fd socket, const Json& greeting, OnPolicy onPolicy) {
 }
 
 void DaemonLink::send(const Json& head, std::string_view body) {
-    if (m_batch.empty()) {
+    if (!std::exchange(m_flushDue, true)) {
         boost::asio::post(m_loop, [this] {
-            m_stream->write(m_batch);
-            m_batch.clear();
+            m_flushDue = false;
+            flush();
         });
     }
     rpc::encode(m_batch, head, body);
+    if (m_batch.size() >= batchBytes) {
+        flush();
+    }
+}
+
+void DaemonLink::flush() {
+    m_stream->write(m_batch);
+    m_batch.clear();
 }
 
 std::int64_t DaemonLink::submit(rpc::Message request, Waiter& waiter) {

@@ -55,6 +55,7 @@ public:
 
 private:
     void onStreamChange() override;
+    void flush();
     void onVerdict(const Json& verdict);
     void onPolicy(const Json& message);
 
@@ -63,6 +64,7 @@ private:
     OnPolicy m_onPolicy;
     std::shared_ptr<Stream> m_stream;
     rpc::Decoder m_decoder;
+    bool m_flushDue = false;
     std::string m_batch;
     std::map<std::int64_t, Waiter*> m_waiting;
     std::int64_t m_lastId = 0;

@@ -114,7 +114,8 @@ void Stream::settle() {
 
 void Stream::receive() {
     m_awaitingInput = false;
-    std::array<char, readBytes> buffer; // Filled by recv().
+    thread_local const auto shared = std::make_unique_for_overwrite<std::array<char, readBytes>>();
+    std::array<char, readBytes>& buffer = *shared;
     const ssize_t count = ::recv(m_socket.native_handle(), buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (count > 0 && !m_closing) {
         const std::string_view bytes(buffer.data(), static_cast<std::size_t>(count));
