@@ -243,14 +243,12 @@ void Arbiter::conclude(std::int64_t number, Verdict verdict, const std::string& 
     for (const auto& [key, value] : extra.members()) {
         event.detail.set(key, value);
     }
-    Json reply = Json::object({{"id", request.workerId},
-                               {"allow", verdict == Verdict::Allow},
-                               {"audit", extra.has("would")},
-                               {"request", number},
-                               {"shown", request.shown},
-                               {"rule", event.rule},
-                               {"reason", reason},
-                               {"note", m_journal.masker().mask(extra["note"].str())}});
+    Json reply =
+        Json::object({{"id", request.workerId}, {"allow", verdict == Verdict::Allow}, {"request", number}});
+    if (verdict != Verdict::Allow || !extra.isNull()) {
+        reply.set("audit", extra.has("would")).set("shown", request.shown).set("rule", event.rule);
+        reply.set("reason", reason).set("note", m_journal.masker().mask(extra["note"].str()));
+    }
     record(std::move(event), [this, number, reply = std::make_shared<Json>(std::move(reply))](
                                  const std::string& failure, std::int64_t seq) {
         deliver(number, std::move(*reply), failure, seq);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <ctime>
+#include <utility>
 
 namespace nodgate {
 
@@ -11,11 +12,15 @@ std::int64_t nowMs() {
 }
 
 std::string formatTime(std::int64_t ms) {
-    const std::time_t seconds = ms / 1000;
-    std::tm parts{};
-    ::gmtime_r(&seconds, &parts);
-    std::string text(32, '\0');
-    text.resize(std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S.", &parts));
+    // Thousands of receipts share a second.
+    thread_local std::time_t seconds = 0;
+    thread_local std::string text;
+    if (std::exchange(seconds, ms / 1000) != ms / 1000 || text.empty()) {
+        std::tm parts{};
+        ::gmtime_r(&seconds, &parts);
+        text.resize(32);
+        text.resize(std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%S.", &parts));
+    }
     return text + std::to_string(1000 + ms % 1000).substr(1) + "Z";
 }
 

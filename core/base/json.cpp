@@ -71,6 +71,11 @@ std::size_t appendSpelled(std::string& out, std::string_view text) {
     return count;
 }
 
+/// Most names of one size differ in their first byte, which takes no call to see.
+bool sameKey(const std::string& name, std::string_view key) {
+    return name.size() == key.size() && (key.empty() || name.front() == key.front()) && name == key;
+}
+
 } // namespace
 
 Json::Json(const Json& other) = default;
@@ -79,8 +84,13 @@ Json& Json::operator=(const Json& other) = default;
 Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
 
-Json Json::object(std::initializer_list<Member> members) {
-    return Object(members);
+Json Json::object(std::initializer_list<Entry> members) {
+    Object all;
+    all.reserve(members.size());
+    for (const Entry& entry : members) {
+        all.emplace_back(entry.key, std::move(entry.value));
+    }
+    return all;
 }
 
 Json Json::array(std::initializer_list<Json> items) {
@@ -130,13 +140,13 @@ std::vector<std::string> Json::toStrings() const {
 }
 
 bool Json::has(std::string_view key) const {
-    return std::ranges::any_of(members(), [key](const Member& member) { return member.first == key; });
+    return std::ranges::any_of(members(), [key](const Member& member) { return sameKey(member.first, key); });
 }
 
 const Json& Json::operator[](std::string_view key) const {
     static const Json none;
     for (const auto& [name, value] : members()) {
-        if (name == key) {
+        if (sameKey(name, key)) {
             return value;
         }
     }
@@ -149,10 +159,13 @@ Json& Json::set(std::string_view key, Json value) {
     }
     auto& all = std::get<Object>(m_value);
     for (auto& [name, existing] : all) {
-        if (name == key) {
+        if (sameKey(name, key)) {
             existing = std::move(value);
             return *this;
         }
+    }
+    if (all.size() == all.capacity()) {
+        all.reserve(std::max<std::size_t>(8, 2 * all.size()));
     }
     all.emplace_back(key, std::move(value));
     return *this;

@@ -45,7 +45,9 @@ public:
     Json& operator=(Json&& other) noexcept;
     ~Json();
 
-    static Json object(std::initializer_list<Member> members = {});
+    struct Entry;
+    static Json object(std::initializer_list<Entry> members);
+    static Json object() { return Object(); }
     static Json array(std::initializer_list<Json> items = {});
     static Json strings(const std::vector<std::string>& items);
 
@@ -84,6 +86,12 @@ public:
 
 private:
     std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object> m_value;
+};
+
+/// A member in the list that Json::object() takes, whose value it moves and need not copy.
+struct Json::Entry {
+    std::string_view key;
+    mutable Json value;
 };
 
 /// Appends `text` as a quoted JSON string, as Json::dump() writes it.

@@ -61,7 +61,7 @@ void Cloud::stop() {
 }
 
 void Cloud::fail(std::initializer_list<Json::Member> faults) const {
-    writeFileAtomically(m_folder.path() / "faults.json", Json::object(faults).dump());
+    writeFileAtomically(m_folder.path() / "faults.json", Json(Json::Object(faults)).dump());
 }
 
 void Cloud::refuse(const std::string& pattern, int status, const std::string& message) const {

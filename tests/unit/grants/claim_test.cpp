@@ -27,7 +27,7 @@ class ClaimTest : public QObject {
     }
 
     static Json with(Json ask, std::initializer_list<Json::Member> operation) {
-        return ask.set("operations", Json(ask["operations"]).push(Json::object(operation)));
+        return ask.set("operations", Json(ask["operations"]).push(Json::Object(operation)));
     }
 
     static Json push(const std::string& repository, const std::string& ref) {
