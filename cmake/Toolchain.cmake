@@ -5,6 +5,8 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2")
 set(CMAKE_C_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-fstack-protector-strong -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+# Our libraries are static, so nothing replaces a function of theirs, and the compiler may inline it.
+add_compile_options(-fno-semantic-interposition -fno-plt)
 add_link_options(-Wl,-z,relro,-z,now,--as-needed)
 
 # The scanners count bits and shuffle bytes in every window. Hyperscan needs a CPU of about that age anyway.
