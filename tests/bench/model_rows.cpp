@@ -8,6 +8,8 @@ void compareTails(Bench& bench, const Load& load, const std::string& work, const
     contest.enter([&] { return direct(contest.upstream); });
     contest.enter([&] { return throughNodgate(bench, contest.upstream, {.provider = true}); });
     contest.enter([&] { return throughMitmproxy(bench, contest.upstream, load.kind == Load::Kind::Events); });
+    // It only relays, so it shows what any proxy costs here.
+    contest.enter([&] { return throughSquid(bench, contest.upstream); });
     const auto results = contest.run(load, unit);
     const Figures& base = results[0].value();
     const Figures& ours = results[1].value();
@@ -23,6 +25,7 @@ void compareTails(Bench& bench, const Load& load, const std::string& work, const
         row.ratio = times((ours.p99 - base.p99) / (peer->p99 - base.p99));
         row.holds = 10 * (ours.p99 - base.p99) <= peer->p99 - base.p99;
     }
+    row.peers += "; squid " + (results[3] ? added(*results[3]) : std::string(notInstalled));
     bench.add(row);
 }
 
