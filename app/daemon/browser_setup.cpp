@@ -77,7 +77,7 @@ void setUpBrowserTools(const Plan& plan, const runtime::Launch& launch, runtime:
         "export PLAYWRIGHT_MCP_TIMEOUT_ACTION=\"${PLAYWRIGHT_MCP_TIMEOUT_ACTION:-30000}\"\n"
         "exec";
     for (const std::string& word : plan.playwright) {
-        script += " '" + replaced(word, "'", "'\\''") + "'";
+        script += " " + shellQuoted(word);
     }
     writeFile(launch.trustFile.parent_path() / "bin" / "playwright-mcp", script + " \"$@\"\n", 0755);
     if (plan.browserTools != nullptr) {

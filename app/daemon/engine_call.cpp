@@ -16,15 +16,6 @@ constexpr std::size_t mostEngineBytes = std::size_t{8} << 20;
 /// For a command to end in its container, before the engine's client is killed.
 constexpr int engineGraceMs = 15'000;
 
-/// The end to read, and the end to write.
-std::pair<Fd, Fd> enginePipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-        throw systemError("cannot make a pipe");
-    }
-    return {Fd(ends[0]), Fd(ends[1])};
-}
-
 } // namespace
 
 EngineCall::EngineCall(Terms terms, Done done)
@@ -41,11 +32,11 @@ std::shared_ptr<EngineCall> EngineCall::start(const runtime::Engine& engine, Ter
 
 void EngineCall::spawn(const runtime::Engine& engine) {
     Fd input;
-    std::tie(input, m_tether) = enginePipe();
+    std::tie(input, m_tether) = makePipe();
     std::array<Fd, 2> written;
     for (std::size_t each = 0; each < m_outputs.size(); ++each) {
         Output& output = m_outputs.at(each);
-        std::tie(output.pipe, written.at(each)) = enginePipe();
+        std::tie(output.pipe, written.at(each)) = makePipe();
         setNonBlocking(output.pipe.get());
         output.watch.emplace(output.pipe.get(), loop::Watch::Until::Readable,
                              [this, &output] { read(output); });

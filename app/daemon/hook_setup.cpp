@@ -16,8 +16,7 @@ constexpr int agentWaitsSeconds = hookSeconds + 60;
 
 std::string shellWord(const std::string& word) {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyz/-";
-    return word.find_first_not_of(plain) == std::string::npos ? word
-                                                              : "'" + replaced(word, "'", "'\\''") + "'";
+    return word.find_first_not_of(plain) == std::string::npos ? word : shellQuoted(word);
 }
 
 /// In a file, a value is escaped for a double-quoted string of JSON, TOML or JavaScript.

@@ -8,7 +8,6 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,10 +25,7 @@ void harden() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGCHLD, SIG_DFL);
-    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
-        ::setrlimit(RLIMIT_NOFILE, &files);
-    }
+    raiseDescriptorLimit(65536);
 }
 
 /// Blocks the signals that end the daemon, before any thread exists, and returns where they arrive.

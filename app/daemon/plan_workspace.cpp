@@ -68,10 +68,6 @@ void applySettings(Plan& plan, const Json& settings, const Json& params) {
     }
 }
 
-std::string shellQuoted(const std::string& text) {
-    return "'" + replaced(text, "'", "'\\''") + "'";
-}
-
 } // namespace
 
 void planWorkspaces(Plan& plan, const Json& params, const Paths& paths) {
@@ -148,7 +144,7 @@ std::string Plan::setupCommand(const std::vector<runtime::Tree>& trees) const {
         const fs::path& tree = trees.at(index).workspace;
         const fs::path inside = runtime->isolated() ? "/workspace" / tree.filename() : tree;
         if (!sources[index].setup.empty()) {
-            steps.push_back("(cd " + shellQuoted(inside) + " && exec /bin/sh -c " +
+            steps.push_back("(cd " + shellQuoted(inside.native()) + " && exec /bin/sh -c " +
                             shellQuoted(sources[index].setup) + ")");
         }
     }

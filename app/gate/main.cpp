@@ -6,8 +6,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -18,20 +16,6 @@ namespace {
 
 constexpr int inheritedListener = 4;
 constexpr int inheritedDoor = 5;
-
-/// Each of the agent's connections takes two descriptors, and the usual soft limit is 1024.
-void raiseDescriptorLimit() {
-    rlimit limit{};
-    if (::getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        ::setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
-bool isSocket(int descriptor) {
-    struct stat status {};
-    return ::fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
-}
 
 /// A gate that starts before its sandbox gets its sockets through the one in the listener's place.
 Fd awaitSocket() {
@@ -61,7 +45,7 @@ void useTheWait(const rpc::Channel& daemon) {
     if (configure->head["type"].str() != "configure") {
         throw badInput("the gate's first message must be `configure`");
     }
-    raiseDescriptorLimit();
+    raiseDescriptorLimit(); // Each of the agent's connections takes two.
     proxy::Gate gate(proxy::Settings::fromJson(configure->head));
     gate::keepResolverSettings();
     confine::confineWorker(gate::neededAccess());

@@ -1,14 +1,11 @@
 #include "app/screen/worker.h"
 #include "runtimes/confine/worker.h"
 
-#include <sys/stat.h>
-
 #include <cstdio>
 
 int main() {
     using namespace nodgate;
-    struct stat channel {};
-    if (::fstat(rpc::inheritedChannel, &channel) != 0 || !S_ISSOCK(channel.st_mode)) {
+    if (!isSocket(rpc::inheritedChannel)) {
         std::fputs(
             "nodgate-screen is started by nodgate's daemon. To see a screen, run `nodgate screen RUN`.\n",
             stderr);

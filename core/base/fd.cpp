@@ -4,9 +4,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -32,6 +35,26 @@ std::pair<Fd, Fd> socketPair() {
         throw systemError("cannot make a socket pair");
     }
     return {Fd(ends[0]), Fd(ends[1])};
+}
+
+std::pair<Fd, Fd> makePipe() {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throw systemError("cannot make a pipe");
+    }
+    return {Fd(ends[0]), Fd(ends[1])};
+}
+
+bool isSocket(int fd) {
+    struct stat status {};
+    return ::fstat(fd, &status) == 0 && S_ISSOCK(status.st_mode);
+}
+
+void raiseDescriptorLimit(std::size_t wanted) {
+    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, wanted));
+        ::setrlimit(RLIMIT_NOFILE, &files);
+    }
 }
 
 void setNonBlocking(int fd) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <utility>
 
@@ -25,7 +26,13 @@ private:
 
 /// Two connected stream sockets, closed on exec.
 std::pair<Fd, Fd> socketPair();
+/// The end to read and the end to write, closed on exec.
+std::pair<Fd, Fd> makePipe();
+bool isSocket(int fd);
 void setNonBlocking(int fd);
+/// Lets this process open `wanted` descriptors, or as many as its hard limit allows. The usual limit is
+/// 1,024.
+void raiseDescriptorLimit(std::size_t wanted = SIZE_MAX);
 /// Writes all of `bytes`, waiting where it must; throws where it cannot.
 void writeAll(int fd, std::string_view bytes);
 

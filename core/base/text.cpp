@@ -185,6 +185,10 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     return out.append(text);
 }
 
+std::string shellQuoted(std::string_view text) {
+    return "'" + replaced(text, "'", "'\\''") + "'";
+}
+
 std::string toHex(std::string_view bytes) {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string out(bytes.size() * 2, '\0');

@@ -35,6 +35,8 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+/// As one word of a POSIX shell, in which nothing is expanded.
+std::string shellQuoted(std::string_view text);
 std::string toHex(std::string_view bytes);
 /// A whole decimal number and nothing else.
 std::optional<std::int64_t> parseInteger(std::string_view text);

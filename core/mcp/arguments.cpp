@@ -15,8 +15,8 @@ namespace {
 /// A longer value under an unknown key is taken for content.
 constexpr std::size_t longestPlainValue = 8 << 10;
 
-std::string shellQuoted(const std::string& word) {
-    return isOneOf(word, "| > >> < ; &&") ? word : "'" + replaced(word, "'", "'\\''") + "'";
+std::string asShellWord(const std::string& word) {
+    return isOneOf(word, "| > >> < ; &&") ? word : shellQuoted(word);
 }
 
 /// A program and its list of arguments as one command line; empty where `call` has no such list.
@@ -28,7 +28,7 @@ std::string commandLine(const Json& call) {
     bool listed = false;
     for (const char* key : {"command", "cmd", "args", "argv", "arguments"}) {
         for (const Json& word : call[key].items()) {
-            line += shellQuoted(word.str()) + ' ';
+            line += asShellWord(word.str()) + ' ';
             listed = true;
         }
     }

@@ -90,7 +90,7 @@ void ruleOnCommand(const Containers& containers, const ContainerCall& call, Judg
         return;
     }
     // A first word in quotes is a program, even where it reads like a keyword or an assignment.
-    std::string line = "'" + replaced(call.arguments[0], "'", "'\\''") + "' ";
+    std::string line = shellQuoted(call.arguments[0]) + " ";
     line += commandText({call.arguments.begin() + 1, call.arguments.end()});
     const std::vector<shell::Invocation> starts = shell::invocationsOf(line);
     if (std::ranges::any_of(starts, [](const shell::Invocation& start) {
@@ -131,7 +131,7 @@ std::string commandText(const std::vector<std::string>& arguments) {
             return std::isalnum(c) != 0 ||
                    std::string_view("_-./:=,+@%").find(char(c)) != std::string_view::npos;
         });
-        words.push_back(plain ? word : "'" + replaced(word, "'", "'\\''") + "'");
+        words.push_back(plain ? word : shellQuoted(word));
     }
     return join(words, " ");
 }

@@ -23,11 +23,7 @@ std::string typedForm(const ProgramStart& start) {
     };
     std::string text;
     const auto add = [&](const std::string& word) {
-        if (!word.empty() && std::ranges::all_of(word, isPlain)) {
-            text.append(word);
-        } else {
-            text.append("'").append(replaced(word, "'", "'\\''")).append("'");
-        }
+        text += !word.empty() && std::ranges::all_of(word, isPlain) ? word : shellQuoted(word);
     };
     add(start.path.substr(start.path.rfind('/') + 1));
     for (std::size_t index = 1; index < start.arguments.size(); ++index) {

@@ -59,7 +59,7 @@ std::string shellLine(const Json& command) {
     }
     std::vector<std::string> words = command.toStrings();
     for (std::string& word : words) {
-        word = "'" + replaced(word, "'", "'\\''") + "'";
+        word = shellQuoted(word);
     }
     return join(words, " ");
 }

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <sodium/utils.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -49,10 +48,7 @@ Keeper::Keeper(std::string token, Fd door)
     // On a dedicated machine the agent is the same user, and must not read the token or take the link.
     ::prctl(PR_SET_DUMPABLE, 0);
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 8192));
-        ::setrlimit(RLIMIT_NOFILE, &files);
-    }
+    raiseDescriptorLimit(8192);
     setNonBlocking(m_door.get());
     m_tunnel.watch(m_door.get(), POLLIN, [this] { admit(); });
 }

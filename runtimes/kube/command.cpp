@@ -20,13 +20,10 @@
 namespace nodgate::kube {
 namespace {
 
-std::pair<Fd, Fd> makePipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-        throw systemError("cannot make a pipe");
-    }
-    setNonBlocking(ends[0]);
-    return {Fd(ends[0]), Fd(ends[1])};
+std::pair<Fd, Fd> outputPipe() {
+    auto ends = makePipe();
+    setNonBlocking(ends.first.get());
+    return ends;
 }
 
 /// Passes on one read, and closes the pipe at its end. False where nothing waited.
@@ -46,8 +43,8 @@ bool passOn(Fd& pipe, const Sink& sink) {
 int runCommand(const std::vector<std::string>& arguments, const Streams& streams) {
     using Clock = std::chrono::steady_clock;
     const Fd empty = runtime::memoryFile();
-    auto [output, outputEnd] = makePipe();
-    auto [errors, errorsEnd] = makePipe();
+    auto [output, outputEnd] = outputPipe();
+    auto [errors, errorsEnd] = outputPipe();
     const std::vector<char*> words = runtime::execArray(arguments);
     const pid_t parent = ::getpid();
     const pid_t child = ::fork();

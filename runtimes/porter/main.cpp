@@ -35,14 +35,6 @@ Fd copyOf(const Fd& fd) {
     return Fd(::fcntl(fd.get(), F_DUPFD_CLOEXEC, 3));
 }
 
-std::pair<Fd, Fd> makePipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-        throw systemError("cannot make a pipe");
-    }
-    return {Fd(ends[0]), Fd(ends[1])};
-}
-
 [[noreturn]] void become(std::string words) {
     std::vector<char*> arguments;
     for (std::size_t place = 0; place < words.size(); place += std::strlen(&words[place]) + 1) {

@@ -26,12 +26,7 @@ constexpr std::size_t mostKept = 1 << 20;
 class Stream {
 public:
     Stream(bool marked, int relay) : m_began(!marked), m_relay(relay) {
-        std::array<int, 2> ends{};
-        if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-            throw systemError("cannot make a pipe");
-        }
-        m_reader.reset(ends[0]);
-        writer.reset(ends[1]);
+        std::tie(m_reader, writer) = makePipe();
         setNonBlocking(m_reader.get());
     }
 
