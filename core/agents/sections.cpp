@@ -16,7 +16,7 @@ std::map<std::string, Section::Reader>& sectionReaders() {
 
 template <std::string Profile::*Member>
 void readSentence(const yaml::Node& node, Profile& profile) {
-    profile.*Member = trimmed(node.prose());
+    profile.*Member = trimmed(node.string());
 }
 
 template <Words Profile::*Member>

@@ -57,16 +57,6 @@ std::string text(const yaml::Node& node) {
     return std::string(value);
 }
 
-std::string commandPattern(const yaml::Node& rule) {
-    const yaml::Node node = rule["match"];
-    std::string value = text(node);
-    if (const auto slip = yaml::slipIn(value); slip && verdict(rule["verdict"]) != Verdict::Allow) {
-        throw node.error(yaml::cited(value) + " holds " + slip->name,
-                         slip->remedy + " If it is meant, write * in its place.");
-    }
-    return value;
-}
-
 Verdict verdict(const yaml::Node& node) {
     static const std::vector<std::string> names{"allow", "ask", "deny"};
     return static_cast<Verdict>(node.oneOf(names));

@@ -9,8 +9,6 @@ namespace nodgate::policy::field {
 
 /// One line that is not blank.
 std::string text(const yaml::Node& node);
-/// The `match` of a rule. One that asks or denies must not miss because of a slip.
-std::string commandPattern(const yaml::Node& rule);
 Verdict verdict(const yaml::Node& node);
 std::string hostPattern(const yaml::Node& node);
 std::uint16_t port(const yaml::Node& node);

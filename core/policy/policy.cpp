@@ -44,8 +44,12 @@ std::vector<std::string> warnings(const Policy& policy) {
             all.push_back(rule.id + ": `match` names one program and its words, so a pipe, chain or redirect "
                                     "in it matches nothing. Give each program a rule.");
         }
-        if (const auto slip = yaml::slipIn(rule.match)) {
-            all.push_back(rule.id + ": `match` holds " + slip->name + ". " + slip->remedy);
+    }
+    // No error, since it may be meant, and a policy that has loaded once must always load.
+    for (const std::string& line : split(canonicalText(policy), '\n')) {
+        if (const auto slip = yaml::slipIn(line)) {
+            all.push_back(yaml::cited(trimmed(line)) + " holds " + slip->name +
+                          ", which matches only itself. " + slip->remedy);
         }
     }
     if (policy.containers.names.empty() && policy.containers.isSet()) {

@@ -89,7 +89,7 @@ void readConditions(const yaml::Node& node, NetworkRule& rule) {
 void readConditions(const yaml::Node& node, CommandRule& rule) {
     node.allowKeys({"match", "unless", "verdict"});
     rule.unlessIsolated = node["unless"] && node["unless"].oneOf({"isolated"}) == 0;
-    rule.match = field::commandPattern(node);
+    rule.match = field::text(node["match"]);
 }
 
 void readConditions(const yaml::Node& node, EditRule& rule) {
@@ -124,7 +124,7 @@ void readConditions(const yaml::Node& node, MessageRule& rule) {
 void readConditions(const yaml::Node& node, ContainerRule& rule) {
     node.allowKeys({"container", "match", "exact", "verdict"});
     rule.containers = oneOrMore(node["container"], field::containerPattern);
-    rule.match = field::commandPattern(node);
+    rule.match = field::text(node["match"]);
     rule.exact = node["exact"] && node["exact"].boolean();
     if (rule.match.find_first_not_of("*/ '\"") == std::string::npos &&
         field::verdict(node["verdict"]) == Verdict::Allow) {

@@ -51,7 +51,7 @@ Lines linesOfKey(const Lines& lines, const std::string& key) {
 
 std::optional<std::string> yamlValue(const std::string& text, const std::string& key) {
     try {
-        return yaml::Node::parse(text, "")[key].prose();
+        return yaml::Node::parse(text, "")[key].string();
     } catch (const Error&) {
         return std::nullopt;
     }

@@ -27,7 +27,7 @@ std::vector<std::string> withSharedKeys(std::vector<std::string> keys) {
 void readGate(Node& node) {
     const yaml::Node& place = node.place;
     place.allowKeys({"gate", "inputs", "needs", "timeout"});
-    node.settings.set("task", field::prose(place["gate"]));
+    node.settings.set("task", field::text(place["gate"]));
     node.timeoutSeconds = place["timeout"] ? field::seconds(place["timeout"], 1) : usualGateSeconds;
     for (const Input& input : node.inputs) {
         node.approves.push_back(input.name);
@@ -38,7 +38,7 @@ void readProgram(Node& node, const yaml::Node& defaults) {
     const yaml::Node command = node.place["command"];
     const yaml::Node agent = command || node.place["agent"] ? node.place["agent"] : defaults["agent"];
     if (const yaml::Node task = node.place["task"]) {
-        node.settings.set("task", field::prose(task));
+        node.settings.set("task", field::text(task));
     }
     if (agent) {
         if (!command && !node.settings.has("task")) {
@@ -162,8 +162,7 @@ Definition Definition::parse(std::string_view text, const fs::path& file) {
     const yaml::Node defaults = root["defaults"];
     defaults.allowKeys(withSharedKeys({}));
     Definition definition{.ceiling = root["policy"],
-                          .name =
-                              elided(root["name"] ? field::prose(root["name"]) : file.stem().string(), 80),
+                          .name = elided(root["name"] ? field::text(root["name"]) : file.stem().string(), 80),
                           .identities = field::texts(root["identities"])};
     if (const yaml::Node parallel = root["parallel"]) {
         definition.parallel = static_cast<std::size_t>(parallel.integer(1, mostParallel));

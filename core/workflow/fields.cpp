@@ -61,15 +61,10 @@ std::vector<std::string> texts(const yaml::Node& node) {
 }
 
 const std::string& text(const yaml::Node& node) {
-    prose(node);
-    return node.string();
-}
-
-const std::string& prose(const yaml::Node& node) {
-    if (trimmed(node.prose()).empty()) {
+    if (trimmed(node.string()).empty()) {
         throw node.error("it is empty", "Give a value, or leave the key out.");
     }
-    return node.prose();
+    return node.string();
 }
 
 std::string name(const std::string& written, const yaml::Node& place) {

@@ -10,8 +10,6 @@ std::vector<yaml::Node> list(const yaml::Node& node);
 std::vector<std::string> texts(const yaml::Node& node);
 /// Not empty.
 const std::string& text(const yaml::Node& node);
-/// The same, for a person or a model to read.
-const std::string& prose(const yaml::Node& node);
 /// The name of a node or an artifact, which also serves as that of a file.
 std::string name(const std::string& written, const yaml::Node& place);
 /// "90", "90s" or "1h30m".

@@ -52,14 +52,6 @@ bool Node::isMap() const {
 }
 
 const std::string& Node::string() const {
-    const std::string& text = prose();
-    if (const auto slip = m_value->bare ? slipAround(text) : std::nullopt) {
-        throw error(cited(text) + " holds " + slip->name, slip->remedy);
-    }
-    return text;
-}
-
-const std::string& Node::prose() const {
     if (kindOf(m_value) != Value::Kind::Scalar) {
         throw mismatch("text", "Give one value, in quotes if it holds any of [ ] { } : #.");
     }
@@ -148,6 +140,9 @@ std::size_t Node::oneOf(const std::vector<std::string>& words) const {
 }
 
 Error Node::error(const std::string& cause, std::string remedy) const {
+    if (const auto slip = m_value && m_value->bare ? slipAround(m_value->text) : std::nullopt) {
+        return errorAt(m_file, m_line, m_path, cause + ", and it holds " + slip->name, slip->remedy);
+    }
     return errorAt(m_file, m_line, m_path, cause, std::move(remedy));
 }
 

@@ -34,10 +34,7 @@ public:
     const std::string& path() const { return m_path; }
 
     // These four need a value.
-    /// Refuses one with no quotes that begins with a curly quote, or has an unusual space at an end.
     const std::string& string() const;
-    /// Text for a person or a model, which may hold any character.
-    const std::string& prose() const;
     bool boolean() const;
     std::int64_t integer(std::int64_t least, std::int64_t most) const;
 

@@ -85,15 +85,18 @@ REFUSED: list[tuple[str, Callable[[str], str | bytes]]] = [
     ("not UTF-8", lambda text: re.sub('"(.*)"', r'"\1é"', text).encode("cp1252")),
     ("a tab indents", lambda text: text.replace("\n  ", "\n\t")),
     ("code fence", lambda text: f"```yaml\n{text}```\n"),
-    ("curly quote", lambda text: re.sub('"(.*)"', r"“\1”", text)),
-    ("curly quote", lambda text: re.sub('"(.*)"', r"‘\1’", text)),
-    ("curly quote", lambda text: re.sub('"(.*)"', r"„\1“", text)),
     ("curly quote", lambda text: re.sub('"(.*)"', r'"\1”', text, count=1)),
     ("no-break space", lambda text: text.replace("\n  ", "\n\u00a0 ")),
     ("no-break space", lambda text: text.replace(": ", ":\u00a0")),
-    ("no-break space", lambda text: re.sub('"(.*)"', "\\1\u00a0", text)),
     ("full-width space", lambda text: text.replace("\n  ", "\n\u3000")),
     ("full-width colon", lambda text: text.replace(": ", "：")),
+]
+# Valid YAML whose values differ. Where such a value cannot be used, the error names the character.
+ALTERED: list[tuple[str, Callable[[str], str]]] = [
+    ("curly quote", lambda text: re.sub('"(.*)"', r"“\1”", text)),
+    ("curly quote", lambda text: re.sub('"(.*)"', r"‘\1’", text)),
+    ("curly quote", lambda text: re.sub('"(.*)"', r"„\1“", text)),
+    ("no-break space", lambda text: re.sub('"(.*)"', "\\1\u00a0", text)),
     ("typographic dash", lambda text: text.replace("  - ", "  – ")),
     ("bullet", lambda text: text.replace("  - ", "  • ")),
 ]
@@ -166,14 +169,19 @@ class SpellingsTest(CappedTest):
 
         self.compare("notes/nodgate-permissions.yaml", NEEDS, read, "git log")
 
-    def test_a_rule_does_not_miss_because_of_a_slip(self) -> None:
+    def test_a_slip_in_a_policys_value_is_named(self) -> None:
+        for number, (cause, slip) in enumerate(ALTERED):
+            with self.subTest(cause, row=number):
+                self.write("policy.yaml", slip(POLICY))
+                self.assertIn(cause, self.policy().text)
+        self.write("policy.yaml", POLICY.replace("ask", "“ask”"))
+        self.refuses(self.policy(), r"\.yaml:3: .*curly quote")
+
+    def test_a_rule_with_a_slip_loads_with_a_warning(self) -> None:
         for match, cause in [("git\u00a0push", "no-break space"), ("git push —force", "typographic dash")]:
             with self.subTest(cause):
-                text = POLICY.replace("git push --force", match)
-                self.write("policy.yaml", text)
-                self.refuses(self.policy(), f"match: .*{cause}")
-                allowing = self.write("policy.yaml", text.replace("deny", "allow"))
-                self.assertIn(cause, self.works(self.nodgate("policy", "check", allowing)))
+                file = self.write("policy.yaml", POLICY.replace("git push --force", match))
+                self.assertIn(cause, self.works(self.nodgate("policy", "check", file)))
 
     def test_such_characters_stay_where_they_are_meant(self) -> None:
         self.write("policy.yaml", 'files: {hide: ["“draft”.txt", shot 1\u202fPM.png]}')
