@@ -140,7 +140,8 @@ def start(api: Api, tokens: dict[str, str]) -> None:
     write("/run/cni-settings/pods.conf", NETWORK)
 
     serve("etcd --data-dir=/var/lib/etcd --logger=zap")
-    serve(f"""kube-apiserver --etcd-servers=http://127.0.0.1:2379 --secure-port=443 --advertise-address={ADDRESS}
+    serve(f"""kube-apiserver --etcd-servers=http://127.0.0.1:2379 --secure-port=443
+        --advertise-address={ADDRESS}
         --tls-cert-file={CERTIFICATE} --tls-private-key-file={KEY} --token-auth-file=/run/tokens
         --authorization-mode=RBAC --service-cluster-ip-range=10.96.0.0/24 --service-account-issuer=cluster
         --service-account-key-file={CERTIFICATE} --service-account-signing-key-file={KEY}
