@@ -1,5 +1,5 @@
 # One target a folder. Each target compiles as one unity file, which keeps a clean build and the
-# linter within minutes on two cores; names in unnamed namespaces must be unique within a folder.
+# linter within minutes on two cores; names in unnamed namespaces must be unique within a target.
 
 # What a user runs, without the tests.
 add_custom_target(programs)
@@ -16,7 +16,14 @@ function(nodgate_add_folders)
 endfunction()
 
 function(nodgate_configure target)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h */*.cpp */*.h)
+    # A large target has a subfolder for each feature. One with a CMakeLists.txt is another target.
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        if(NOT folder STREQUAL CMAKE_CURRENT_SOURCE_DIR AND EXISTS ${folder}/CMakeLists.txt)
+            list(REMOVE_ITEM sources ${source})
+        endif()
+    endforeach()
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
     target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS _GLIBCXX_ASSERTIONS)

@@ -1,7 +1,7 @@
 #include "app/daemon/server.h"
 
-#include "app/daemon/key_lane.h"
-#include "app/daemon/methods.h"
+#include "app/daemon/methods/methods.h"
+#include "app/daemon/terminal/key_lane.h"
 #include "core/base/text.h"
 #include "core/rpc/control_socket.h"
 #include "core/rpc/release.h"

@@ -2,7 +2,7 @@
 
 #include "app/daemon/api_process.h"
 #include "app/daemon/connection.h"
-#include "app/daemon/outbox.h"
+#include "app/daemon/outbox/outbox.h"
 #include "app/daemon/supervisor.h"
 
 namespace nodgate::server {

@@ -1,6 +1,6 @@
 #include "app/daemon/supervisor.h"
 
-#include "app/daemon/orphans.h"
+#include "app/daemon/storage/orphans.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/identity/registry.h"

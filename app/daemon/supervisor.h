@@ -1,10 +1,10 @@
 #pragma once
 
 #include "app/daemon/clock_watch.h"
-#include "app/daemon/housekeeper.h"
-#include "app/daemon/post.h"
-#include "app/daemon/run.h"
-#include "app/daemon/workflows.h"
+#include "app/daemon/firewall/post.h"
+#include "app/daemon/run/run.h"
+#include "app/daemon/storage/housekeeper.h"
+#include "app/daemon/workflows/workflows.h"
 
 namespace nodgate::server {
 

@@ -8,7 +8,7 @@ target_link_libraries(nodgate_gui PUBLIC nodgate::yamledit)
 set_target_properties(nodgate_gui PROPERTIES AUTOMOC ON)
 # The generated type registration includes each header by its bare name. Being part of the unity
 # file, it is linked without a plugin.
-target_include_directories(nodgate_gui PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(nodgate_gui PRIVATE . approvals browser evidence policy review runs team workflows)
 
 find_package(Qt6 REQUIRED COMPONENTS DBus)
 target_link_libraries(nodgate_gui PUBLIC Qt6::DBus)

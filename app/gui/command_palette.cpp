@@ -1,8 +1,8 @@
 #include "app/gui/command_palette.h"
 
-#include "app/gui/run_facts.h"
+#include "app/gui/runs/run_facts.h"
 #include "app/gui/workbench.h"
-#include "app/gui/workflow_looks.h"
+#include "app/gui/workflows/workflow_looks.h"
 
 namespace nodgate::gui {
 

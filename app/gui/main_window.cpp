@@ -1,8 +1,8 @@
 #include "app/gui/main_window.h"
 
-#include "app/gui/approval_desktop.h"
+#include "app/gui/approvals/approval_desktop.h"
 #include "app/gui/icon.h"
-#include "app/gui/review_commands.h"
+#include "app/gui/review/review_commands.h"
 #include "app/gui/workbench.h"
 
 #include <QDir>

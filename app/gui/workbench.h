@@ -1,21 +1,21 @@
 #pragma once
 
-#include "app/gui/approval_queue.h"
+#include "app/gui/approvals/approval_queue.h"
 #include "app/gui/command_palette.h"
 #include "app/gui/commands.h"
-#include "app/gui/current_run.h"
-#include "app/gui/evidence.h"
-#include "app/gui/identity_desk.h"
-#include "app/gui/integration_desk.h"
+#include "app/gui/evidence/evidence.h"
 #include "app/gui/machine.h"
-#include "app/gui/policy_editor.h"
-#include "app/gui/run_form.h"
-#include "app/gui/run_rows.h"
-#include "app/gui/skill_desk.h"
-#include "app/gui/template_list.h"
-#include "app/gui/terminals.h"
+#include "app/gui/policy/policy_editor.h"
+#include "app/gui/runs/current_run.h"
+#include "app/gui/runs/run_form.h"
+#include "app/gui/runs/run_rows.h"
+#include "app/gui/runs/template_list.h"
+#include "app/gui/runs/terminals.h"
+#include "app/gui/team/identity_desk.h"
+#include "app/gui/team/integration_desk.h"
+#include "app/gui/team/skill_desk.h"
 #include "app/gui/window_layout.h"
-#include "app/gui/workflows.h"
+#include "app/gui/workflows/workflows.h"
 
 #include <QSize>
 

@@ -1,9 +1,9 @@
 #include "core/proxy/connection.h"
 
-#include "core/proxy/database_relay.h"
-#include "core/proxy/hook_relay.h"
+#include "core/proxy/commands/hook_relay.h"
+#include "core/proxy/database/database_relay.h"
 #include "core/proxy/socket_relay.h"
-#include "core/proxy/tool_relay.h"
+#include "core/proxy/tools/tool_relay.h"
 #include "core/proxy/trace_header.h"
 
 namespace nodgate::proxy {

@@ -1,6 +1,6 @@
 #include "core/proxy/dialer.h"
 
-#include "core/proxy/postgres_wire.h"
+#include "core/proxy/database/postgres_wire.h"
 
 namespace nodgate::proxy {
 namespace {

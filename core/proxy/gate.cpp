@@ -1,7 +1,7 @@
 #include "core/proxy/gate.h"
 
+#include "core/proxy/commands/exec_gate.h"
 #include "core/proxy/connection.h"
-#include "core/proxy/exec_gate.h"
 
 namespace nodgate::proxy {
 

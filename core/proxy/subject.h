@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/proxy/calls.h"
+#include "core/proxy/commands/sender.h"
 #include "core/proxy/concealer.h"
 #include "core/proxy/judge.h"
-#include "core/proxy/sender.h"
 #include "core/rpc/message.h"
 #include "core/tracing/span.h"
 

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 #include "core/localserver/wire.h"
-#include "core/proxy/postgres_wire.h"
+#include "core/proxy/database/postgres_wire.h"
 #include "tests/harness/home.h"
 
 #include <QUrl>

@@ -1,4 +1,4 @@
-add_executable(fuzz_parsers ${PROJECT_SOURCE_DIR}/app/gui/patch_lines.cpp)
+add_executable(fuzz_parsers ${PROJECT_SOURCE_DIR}/app/gui/review/patch_lines.cpp)
 nodgate_configure(fuzz_parsers)
 set(parts agents bundle cdp confine container dotfiles drafting emulator gateway highlight hooks http identity
     injection mirror operations post process proxy review rpc scan skills ssh supervisor telemetry toolserver tunnel

@@ -1,6 +1,6 @@
 // What ends up before the user's eyes: terminals and patches.
 
-#include "app/gui/patch_lines.h"
+#include "app/gui/review/patch_lines.h"
 #include "core/emulator/emulator.h"
 #include "core/emulator/frame_source.h"
 #include "core/highlight/syntax.h"

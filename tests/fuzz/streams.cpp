@@ -5,7 +5,7 @@
 #include "core/http/parser.h"
 #include "core/http/websocket.h"
 #include "core/policy/body.h"
-#include "core/proxy/postgres_wire.h"
+#include "core/proxy/database/postgres_wire.h"
 #include "core/rpc/message.h"
 #include "core/tunnel/wire.h"
 #include "core/usage/meter.h"

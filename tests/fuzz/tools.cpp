@@ -12,7 +12,7 @@
 #include "core/operations/describe.h"
 #include "core/policy/policy.h"
 #include "core/post/envelope.h"
-#include "core/proxy/own_tools.h"
+#include "core/proxy/tools/own_tools.h"
 #include "tests/fuzz/target.h"
 
 namespace nodgate::fuzz {

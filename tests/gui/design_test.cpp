@@ -1,5 +1,5 @@
 #include "app/gui/command_palette.h"
-#include "app/gui/command_words.h"
+#include "app/gui/runs/command_words.h"
 #include "app/gui/wording.h"
 #include "tests/gui/real_window.h"
 

@@ -1,4 +1,4 @@
-#include "app/gui/arming.h"
+#include "app/gui/approvals/arming.h"
 #include "tests/gui/api.h"
 #include "tests/gui/desktop_services.h"
 #include "tests/gui/driver.h"

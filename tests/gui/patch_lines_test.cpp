@@ -1,4 +1,4 @@
-#include "app/gui/patch_lines.h"
+#include "app/gui/review/patch_lines.h"
 #include "core/base/text.h"
 #include "tests/support/test.h"
 

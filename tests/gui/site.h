@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/browser_view.h"
+#include "app/gui/browser/browser_view.h"
 #include "tests/gui/driver.h"
 
 namespace nodgate::test {

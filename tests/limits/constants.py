@@ -36,7 +36,7 @@ def definitions() -> dict[str, list[str]]:
                 if constant or (file.suffix == ".h" and assigned not in (None, "0")):
                     unit = re.search(r"chrono::(\w+) \w+\{", match[0])
                     expression = f"{unit[1]}({braced})" if unit else assigned or braced
-                    found[f"{file.parent.name}:{name}"].append(expression)
+                    found[f"{file.relative_to(ROOT).parts[1]}:{name}"].append(expression)
     return dict(found)
 
 

@@ -1,4 +1,4 @@
-#include "app/daemon/mirror.h"
+#include "app/daemon/remote/mirror.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 #include "tests/unit/mirror/far_end.h"
