@@ -117,11 +117,19 @@ void Workflows::tellOfKeptRuns(const Json& removal) {
 }
 
 void Workflows::offerResumption(const Json::Array& before) {
-    // One whose node was cut off with no retry left has failed by now.
-    const auto found = std::ranges::find_if(m_list.all(), [&before](const Json& now) {
+    // One whose node was cut off with no retry left has failed by now, or is about to.
+    const auto fails = [](const Json& workflow) {
+        const auto count = [&workflow](std::string_view state) {
+            return std::ranges::count(
+                workflow["nodes"].items(), state,
+                [](const Json& node) -> std::string_view { return node["state"].str(); });
+        };
+        return workflow["state"].str() == "failed" ||
+               (workflow["state"].str() == "running" && count("failed") > 0 && count("running") == 0);
+    };
+    const auto found = std::ranges::find_if(m_list.all(), [&](const Json& now) {
         const auto was = std::ranges::find(before, now["id"], [](const Json& each) { return each["id"]; });
-        return now["state"].str() == "interrupted" ||
-               (now["state"].str() == "failed" && was != before.end() && isUnderWay(*was));
+        return now["state"].str() == "interrupted" || (fails(now) && was != before.end() && isUnderWay(*was));
     });
     if (found == m_list.all().end() ||
         (m_app.page() == Workbench::WorkflowsPage && (*found)["id"].str() == id())) {
