@@ -30,6 +30,11 @@ RequestReader::Progress RequestReader::read(Stream& stream) {
 }
 
 void RequestReader::feed(Stream& stream) {
+    // Doubling once more near the limit would take three times the limit. Unused room costs no memory.
+    if (const std::size_t most = m_services.limits.bodyBytes;
+        m_request.body.size() > most / 4 && m_request.body.capacity() <= most && !head().contentLength) {
+        m_request.body.reserve(most + most / 64);
+    }
     try {
         stream.consume(m_parser.feed(stream.input(), m_request.body));
     } catch (const http::Malformed& error) {
