@@ -12,6 +12,7 @@ KINDS = {
     "nodes": ("project/flow.yaml", "", "touch brief.md; nodgate workflow check flow.yaml"),
     "repositories": ("state/repositories.yaml", "", "nodgate run -- true"),
     "otlp": ("state/telemetry.yaml", "", "nodgate telemetry status"),
+    "keep": ("state/storage.yaml", "", "nodgate prune --dry-run"),
     "program|logins": ("state/agents/example.yaml", "program: sh\n", PROFILE),
     "hooks|mcp|activity": ("state/agents/example.yaml", "program: sh\n", PROFILE),
     "hosts": ("project/skill/nodgate-permissions.yaml", "", "nodgate skill sign skill"),

@@ -3,8 +3,10 @@
 namespace nodgate::test {
 
 /// A sanitizer keeps freed memory aside and shadows the rest, so bounds on memory say nothing under one.
-#ifdef __has_feature
-constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#ifndef __has_feature
+constexpr bool sanitized = false;
+#elif __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+constexpr bool sanitized = true;
 #else
 constexpr bool sanitized = false;
 #endif

@@ -138,23 +138,13 @@ private Q_SLOTS:
         VERIFY_CONTAINS(found.items()[1]["missing"].dump(), "api.test");
     }
 
-    void aSlowSearchHoldsUpNothingElse() {
+    void aPipeInTheRegistryHoldsUpNoSearch() {
         const test::Home home;
         home.output({"skill", "add", signedSkill(home)});
         const fs::path pipe = home.paths().data / "skills" / "slow" / "nodgate-manifest.json";
         fs::create_directory(pipe.parent_path());
         QCOMPARE(::mkfifo(pipe.c_str(), 0600), 0);
         const std::string run = home.start("nodgate mcp call discover_skills --get skills.0.name");
-        Fd writer; // It opens once the search reads, and keeps it reading.
-        const auto opened = [&] {
-            if (!writer) {
-                writer.reset(::open(pipe.c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
-            }
-            return static_cast<bool>(writer);
-        };
-        QTRY_VERIFY_WITH_TIMEOUT(opened(), 30000);
-        COMPARE_TEXT(home.state(run), "running");
-        writer.reset();
         home.output({"wait", run});
         VERIFY_CONTAINS(home.output({"transcript", run}), "notes");
     }
