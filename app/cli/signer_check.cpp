@@ -18,14 +18,18 @@ SignerCheck::SignerCheck(const Arguments& arguments) {
         m_list = receipts::readSignerList(arguments.value("signers"));
         m_listName = "the signers in " + revealed(arguments.value("signers"));
     }
+    std::optional<Paths> paths; // With no home, nobody is known, and nothing is wrong.
     try {
-        m_known = receipts::evidenceSigners(Paths::fromEnvironment());
+        paths = Paths::fromEnvironment();
+        m_known = receipts::evidenceSigners(*paths);
     } catch (const std::exception& error) {
         // Trouble with this user's files says nothing about the bundle, so it never gives status 1.
         if (trusted) {
             throw badInput(error.what(), asError(error).remedy());
         }
-        tell("warning: cannot look the signer up among those you know: " + nodgate::describe(error));
+        if (paths) {
+            tell("warning: cannot look the signer up among those you know: " + nodgate::describe(error));
+        }
     }
     if (trusted) {
         m_list = m_known;

@@ -163,7 +163,7 @@ Cost transcriptCost(const fs::path& folder, int megabytes) {
 
 const Group transcriptRows("transcript", 220, [](Bench& bench) {
     const Cost usual = transcriptCost(bench.folder / "usual", 25);
-    bench.add(growthRow("250 MB of output, near the limit: recorded, sealed and printed again", usual,
+    bench.add(growthRow("250 MB of output: recorded, sealed and printed again", usual,
                         transcriptCost(bench.folder / "tenfold", 250)));
 });
 

@@ -58,6 +58,8 @@ class Scripts(Reader):
     def test_evidence_and_drafting(self) -> None:
         self.type("nodgate run --name RUN -- true")
         self.assertIn("Sealed and whole", self.script("evidence.md"))
+        homeless = self.type('env -i "$(command -v nodgate)" verify --json run.zip')
+        self.assertEqual(json.loads(homeless)["status"], "sealed")
         self.write("project/sandbox.yaml", OPENSHELL)
         self.script("drafting.md")
         self.type("grep docs.test policy.yaml; nodgate policy check least.yaml")
