@@ -136,12 +136,7 @@ std::vector<pid_t> ancestorsOf(pid_t process) {
 }
 
 bool isDescendant(pid_t process, pid_t root) {
-    for (auto info = inspectProcess(process); info; info = inspectProcess(info->parent)) {
-        if (info->parent == root) {
-            return true;
-        }
-    }
-    return false;
+    return std::ranges::count(ancestorsOf(process), root) > 0;
 }
 
 void signalDescendants(pid_t root, int signal) {

@@ -48,8 +48,8 @@ std::string appArmorRemedy() {
     if (std::error_code ignored; !fs::exists(profile, ignored)) {
         return "Load a profile that grants `userns` to bwrap, as docs/install.md shows.";
     }
-    return "Load nodgate's profile: `sudo cp '" + replaced(profile.string(), "'", "'\\''") +
-           "' /etc/apparmor.d/nodgate && sudo apparmor_parser -r /etc/apparmor.d/nodgate`. Then run "
+    return "Load nodgate's profile: `sudo cp " + shellQuoted(profile.string()) +
+           " /etc/apparmor.d/nodgate && sudo apparmor_parser -r /etc/apparmor.d/nodgate`. Then run "
            "`nodgate daemon stop`, so that the next daemon starts under it.";
 }
 

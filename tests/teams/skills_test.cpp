@@ -1,7 +1,6 @@
 #include "core/base/text.h"
 #include "tests/harness/real_agent.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 
 using namespace nodgate;
