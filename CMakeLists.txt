@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(nodgate VERSION 0.1.0 LANGUAGES C CXX)
+project(nodgate VERSION 0.2.0 LANGUAGES C CXX)
 
 option(NODGATE_WERROR "Treat compiler warnings as errors" OFF)
 option(NODGATE_TESTS "Build the tests and benchmarks" ON)
