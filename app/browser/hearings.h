@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/browser/urls.h"
 #include "core/proxy/concealer.h"
 #include "core/proxy/judge.h"
 #include "core/rpc/channel.h"
@@ -61,10 +62,5 @@ private:
     std::int64_t m_lastId = 0;
     std::map<std::int64_t, Case> m_open;
 };
-
-/// The canonical host of an http, https or blob address; empty where it has none.
-std::string hostOf(std::string_view url);
-/// What the browser would not send: the fragment, and a user's name and password.
-std::string asSent(std::string_view url);
 
 } // namespace nodgate::browser

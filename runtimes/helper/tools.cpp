@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/toolserver/wire.h"
 #include "runtimes/helper/tool_link.h"
+#include "runtimes/helper/tool_words.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -24,19 +25,6 @@ constexpr const char* toolsUsage = R"(Inside a run, nodgate has two commands:
       Calls one tool and prints its result as JSON, or lists the tools. The file - is standard
       input. --get prints one part of the result, such as messages.0.text.
 )";
-
-/// Takes `--NAME VALUE` or `--NAME=VALUE` out of the words.
-std::optional<std::string> takeOption(std::vector<std::string>& words, const std::string& name) {
-    for (auto word = words.begin(); word != words.end(); ++word) {
-        const bool joined = word->starts_with(name + "=");
-        if (joined || (*word == name && word + 1 != words.end())) {
-            std::string value = joined ? word->substr(name.size() + 1) : word[1];
-            words.erase(word, word + (joined ? 1 : 2));
-            return value;
-        }
-    }
-    return std::nullopt;
-}
 
 pollfd watching(const ToolLink& gate) {
     return {gate.fd(), static_cast<short>(gate.wantsToWrite() ? POLLIN | POLLOUT : POLLIN), 0};
@@ -88,24 +76,6 @@ std::string contentOf(const std::string& file) {
     return bytes;
 }
 
-Json argumentsIn(const std::vector<std::string>& words) {
-    Json arguments = Json::object();
-    for (const std::string& word : words) {
-        const std::size_t cut = word.find_first_of("=@");
-        if (cut == std::string::npos || arguments.has(word.substr(0, cut))) {
-            throw badInput("\"" + elided(word, 64) + "\" names no argument, or one that is given already",
-                           "Write NAME=VALUE or NAME@FILE, and quote a value that has spaces.");
-        }
-        const std::string value = word[cut] == '=' ? word.substr(cut + 1) : contentOf(word.substr(cut + 1));
-        if (value.size() <= toolserver::maxLineBytes && Json::parse(Json(value).dump()).str() != value) {
-            throw badInput(word.substr(0, cut) + " is not text in UTF-8",
-                           "Convert it, or encode it with base64.");
-        }
-        arguments.set(word.substr(0, cut), value);
-    }
-    return arguments;
-}
-
 Json resultOf(const Json& address, const char* method, const Json& params) {
     Json reply;
     ToolLink gate(address, [&reply](const std::string& line) { reply = Json::parse(line); });
@@ -121,38 +91,16 @@ Json resultOf(const Json& address, const char* method, const Json& params) {
     return reply["result"];
 }
 
-std::string partOf(const Json& result, const std::string& path) {
-    const Json* part = &result;
-    for (const std::string& step : split(path, '.')) {
-        const auto index = static_cast<std::size_t>(parseInteger(step).value_or(-1));
-        if (!part->has(step) && index >= part->items().size()) {
-            // In full, since it may hold messages that cannot be read again.
-            throw refused("the result has no " + path, "It is " + result.dump());
-        }
-        part = part->has(step) ? &(*part)[step] : &part->items()[index];
-    }
-    return part->isString() ? part->str() : part->dump();
-}
-
-/// A message is given once, so those after the one that is printed must stay in the mailbox.
-void limitToPrinted(std::vector<std::string>& words, const std::string& path) {
-    const std::vector<std::string> steps = split(path, '.');
-    const auto index = steps.size() > 1 && steps[0] == "messages" ? parseInteger(steps[1]) : std::nullopt;
-    if (index && *index < INT32_MAX && !words.empty() && words.front() == "read_messages" &&
-        std::ranges::none_of(words, [](const std::string& word) { return word.starts_with("limit"); })) {
-        words.push_back("limit=" + std::to_string(*index + 1));
-    }
-}
-
 int callTool(const Json& address, std::vector<std::string> words) {
     const std::optional<std::string> path = takeOption(words, "--get");
     limitToPrinted(words, path.value_or(""));
     const Json outcome =
         words.empty()
             ? Json::object({{"structuredContent", resultOf(address, "tools/list", Json::object())}})
-            : resultOf(address, "tools/call",
-                       Json::object({{"name", words.front()},
-                                     {"arguments", argumentsIn({words.begin() + 1, words.end()})}}));
+            : resultOf(
+                  address, "tools/call",
+                  Json::object({{"name", words.front()},
+                                {"arguments", argumentsIn({words.begin() + 1, words.end()}, contentOf)}}));
     const Json& result = outcome["structuredContent"];
     if (result.has("error")) {
         throw Error(static_cast<Error::Kind>(result["status"].integer(1)), result["error"].str(),

@@ -3,35 +3,16 @@
 #include "core/base/digest.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
+#include "runtimes/hosted/connect.h"
 
-#include <arpa/inet.h>
 #include <sys/socket.h>
 
-#include <cstring>
 #include <future>
 
 namespace nodgate::hosted {
 namespace {
 
 constexpr const char* envdPort = "49983";
-constexpr std::size_t envelopeHead = 5;
-constexpr std::size_t largestEvent = 4 << 20;
-constexpr char endOfStream = 2;
-
-/// A message of a Connect stream: a byte of flags, a length, and the text.
-std::string enveloped(const std::string& text) {
-    const std::uint32_t size = htonl(static_cast<std::uint32_t>(text.size()));
-    return std::string(1, '\0').append(reinterpret_cast<const char*>(&size), sizeof size) + text;
-}
-
-std::string outputIn(const Json& event) {
-    const std::optional<std::string> bytes =
-        fromBase64(event["data"]["stdout"].str() + event["data"]["stderr"].str());
-    if (!bytes) {
-        throw refused("the sandbox's daemon has sent output that is not base64");
-    }
-    return *bytes;
-}
 
 /// Before 0.4, a template has no user of its own, and each request must name one.
 bool needsUser(const std::string& version) {
@@ -74,31 +55,8 @@ void Envd::start(Web& client, const std::vector<std::string>& command, bool with
                  const std::function<bool(const Json&)>& take) const {
     const Json process = Json::object(
         {{"cmd", command.front()}, {"args", Json::strings({command.begin() + 1, command.end()})}});
-    std::string held;
-    const auto read = [&](std::string_view bytes) {
-        for (held += bytes; held.size() >= envelopeHead;) {
-            std::uint32_t size = 0;
-            std::memcpy(&size, &held[1], sizeof size);
-            size = ntohl(size);
-            if (size > largestEvent) {
-                throw refused("the sandbox's daemon does not answer in the Connect protocol");
-            }
-            if (held.size() < envelopeHead + size) {
-                break;
-            }
-            const Json message = jsonOrNull(std::string_view(held).substr(envelopeHead, size));
-            if ((held[0] & endOfStream) != 0 && message.has("error")) {
-                throw cannotStart("the sandbox's daemon has refused: " +
-                                      m_account.clean(message["error"]["message"].str()),
-                                  "Use a template that has sh, and rebuild it if it is old.");
-            }
-            held.erase(0, envelopeHead + size);
-            if (!take(message["event"])) {
-                return false;
-            }
-        }
-        return true;
-    };
+    ConnectReader reader(m_account);
+    const auto read = [&](std::string_view bytes) { return reader.feed(bytes, take); };
     const std::string body = enveloped(Json::object({{"process", process}, {"stdin", withInput}}).dump());
     m_account.expect("start a process", client.stream(m_url + "/process.Process/Start",
                                                       "application/connect+json", body, seconds, read));
