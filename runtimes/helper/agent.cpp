@@ -8,6 +8,7 @@
 
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -42,6 +43,7 @@ void confineFiles(const Json& rules) {
     if (::setpgid(0, 0) != 0 || ::tcsetpgrp(STDIN_FILENO, ::getpid()) != 0) {
         throw systemError("cannot give the agent its terminal");
     }
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL); // On the host, both helpers may be killed at once.
     if (::chdir(launch["cwd"].str().c_str()) != 0) {
         throw systemError("cannot enter " + launch["cwd"].str());
     }

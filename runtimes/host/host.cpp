@@ -1,8 +1,15 @@
 #include "runtimes/host/host.h"
 
+#include "runtimes/process/tree.h"
 #include "runtimes/runtime/limits.h"
 
 namespace nodgate::runtime {
+namespace {
+
+/// Not NODGATE_RUN, which a user's own shell may well hold.
+constexpr const char* markVariable = "NODGATE_ENDS_WITH";
+
+} // namespace
 
 std::string Host::description() const {
     return "Your own checkout, files and network. The policy holds only while the agent uses the proxy.";
@@ -36,10 +43,15 @@ Launch Host::prepare(const Request& request) const {
                   .environment = request.userEnvironment,
                   .trustFile = trust,
                   .trustFileInside = trust};
+    launch.environment[markVariable] = request.directory;
     for (const Tree& tree : request.trees) {
         launch.trees.push_back(tree.workspace);
     }
     return launch;
+}
+
+void killStrays(const fs::path& runDirectory) {
+    killMarked(std::string(markVariable) + "=" + runDirectory.string());
 }
 
 } // namespace nodgate::runtime

@@ -19,4 +19,7 @@ private:
     virtual Control filesControl() const;
 };
 
+/// Kills what is left of a host or worktree run whose helpers have both been killed.
+void killStrays(const fs::path& runDirectory);
+
 } // namespace nodgate::runtime

@@ -11,6 +11,8 @@
 
 #include <algorithm>
 #include <csignal>
+#include <fstream>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -83,15 +85,41 @@ void awaitStop(pid_t pid, int& patience) {
     }
 }
 
-/// Signals descendants until a pass finds no new one, as a process may fork while the list is read.
-std::vector<ProcessInfo> sweep(pid_t root, int signal) {
+bool startedWith(pid_t pid, std::string_view variable) {
+    // Empty where the process has ended, or is another user's.
+    std::ifstream environment("/proc/" + std::to_string(pid) + "/environ");
+    for (std::string each; std::getline(environment, each, '\0');) {
+        if (each == variable) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::vector<ProcessInfo> markedTrees(std::string_view variable) {
+    auto byParent = processesByParent();
+    const pid_t self = ::getpid();
+    takeDescendants(byParent, self);
+    std::erase_if(byParent, [self](const auto& entry) { return entry.second.pid == self; });
+    std::vector<ProcessInfo> found;
+    for (const auto& [parent, process] : std::multimap(byParent)) {
+        if (startedWith(process.pid, variable)) {
+            found.push_back(process);
+            std::ranges::copy(takeDescendants(byParent, process.pid), std::back_inserter(found));
+        }
+    }
+    return found;
+}
+
+/// Signals what `list` gives until a pass finds nothing new, as a process may fork while the list is read.
+std::vector<ProcessInfo> sweep(const std::function<std::vector<ProcessInfo>()>& list, int signal) {
     constexpr int mostPasses = 100;
     std::vector<ProcessInfo> reached;
     std::set<pid_t> seen;
     int patience = signal == SIGSTOP ? 1000 : 0;
     for (int pass = 0; pass < mostPasses; ++pass) {
         const std::size_t before = reached.size();
-        for (const ProcessInfo& process : descendantsOf(root)) {
+        for (const ProcessInfo& process : list()) {
             if (seen.insert(process.pid).second) {
                 if (seen.contains(process.parent)) {
                     awaitStop(process.parent, patience);
@@ -147,7 +175,7 @@ void signalDescendants(pid_t root, int signal) {
 
 std::vector<pid_t> freezeDescendants(pid_t root) {
     std::vector<pid_t> frozen;
-    for (const ProcessInfo& process : sweep(root, SIGSTOP)) {
+    for (const ProcessInfo& process : sweep(std::bind_front(descendantsOf, root), SIGSTOP)) {
         if (process.state != 'T') {
             frozen.push_back(process.pid);
         }
@@ -166,7 +194,11 @@ void thawDescendants(pid_t root, const std::vector<pid_t>& frozen) {
 }
 
 void killDescendants(pid_t root) {
-    sweep(root, SIGKILL);
+    sweep(std::bind_front(descendantsOf, root), SIGKILL);
+}
+
+void killMarked(std::string_view variable) {
+    sweep(std::bind_front(markedTrees, variable), SIGKILL);
 }
 
 } // namespace nodgate::runtime

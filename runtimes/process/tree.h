@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <string_view>
 #include <vector>
 
 namespace nodgate::runtime {
@@ -21,5 +22,8 @@ std::vector<pid_t> freezeDescendants(pid_t root);
 void thawDescendants(pid_t root, const std::vector<pid_t>& frozen);
 /// Kills every descendant of `root`, even while they fork.
 void killDescendants(pid_t root);
+/// For a tree whose root has died: kills each process that started with `variable`, as "NAME=value", and
+/// its descendants. This process and its own descendants are spared.
+void killMarked(std::string_view variable);
 
 } // namespace nodgate::runtime

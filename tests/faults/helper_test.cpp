@@ -1,6 +1,10 @@
 #include "tests/faults/processes.h"
 #include "tests/faults/siege.h"
 
+#include <unistd.h>
+
+#include <csignal>
+
 using namespace nodgate;
 
 class HelperFaultsTest : public QObject {
@@ -33,6 +37,30 @@ private Q_SLOTS:
                 yard.checkShownInterrupted("held");
                 QVERIFY(test::descendantsNamed(yard.daemon(), {"perl"}).empty());
                 yard.resume("held");
+            }
+        });
+    }
+
+    /// As by `pkill -9 nodgate`. All are stopped first, so that none can clean up after another.
+    void aRunOnTheHostEndsThoughBothHelpersAreKilledAtOnce() {
+        VERIFY_HOLDS([] {
+            test::Yard yard;
+            yard.start("bereft", "worktree");
+            for (const bool withTheDaemon : {false, true}) {
+                std::vector<pid_t> victims = test::descendantsNamed(yard.daemon(), {"nodgate-helper"});
+                QCOMPARE(victims.size(), 2U);
+                QCOMPARE(test::descendantsNamed(yard.daemon(), {"perl"}).size(), 2U);
+                if (withTheDaemon) {
+                    victims.push_back(yard.daemon());
+                }
+                std::ranges::for_each(victims, [](pid_t victim) { ::kill(victim, SIGSTOP); });
+                QVERIFY(std::ranges::all_of(victims, test::killOwn));
+                // The agent itself needs no daemon to end. What it started ends with the next one.
+                test::await([] { return test::descendantsNamed(::getpid(), {"perl"}).size() < 2; },
+                            "the agent to end");
+                yard.checkShownInterrupted("bereft");
+                yard.checkSupervision();
+                yard.resume("bereft");
             }
         });
     }

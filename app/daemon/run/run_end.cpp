@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/supervisor/redact.h"
+#include "runtimes/host/host.h"
 
 #include <csignal>
 
@@ -15,6 +16,13 @@ namespace {
 constexpr const char* sealedFilesFile = "files.json";
 constexpr std::int64_t firstResealMs = 500;
 constexpr std::int64_t slowestResealMs = 15'000;
+
+/// Elsewhere a namespace ends with its helper.
+void endStrays(const Json& record, const RunFolder& folder) {
+    if (record["runtime"].str() == "host" || record["runtime"].str() == "worktree") {
+        runtime::killStrays(folder.path());
+    }
+}
 
 } // namespace
 
@@ -37,7 +45,8 @@ Run::Run(Services& services, const std::string& id, Json record) : Run(services,
     }
     // With an exit code, it had ended and was being rewound or landed.
     if (m_record["exit_code"].isNull()) {
-        // Its helper killed the agent when the old daemon's socket closed.
+        // Its helper killed the agent when the old daemon's socket closed, unless it was killed too.
+        endStrays(m_record, m_folder);
         const std::string cause = "the daemon ended before the run was sealed, and the agent with it";
         if (m_record["state"].str() == "starting" && !m_record.has("resumed_ms")) {
             m_record.set("setup_due", true);
@@ -66,6 +75,7 @@ void Run::end(int status, const Failure& failure) {
     m_record.set("activity", "");
     Json detail = Json::object({{"exit_code", code}});
     if (!loss.empty()) {
+        endStrays(m_record, m_folder);
         detail.set("interruption", loss);
     }
     m_journal.add(
