@@ -56,23 +56,6 @@ function(nodgate_program name)
     endif()
 endfunction()
 
-# nodgate_tests(AREA deps...) makes tests/test_AREA, with one CTest entry AREA.NAME a NAME_test.cpp.
-function(nodgate_tests area)
-    add_executable(test_${area})
-    nodgate_configure(test_${area})
-    target_link_libraries(test_${area} PRIVATE nodgate::test_support ${ARGN})
-    # The code under test is optimised; optimising the tests too would only slow the build.
-    target_compile_options(test_${area} PRIVATE -O0 -U_FORTIFY_SOURCE)
-    set_target_properties(test_${area} PROPERTIES
-        AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-    foreach(file IN LISTS files)
-        string(REGEX REPLACE "_test\\.cpp$" "" name ${file})
-        add_test(NAME ${area}.${name} COMMAND ${NODGATE_TEST_LAUNCHER} $<TARGET_FILE:test_${area}> ${name})
-        set_tests_properties(${area}.${name} PROPERTIES TIMEOUT ${NODGATE_TEST_SECONDS})
-    endforeach()
-endfunction()
-
 # nodgate_embed(TARGET SYMBOL GLOB) compiles the matching files under resources/ into TARGET as
 #     std::span<const nodgate::Resource> nodgate::resources::SYMBOL();
 # Each is named by its file name without the extension.
