@@ -1,84 +1,17 @@
-"""The stand-alone verifier gives the statuses of `nodgate verify`."""
+"""The stand-alone verifier gives the statuses of `nodgate verify` for a run's bundle."""
 
-import contextlib
-import hashlib
-import io
 import json
+import os
 import subprocess
 import sys
-import warnings
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from unittest import mock
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from .bundles import OTHER_KEY, SAMPLES, SCRIPT, BundleTest, Copy
 
-import verify_bundle
-
-from .home import PATIENCE, PROGRAM, HomeTest
-
-Json = dict[str, Any]
-SCRIPT = Path(verify_bundle.__file__).resolve()
-SAMPLE = SCRIPT.parents[2] / "tests/upgrade/samples/database-1"
-OTHER_KEY = "ed25519:" + "ab" * 32
-
-
-def digest_of(content: bytes) -> Json:
-    return {"sha256": hashlib.sha256(content).hexdigest(), "bytes": len(content)}
-
-
-class Copy:
-    """A bundle taken apart by someone who holds its key, so that each check can be reached."""
-
-    def __init__(self, bundle: Path, key_file: Path) -> None:
-        with zipfile.ZipFile(bundle) as archive:
-            self.files = {name: archive.read(name) for name in archive.namelist()}
-        self.key = Ed25519PrivateKey.from_private_bytes(
-            bytes.fromhex(json.loads(key_file.read_text())["seed"])
-        )
-        self.manifest: Json = json.loads(self.files["manifest.json"])
-        self.lines = self.files["receipts.jsonl"].splitlines()
-        self.receipts: list[Json] = [json.loads(line) for line in self.lines]
-        self.start: Json = self.receipts[0]["detail"]
-        self.links: list[Json] = self.start["delegation"]["chain"]
-        self.policy = f"policy/{self.receipts[0]['policy']}.yaml"
-
-    def signed(self, purpose: str, value: Json) -> bytes:
-        text = json.dumps({k: v for k, v in value.items() if k != "sig"}, separators=(",", ":")).encode()
-        signature = self.key.sign(f"nodgate {purpose}\n".encode() + text)
-        return text[:-1] + f',"sig":"{signature.hex()}"}}'.encode()
-
-    def sign_receipts(self) -> None:
-        self.lines = []
-        for receipt in self.receipts:
-            previous = digest_of(self.lines[-1])["sha256"] if self.lines else receipt["prev"]
-            self.lines.append(self.signed("receipt", receipt | {"prev": previous}))
-        self.manifest["chain"] |= {"receipts": len(self.lines), "head": digest_of(self.lines[-1])["sha256"]}
-        self.list_files()
-
-    def list_files(self) -> None:
-        self.files["receipts.jsonl"] = b"".join(line + b"\n" for line in self.lines)
-        del self.files["manifest.json"]
-        self.manifest["files"] = {name: digest_of(content) for name, content in self.files.items()}
-        self.sign_manifest()
-
-    def sign_manifest(self) -> None:
-        self.files["manifest.json"] = self.signed("manifest", self.manifest) + b"\n"
-
-    def replace(self, name: str, old: bytes, new: bytes) -> None:
-        assert old in self.files[name]
-        self.files[name] = self.files[name].replace(old, new)
-
-    def packed(self, *more: str | zipfile.ZipInfo, method: int = zipfile.ZIP_STORED) -> bytes:
-        out = io.BytesIO()
-        with zipfile.ZipFile(out, "w", method) as archive, warnings.catch_warnings(action="ignore"):
-            for name, content in self.files.items():
-                archive.writestr(name, content)
-            for entry in more:
-                archive.writestr(entry, self.files.get(str(entry), b""))
-        return out.getvalue()
-
+SAMPLE = SAMPLES / "database-1"
 
 Change = Callable[[Copy], object]
 
@@ -101,6 +34,9 @@ CHANGES: dict[Change, dict[str, tuple[int, Change]]] = {
     },
     Copy.sign_manifest: {
         "an unknown member": (0, lambda c: c.manifest.update(more=1)),
+        "an unknown member of the chain": (0, lambda c: c.manifest["chain"].update(more=1)),
+        "one of a file digest": (1, lambda c: c.manifest["files"]["report.html"].update(more=1)),
+        "a number that is no JSON": (1, lambda c: c.manifest.update(more=float("nan"))),
         "another version": (1, lambda c: c.manifest.update(version=2)),
         "another format": (1, lambda c: c.manifest.update(format="other")),
         "another key": (1, lambda c: c.manifest.update(key=OTHER_KEY)),
@@ -128,6 +64,7 @@ CHANGES: dict[Change, dict[str, tuple[int, Change]]] = {
     },
     Copy.sign_receipts: {
         "an unknown kind": (0, lambda c: c.receipts[1].update(kind="new", more=1)),
+        "a reopen with no seal": (0, lambda c: c.receipts[1].update(kind="reopen")),
         "a recorded gap": (0, lambda c: c.receipts[-1]["detail"].update(lost_chunks=1)),
         "another first link": (1, lambda c: c.receipts[0].update(prev="1" * 64)),
         "a receipt's version": (1, lambda c: c.receipts[1].update(v=2)),
@@ -146,18 +83,7 @@ CHANGES: dict[Change, dict[str, tuple[int, Change]]] = {
 }
 
 
-class VerifyBundleTest(HomeTest):
-    def agree(self, status: int, bundle: Path, *options: str) -> None:
-        theirs = subprocess.run([PROGRAM, "verify", bundle, *options], capture_output=True, timeout=PATIENCE)
-        printed = io.StringIO()
-        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            try:
-                ours: object = verify_bundle.main([str(bundle), *options])
-            except SystemExit as usage:
-                ours = usage.code
-        self.assertEqual((theirs.returncode, ours), (status, status), (theirs.stderr, printed.getvalue()))
-        self.assertEqual(b"records a gap" in theirs.stdout, "records a gap" in printed.getvalue())
-
+class VerifyBundleTest(BundleTest):
     def exported(self, run: str) -> Path:
         self.cli("export", run, "-o", self.home / "run.zip")
         return self.home / "run.zip"
@@ -172,6 +98,7 @@ class VerifyBundleTest(HomeTest):
         done = subprocess.run([sys.executable, "-I", SCRIPT, bundle, "--key", key], capture_output=True)
         self.assertEqual(done.returncode, 0, done.stderr)
         self.agree(0, bundle)
+        self.agree(0, SAMPLES / "0.1.0/run.zip")
         self.agree(0, bundle, "--key", str(self.write("key.txt", f"\ufeff{key.upper()}\r\n")))
         self.agree(1, bundle, "--key", OTHER_KEY)
         self.agree(2, bundle, "--key", "missing.txt")
@@ -189,13 +116,30 @@ class VerifyBundleTest(HomeTest):
         self.agree(0, self.exported(run), "--key", old)
         self.agree(1, self.exported(run), "--key", new)
         self.agree(0, self.exported(self.ended_run()), "--key", new)
+        self.cli("run", "--fork", run, "--name", "fork")
+        self.agree(0, self.exported("fork"), "--key", new)
+
+    def test_a_certified_identity(self) -> None:
+        key = json.loads(self.cli("identity", "create", "team", "--json"))["key"]
+        self.cli("identity", "verify", "team")
+        with mock.patch.dict(os.environ, NODGATE_HOME=str(self.home / "certifier")):
+            try:
+                certificate = self.write("certificate.json", self.cli("identity", "certify", key))
+                certifier = self.cli("key").strip()
+            finally:
+                self.cli("daemon", "stop")
+        self.cli("identity", "accept", "team", certificate, "--key", certifier)
+        self.cli("key", "rotate")
+        run = self.ended_run("--identity", "team")
+        self.assertEqual(json.loads(self.cli("show", run, "--json"))["identity"]["tier"], "certified")
+        self.agree(0, self.exported(run))
 
     def test_changed_bundles(self) -> None:
         self.cli("identity", "create", "team")
         self.cli("identity", "delegate", "team", "writer")
         for name in ("team", "writer"):
             self.cli("identity", "verify", name)
-        whole = self.exported(self.ended_run("--task", "Greet", "--identity", "writer"))
+        whole = self.exported(self.ended_run("--task", "Greet", "--identity", "writer")).read_bytes()
         key_file, changed = self.home / "state/signing.key", self.home / "changed.zip"
         for sign_again, rows in CHANGES.items():
             for name, (status, change) in rows.items():
@@ -220,12 +164,3 @@ class VerifyBundleTest(HomeTest):
             with self.subTest(name):
                 changed.write_bytes(content)
                 self.agree(1, changed)
-
-    def test_it_declines_a_workflow_but_checks_its_runs(self) -> None:
-        self.cli("workflow", "run", self.write("flow.yaml", "version: 1\nnodes: {a: {command: 'true'}}"))
-        self.cli("workflow", "export", "flow", "-o", bundle := self.home / "flow.zip")
-        with contextlib.redirect_stderr(io.StringIO()):
-            self.assertEqual(verify_bundle.main([str(bundle)]), 2)
-        with zipfile.ZipFile(bundle) as archive:
-            [run] = [name for name in archive.namelist() if name.startswith("runs/")]
-            self.agree(0, Path(archive.extract(run, self.home)))
