@@ -1,5 +1,6 @@
 #include "core/proxy/tools/errand.h"
 
+#include "core/policy/ceiling.h"
 #include "core/policy/rules.h"
 #include "core/toolserver/session.h"
 #include "core/toolserver/wire.h"
@@ -13,10 +14,12 @@ Errand::~Errand() {
 void Errand::start() {
     const auto self = shared_from_this();
     // These tools have checks of their own, so `tools.default` would only ask a second time.
-    const policy::Decision ruled =
-        policy::applyToolRules({Verdict::Allow, m_services.judge.policy().tools.rules},
-                               toolserver::serverName, m_order.tool, m_order.arguments);
-    if (ruled.verdict == Verdict::Allow) {
+    const auto byRules = [this](const policy::Policy& each) {
+        return policy::applyToolRules({Verdict::Allow, each.tools.rules}, toolserver::serverName,
+                                      m_order.tool, m_order.arguments);
+    };
+    const policy::Policy& own = m_services.judge.policy();
+    if (policy::underCeilings(own, byRules(own), byRules).verdict == Verdict::Allow) {
         attempt([this] { work(); });
         return;
     }
