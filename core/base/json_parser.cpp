@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/json.h"
+#include "core/base/lookalikes.h"
 #include "core/base/text.h"
 
 #include <boost/json/basic_parser_impl.hpp>
@@ -18,10 +19,10 @@ namespace {
 constexpr std::size_t mostJsonValues = 4'000'000;
 
 Error malformedAt(std::string_view text, std::size_t offset) {
-    const char32_t found = offset < text.size() ? decodeUtf8(text.substr(offset)).value : 0;
-    const bool curly = found >= 0x2018 && found <= 0x201F;
-    const char* const slip = curly ? ": a curly quote" : found == 0xA0 ? ": a no-break space" : "";
-    return badInput("malformed JSON at byte " + std::to_string(offset + 1) + slip);
+    const Lookalike* const slip =
+        offset < text.size() ? lookalikeOf(decodeUtf8(text.substr(offset)).value) : nullptr;
+    return badInput("malformed JSON at byte " + std::to_string(offset + 1) +
+                    (slip != nullptr ? std::string(": ") + slip->name : ""));
 }
 
 /// Receives Boost.JSON's events. Two parsers that disagree on a duplicate key would let a

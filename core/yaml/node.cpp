@@ -123,8 +123,9 @@ void Node::allowKeys(const std::vector<std::string>& keys) const {
     for (const Node& entry : entries()) {
         if (std::ranges::find(keys, entry.key()) == keys.end()) {
             const auto slip = slipIn(entry.key());
-            throw slip ? entry.error("unknown key, with " + slip->name, slip->remedy)
-                       : entry.error("unknown key", suggestion(entry.key(), keys));
+            throw slip
+                ? errorAt(m_file, entry.m_line, entry.m_path, "unknown key, with " + slip->name, slip->remedy)
+                : entry.error("unknown key", suggestion(entry.key(), keys));
         }
     }
 }
@@ -143,6 +144,10 @@ Error Node::error(const std::string& cause, std::string remedy) const {
     if (const auto slip = m_value && m_value->bare ? slipAround(m_value->text) : std::nullopt) {
         return errorAt(m_file, m_line, m_path, cause + ", and it holds " + slip->name, slip->remedy);
     }
+    if (const auto slip = slipIn(m_key)) {
+        return errorAt(m_file, m_line, m_path, cause + ", and its key holds " + slip->name,
+                       slip->remedy + " " + remedy);
+    }
     return errorAt(m_file, m_line, m_path, cause, std::move(remedy));
 }
 
@@ -160,8 +165,9 @@ Error Node::mismatch(const std::string& wanted, std::string remedy) const {
         return error("the key is missing", "Add `" + m_key + ":`. " + remedy);
     }
     const std::string cause = "expected " + wanted + ", found " + describeValue(*m_value);
-    const bool oneEntry = isMap() && m_value->children.size() == 1; // As a list's item with the wrong dash.
-    const auto slip = slipIn(oneEntry ? m_value->children[0].key : m_value->text);
+    // A list whose items have the wrong dash reads as a map.
+    const auto slip =
+        slipIn(isMap() && !m_value->children.empty() ? m_value->children[0].key : m_value->text);
     return slip ? error(cause + ", with " + slip->name, slip->remedy + " " + remedy)
                 : error(cause, std::move(remedy));
 }

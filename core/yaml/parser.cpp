@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 #include "core/yaml/value.h"
 
 #include <yaml-cpp/eventhandler.h>
@@ -14,17 +15,6 @@ namespace nodgate::yaml {
 namespace {
 
 constexpr const char* quoteRemedy = "Put quotes around a value that begins with *, & or !.";
-
-bool isUtf8(std::string_view text) {
-    while (!text.empty()) {
-        const CodePoint point = decodeUtf8(text);
-        if (!point.valid) {
-            return false;
-        }
-        text.remove_prefix(point.length);
-    }
-    return true;
-}
 
 /// Builds the tree from yaml-cpp's events. Its own tree keeps duplicate keys and has no limit on
 /// what aliases expand to.
@@ -171,12 +161,12 @@ private:
             throw error(line, "a key must be text", "Write `key: value`, with quotes around an unusual key.");
         }
         map.key = Value::Child{key.text, line};
-        if (const auto slip = key.bare ? slipAround(key.text) : std::nullopt) {
-            throw error(line, "the key holds " + slip->name, slip->remedy);
-        }
         if (const auto [first, fresh] = map.keyLines.emplace(key.text, line); !fresh) {
-            throw error(line, "the key appears twice, first on line " + std::to_string(first->second),
-                        "Merge the two, or remove one.");
+            const std::string cause = "the key appears twice, first on line " + std::to_string(first->second);
+            const auto slip =
+                key.bare ? slipAround(key.text) : std::nullopt; // As in a list with the wrong dash.
+            throw slip ? error(line, cause + ", and it holds " + slip->name, slip->remedy)
+                       : error(line, cause, "Merge the two, or remove one.");
         }
     }
 

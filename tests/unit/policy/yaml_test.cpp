@@ -67,6 +67,17 @@ private Q_SLOTS:
         }
     }
 
+    void aKeyWithALookalikeFailsOnlyWhereAnyOddKeyWould() {
+        COMPARE_TEXT(read("“a”: 1\n").entries().at(0).key(), "“a”");
+        VERIFY_CONTAINS(test::errorOf([] { read("“a”: 1\n").allowKeys({"a"}); }),
+                        "unknown key, with a curly quote");
+        VERIFY_CONTAINS(describe(read("“a”: 1\n").entries().at(0).error("no such name", "")),
+                        "no such name, and its key holds a curly quote");
+        VERIFY_CONTAINS(test::errorOf([] { read("a:\n  – b: 1\n  – c: 2\n")["a"].items(); }),
+                        "found a map, with a typographic dash");
+        VERIFY_CONTAINS(refusal("a:\n  – b: 1\n  – b: 2\n"), "and it holds a typographic dash");
+    }
+
     void refusesInputPastItsLimits() {
         VERIFY_CONTAINS(refusal("a: " + std::string(yaml::maxBytes, 'x')), "larger than the limit");
         VERIFY_CONTAINS(refusal(std::string(5000, '[') + std::string(5000, ']')), "nested deeper");
