@@ -35,14 +35,17 @@ Url urlOfTarget(const std::string& target, const std::optional<Tunnel>& tunnel) 
 
 } // namespace
 
+bool isPassword(std::string_view given, std::string_view password) {
+    return sha256Hex(given) == sha256Hex(password);
+}
+
 void checkPassword(const http::Head& head, const std::string& token) {
     if (token.empty()) {
         return;
     }
     const std::string* given = http::findHeader(head.headers, "Proxy-Authorization");
     const auto credentials = given != nullptr ? basicCredentials(*given) : std::nullopt;
-    // Digests are compared, so that the time taken says nothing about the token.
-    if (!credentials || sha256Hex(*credentials) != sha256Hex("nodgate:" + token)) {
+    if (!credentials || !isPassword(*credentials, "nodgate:" + token)) {
         throw Failure{407, "proxy.password", "the proxy password is missing or wrong",
                       "Use the whole of $HTTPS_PROXY, with its user name and password."};
     }

@@ -12,6 +12,8 @@ struct Tunnel {
     bool secure = false;
 };
 
+/// Compares digests, so that the time taken says nothing about the password.
+bool isPassword(std::string_view given, std::string_view password);
 /// Does nothing for an empty `token`.
 void checkPassword(const http::Head& head, const std::string& token);
 /// Where a CONNECT leads.

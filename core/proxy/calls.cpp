@@ -2,8 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/inspect/inspect.h"
-#include "core/scan/compression.h"
+#include "core/policy/body.h"
 
 #include <algorithm>
 #include <span>
@@ -60,9 +59,8 @@ Json rpcMessagesIn(std::string_view text) {
 
 Calls callsIn(const HttpRequest& request) {
     const auto has = [&](const char* name) { return http::findHeader(request.headers, name) != nullptr; };
-    Calls calls{.messages = has("Content-Encoding")
-                                ? rpcMessagesIn(decodedBody(request.headers, request.body).value_or(""))
-                                : rpcMessagesIn(request.body)};
+    policy::Body body(request.headers, request.body);
+    Calls calls{.messages = rpcMessagesIn(has("Content-Encoding") ? body.text().value_or("") : request.body)};
     if (has("Mcp-Session-Id") || has("MCP-Protocol-Version") ||
         callsAny(calls.messages,
                  {"initialize", "tools/", "resources/", "prompts/", "completion/", "notifications/"})) {
@@ -104,22 +102,6 @@ std::string refusalOf(const HttpRequest& request, const Failure& failure, const 
         }
     }
     return replyFor(failure, manner);
-}
-
-std::optional<std::string> decodedBody(const http::Headers& headers, std::string_view body) {
-    const auto codecs = scan::parseContentEncoding(join(http::listedIn(headers, "Content-Encoding"), ","));
-    if (!codecs) {
-        return std::nullopt;
-    }
-    std::string text(body);
-    for (const scan::Codec codec : *codecs) {
-        scan::Decompressed step = scan::decompress(codec, text, inspect::maxScanBytes);
-        if (!step.whole()) {
-            return std::nullopt;
-        }
-        text = std::move(step.bytes);
-    }
-    return text;
 }
 
 } // namespace nodgate::proxy

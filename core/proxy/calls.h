@@ -29,7 +29,4 @@ std::string errorsFor(const Json& messages, bool requests, const Failure& failur
 /// A whole reply that refuses the request, as an MCP server would where that is what its client reads.
 std::string refusalOf(const HttpRequest& request, const Failure& failure, const Manner& manner);
 
-/// The body with its Content-Encoding undone; nothing where that fails.
-std::optional<std::string> decodedBody(const http::Headers& headers, std::string_view body);
-
 } // namespace nodgate::proxy

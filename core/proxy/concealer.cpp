@@ -3,7 +3,7 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/inspect/redact.h"
-#include "core/proxy/calls.h"
+#include "core/policy/body.h"
 
 #include <algorithm>
 
@@ -47,7 +47,7 @@ std::string Concealer::payload(std::string_view raw) const {
 
 std::string Concealer::body(const HttpRequest& request) const {
     HttpRequest shown{"POST", {.endpoint = {"host", 80}, .target = "/"}};
-    shown.body = preview(decodedBody(request.headers, request.body).value_or(request.body),
+    shown.body = preview(policy::Body(request.headers, request.body).text().value_or(request.body),
                          !request.body.empty() && foundIn({"body", "several", "consecutive"}));
     if (const std::string* type = http::findHeader(request.headers, "Content-Type")) {
         shown.headers.push_back({"Content-Type", text(*type)});

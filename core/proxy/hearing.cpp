@@ -4,6 +4,13 @@
 
 namespace nodgate::proxy {
 
+Failure refusalIn(const Json& verdict, const policy::Decision& decision) {
+    const auto either = [&verdict](const char* key, const std::string& own) {
+        return verdict["allow"].boolean() || verdict[key].str().empty() ? own : verdict[key].str();
+    };
+    return {403, either("rule", decision.rule), either("reason", decision.reason), verdict["note"].str()};
+}
+
 Hearing::Hearing(Services& services, const Subject& subject, const Attempt& attempt,
                  policy::Decision decision, OnRuling onRuling)
     : m_services(services), m_subject(subject), m_attempt(attempt), m_decision(std::move(decision)),
@@ -59,11 +66,7 @@ void Hearing::onVerdict(const Json& verdict) {
         m_decision.verdict == Verdict::Deny && (!audit || m_decision.rule == policy::privateRule);
     Ruling ruling{m_id, audit};
     if (!allow || stands) {
-        const auto either = [&](const char* key, const std::string& own) {
-            return allow || verdict[key].str().empty() ? own : verdict[key].str();
-        };
-        ruling.refusal = {403, either("rule", m_decision.rule), either("reason", m_decision.reason),
-                          verdict["note"].str()};
+        ruling.refusal = refusalIn(verdict, m_decision);
     }
     if (allow && stands && m_subject.parent == 0) {
         m_services.daemon->report(

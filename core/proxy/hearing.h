@@ -12,6 +12,9 @@ struct Ruling {
     std::optional<Failure> refusal;
 };
 
+/// What the agent is told of an action that may not go ahead: the daemon's grounds, or else the decision's.
+Failure refusalIn(const Json& verdict, const policy::Decision& decision);
+
 /// Puts a decision to the daemon, which stores its receipt and answers an ask. Dropping a hearing
 /// withdraws it.
 class Hearing final : public DaemonLink::Waiter {

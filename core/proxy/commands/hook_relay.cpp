@@ -1,7 +1,7 @@
 #include "core/proxy/commands/hook_relay.h"
 
-#include "core/base/digest.h"
 #include "core/hooks/wire.h"
+#include "core/proxy/admission.h"
 #include "core/proxy/calls.h"
 #include "core/proxy/tools/own_tools.h"
 
@@ -60,8 +60,7 @@ void HookRelay::advance() {
 }
 
 void HookRelay::hear(const rpc::Message& question) {
-    // Digests are compared, so that the time taken says nothing about the token.
-    if (sha256Hex(question.head["token"].str()) != sha256Hex(m_services.token)) {
+    if (!isPassword(question.head["token"].str(), m_services.token)) {
         throw Failure{407, "proxy.password", "The hook's password is missing or wrong."};
     }
     hooks::ToolCall call;

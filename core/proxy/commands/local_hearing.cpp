@@ -163,11 +163,7 @@ void LocalHearing::onVerdict(const Json& verdict) {
     Ruling ruling{m_id, verdict["audit"].boolean()};
     const bool allow = verdict["allow"].boolean();
     if (!allow || (m_decision.verdict == Verdict::Deny && !ruling.audited)) {
-        const auto either = [&](const char* key, const std::string& own) {
-            return allow || verdict[key].str().empty() ? own : verdict[key].str();
-        };
-        ruling.refusal = {403, either("rule", m_decision.rule), either("reason", m_decision.reason),
-                          verdict["note"].str()};
+        ruling.refusal = refusalIn(verdict, m_decision);
     } else if (!ruling.audited && m_covered.empty()) {
         clear(verdict);
     }

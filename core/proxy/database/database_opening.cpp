@@ -1,4 +1,4 @@
-#include "core/base/digest.h"
+#include "core/proxy/admission.h"
 #include "core/proxy/database/database_relay.h"
 
 #include <algorithm>
@@ -52,8 +52,7 @@ Endpoint DatabaseRelay::chooseTarget() const {
     if (m_tunnel) {
         return *m_tunnel;
     }
-    // Digests are compared, so that the time taken says nothing about the token.
-    if (!m_services.token.empty() && sha256Hex(m_startup.token) != sha256Hex(m_services.token)) {
+    if (!m_services.token.empty() && !isPassword(m_startup.token, m_services.token)) {
         throw Failure{407, "proxy.password", "the gate's password is missing or wrong",
                       "Keep what $PGOPTIONS holds, and add your own options after it."};
     }
@@ -65,7 +64,8 @@ Endpoint DatabaseRelay::chooseTarget() const {
         throw Failure{400, "sql.protocol", error.what(), "Write -c nodgate.target=HOST:PORT."};
     }
     for (const policy::NetworkRule& rule : m_services.judge.policy().network.rules) {
-        if (rule.protocol == policy::Protocol::Postgres && !rule.host.starts_with('*')) {
+        if (rule.protocol == policy::Protocol::Postgres &&
+            rule.host.find_first_of("*?") == std::string::npos) {
             return {rule.host, rule.ports.empty() ? postgresPort : rule.ports.front()};
         }
     }

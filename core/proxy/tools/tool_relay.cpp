@@ -1,6 +1,6 @@
 #include "core/proxy/tools/tool_relay.h"
 
-#include "core/base/digest.h"
+#include "core/proxy/admission.h"
 #include "core/toolserver/wire.h"
 
 namespace nodgate::proxy {
@@ -35,8 +35,7 @@ void ToolRelay::advance() {
 
 void ToolRelay::take(const std::string& line) {
     if (!std::exchange(m_greeted, true)) {
-        // Digests are compared, so that the time taken says nothing about the token.
-        if (sha256Hex(line.substr(1)) != sha256Hex(m_services.token)) {
+        if (!isPassword(line.substr(1), m_services.token)) {
             throw Failure{407, "proxy.password", "The password for nodgate's tools is missing or wrong."};
         }
         m_client->clearDeadline();

@@ -1,4 +1,4 @@
-#include "core/proxy/commands/lookups.h"
+#include "core/proxy/lookups.h"
 
 #include "core/base/error.h"
 
