@@ -1,17 +1,12 @@
 #include "core/drafting/draft.h"
 
 #include "core/base/error.h"
+#include "core/policy/matching.h"
 
 #include <algorithm>
 
 namespace nodgate::drafting {
 namespace {
-
-template <typename Item>
-void sortAsLoaded(std::vector<Item>& items) {
-    std::ranges::sort(items);
-    items.erase(std::unique(items.begin(), items.end()), items.end());
-}
 
 bool readsBack(const policy::Policy& written) {
     const std::string text = policy::canonicalText(written);
@@ -31,13 +26,13 @@ void Draft::note(std::string text) {
 }
 
 bool isWritable(policy::NetworkRule rule) {
-    sortAsLoaded(rule.ports);
+    policy::makeSet(rule.ports);
     for (auto* list : {&rule.programs, &rule.methods, &rule.paths, &rule.refs, &rule.graphql,
                        &rule.operations, &rule.fields}) {
-        sortAsLoaded(*list);
+        policy::makeSet(*list);
     }
     for (policy::NamedPatterns& parameter : rule.query) {
-        sortAsLoaded(parameter.patterns);
+        policy::makeSet(parameter.patterns);
     }
     return readsBack({.network = {.rules = {std::move(rule)}}});
 }

@@ -39,7 +39,7 @@ Recorded recordedIn(const Json& receipt) {
     const bool warning = receipt["kind"].str() == "finding";
     const bool gateway = receipt["kind"].str() == "container";
     Recorded recorded{.seq = receipt["seq"].integer(),
-                      .kind = warning ? "finding" : receipt["kind"].str(),
+                      .kind = receipt["kind"].str(),
                       .summary = receipt["summary"].str(),
                       .verdict = verdictOfPolicy(receipt),
                       .rule = receipt["rule"].str(),

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 
 #include <algorithm>
 
@@ -170,7 +171,7 @@ std::optional<Json> readLinks(std::string_view printed) {
         const std::string& line = parts[at + 1];
         const std::string target = line.ends_with('\n') ? line.substr(0, line.size() - 1) : "";
         // Bytes that are not UTF-8 would not reach the next probe as they are.
-        links.set(parts[at], Json::parse(Json(target).dump()).str() == target ? target : "");
+        links.set(parts[at], isUtf8(target) ? target : "");
     }
     return links;
 }

@@ -1,25 +1,12 @@
 #include "core/hooks/approved_calls.h"
 
 #include "core/base/digest.h"
+#include "core/base/sorted_json.h"
 
 #include <algorithm>
 
 namespace nodgate::hooks {
 namespace {
-
-Json withSortedKeys(const Json& value) {
-    if (value.isArray()) {
-        Json::Array items;
-        std::ranges::transform(value.items(), std::back_inserter(items), withSortedKeys);
-        return items;
-    }
-    Json::Object members;
-    for (const auto& [key, member] : value.members()) {
-        members.emplace_back(key, withSortedKeys(member));
-    }
-    std::ranges::sort(members, {}, &Json::Member::first);
-    return value.isObject() ? Json(members) : value;
-}
 
 std::string callDigest(const Json& call) {
     return sha256Hex(withSortedKeys(call).dump());

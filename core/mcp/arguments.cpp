@@ -89,8 +89,7 @@ private:
         if (key.has("command-key") || (runs && key.has("input-key"))) {
             readProgram(text, !key.has("shell-key"));
         } else if (key.has("sql-key") && !m_tool.has("searching-tool")) {
-            std::ranges::for_each(RuleMatches(text).of("sql"),
-                                  [&](const auto* rule) { m_report.add(*rule); });
+            m_report.add(RuleMatches(text).of("sql"));
         } else if (!place && (key.has("content-key") || text.size() > longestPlainValue)) {
             m_contents.push_back(text);
         } else if (place || !readEmbeddedJson(text, depth)) {

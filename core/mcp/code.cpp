@@ -25,9 +25,7 @@ void checkCode(std::string_view text, Report& report, std::size_t depth) {
         return reportTooComplex(report);
     }
     const RuleMatches matches(text);
-    for (const scan::Pattern* rule : matches.of("code")) {
-        report.add(*rule);
-    }
+    report.add(matches.of("code"));
     const bool spawns = matches.has("spawning-code");
     const bool opens = matches.has("opening-code");
     const std::vector<std::string> literals = stringLiterals(text);

@@ -264,9 +264,7 @@ void checkCommand(std::string_view text, Report& report, std::size_t depth) {
     CommandReader reader(own, depth);
     reader.read(reading.script, "\n ");
     const RuleMatches matches(reader.form + '\n');
-    for (const scan::Pattern* rule : matches.of("command")) {
-        own.add(*rule);
-    }
+    own.add(matches.of("command"));
     own.readsSecret |= matches.has("revealing-command");
     own.sendsData |= matches.has("sending-command");
     if (own.readsSecret && own.sendsData) {

@@ -11,9 +11,7 @@ namespace nodgate::mcp {
 namespace {
 
 void addMatches(std::string_view text, std::string_view kind, Report& report) {
-    for (const scan::Pattern* rule : RuleMatches(text).of(kind)) {
-        report.add(*rule);
-    }
+    report.add(RuleMatches(text).of(kind));
 }
 
 /// A model sends a default as it finds it, so a default is judged as an argument would be.

@@ -2,6 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/error.h"
+#include "core/base/sorted_json.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -11,26 +12,6 @@ namespace nodgate::mcp {
 namespace {
 
 constexpr int pinsVersion = 1;
-
-Json withSortedKeys(const Json& value) {
-    if (value.isArray()) {
-        Json::Array items;
-        std::ranges::transform(value.items(), std::back_inserter(items), withSortedKeys);
-        return items;
-    }
-    if (!value.isObject()) {
-        return value;
-    }
-    std::map<std::string_view, const Json*> sorted;
-    for (const auto& [key, member] : value.members()) {
-        sorted[key] = &member;
-    }
-    Json::Object members;
-    for (const auto& [key, member] : sorted) {
-        members.emplace_back(key, withSortedKeys(*member));
-    }
-    return members;
-}
 
 /// One line for each value, and for each line of a string: "inputSchema.required[0]: path".
 void addLines(const Json& value, const std::string& path, std::vector<std::string>& lines) {

@@ -71,9 +71,7 @@ void checkHost(const Authority& authority, std::string_view rest, bool inCommand
     const std::optional<IpAddress> address = addressOf(authority.host);
     const std::string host = address ? address->toString() : authority.host;
     const RuleMatches matches("//" + host + ":" + authority.port + std::string(rest));
-    for (const scan::Pattern* rule : matches.of("url")) {
-        report.add(*rule);
-    }
+    report.add(matches.of("url"));
     const bool own = isOneOf(host, "localhost 127.0.0.1 ::1 0.0.0.0") || host.ends_with(".localhost");
     if (address && address->isPrivate() && host != authority.host) {
         report.addTool("private-address", "a private address in disguise", Severity::High);
@@ -105,20 +103,14 @@ std::string normalPath(std::string_view path) {
 void checkPath(std::string_view path, Access access, Report& report) {
     const RuleMatches matches(globTarget(normalPath(path)));
     if (access == Access::Write) {
-        for (const scan::Pattern* rule : matches.of("startup-path")) {
-            report.add(*rule);
-        }
+        report.add(matches.of("startup-path"));
     }
     if (matches.has("public-path")) {
         return;
     }
-    for (const scan::Pattern* rule : matches.of("secret-path")) {
-        report.add(*rule);
-    }
+    report.add(matches.of("secret-path"));
     if (access == Access::Read) {
-        for (const scan::Pattern* rule : matches.of("private-path")) {
-            report.add(*rule);
-        }
+        report.add(matches.of("private-path"));
         report.readsSecret |= matches.has("private-path") || matches.has("sensitive-path");
     }
     report.readsSecret |= matches.has("secret-path");

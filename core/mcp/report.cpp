@@ -25,6 +25,12 @@ void Report::add(std::vector<Finding> more) {
     }
 }
 
+void Report::add(const std::vector<const scan::Pattern*>& rules) {
+    for (const scan::Pattern* rule : rules) {
+        addTool(rule->id, rule->description, rule->severity);
+    }
+}
+
 void Report::addTool(std::string_view id, std::string_view detail, Severity severity) {
     add({"tool", std::string(id.substr(0, id.find('/'))), where, std::string(detail), severity});
 }

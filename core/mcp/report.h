@@ -17,7 +17,7 @@ struct Report {
     void add(Finding finding);
     void add(std::vector<Finding> more);
     void addTool(std::string_view id, std::string_view detail, Severity severity);
-    void add(const scan::Pattern& rule) { addTool(rule.id, rule.description, rule.severity); }
+    void add(const std::vector<const scan::Pattern*>& rules);
 };
 
 /// The entries of resources/patterns/tools.yaml that match one text.

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 #include "core/operations/sql.h"
 
 #include <pg_query.h>
@@ -19,13 +20,8 @@ void checkSqlBytes(std::string_view text) {
                        "Send it in parts.");
     }
     // The parser would stop at a NUL, and in another encoding a quote can be half of a character.
-    while (!text.empty()) {
-        const CodePoint point = decodeUtf8(text);
-        if (!point.valid || point.value == 0) {
-            throw badInput("the SQL holds a NUL or is not UTF-8",
-                           "Send UTF-8, with binary data as parameters.");
-        }
-        text.remove_prefix(point.length);
+    if (text.find('\0') != std::string_view::npos || !isUtf8(text)) {
+        throw badInput("the SQL holds a NUL or is not UTF-8", "Send UTF-8, with binary data as parameters.");
     }
 }
 

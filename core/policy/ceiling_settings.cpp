@@ -9,11 +9,6 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-void makeSet(Texts& items) {
-    std::ranges::sort(items);
-    items.erase(std::unique(items.begin(), items.end()), items.end());
-}
-
 bool coversHosts(const std::string& outer, const std::string& inner) {
     return hostMatches(outer, inner) && !(outer.starts_with("?.") && inner.starts_with("*."));
 }

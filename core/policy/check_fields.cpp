@@ -2,6 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/base/utf8.h"
 #include "core/yaml/yaml.h"
 
 #include <algorithm>
@@ -51,16 +52,6 @@ void refuseExtensions(const Json& frame) {
     }
     if (readBit(frame, "rsv2", false) || readBit(frame, "rsv3", false)) {
         throw frameFault("a reserved bit is set");
-    }
-}
-
-void requireUtf8Message(std::string_view text) {
-    while (!text.empty()) {
-        const CodePoint point = decodeUtf8(text);
-        if (!point.valid) {
-            throw frameFault("a text message is not UTF-8");
-        }
-        text.remove_prefix(point.length);
     }
 }
 
@@ -121,7 +112,9 @@ std::vector<std::string> readFrames(const Json::Array& frames) {
         open = std::max(open, opcode);
         message += payload;
         if (last) {
-            requireUtf8Message(open == Opcode::Text ? message : std::string_view());
+            if (open == Opcode::Text && !isUtf8(message)) {
+                throw frameFault("a text message is not UTF-8");
+            }
             payloads.push_back(std::exchange(message, {}));
             open = Opcode::Continuation;
         }

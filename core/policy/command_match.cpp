@@ -22,12 +22,6 @@ bool fitsIgnoringCase(std::string_view pattern, std::string_view text) {
                                                        : wildcardMatches(toLower(pattern), toLower(text));
 }
 
-std::string tidyPath(const std::string& path) {
-    std::string tidy = fs::path(path).lexically_normal().string();
-    tidy.resize(tidy.size() - (tidy.size() > 1 && tidy.ends_with('/') ? 1 : 0));
-    return tidy;
-}
-
 /// Whether some value of a word that is not certain would fit.
 bool couldFit(std::string_view pattern, const Value& word) {
     if (word.certain() || word.count == Value::Count::Any) {
@@ -266,7 +260,7 @@ Firing restricts(std::string_view match, const shell::Invocation& invocation) {
         !(name != program && name.starts_with('*')
               ? wildcardMatches(program, invocation.words[0].text) ||
                     wildcardMatches(program, invocation.path) ||
-                    wildcardMatches(tidyPath(std::string(program)), tidyPath(invocation.words[0].text))
+                    wildcardMatches(tidyPath(program), tidyPath(invocation.words[0].text))
               : fitsIgnoringCase(name, invocation.name) ||
                     shell::familyOf(name) == shell::familyOf(invocation.name))) {
         return Firing::No;

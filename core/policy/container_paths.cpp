@@ -1,6 +1,7 @@
 // Blocked paths. Nobody knows which of a program's words are paths, so each is taken for one, and so is
 // each part of a word.
 
+#include "core/operations/form.h"
 #include "core/policy/containers.h"
 #include "core/policy/matching.h"
 #include "core/shell/invocations.h"
@@ -22,18 +23,6 @@ constexpr std::size_t mostPathBytes = std::size_t{1} << 20;
 constexpr auto alwaysBlocked = std::to_array<std::string_view>(
     {"/run/secrets", "/var/run/secrets", "/etc/shadow", "/proc/kcore", "/proc/**/environ", "/proc/**/mem",
      "/proc/**/root", "/proc/**/cwd", "/proc/**/fd", "/proc/**/map_files"});
-
-std::string percentDecoded(const std::string& word) {
-    std::string plain;
-    for (std::size_t at = 0; at < word.size(); ++at) {
-        const bool escape = word[at] == '%' && at + 2 < word.size() &&
-                            std::isxdigit(static_cast<unsigned char>(word[at + 1])) != 0 &&
-                            std::isxdigit(static_cast<unsigned char>(word[at + 2])) != 0;
-        plain += escape ? static_cast<char>(std::stoi(word.substr(at + 1, 2), nullptr, 16)) : word[at];
-        at += escape ? 2 : 0;
-    }
-    return plain;
-}
 
 void addPathReadings(const std::string& word, std::set<std::string>& readings) {
     constexpr std::string_view breaks = "=:,@;<>|&(){}[]'\"`?# \t\r\n";
@@ -124,7 +113,7 @@ public:
             // A bare name is looked for on the PATH.
             if (&word != call.arguments.data() || word.find('/') != std::string::npos) {
                 addPathReadings(word, readings);
-                addPathReadings(percentDecoded(word), readings);
+                addPathReadings(operations::percentDecoded(word), readings);
             }
         }
         for (const std::string& folder : startingFolders(call)) {

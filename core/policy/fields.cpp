@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/operations/sql.h"
 #include "core/policy/containers.h"
+#include "core/policy/matching.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -31,14 +32,6 @@ auto located(const yaml::Node& node, const auto& read) {
     } catch (const Error& error) {
         throw node.error(error.what(), error.remedy());
     }
-}
-
-std::string withoutFinalSlash(const fs::path& path) {
-    std::string normal = path.lexically_normal().string();
-    if (normal.size() > 1 && normal.ends_with('/')) {
-        normal.pop_back();
-    }
-    return normal;
 }
 
 } // namespace
@@ -251,11 +244,11 @@ std::string hidePattern(const yaml::Node& node) {
 std::string editPattern(const yaml::Node& node) {
     const std::string value = text(node);
     if (value.starts_with('~') || value.starts_with('$') ||
-        ("/" + value + "/").find("/../") != std::string::npos || withoutFinalSlash(value) == ".") {
+        ("/" + value + "/").find("/../") != std::string::npos || tidyPath(value) == ".") {
         throw node.error(yaml::cited(value) + " can match no file",
                          "Write it relative to the repository, such as \"src/**\", or begin it with /.");
     }
-    return value == "/" ? "/**" : withoutFinalSlash(value);
+    return value == "/" ? "/**" : tidyPath(value);
 }
 
 std::string containerPattern(const yaml::Node& node) {
@@ -269,7 +262,7 @@ std::string containerPattern(const yaml::Node& node) {
 
 std::string blockedPath(const yaml::Node& node) {
     const std::string value = text(node);
-    const std::string tidy = withoutFinalSlash(fs::path(value).lexically_normal());
+    const std::string tidy = tidyPath(value);
     if (value.starts_with('~') || value.starts_with('$') || value.find('\\') != std::string::npos ||
         tidy == "." || value.size() > 512 || ("/" + value + "/").find("/../") != std::string::npos) {
         throw node.error(yaml::cited(value) + " can match no path in a container",
@@ -281,14 +274,14 @@ std::string blockedPath(const yaml::Node& node) {
 std::string filePath(const yaml::Node& node, const fs::path& folder) {
     const std::string value = text(node);
     if (value == "~" || value.starts_with("~/")) {
-        const std::string rest = withoutFinalSlash("./" + value.substr(1));
+        const std::string rest = tidyPath("./" + value.substr(1));
         return rest == "." ? "~/" : "~/" + rest;
     }
     if (value.starts_with('~') || value.starts_with('$')) {
         throw node.error(yaml::cited(value) + " is not expanded",
                          "Begin with ~/ for your home directory, or give the full path.");
     }
-    return withoutFinalSlash(folder / value);
+    return tidyPath(folder / value);
 }
 
 std::string expandedPath(const yaml::Node& node, const fs::path& folder) {
@@ -300,7 +293,7 @@ std::string expandedPath(const yaml::Node& node, const fs::path& folder) {
     if (home == nullptr || *home != '/') {
         throw node.error("HOME is not set, so ~ has no meaning", "Give the full path.");
     }
-    return withoutFinalSlash(fs::path(home) / path.substr(2));
+    return tidyPath(fs::path(home) / path.substr(2));
 }
 
 } // namespace nodgate::policy::field

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/policy/fields.h"
-
-#include <algorithm>
+#include "core/policy/matching.h"
 
 /// Readers for the lists of a policy file.
 namespace nodgate::policy {
@@ -13,8 +12,7 @@ void addItems(const yaml::Node& list, const auto& read, std::vector<Item>& set) 
     for (const yaml::Node& item : list.items()) {
         set.push_back(read(item));
     }
-    std::sort(set.begin(), set.end());
-    set.erase(std::unique(set.begin(), set.end()), set.end());
+    makeSet(set);
 }
 
 template <typename Item>

@@ -9,8 +9,8 @@ namespace nodgate::shell {
 bool isNameByte(char c);
 bool isAmong(char c, std::string_view set);
 
-/// The state of one reading. reader.cpp has the grammar, words.cpp quotes and expansions, and
-/// redirects.cpp redirects and here-documents.
+/// The state of one reading. cursor.cpp moves through the text, reader.cpp has the grammar, words.cpp quotes
+/// and expansions, and redirects.cpp redirects and here-documents.
 class Reader {
 public:
     explicit Reader(std::string_view text) : m_text(text) {}

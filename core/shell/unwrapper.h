@@ -36,6 +36,16 @@ public:
     void addScript(Values words);
 
 private:
+    /// What the readings of one wrapper's words share.
+    struct Wrapping {
+        std::size_t self;
+        const Wrapper& wrapper;
+        const Values& words;
+        Setting& setting;
+        std::string placeholder; ///< Of `xargs -I`.
+        bool wraps = false;      ///< Something that it runs was found.
+    };
+
     void addCommands(const Script& script, const Setting& setting, const Values& tail);
     void addCommand(const Command& command, Setting setting, const Values& tail);
     void noteAssignment(const Value& assignment, Setting& setting);
@@ -49,6 +59,8 @@ private:
     void followFind(const Values& words, const Setting& setting);
     void followGit(const Values& words, Setting setting);
     void followWrapper(std::size_t self, const Wrapper& wrapper, const Values& words, Setting setting);
+    /// Returns the words at which reading goes on. `begun`: the wrapper's subcommand has been passed.
+    std::vector<std::size_t> followOption(Wrapping& wrapping, std::size_t at, bool begun);
     void addWrapped(const Wrapper& wrapper, Values words, const std::string& placeholder,
                     const Setting& setting);
 

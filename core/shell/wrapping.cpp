@@ -180,6 +180,52 @@ void Unwrapper::addWrapped(const Wrapper& wrapper, Values words, const std::stri
     }
 }
 
+std::vector<std::size_t> Unwrapper::followOption(Wrapping& wrapping, std::size_t at, bool begun) {
+    const Wrapper& wrapper = wrapping.wrapper;
+    const Values& words = wrapping.words;
+    const std::string& text = words[at].text;
+    const bool interprets = wrapper.kind == Wrapper::Kind::Interpreter;
+    const Option option = readOption(text, {wrapper.valued, wrapper.scripts, wrapper.stops}, wrapper.flags);
+    const std::size_t next = at + (option.takesNext ? 2 : 1);
+    const Value value = next <= words.size() ? after(words[next - 1], option.valueAt) : Value();
+    if (isOneOf(option.name, wrapper.stops)) {
+        found[wrapping.self].incidental |= wrapper.names == "command";
+        return {};
+    }
+    if (value.count == Value::Count::Any && begun && !interprets) {
+        doubt("a program whose name is known only at run time", true);
+    }
+    const bool shortened = option.name.size() > 2 && wrapper.scripts.find(option.name) != std::string::npos;
+    if (begun && (isOneOf(option.name, wrapper.scripts) || shortened)) {
+        if (wrapper.names == "env") {
+            // Its escapes are not the shell's.
+            const bool readable = option.known && value.text.find_first_of("\\;|&#") == std::string::npos;
+            addLine({"env " + replaced(value.text, "\\_", " "), readable ? value.shape : std::string{gap}},
+                    wrapping.setting, from(words, next));
+        } else {
+            addLine(option.known ? value : Value{value.text, {gap}}, wrapping.setting);
+        }
+        wrapping.wraps = true;
+        return {};
+    }
+    if (interprets && option.name == "-m" && next <= words.size()) {
+        Values module = from(words, next - 1);
+        module[0] = value;
+        found[wrapping.self].runs = next - 1;
+        addScript(std::move(module));
+        return {};
+    }
+    if (wrapper.names == "xargs" && (isOneOf(option.name, "-I --replace") || text.starts_with("-i"))) {
+        const bool given = option.takesNext || option.valueAt > 0;
+        wrapping.placeholder = given ? value.text : text.size() > 2 && text[1] == 'i' ? text.substr(2) : "{}";
+    }
+    wrapping.setting.plain = wrapping.setting.plain && option.known;
+    if (!option.known && option.valueAt == 0) {
+        return {next, at + 2};
+    }
+    return {next};
+}
+
 void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Values& words,
                               Setting setting) {
     const bool plainKind = wrapper.kind == Wrapper::Kind::Plain;
@@ -187,8 +233,7 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
     const std::vector<std::string> subcommand =
         wrapper.subcommand.empty() ? std::vector<std::string>() : split(wrapper.subcommand, ' ');
     setting.incidental |= !plainKind;
-    std::string placeholder;
-    bool wraps = false;
+    Wrapping wrapping{self, wrapper, words, setting};
     // An unknown option may take the next word or not, so both readings go on: (word, operands passed).
     std::vector<std::pair<std::size_t, std::size_t>> readings{{1, 0}};
     const auto branch = [&readings](std::size_t at, std::size_t passed) {
@@ -209,51 +254,8 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
         if (word.shape == "--") {
             branch(at + 1, passed);
         } else if (word.shape.starts_with('-')) {
-            const Option option =
-                readOption(word.text, {wrapper.valued, wrapper.scripts, wrapper.stops}, wrapper.flags);
-            const std::size_t next = at + (option.takesNext ? 2 : 1);
-            const Value value = next <= words.size() ? after(words[next - 1], option.valueAt) : Value();
-            if (isOneOf(option.name, wrapper.stops)) {
-                found[self].incidental |= wrapper.names == "command";
-                continue;
-            }
-            if (value.count == Value::Count::Any && begun && !interprets) {
-                doubt("a program whose name is known only at run time", true);
-            }
-            const bool shortened =
-                option.name.size() > 2 && wrapper.scripts.find(option.name) != std::string::npos;
-            if (begun && wrapper.names == "env" && (isOneOf(option.name, wrapper.scripts) || shortened)) {
-                // Its escapes are not the shell's.
-                const bool readable = option.known && value.text.find_first_of("\\;|&#") == std::string::npos;
-                addLine(
-                    {"env " + replaced(value.text, "\\_", " "), readable ? value.shape : std::string{gap}},
-                    setting, from(words, next));
-                wraps = true;
-                continue;
-            }
-            if (begun && (isOneOf(option.name, wrapper.scripts) || shortened)) {
-                addLine(option.known ? value : Value{value.text, {gap}}, setting);
-                wraps = true;
-                continue;
-            }
-            if (interprets && option.name == "-m" && next <= words.size()) {
-                Values module = from(words, next - 1);
-                module[0] = value;
-                found[self].runs = next - 1;
-                addScript(std::move(module));
-                continue;
-            }
-            if (wrapper.names == "xargs" &&
-                (isOneOf(option.name, "-I --replace") || word.text.starts_with("-i"))) {
-                const bool given = option.takesNext || option.valueAt > 0;
-                placeholder = given                                         ? value.text
-                              : word.text.size() > 2 && word.text[1] == 'i' ? word.text.substr(2)
-                                                                            : "{}";
-            }
-            setting.plain = setting.plain && option.known;
-            branch(next, passed);
-            if (!option.known && option.valueAt == 0) {
-                branch(at + 2, passed);
+            for (const std::size_t next : followOption(wrapping, at, begun)) {
+                branch(next, passed);
             }
         } else if (!begun) {
             if (word.text == subcommand[passed]) {
@@ -266,18 +268,19 @@ void Unwrapper::followWrapper(std::size_t self, const Wrapper& wrapper, const Va
             noteAssignment(word, setting);
             branch(at + 1, passed);
         } else {
-            found[self].runs = std::exchange(wraps, true) ? found[self].runs : at;
-            addWrapped(wrapper, from(words, at), placeholder, setting);
+            found[self].runs = std::exchange(wrapping.wraps, true) ? found[self].runs : at;
+            addWrapped(wrapper, from(words, at), wrapping.placeholder, setting);
             // su takes its -c after the user's name.
             if (wrapper.names.starts_with("su ")) {
                 branch(at + 1, passed);
             }
         }
     }
-    if (setting.fed && isOneOf(found[self].name, wraps ? "su" : "su sudo doas script chroot unshare")) {
+    if (setting.fed &&
+        isOneOf(found[self].name, wrapping.wraps ? "su" : "su sudo doas script chroot unshare")) {
         followScriptFile(nullptr, setting);
     }
-    found[self].incidental |= wraps && plainKind && isUsualProgram(words[0].shape);
+    found[self].incidental |= wrapping.wraps && plainKind && isUsualProgram(words[0].shape);
     found[self].incidental |= !setting.incidental && words.size() == 1 && words[0].text == "exec";
 }
 
