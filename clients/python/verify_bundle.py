@@ -79,6 +79,7 @@ def check_line(line: bytes, words: str, key: str, what: str) -> None:
 
 def check_statement(statement: Json, kind: str, signer: str, **members: object) -> None:
     expect(statement, f"the {kind}", v=1, type=kind, signer=signer, **members)
+    need(float not in map(type, statement.values()), f"the {kind} has a number that is no integer")
     words = f"nodgate {kind if kind in ('delegation', 'approval') else 'identity'}"
     check_line(written(statement) + b"\n", words, signer, f"the {kind}")
 

@@ -126,6 +126,7 @@ BREAKING: dict[str, Change] = {
     "one of another artifact": lambda f: f.change_approval("consent", artifact="page"),
     "one of another workflow": lambda f: f.change_approval("consent", workflow="0a"),
     "one of another node": lambda f: f.change_approval("consent", node="review"),
+    "one whose time is no integer": lambda f: f.change_approval("consent", time_ms=1.0),
     "one of another run": lambda f: f.change_approval("consent", run="0a"),
 }
 
