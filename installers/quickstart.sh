@@ -41,9 +41,10 @@ install_kubernetes() {
     fi
 }
 
-# The SDKs of E2B and Daytona, which hold the tests' mock of those services to the real API.
+# The SDKs of E2B and Daytona, which hold the tests' mock of those services to the real API, and the library
+# of Standard Webhooks, which the manual's example uses.
 install_sdks() {
-    local wanted=(e2b@2.52.0 @daytonaio/sdk@0.230.0)
+    local wanted=(e2b@2.52.0 @daytonaio/sdk@0.230.0 standardwebhooks@1.4.2)
     if ! grep -qsxF "${wanted[*]}" "$build/sdks/installed"; then
         mkdir -p "$build/sdks"
         npm install --prefix "$build/sdks" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"

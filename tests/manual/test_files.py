@@ -3,7 +3,7 @@
 import json
 import re
 
-from pages import blocks
+from pages import Block, blocks, runs
 from reader import Reader
 
 PROFILE = "nodgate agents --json"
@@ -25,12 +25,12 @@ def has_key(text: str, keys: str) -> bool:
 
 
 class Files(Reader):
-    def test_every_yaml_example_is_read(self) -> None:
+    # The cluster's test applies the one that is for Kubernetes.
+    @runs(*(block for block in blocks("yaml") if not has_key(block.text, "apiVersion")))
+    def test_every_yaml_example_is_read(self, *examples: Block) -> None:
         self.write("project/skill/SKILL.md", "---\nname: skill\ndescription: An example\n---\n")
         used = set()
-        for block in blocks("yaml"):
-            if has_key(block.text, "apiVersion"):  # tests/kube applies it to a cluster.
-                continue
+        for block in examples:
             kind = next(keys for keys in KINDS if has_key(block.text, keys))
             used.add(kind)
             name, rest, command = KINDS[kind]

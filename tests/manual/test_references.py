@@ -1,12 +1,13 @@
 """Whatever the manual names is there: pages, headings, commands and options."""
 
+import importlib
 import re
 import subprocess
 import unittest
 from functools import cache
 from pathlib import Path
 
-from pages import PAGES, ROOT, blocks, exchanges, prose
+from pages import PAGES, ROOT, TAKEN, blocks, exchanges, prose
 from reader import BIN
 
 # After "nodgate", each begins a text that is signed, and is no command.
@@ -41,6 +42,20 @@ def invocations() -> list[tuple[str, str]]:
 
 
 class References(unittest.TestCase):
+    def test_every_example_is_run_or_says_why_not(self) -> None:
+        for path in Path(__file__).parent.glob("test_*.py"):
+            importlib.import_module(path.stem)
+        examples = [block for block in blocks() if block.language or "─" not in block.text]  # No diagrams.
+        for block in examples:
+            if block.reason:
+                part = "".join(f", line {number}" for number in block.left_out)
+                print(f"Not run: {block}{part}: {block.reason}")
+            with self.subTest(str(block)):
+                remedy = "an example needs either a test or a reason, as tests/manual/pages.py describes"
+                self.assertEqual(block in TAKEN, bool(block.left_out) or not block.reason, remedy)
+        partly = sum(bool(block.left_out) for block in TAKEN)
+        print(f"Of {len(examples)} examples, {len(TAKEN) - partly} are run whole and {partly} in part.")
+
     def test_links_lead_somewhere(self) -> None:
         for page in PAGES:
             for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
