@@ -44,7 +44,8 @@ Outline outlineOfAttempt(const Entry& entry) {
     const Json& decision = entry.decision();
     const Json& detail = decision["detail"];
     const std::string& kind = decision["kind"].str();
-    Outline outline{.name = kind, .startMs = timeOf(decision) - detail["waited_ms"].integer()};
+    const auto waitedMs = std::clamp<std::int64_t>(detail["waited_ms"].integer(), 0, INT64_MAX / 2);
+    Outline outline{.name = kind, .startMs = timeOf(decision) - waitedMs};
     if (const auto url = webUrlOf(decision)) {
         outline.name = (kind == "http" ? detail["method"].str() : kind) + " " + url->endpoint.host;
         outline.kind = detail.has("parent") ? SpanKind::Internal : SpanKind::Client;

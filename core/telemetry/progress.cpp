@@ -44,7 +44,7 @@ void Progress::save(const fs::path& folder) const {
 }
 
 Json Progress::status(std::int64_t end) const {
-    return figuresOf(*this).set("backlog", std::max<std::int64_t>(end - position, 0));
+    return figuresOf(*this).set("backlog", end - std::min(std::max<std::int64_t>(position, 0), end));
 }
 
 } // namespace nodgate::telemetry

@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 namespace nodgate::trust {
 namespace {
 
@@ -49,8 +51,10 @@ void Scores::count(const Json& record) {
     }
     Entry& entry = m_runs[record["id"].str()];
     add(entry, -1);
+    // Bounded, so that no sum over a damaged record can wrap around.
     entry = {record["identity"]["above"].toStrings(),
-             {1, conduct["clean"].boolean() ? 1 : 0, std::max<std::int64_t>(conduct["points"].integer(), 0)}};
+             {1, conduct["clean"].boolean() ? 1 : 0,
+              std::clamp<std::int64_t>(conduct["points"].integer(), 0, INT32_MAX)}};
     entry.keys.push_back(record["identity"]["key"].str());
     add(entry, 1);
 }

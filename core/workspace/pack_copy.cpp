@@ -71,13 +71,17 @@ void copyEntry(PackWriter& pack, const PackedObject& object, std::string_view en
     }
 }
 
+Error damagedPack(const fs::path& path) {
+    return refused(path.string() + " is damaged", "Run `git fsck` in the repository.");
+}
+
 void copyFromPack(PackWriter& pack, const OidSet& wanted, const fs::path& indexPath) {
     const fs::path path = fs::path(indexPath).replace_extension(".pack");
     std::ifstream file(path, std::ios::binary | std::ios::ate);
     if (!file) {
         return; // git is repacking; libgit2 finds the objects in their new place.
     }
-    const std::uint64_t end = static_cast<std::uint64_t>(file.tellg()) - Oid::size;
+    const std::uint64_t end = std::max<std::streamoff>(file.tellg(), Oid::size) - Oid::size;
     const std::vector<PackedObject> objects = readPackIndex(readFile(indexPath, 4096 * mebibyte));
     std::uint64_t position = end;
     std::string entry;
@@ -92,7 +96,7 @@ void copyFromPack(PackWriter& pack, const OidSet& wanted, const fs::path& indexP
         position = std::min(end, i + 1 < objects.size() ? objects[i + 1].offset : end);
         entry.resize(position - std::min(position, object.offset));
         if (!file.read(entry.data(), std::ssize(entry)) || entryChecksum(entry) != object.checksum) {
-            throw refused(path.string() + " is damaged", "Run `git fsck` in the repository.");
+            throw damagedPack(path);
         }
         copyEntry(pack, object, entry, objects);
     }
@@ -105,8 +109,12 @@ void copyObjects(PackWriter& pack, const OidSet& wanted, const std::vector<fs::p
     for (const fs::path& folder : objectFolders) {
         std::error_code noPacks;
         for (const fs::directory_entry& file : fs::directory_iterator(folder / "pack", noPacks)) {
-            if (file.path().extension() == ".idx") {
-                copyFromPack(pack, wanted, file.path());
+            try {
+                if (file.path().extension() == ".idx") {
+                    copyFromPack(pack, wanted, file.path());
+                }
+            } catch (const std::out_of_range&) { // An entry or the index ends too soon.
+                throw damagedPack(file.path());
             }
         }
     }

@@ -26,24 +26,6 @@ fs::path userFile(git_config* config, const char* name, const char* usualName) {
     return (xdg.empty() ? fs::path(environmentValue("HOME")) / ".config" : xdg) / "git" / usualName;
 }
 
-/// A token may stand as the password, as the user name or in the query. Only SSH needs a user.
-std::string withoutCredentials(const std::string& url) {
-    const std::size_t schemeEnd = url.find("://");
-    if (url.find("::") < std::min(schemeEnd, url.find('['))) {
-        return ""; // A remote helper's address may be a whole command line.
-    }
-    const std::size_t start = schemeEnd == std::string::npos ? 0 : schemeEnd + 3;
-    const std::string scheme = url.substr(0, start);
-    const bool ssh = scheme.empty() || scheme.find("ssh") != std::string::npos;
-    std::string rest = url.substr(start);
-    // People paste passwords with a bare "/" too, so the last "@" counts wherever it stands.
-    if (const std::size_t at = rest.rfind('@'); at != std::string::npos && !rest.starts_with('/')) {
-        const std::string user = ssh ? rest.substr(0, std::min(at, rest.find(':'))) + '@' : "";
-        rest = user + rest.substr(at + 1);
-    }
-    return scheme + rest.substr(0, rest.find_first_of("?#"));
-}
-
 void addObjectFolder(std::vector<fs::path>& folders, const fs::path& path) {
     std::error_code missing;
     const fs::path folder = fs::canonical(path, missing);
@@ -96,6 +78,23 @@ void requireReadableRepository(const fs::path& start) {
 }
 
 } // namespace
+
+std::string withoutCredentials(const std::string& url) {
+    const std::size_t schemeEnd = url.find("://");
+    if (url.find("::") < std::min(schemeEnd, url.find('['))) {
+        return ""; // A remote helper's address may be a whole command line.
+    }
+    const std::size_t start = schemeEnd == std::string::npos ? 0 : schemeEnd + 3;
+    const std::string scheme = url.substr(0, start);
+    const bool ssh = scheme.empty() || scheme.find("ssh") != std::string::npos;
+    std::string rest = url.substr(start);
+    // People paste passwords with a bare "/" too, so the last "@" counts wherever it stands.
+    if (const std::size_t at = rest.rfind('@'); at != std::string::npos && !rest.starts_with('/')) {
+        const std::string user = ssh ? rest.substr(0, std::min(at, rest.find(':'))) + '@' : "";
+        rest = user + rest.substr(at + 1);
+    }
+    return scheme + rest.substr(0, rest.find_first_of("?#"));
+}
 
 std::string readOptionalFile(const fs::path& path) {
     std::error_code missing;

@@ -49,4 +49,8 @@ struct Source {
 /// One of git's small optional files; empty where it is missing or unreadable.
 std::string readOptionalFile(const fs::path& path);
 
+/// A remote's address. A token may stand as the password, as the user name or in the query. Only SSH needs a
+/// user.
+std::string withoutCredentials(const std::string& url);
+
 } // namespace nodgate::workspace

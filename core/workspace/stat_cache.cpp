@@ -40,7 +40,7 @@ void StatCache::load() {
     m_kept.reserve(m_loaded.size());
     constexpr std::size_t pathAt = sizeof(Stamp) + Oid::size;
     m_records.reserve(m_loaded.size() / pathAt);
-    for (rest = rest.substr(statCacheHeader.size()); rest.size() > pathAt;) {
+    for (rest = rest.substr(statCacheHeader.size()); rest.size() > pathAt && rest.back() == '\0';) {
         const std::string_view path = rest.substr(pathAt, rest.find('\0', pathAt) - pathAt);
         m_records.emplace(path, rest.substr(0, pathAt + path.size() + 1));
         rest = rest.substr(pathAt + path.size() + 1);
