@@ -47,7 +47,7 @@ function(nodgate_sanitize_folder folder)
                 set_property(TARGET ${target} PROPERTY LINK_OPTIONS ${options} -pie -static-libstdc++ -static-libgcc)
             endif()
         elseif(type STREQUAL STATIC_LIBRARY AND NODGATE_SANITIZE MATCHES address
-            AND folder MATCHES "/(core/[^/]*|runtimes/(container|ssh)|installers/vterm)$")
+            AND folder MATCHES "/(core/[^/]*|runtimes/(browser|container|hosted|kube|provider|ssh|tether)|installers/vterm)$")
             # The same libraries serve the fuzzers. Those that look at every byte are worth optimising.
             if(folder MATCHES "/(base|bundle|cdp|emulator|http|injection|inspect|scan|shell|terminal|vterm)$")
                 target_compile_options(${target} PRIVATE -O1)

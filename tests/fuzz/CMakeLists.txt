@@ -1,10 +1,15 @@
-add_executable(fuzz_parsers ${PROJECT_SOURCE_DIR}/app/gui/review/patch_lines.cpp)
+# The readers that belong to a program, and so are in no library.
+set(readers app/api/router app/broker/login_file app/browser/urls app/cli/bundle_frames app/cli/completion
+    app/cli/man_page app/cli/verb app/gui/review/patch_lines app/gui/runs/command_words app/terminal_view/links
+    app/terminal_view/logical_line runtimes/helper/tool_words)
+list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
+add_executable(fuzz_parsers ${readers})
 nodgate_configure(fuzz_parsers)
-set(parts agents bundle cdp confine container dotfiles drafting emulator gateway highlight hooks http identity
-    injection mirror operations post process proxy review rpc scan skills ssh supervisor telemetry toolserver tunnel
-    workflow yamledit)
+set(parts agents apitoken browser bundle cdp confine container dotfiles drafting emulator gateway grants highlight
+    hooks hosted http identity injection kube mirror operations post process proxy review rpc scan skills ssh storage
+    supervisor telemetry templates tether toolserver tunnel webhooks workflow yamledit)
 list(TRANSFORM parts PREPEND nodgate::)
-target_link_libraries(fuzz_parsers PRIVATE ${parts} PkgConfig::SCAN_CODECS PkgConfig::SODIUM)
+target_link_libraries(fuzz_parsers PRIVATE ${parts} PkgConfig::SCAN_CODECS PkgConfig::SODIUM Qt6::Core)
 target_compile_options(fuzz_parsers PRIVATE -O0 -U_FORTIFY_SOURCE)
 set_target_properties(fuzz_parsers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
 

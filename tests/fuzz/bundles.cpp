@@ -92,6 +92,17 @@ Json digestOf(Input bytes) {
     return Json::object({{"sha256", sha256Hex(bytes)}, {"bytes", bytes.size()}});
 }
 
+/// Signatures take most of a target's time, so none is made for what mutation has only garbled.
+bool isWorthForging(Input lines) {
+    constexpr int mostLines = 24;
+    for (int count = 0; !lines.empty(); ++count) {
+        if (count == mostLines || !jsonOrNull(takeLine(lines)).isObject()) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// Makes a bundle whose digests, links and signatures all hold, from lines of JSON: what to lay over a
 /// sound manifest, and then over each receipt.
 class Forger {
@@ -217,6 +228,9 @@ FUZZ(bundle, forgedRun, R"({}
 {"kind":"seal","detail":{"receipts":1}}
 {"kind":"reopen"}
 {"kind":"screenshot","detail":{"file":"report.html","sha256":"$sha"}})") {
+    if (!isWorthForging(input)) {
+        return false;
+    }
     Forger run(false, {});
     run.forge(input, "a1");
     checkReport<bundle::Report>(run, input);
@@ -238,6 +252,9 @@ FUZZ(workflow_bundle, forgedRun + R"(
 {"kind":"end","detail":{"state":"failed"}}
 {"kind":"seal","detail":{"receipts":10}})"s) {
     const std::vector<Input> parts = sections(input, "\n\n");
+    if (!isWorthForging(parts.back()) || !isWorthForging(parts.front())) {
+        return false;
+    }
     Forger run(false, {});
     run.forge(parts.front(), "a1");
     Forger workflow(

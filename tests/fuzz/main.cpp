@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <iostream>
 #include <random>
@@ -16,7 +17,7 @@ namespace nodgate::fuzz {
 namespace {
 
 constexpr const char* usage = R"(Usage: fuzz_parsers list
-       fuzz_parsers replay [TARGET]           the seeds, and a few mutations of them
+       fuzz_parsers replay [TARGET [COUNT]]   the seeds, and a few mutations of them
        fuzz_parsers run TARGET FILE...
        fuzz_parsers fuzz TARGET [OPTION...]   libFuzzer, in the working directory; see .ci/fuzz
 )";
@@ -45,11 +46,33 @@ private:
     fs::path m_path;
 };
 
+/// Puts another value after the next colon, so that JSON and YAML stay well formed.
+void swapValue(std::string& input, std::size_t at, std::mt19937& random) {
+    constexpr std::array values{"null",
+                                "true",
+                                "-1",
+                                "0",
+                                "1e308",
+                                "9223372036854775807",
+                                "-9223372036854775808",
+                                "\"\"",
+                                "\"../x\"",
+                                "\"a\\n*\\u0000\"",
+                                "[]",
+                                "[[]]",
+                                "[\"\"]",
+                                "{}"};
+    if (const std::size_t colon = input.find(':', at); colon != Input::npos) {
+        const std::size_t end = input.find_first_of(",}\n", colon);
+        input.replace(colon + 1, end - colon - 1, " "s + values[random() % values.size()]);
+    }
+}
+
 std::string mutated(std::string input, const std::string& other, std::mt19937& random) {
     for (auto edits = 1 + random() % 3; edits > 0; --edits) {
         const std::size_t at = random() % (input.size() + 1);
         const std::size_t length = random() % 12;
-        switch (random() % 4) {
+        switch (random() % 5) {
         case 0:
             input.replace(at, 1, 1, static_cast<char>(random()));
             break;
@@ -58,6 +81,9 @@ std::string mutated(std::string input, const std::string& other, std::mt19937& r
             break;
         case 2:
             input.insert(at, other, random() % (other.size() + 1), length);
+            break;
+        case 3:
+            swapValue(input, at, random);
             break;
         default:
             input.replace(at, length, other, random() % (other.size() + 1), length);
@@ -79,24 +105,24 @@ bool passes(const std::string& name, Input input, bool mustTake = false) {
     return false;
 }
 
-bool replay(const std::string& name) {
-    constexpr int mutations = 150;
+bool replay(const std::string& name, std::int64_t mutations) {
     const Seeds seeds = targets().at(name).seeds();
     std::mt19937 random(1);
     bool good = true;
     for (const std::string& seed : seeds) {
         good = passes(name, seed, &seed == seeds.data()) && good;
     }
-    for (int i = 0; good && i < mutations; ++i) {
+    for (std::int64_t i = 0; good && i < mutations; ++i) {
         const std::string& other = seeds[random() % seeds.size()];
         good = passes(name, mutated(seeds[i % seeds.size()], other, random));
     }
     return good;
 }
 
-int replayAll(const std::vector<std::string>& names) {
+int replayAll(const std::vector<std::string>& names, std::int64_t mutations = 150) {
     const Scratch scratch;
-    const auto failed = names.size() - static_cast<std::size_t>(std::ranges::count_if(names, replay));
+    const auto failed =
+        std::ranges::count_if(names, [mutations](const auto& name) { return !replay(name, mutations); });
     std::cout << names.size() << " targets, " << failed << " failed\n";
     return failed == 0 ? 0 : 1;
 }
@@ -157,6 +183,9 @@ int dispatch(const std::vector<std::string>& words) {
         const std::vector<std::string> rest(words.begin() + 2, words.end());
         if (words[0] == "replay" && rest.empty()) {
             return replayAll({words[1]});
+        }
+        if (const auto count = parseInteger(rest.size() == 1 ? rest[0] : ""); words[0] == "replay" && count) {
+            return replayAll({words[1]}, *count);
         }
         if (words[0] == "run" && !rest.empty()) {
             return runFiles(words[1], rest);

@@ -1,12 +1,22 @@
 // An agent's repository, and the mirror's stream from a far machine.
 
+#include "core/base/text.h"
 #include "core/mirror/serve.h"
 #include "core/mirror/session.h"
 #include "core/review/agent_objects.h"
+#include "core/review/agent_repository.h"
+#include "core/review/commits.h"
+#include "core/review/flags.h"
 #include "core/review/path_rules.h"
+#include "core/review/secret_flags.h"
+#include "core/workspace/deny_settings.h"
 #include "core/workspace/index_file.h"
 #include "core/workspace/lfs.h"
+#include "core/workspace/pack_copy.h"
 #include "core/workspace/patterns.h"
+#include "core/workspace/secret_files.h"
+#include "core/workspace/stat_cache.h"
+#include "runtimes/process/memory_file.h"
 #include "tests/fuzz/target.h"
 
 #include <sodium.h>
@@ -20,7 +30,7 @@ namespace {
 FUZZ(git_index, "DIRC\0\0\0\2\0\0\0\1"s + std::string(61, '\0') + "\1a\0"s,
      "DIRC\0\0\0\4\0\0\0\2"s + std::string(62, '\0') + "\0ab\0"s + std::string(60, '\0') +
          "\x40\0\0\0\1c\0"s) {
-    writeFile("index", input);
+    putFile("index", input);
     const workspace::Listing listing = workspace::readIndex(workspace::Folder::openTop(fs::current_path()));
     expect(listing.size() <= input.size() / 60);
     return !listing.empty();
@@ -47,8 +57,8 @@ FUZZ(git_pack, std::string(helloId().bytes()) + "crc.\0\0\0\x0D|\x34=hell|\x66\x
         pack.append(entry.substr(0, cut)).append(deflated(entry.substr(std::min(cut + 1, entry.size())), 15));
     }
     fs::create_directory("pack");
-    writeFile("pack/a.idx", index.append(parts[0]));
-    writeFile("pack/a.pack", pack);
+    putFile("pack/a.idx", index.append(parts[0]));
+    putFile("pack/a.pack", pack);
     review::AgentObjects objects(workspace::Folder::openTop(fs::current_path()));
     const auto content = attempt([&] { return objects.read(helloId(), GIT_OBJECT_BLOB); });
     expect(content.value_or("hello") == "hello");
@@ -134,6 +144,183 @@ FUZZ(mirror_serve, "\1\2" + mirrorText(servedFolder) + mirrorEntry(MirrorKind::F
     const Mirrored mirrored(input);
     mirror::serve(mirrored.stream(), mirrored.stream(), {servedFolder});
     return mirrored.holds("f");
+}
+
+FUZZ(git_commit,
+     "tree " + helloId().hex() + "\nparent " + std::string(40, 'A') +
+         "\nauthor A <a@a.test> 1 +0100\ncommitter B <> 0 -0000\nencoding latin1\ngpgsig x\n y\n\nText\n") {
+    const auto commit = attempt([input] { return review::CommitData::parse(input); });
+    if (!commit) {
+        return false;
+    }
+    const review::CommitData again = review::CommitData::parse(commit->bytes());
+    expect(again.bytes() == commit->bytes() && again.tree == commit->tree &&
+           again.parents == commit->parents);
+    expect(input.ends_with(commit->message));
+    return commit->isWellFormed();
+}
+
+std::string treeLine(Input modeAndName) {
+    return std::string(modeAndName).append(1, '\0').append(helloId().bytes());
+}
+
+/// Each folder that it names holds one file, and each link leads to itself.
+FUZZ(git_tree, treeLine("100664 a.b") + treeLine("40000 a") + treeLine("120000 l") + treeLine("160000 m")) {
+    using workspace::Oid;
+    std::map<std::string, std::string> trees;
+    const workspace::ObjectSink keep = [&trees](git_object_t type, Input bytes) {
+        trees[Oid::of(type, bytes).hex()] = bytes;
+        return Oid::of(type, bytes);
+    };
+    const review::ObjectReader read = [&trees](const Oid& id, git_object_t type) {
+        return type == GIT_OBJECT_BLOB    ? "a/../l"
+               : trees.contains(id.hex()) ? trees[id.hex()]
+                                          : treeLine("100755 f");
+    };
+    std::ignore = helloId(); // It starts libgit2.
+    const Oid top = keep(GIT_OBJECT_TREE, input);
+    const auto edits = attempt([&] { return review::differences(read, review::emptyTree(), top); });
+    if (!edits) {
+        return false;
+    }
+    for (const auto& [path, entry] : *edits) {
+        expect(fs::path(path).is_relative() && fs::path(path).lexically_normal() == path &&
+               !path.starts_with("../"));
+        std::ignore = review::executionFlags({{path, path, {}, entry}}, read, top);
+    }
+    const Oid rebuilt = review::applyEdits(read, keep, review::emptyTree(), *edits);
+    expect(review::differences(read, top, rebuilt).empty());
+    return true;
+}
+
+/// The sections are HEAD, packed-refs, the log of HEAD, and a branch.
+FUZZ(git_refs,
+     "ref: refs/heads/packed\n|# pack-refs\n" + std::string(40, 'a') + " refs/heads/packed\n^" +
+         std::string(40, 'b') + "\n|0 1 A\tcommit: x\n" + std::string(40, 'c') +
+         " 2 A\tcheckout: moving from " + std::string(40, 'c') + " to m\n|" + std::string(40, 'D'),
+     "ref: refs/../../outside") {
+    static const fs::path git = [] {
+        const fs::path top = freshFolder("refs");
+        for (const char* folder : {"git/objects", "git/logs", "git/refs/heads"}) {
+            fs::create_directories(top / folder);
+        }
+        putFile(top / "outside", helloId().hex());
+        return top / "git";
+    }();
+    std::vector<Input> parts = sections(input, "|");
+    parts.resize(4);
+    for (std::size_t index = 0; const char* file : {"HEAD", "packed-refs", "logs/HEAD", "refs/heads/m"}) {
+        putFile(git / file, parts[index++]);
+    }
+    const review::AgentRepository repository({}, {git, git});
+    const workspace::Oid head = attempt([&] { return repository.head(); }).value_or(workspace::Oid());
+    for (const auto& named : {repository.branches(), repository.departures(), {{"", head}}}) {
+        for (const auto& entry : named) {
+            expect(entry.second == workspace::Oid() ||
+                   toLower(input).find(entry.second.hex()) != Input::npos);
+        }
+    }
+    return head != workspace::Oid();
+}
+
+/// A pack of the user's own. The first section is laid over its index from the count on, by exclusive or. The
+/// last ends the pack, and each of the others is an entry.
+FUZZ(user_pack, "|\x34text|\x62\5delta|\x72" + std::string(20, '\1') + "delta|" + std::string(20, 's'),
+     "|\x34text|", "||" + std::string(20, 's')) {
+    std::vector<Input> parts = sections(input, "|");
+    parts.resize(std::clamp<std::size_t>(parts.size(), 2, 32));
+    std::string pack = "PACK";
+    std::string names;
+    std::string sums;
+    std::string offsets;
+    workspace::OidSet wanted;
+    for (const Input entry : std::span(parts).subspan(1, parts.size() - 2)) {
+        const std::string name(workspace::Oid::size, static_cast<char>(wanted.size() + 1));
+        wanted.insert(workspace::Oid::fromBytes(name));
+        names += name;
+        workspace::appendNumber(sums, workspace::entryChecksum(entry), 4);
+        workspace::appendNumber(offsets, pack.size(), 4);
+        pack += entry;
+    }
+    std::string index;
+    workspace::appendNumber(index, wanted.size(), 4);
+    index += names + sums + offsets + std::string(8, '\0');
+    for (std::size_t at = 0; at < std::min(index.size(), parts[0].size()); ++at) {
+        index[at] = static_cast<char>(index[at] ^ parts[0][at]);
+    }
+    fs::create_directories("objects/pack");
+    fs::remove("objects/pack/draft");
+    putFile("objects/pack/a.idx", "\377tOc\0\0\0\2"s + std::string(1020, '\0') + index);
+    putFile("objects/pack/a.pack", pack.append(parts.back()));
+    std::ignore = helloId(); // It starts libgit2.
+    workspace::Odb empty;
+    expect(git_odb_new(empty.out()) == 0);
+    workspace::PackWriter copy("objects");
+    const bool copied = succeeds([&] { workspace::copyObjects(copy, wanted, {"objects"}, empty); });
+    expect(!copied || std::ranges::all_of(wanted, [&copy](const auto& id) { return copy.has(id); }));
+    return copied;
+}
+
+/// The target adds the header and the checksum.
+FUZZ(stat_cache, std::string(40, '\0') + std::string(helloId().bytes()) + "a\0"s, std::string(62, 'x')) {
+    std::string file = "nodgate stat cache 1\n"s.append(input);
+    workspace::appendNumber(file, workspace::entryChecksum(file), 4);
+    putFile("stat-cache", file);
+    workspace::StatCache cache(fs::absolute("stat-cache"));
+    const std::string name = "a";
+    const auto blob = cache.find({workspace::Folder::openTop(fs::current_path()), name, name});
+    expect(!blob || input.find(std::string(40, '\0').append(blob->bytes()) + name) != Input::npos);
+    return blob.has_value();
+}
+
+FUZZ(deny_settings,
+     R"json({"permissions":{"deny":["Read(./.env)","Read(//**/k)"," Read( ~/a ) ","Bash(x)"]}})json",
+     "# note\r\n./a/\r\n!b\n**/c") {
+    fs::create_directories("project/sub/.claude");
+    putFile("project/sub/.claude/settings.json", input);
+    putFile("project/sub/.aiexclude", input);
+    std::vector<std::string> warnings;
+    const auto lists = workspace::readDenyLists(fs::absolute("project"), "sub", warnings);
+    // A file is read, or the user is told.
+    expect(lists.size() + warnings.size() == 2 && isHarmless(join(warnings, "")));
+    for (const workspace::DenyList& list : lists) {
+        expect(std::ranges::count(list.patterns, "") == 0);
+    }
+    return warnings.empty();
+}
+
+/// The first line is the path. The file's content follows as it was, and after a form feed as it is.
+FUZZ(changed_file, "a/package.json\n{\"scripts\":{}}\f{\"scripts\":{\"test\":\"x\"}}",
+     ".gitattributes\n*.a diff=x\n\f*.a diff=x\n*.b filter=y", ".npmrc\n\f//a.test/:_authToken = \"abc\"\n",
+     "id.pem\n\f-----BEGIN PRIVATE KEY-----\n" + std::string(64, 'M')) {
+    const std::string path(takeLine(input));
+    const std::vector<Input> contents = sections(input, "\f");
+    const Input after = contents.back();
+    const auto flagged = [&](const std::string& name, Input before) {
+        const review::FileChange change{name, name, {}, workspace::Entry{GIT_FILEMODE_BLOB, helloId()}};
+        return !review::executionFlags({change, before, after}, {}, {}).empty();
+    };
+    // Nothing in a name or a file hides a workflow, or a filter that is new.
+    expect(flagged(".github/workflows/a" + path, contents.front()));
+    expect(after.find("filter=") == Input::npos || flagged(".gitattributes", ""));
+    expect(isHarmless(workspace::whySecret(path, [after] { return std::string(after); })));
+    for (const review::Flag& flag : review::secretFlags({{1, after}})) {
+        expect(isHarmless(flag.reason));
+    }
+    return flagged(path, contents.front());
+}
+
+FUZZ(mirror_memory, "\1\2\1d" + mirrorEntry(MirrorKind::Folder) + "\0\1\3d/f"s +
+                        mirrorEntry(MirrorKind::File, "text") +
+                        mirrorText(std::string(mirror::digestBytes, 'd')) + "\2") {
+    const auto saved = [](Input bytes) {
+        const Fd file = runtime::memoryFile("");
+        mirror::Memory::load(runtime::memoryFile(bytes).get()).save(file.get());
+        return readFile("/proc/self/fd/" + std::to_string(file.get()), 1 << 20);
+    };
+    const auto first = attempt([&] { return saved(zstdPacked(input)); });
+    expect(!first || saved(*first) == *first);
+    return first.has_value();
 }
 
 } // namespace

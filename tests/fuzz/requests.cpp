@@ -1,5 +1,6 @@
 // What a request or a command line does.
 
+#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/cdp/form.h"
 #include "core/inspect/body.h"
@@ -10,6 +11,9 @@
 #include "core/operations/sql.h"
 #include "core/policy/check.h"
 #include "core/policy/glob.h"
+#include "core/proxy/commands/outlets.h"
+#include "core/proxy/secrets.h"
+#include "core/proxy/trace_header.h"
 #include "core/shell/invocations.h"
 #include "core/shell/passwords.h"
 #include "tests/fuzz/target.h"
@@ -151,6 +155,52 @@ FUZZ(
     expect(!decision.rule.empty() && (decision.rule != "unparsed" || decision.verdict != Verdict::Allow));
     expect(jsonOrNull(input).isObject() || decision.verdict == Verdict::Deny);
     return decision.verdict == Verdict::Allow;
+}
+
+/// Each line is a header's name, a colon and its value.
+FUZZ(headers,
+     "Authorization:Basic " + toBase64("me:placeholder-1") +
+         "\nX-Note:placeholder-1\nx-api-key:placeholder-1",
+     "TraceParent:00-" + std::string(32, 'a') + "-" + std::string(16, 'c') + "-01\ntracestate:a=b") {
+    static const proxy::Secrets secrets({{"TOKEN", "placeholder-1", "real-value", {"a.test"}}});
+    http::Headers given;
+    for (const Input line : sections(input, "\n")) {
+        const std::size_t colon = std::min(line.find(':'), line.size());
+        given.push_back(
+            {std::string(line.substr(0, colon)), std::string(line.substr(std::min(colon + 1, line.size())))});
+    }
+    // A secret goes only to its own host, and only over TLS.
+    for (const char* url : {"https://b.test/", "http://a.test/"}) {
+        http::Headers sent = given;
+        expect(secrets.swapInto(sent, Url::parse(url)).names.empty() &&
+               std::ranges::equal(sent, given, {}, &Header::value, &Header::value));
+    }
+    const tracing::Span run{std::string(32, 'a'), std::string(16, 'b')};
+    expect(tracing::Span::fromJson(proxy::requestSpan(given, run).toJson()).value().traceId == run.traceId);
+    proxy::putTraceparent(given, "/", run);
+    return !secrets.swapInto(given, Url::parse("https://a.test/")).names.empty();
+}
+
+/// The first line is a command, and the rest is the settings of git and of npm.
+FUZZ(outlets,
+     "git -C sub push -o x\n[branch \"m\"]\n\tremote = up\n[Remote \"up\"]\n\tpushurl = "
+     "https://me:word@a.test/r.git/?q",
+     "pnpm publish\nregistry=http://a.test:4873/x", "twine upload --repository-url=https://a.test/") {
+    const std::string line(takeLine(input));
+    const std::vector<std::string> words = split(line, ' ');
+    const std::vector<proxy::Outlet> outlets = proxy::outletsOf(
+        words, Json::object({{"git", input}, {"npm", input}, {"head", "ref: refs/heads/m"}}));
+    expect(proxy::settingsFolder(words, "/w", "cd a && " + line) || outlets.empty());
+    for (const proxy::Outlet& outlet : outlets) {
+        // The card shows no login, and an approval lets nothing through to another host.
+        HttpRequest push{"POST", outlet.url};
+        push.url.target += "/git-receive-pack";
+        expect(outlet.takes(push) && push.url.endpoint.host.find('@') == Input::npos &&
+               push.url.target.find('?') == Input::npos);
+        push.url.endpoint.host += ".other";
+        expect(!outlet.takes(push));
+    }
+    return !outlets.empty();
 }
 
 } // namespace

@@ -1,12 +1,15 @@
 // What ends up before the user's eyes: terminals and patches.
 
 #include "app/gui/review/patch_lines.h"
+#include "app/terminal_view/links.h"
+#include "core/base/text.h"
 #include "core/emulator/emulator.h"
 #include "core/emulator/frame_source.h"
 #include "core/highlight/syntax.h"
 #include "core/highlight/words.h"
 #include "core/receipts/cast.h"
 #include "core/terminal/ansi_painter.h"
+#include "core/terminal/frame_lane.h"
 #include "core/terminal/plain_text.h"
 #include "tests/fuzz/target.h"
 
@@ -75,6 +78,25 @@ FUZZ(keys, R"({"type":"paste","text":"a\r\n\u001b[201~b"})", R"({"type":"key","k
     return !typed.empty();
 }
 
+/// Checks each link near the screen's top left corner, and returns whether any of them opens.
+bool hasSafeLinks(const terminal::Screen& screen) {
+    bool any = false;
+    for (int place = 0; place < 4 * 16; place += 3) {
+        const CellEdge cell{screen.topLine() + place / 16, place % 16};
+        const TerminalLink link = TerminalLink::at(screen, cell);
+        const std::string target = link.target.toStdString();
+        expect(std::ranges::all_of(target, [](char letter) { return letter > ' ' && letter <= '~'; }));
+        expect(target.empty() || (link.range.begin <= cell && cell < link.range.end));
+        if (link.opens()) {
+            // It reads as where it leads.
+            expect(target.starts_with("http") &&
+                   split(target, '/').at(2).find('@') >= split(target, '/').at(2).find_first_of("?#"));
+            any = true;
+        }
+    }
+    return any;
+}
+
 std::string sampleFrames() {
     terminal::Emulator emulator;
     emulator.resize(3, 10);
@@ -100,6 +122,7 @@ FUZZ(frame, sampleFrames()) {
         screen.apply(bytes);
         expect(isHarmless(screen.text(), "\n") && isHarmless(painter.paint(bytes), "\x1B\r\n\b\a"));
     }
+    hasSafeLinks(screen);
     return true;
 }
 
@@ -140,6 +163,60 @@ FUZZ(patch,
         }
     }
     return !lines.empty();
+}
+
+/// The first line is the file's name.
+FUZZ(syntax, "a/b.cpp\nint f(0x1F); /* \xC3\xA9\n*/ \"s\\\"\" // don't", "x.py\n'''a\n\\''''#b",
+     "Dockerfile\nRUN a#b", "a.SQL\nSelect 'a' -- b", "a.html\n<!-- a\n--><a b=\"c\">", "a.ts\n`a\n\\` b`") {
+    const highlight::Language* language = highlight::languageOf(takeLine(input));
+    if (language == nullptr) {
+        return false;
+    }
+    highlight::State state = 0;
+    for (const Input line : sections(input, "\n")) {
+        std::vector<highlight::Span> spans;
+        const highlight::State next = highlight::readLine(*language, line, state, &spans);
+        // Lines that are not in view are read without spans.
+        expect(highlight::readLine(*language, line, std::exchange(state, next)) == next);
+        for (std::size_t end = 0; const highlight::Span& span : spans) {
+            expect(std::exchange(end, span.end) <= span.begin && span.begin < span.end && end <= line.size());
+            expect(!isUtf8(line) || isUtf8(line.substr(span.begin, end - span.begin)));
+        }
+    }
+    return true;
+}
+
+/// A section that begins with "d" is the number of the daemon's frame. Any other is a packet of the lane.
+FUZZ(lane, "d1|" + terminal::lanePacket(2, "two") + "|d2|" + terminal::lanePacket(4, "four") + "|d3|d0") {
+    terminal::FrameOrder order;
+    std::int64_t last = 0;
+    bool early = false;
+    for (const Input packet : sections(input, "|")) {
+        if (packet.starts_with('d')) {
+            const std::int64_t number = parseInteger(packet.substr(1)).value_or(0);
+            const bool fresh = order.fromDaemon(number);
+            expect(fresh || number <= last);
+            last = fresh ? number : last;
+        } else if (const Input frame = order.fromLane(packet); !frame.empty()) {
+            // The lane can bring only the very next frame.
+            expect(last > 0 && liesIn(frame, packet));
+            expect(packet.size() > terminal::largestLanePacket ||
+                   terminal::lanePacket(last + 1, frame) == packet);
+            ++last;
+            early = true;
+        }
+    }
+    return early;
+}
+
+FUZZ(links, "(https://me@a.test/a_(b)?\xC3\xA9).\r\n\x1B]8;;file:///etc\x1B\\\xE4\xB8\xAD\x1B]8;;\x1B\\") {
+    terminal::Emulator emulator;
+    emulator.resize(4, 16);
+    terminal::FrameSource source(emulator);
+    emulator.write(input);
+    terminal::Screen screen;
+    const auto frame = source.next();
+    return frame && screen.apply(frame->bytes) && hasSafeLinks(screen);
 }
 
 } // namespace

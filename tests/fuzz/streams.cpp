@@ -6,6 +6,8 @@
 #include "core/http/websocket.h"
 #include "core/policy/body.h"
 #include "core/proxy/database/postgres_wire.h"
+#include "core/proxy/database/statements.h"
+#include "core/proxy/reply_screen.h"
 #include "core/rpc/message.h"
 #include "core/tunnel/wire.h"
 #include "core/usage/meter.h"
@@ -203,6 +205,81 @@ FUZZ(tunnel, tunnelStream()) {
                }
                return records;
            }).size() == 3;
+}
+
+/// Each section is a message: ">" from the client or "<" from the server, its type, and its body.
+FUZZ(
+    postgres_talk,
+    "<R\0\0\0\12SCRAM-SHA-256-PLUS\0SCRAM-SHA-256\0\0|>px|<Sclient_encoding\0UTF8\0|<ZI|>Ps\0SELECT $1\0\0\0|"
+    ">B\0s\0\0\0\0\1\0\0\0\1x\0\0|>E\0\0\0\0\0|<1|<C|>CSs\0|>S|<ZI|>QCOPY t FROM STDIN\0|<G|>dx|>c|<E\0|<ZI|"
+    ">QSELECT '\\'\0"s) {
+    namespace pg = proxy::postgres;
+    using Kind = proxy::Statements::Step::Kind;
+    proxy::Statements statements;
+    const auto fromClient = [&statements](const pg::Message& message) {
+        const proxy::Statements::Step step = statements.examine(message);
+        // Nothing that runs or carries data passes unjudged, and what is judged is what the server gets.
+        expect(step.kind != Kind::Pass || Input("QPBFd").find(message.type) == Input::npos);
+        expect(step.kind != Kind::Judge || message.type != 'Q' ||
+               message.body.starts_with(pg::terminated(step.sql.text)));
+        if (step.kind == Kind::Refuse) {
+            expect(!statements.refuse(message, step.failure).starts_with(message.encoded()));
+        } else if (step.kind != Kind::Drop) {
+            expect(statements.pass(message).starts_with(message.encoded()));
+        }
+    };
+    return succeeds<proxy::Failure>([&] {
+        for (const Input section : sections(input, "|")) {
+            if (section.size() < 2 || section[1] == 0) {
+                continue;
+            }
+            const pg::Message message{section[1], std::string(section.substr(2))};
+            if (section[0] != '>') {
+                const std::string passed = statements.translate(message);
+                expect(pg::bodySize(passed.substr(0, pg::headerBytes)) + pg::headerBytes == passed.size());
+            } else if (statements.ready()) {
+                fromClient(message);
+            }
+        }
+    });
+}
+
+/// The first line is the Content-Type, the second the Content-Encoding, and the rest the body. For "gzip",
+/// the target compresses it.
+FUZZ(reply, "text/plain\ngzip\nhello", "text/event-stream\ngzip\ndata: a\r\n\r\ndata: open",
+     "image/png\n\n" + std::string(600, '\1'), "application/json\nzstd, identity\n" + zstdPacked("{}")) {
+    static proxy::Services services({.policy = policy::parse("version: 1\ninspect: {injection: deny}", "p"),
+                                     .limits = {.heldBytes = 1 << 16}});
+    static const Url url = Url::parse("https://a.test/");
+    http::Head head;
+    head.hasBody = true;
+    const std::string type(takeLine(input));
+    const std::string coding(takeLine(input));
+    head.headers = {{"Content-Type", type}, {"Content-Encoding", coding}};
+    const std::string body = coding == "gzip" ? deflated(input, 31) : std::string(input);
+    proxy::ReplyScreen screen(services, url, proxy::Talk::Plain, head);
+    std::string passed;
+    std::string judged;
+    const auto feed = [&](Input piece, bool last) {
+        screen.feed(std::string(piece), last);
+        while (const auto portion = screen.next()) {
+            passed += portion->bytes;
+            judged += portion->attempt ? std::get<HttpResponse>(portion->attempt->action).body : "";
+        }
+    };
+    if (!succeeds<proxy::Failure>([&] {
+            for (const Input piece : Pieces::cut(body)) {
+                feed(piece, false);
+            }
+            feed("", true);
+        })) {
+        return false;
+    }
+    // The agent gets every byte, and no text that was not judged.
+    expect(passed == (screen.isEventStream() ? judged : body));
+    expect(judged == input || !type.starts_with("text/") || (!coding.empty() && coding != "gzip") ||
+           input.size() > services.limits.heldBytes / 2);
+    return judged == input;
 }
 
 } // namespace

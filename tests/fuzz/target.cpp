@@ -100,6 +100,11 @@ std::string zstdPacked(Input bytes) {
     return out;
 }
 
+void putFile(const fs::path& path, Input bytes) {
+    fs::remove(path);
+    writeFile(path, bytes);
+}
+
 fs::path freshFolder(const std::string& name) {
     fs::remove_all(name);
     fs::create_directory(name);

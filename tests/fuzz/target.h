@@ -45,6 +45,12 @@ auto attempt(const Read& read) -> std::optional<decltype(read())> {
     }
 }
 
+/// The same for a `read` that returns nothing.
+template <typename Refusal = Error, typename Read>
+bool succeeds(const Read& read) {
+    return attempt<Refusal>([&read] { return read(), true; }).has_value();
+}
+
 /// The input in pieces, cut where its own bytes decide. Each has memory of its own, so that a read
 /// past its end is seen.
 class Pieces {
@@ -83,6 +89,8 @@ bool liesIn(Input part, Input whole);
 /// With zlib's `windowBits`: 15 for its own wrapper, 31 for gzip and -15 for none.
 std::string deflated(Input bytes, int windowBits);
 std::string zstdPacked(Input bytes);
+/// Makes the file anew. Some file systems wait for the disk where one is truncated and written again.
+void putFile(const fs::path& path, Input bytes);
 /// An empty folder in the program's own scratch space, which is its working directory.
 fs::path freshFolder(const std::string& name);
 

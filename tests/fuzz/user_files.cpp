@@ -169,7 +169,7 @@ program: mine
 arguments: {task: ["{task}"], resume: [-c]}
 hooks: {input: {tool: t, arguments: a}, shell: {Bash: {command: c}}, replies: {deny: '"{reason}"'}}
 )") {
-    writeFile("profile.yaml", input);
+    putFile("profile.yaml", input);
     const auto read = attempt([] { return agents::loadProfile("./profile.yaml", fs::current_path(), {}); });
     if (read) {
         expect(!read->commandFor({.task = "t", .folders = {"/f"}}).empty());
@@ -184,7 +184,7 @@ FUZZ(settings,
      "version: 1\notlp:\n  endpoint: https://o.test/\n  decisions: false\n"
      "  headers: {A: 'Bearer ${secret:T}', B: '${file:t}'}\nocsf: {file: /e.jsonl}\n",
      "version: 1\nrepositories:\n  /w: {setup: make, memory: 1G, cpus: 2, publish: [3000], cache: [npm]}\n") {
-    writeFile("repositories.yaml", input);
+    putFile("repositories.yaml", input);
     attempt([] { return supervisor::repositorySettings("repositories.yaml", "/w", "/home"); });
     const auto read = attempt([input] { return telemetry::Settings::parse(input, "/c/telemetry.yaml"); });
     for (const telemetry::HeaderSetting& header : read.value_or(telemetry::Settings()).headers) {
