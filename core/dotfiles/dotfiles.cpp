@@ -157,7 +157,7 @@ private:
 
     /// Symlinks are followed, since dotfiles often are some.
     void copy(const fs::path& source, const fs::path& path, std::set<fs::path> above) {
-        m_full = m_full || ++m_entries > mostEntries || m_bytes > mostBytes;
+        m_full = m_full || ++m_entries > mostEntries;
         if (m_full || isNeverCopied(toLower(path.filename().native())) || m_gathered.files.contains(path)) {
             return;
         }
@@ -176,6 +176,10 @@ private:
     void copyFile(const fs::path& source, const fs::path& path) {
         std::string content = readFile(source, largestFile);
         m_bytes += content.size();
+        if (m_bytes > mostBytes) {
+            m_full = true;
+            return;
+        }
         const inspect::Redaction found = inspect::redactText(content, "file", &m_known);
         if (!found.remaining.empty() || isNeverCopied(toLower(fs::canonical(source).filename().native()))) {
             throw refused("it may hold a credential");

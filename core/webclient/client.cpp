@@ -79,7 +79,8 @@ Reply Client::post(const std::string& url, const std::vector<std::string>& heade
     set(m_curl.get(), CURLOPT_POSTFIELDS, body.c_str());
     set(m_curl.get(), CURLOPT_WRITEDATA, &text);
     if (const CURLcode result = curl_easy_perform(m_curl.get()); result != CURLE_OK) {
-        throw refused(curl_easy_strerror(result));
+        throw refused(text.size() > largestReply ? "its answer is larger than the limit of 1 MiB"
+                                                 : curl_easy_strerror(result));
     }
     long status = 0;
     curl_off_t retryAfter = 0;
