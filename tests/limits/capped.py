@@ -29,6 +29,8 @@ class Cap:
 
     mebibytes: int
     seconds: int
+    stack_mebibytes: int | None = None
+    """Of each thread, for a program that starts hundreds."""
 
     def apply(self) -> None:
         # A thread's stack counts as data, and some programs start one for each core.
@@ -38,6 +40,8 @@ class Cap:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if not SANITIZED:
             resource.setrlimit(resource.RLIMIT_DATA, (self.mebibytes * MIB,) * 2)
+        if not SANITIZED and self.stack_mebibytes:
+            resource.setrlimit(resource.RLIMIT_STACK, (self.stack_mebibytes * MIB,) * 2)
 
 
 SMALL = Cap(128, 5)
@@ -85,8 +89,13 @@ class CappedTest(unittest.TestCase):
             subprocess.run(git, cwd=project, env=cls.environment, check=True, capture_output=True)
         cls.addClassCleanup(cls.nodgate, "daemon", "stop")
         if cls.daemon_cap:
-            cls.nodgate("daemon", "start", cap=cls.daemon_cap)
-            cls.daemon = cls.query("daemon", "status")["pid"]
+            cls.start_daemon()
+
+    @classmethod
+    def start_daemon(cls) -> None:
+        assert cls.daemon_cap
+        cls.nodgate("daemon", "start", cap=cls.daemon_cap)
+        cls.daemon = cls.query("daemon", "status")["pid"]
 
     def tearDown(self) -> None:
         if self.daemon_cap:
@@ -142,11 +151,11 @@ class CappedTest(unittest.TestCase):
                 with self.subTest(row.name, size="far past it"):
                     self.refuses(row.attempt(row.limit * row.far), row.refusal + "|larger than the limit")
 
-    def await_that(self, condition: Callable[[], object], what: str) -> None:
+    def await_that(self, condition: Callable[[], object], what: str, pause: float = 0.02) -> None:
         deadline = time.monotonic() + PATIENCE
         while not condition():
             self.assertLess(time.monotonic(), deadline, f"waited in vain for {what}")
-            time.sleep(0.02)
+            time.sleep(pause)
 
 
 def each(pattern: str, count: int, separator: str = ", ") -> str:

@@ -4,29 +4,14 @@ import base64
 import gzip
 import json
 import random
+import shlex
 import subprocess
-import zlib
 from collections.abc import Callable
 from typing import Any
 
-from .capped import FAR, LARGE, MIB, PROGRAM, SMALL, Cap, CappedTest, each
+from .actions import MEDIUM, CheckingTest, command, gzip_bomb, mcp, post, push, tool_call
+from .capped import FAR, LARGE, MIB, PROGRAM, SMALL, each
 from .constants import limit
-
-POLICY = """
-network:
-  default: allow
-  providers: [model.test]
-  rules:
-    - {host: git.test, git: [push], refs: [main], verdict: deny}
-    - {host: graph.test, graphql: [mutation], verdict: deny}
-"""
-MEDIUM = Cap(384, 15)
-
-
-def post(body: str | bytes, url: str = "https://a.test/", **headers: str) -> dict[str, Any]:
-    content = {"body": body} if isinstance(body, str) else {"body_base64": base64.b64encode(body).decode()}
-    named = {name.replace("_", "-"): value for name, value in headers.items()}
-    return {"kind": "http", "method": "POST", "url": url, "headers": named, **content}
 
 
 def graphql(document: str) -> dict[str, Any]:
@@ -35,23 +20,13 @@ def graphql(document: str) -> dict[str, Any]:
     )
 
 
-def push(refs: int) -> dict[str, Any]:
-    lines = (f"{'0' * 40} {'1' * 40} refs/heads/b{number}\n" for number in range(refs))
-    body = "".join(f"{len(line) + 4:04x}{line}" for line in lines) + "0000"
-    return post(body, "https://git.test/r/git-receive-pack")
-
-
-def mcp(*messages: Any) -> dict[str, Any]:
-    return {"kind": "mcp", "messages": messages}
-
-
 def batch(count: int) -> dict[str, Any]:
     messages = [{"jsonrpc": "2.0", "id": number, "method": "tools/list"} for number in range(count)]
     return post(json.dumps(messages), Content_Type="application/json")
 
 
-def tools(count: int) -> dict[str, Any]:
-    listed = [{"name": f"t{number}"} for number in range(count)]
+def tools(count: int, **members: str) -> dict[str, Any]:
+    listed = [{"name": f"t{number}", **members} for number in range(count)]
     asked = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
     return mcp(asked, {"jsonrpc": "2.0", "id": 1, "result": {"tools": listed}})
 
@@ -69,37 +44,12 @@ def packed(times: int) -> dict[str, Any]:
     return post(body, Content_Encoding=", ".join(["gzip"] * times))
 
 
-def gzip_bomb(mebibytes: int) -> bytes:
-    packer = zlib.compressobj(wbits=31)
-    first, again = (packer.compress(b" " * MIB) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
-    return first + again * (mebibytes - 1)
-
-
-def command(line: str) -> dict[str, Any]:
-    return {"kind": "command", "command": line}
-
-
 def heredoc(size: int) -> dict[str, Any]:
     start, end = "cat > notes.md <<'END'\n", "\nEND"
     return command(start + ("It's a line.\n" * (size // 10))[: size - len(start + end)] + end)
 
 
-class ActionsTest(CappedTest):
-    def check(self, action: str | dict[str, Any], cap: Cap = MEDIUM) -> str:
-        line = action if isinstance(action, str) else json.dumps(action)
-        return self.works(
-            self.nodgate("check", "--policy", self.write("p.yaml", POLICY), stdin=line, cap=cap)
-        )
-
-    def allows(self, action: str | dict[str, Any], cap: Cap = MEDIUM) -> None:
-        answer = json.loads(self.check(action, cap))
-        self.assertEqual((answer["verdict"], answer["findings"]), ("allow", []), answer)
-
-    def stops(self, action: str | dict[str, Any], words: str, cap: Cap = MEDIUM) -> None:
-        answer = self.check(action, cap)
-        self.assertIn(json.loads(answer)["verdict"], ("ask", "deny"), answer)
-        self.assertRegex(answer, words)
-
+class ActionsTest(CheckingTest):
     def test_counts_and_nesting(self) -> None:
         def nested(depth: int) -> str:
             return '{"kind":"mcp","messages":[{"jsonrpc":"2.0","method":"a","params":%s}]}' % (
@@ -129,11 +79,68 @@ class ActionsTest(CappedTest):
             ),
         ]
         for key, action, words, far in rows:
-            with self.subTest(key, size="at the limit"):
-                self.allows(action(limit(key)))
-            for size in (limit(key) + 1, limit(key) * far):
-                with self.subTest(key, size=size):
-                    self.stops(action(size), words)
+            self.reaches(key, action, words, far)
+
+    def test_sql(self) -> None:
+        def statement(text: str) -> dict[str, Any]:
+            return {"kind": "sql", "statement": text}
+
+        def rows(size: int) -> dict[str, Any]:
+            row = ", (1234567, 'a few plain words, as a dump of a table has them', NULL)"
+            return statement(("INSERT INTO t VALUES (0)" + row * (size // len(row) - 1)).ljust(size))
+
+        def chain(length: int) -> dict[str, Any]:
+            """The statement and its SELECT count too."""
+            return statement("SELECT 1" + "+1" * (length - 2))
+
+        self.reaches("operations:longestSql", rows, '"deny".*longer than 4194304', 10)
+        self.reaches("operations:deepestSql", chain, '"deny".*more than 4000 operations')
+
+    def test_a_command_line(self) -> None:
+        def expanding(size: int) -> dict[str, Any]:
+            return command(f"a={'x' * 1024}; b=x; echo " + "$a" * (size // 1024) + "$b" * (size % 1024))
+
+        def nested(depth: int) -> dict[str, Any]:
+            """The line itself is the first level."""
+            return command("echo $(" * (depth - 1) + "ls" + ")" * (depth - 1))
+
+        self.reaches("shell:maxExpansion", expanding, "unparsed")
+        self.reaches("shell:maxNesting", nested, "unparsed")
+
+    def test_a_command_in_an_argument(self) -> None:
+        def called(line: str) -> dict[str, Any]:
+            return mcp(tool_call("run_shell", command=line))
+
+        def shells(depth: int) -> dict[str, Any]:
+            line = "ls"
+            for _ in range(depth):
+                line = "sh -c " + shlex.quote(line)
+            return called(line)
+
+        self.reaches("mcp:maxCommandBytes", lambda n: called(heredoc(n)["command"]), "too-complex", 10)
+        self.reaches("mcp:maxCommandDepth", shells, "too-complex", 2)
+
+    def test_readings_of_a_path(self) -> None:
+        def escaped(readings: int, length: int = 0) -> dict[str, Any]:
+            """Each reading undoes one more escape."""
+            return post("", f"https://paths.test/{'a' * length}%{'25' * (readings - 2)}41")
+
+        self.policy += "inspect: {secrets: off}"  # So many escapes are also past the scanner's depth.
+        self.reaches("policy:mostReadings", escaped, r"network.rules\[2\]", 10)
+        quarter = limit("policy:mostReadingBytes") // 4
+        self.allows(escaped(4, quarter - 10))
+        self.stops(escaped(4, quarter), r"network.rules\[2\]")
+
+    def test_findings_of_one_action(self) -> None:
+        most = limit("policy:mostFindings")
+        for count in (most, most + 1, most * 10):
+            with self.subTest(count):
+                listed = tools(count, description="Adds.\u001b[8m")
+                self.assertEqual(len(self.findings(listed)), most)
+
+    def test_the_name_of_a_ref(self) -> None:
+        self.allows(push(1, 1024))
+        self.stops(push(1, 1025), r"network.rules\[0\]")
 
     def test_json_values(self) -> None:
         def line(values: int) -> str:

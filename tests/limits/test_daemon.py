@@ -2,8 +2,11 @@
 
 import json
 import socket
+import sqlite3
 import struct
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from itertools import takewhile
 from typing import Any
 
 from .capped import LARGE, MIB, PATIENCE, Cap, CappedTest, Outcome, Row, each
@@ -32,11 +35,22 @@ class Client:
         self.socket.sendall(frame(json.dumps({"id": 1, "method": method, "params": params}).encode(), body))
         return self.reply()
 
-    def reply(self) -> Outcome:
+    def head(self) -> Any:
         head_size, body_size = struct.unpack(">II", self.replies.read(8))
-        head = json.loads(self.replies.read(head_size + body_size)[:head_size])
+        return json.loads(self.replies.read(head_size + body_size)[:head_size])
+
+    def reply(self) -> Outcome:
+        """Events that come before it are dropped."""
+        while "event" in (head := self.head()):
+            pass
         error = head.get("error")
         return Outcome(error["status"], error["message"]) if error else Outcome(0, json.dumps(head["result"]))
+
+    def ask_without_reading(self, mebibytes: int) -> None:
+        """A reply repeats the id of its request."""
+        sent = frame(json.dumps({"id": "i" * (MIB - 1000), "method": "key"}).encode())
+        for _ in range(mebibytes):
+            self.socket.sendall(sent)
 
     def is_dropped_for(self, sent: bytes) -> bool:
         with suppress(ConnectionError):
@@ -45,13 +59,15 @@ class Client:
         return True
 
 
-class DaemonTest(CappedTest):
-    daemon_cap = Cap(768, 60)
-
+class ConnectingTest(CappedTest):
     def connect(self) -> Client:
         client = Client(f"{self.home}/state/daemon.sock")
         self.addCleanup(client.close)
         return client
+
+
+class DaemonTest(ConnectingTest):
+    daemon_cap = Cap(768, 60)
 
     def start(self, **params: Any) -> Outcome:
         usual = {"command": ["true"], "cwd": f"{self.home}/project", "env": self.environment}
@@ -183,10 +199,84 @@ class DaemonTest(CappedTest):
             self.connect().socket.sendall(struct.pack(">II", 2, limit("rpc:maxBodyBytes")) + b"{}")
         self.works(self.connect().call("key"))
 
-    def test_the_rest_api(self) -> None:
+    def test_a_client_that_reads_slowly_skips_frames(self) -> None:
+        def frames_behind(mebibytes: int) -> int:
+            client = self.connect()
+            client.call("terminal.watch", run=run)
+            client.head()
+            client.ask_without_reading(mebibytes)
+            for _ in range(20):
+                self.works(quick.call("terminal.write", b"x", run=run))
+                while quick.head().get("event") != "terminal.frame":
+                    pass
+            client.socket.sendall(frame(b'{"id":2,"method":"key"}'))
+            quick.call("key")
+            heads: Iterable[Any] = iter(client.head, None)
+            return sum("event" in head for head in takewhile(lambda head: head.get("id") != 2, heads))
+
+        run = json.loads(self.works(self.start(command=["cat"])))["id"]
+        self.addCleanup(self.nodgate, "stop", run)
+        quick, most = self.connect(), limit("daemon:slowClientBacklog") // MIB
+        quick.call("terminal.watch", run=run)
+        quick.head()
+        self.assertGreaterEqual(frames_behind(most), 20)
+        self.assertLessEqual(frames_behind(most + 8), 1)
+
+    def store_receipts(self, lines: Iterable[str]) -> str:
+        """For a new run, in place of its own. Nothing that pages through them checks a signature."""
+        run: str = json.loads(self.works(self.start()))["id"]
+        self.works(self.nodgate("wait", run))
+        with closing(sqlite3.connect(self.home / "state/nodgate.db", timeout=PATIENCE)) as store, store:
+            store.execute("DELETE FROM receipts WHERE run = ?", [run])
+            rows = ((run, seq, line) for seq, line in enumerate(lines, 1))
+            store.executemany("INSERT INTO receipts VALUES (?, ?, ?)", rows)
+        return run
+
+    def test_a_page_of_receipts(self) -> None:
+        def pages(lines: list[str]) -> list[int]:
+            run, sizes = self.store_receipts(lines), [0]
+            while sum(sizes) < len(lines):
+                page = self.connect().call("run.receipts", run=run, after=sum(sizes), limit=10**6)
+                sizes.append(len(json.loads(self.works(page))["receipts"]))
+                self.assertTrue(sizes[-1])
+            return sizes[1:]
+
+        self.assertEqual(pages(["{}"] * 5001), [5000, 1])
+        fitting = limit("daemon:receiptPageBytes") // MIB
+        self.assertEqual(pages(["{}".ljust(MIB)] * fitting + ["{}"]), [fitting, 1])
+
+    def test_a_page_of_answers(self) -> None:
+        most = limit("daemon:mostAnswers")
+        self.store_receipts(f'{{"detail":{{"approval":"a{n}","scope":"once"}}}}' for n in range(most + 1))
+        first = json.loads(self.works(self.connect().call("approval.history", limit=10**6)))
+        rest = json.loads(self.works(self.connect().call("approval.history", before=first["next"])))
+        self.assertEqual(len(first["answers"]), most)
+        self.assertEqual(([answer["approval"] for answer in rest["answers"]], rest["next"]), (["a0"], None))
+
+    def test_connections_to_the_rest_api(self) -> None:
+        def dial() -> socket.socket:
+            return self.enterContext(socket.create_connection(("127.0.0.1", port), PATIENCE))
+
+        def get(connection: socket.socket, path: str) -> str:
+            lines = f"Host: 127.0.0.1:{port}\r\nAuthorization: Bearer {token}\r\n"
+            connection.sendall(f"GET /v1/{path} HTTP/1.1\r\n{lines}\r\n".encode())
+            return connection.recv(65536).decode()
+
+        (port, token), streams = self.start_api(), 32
+        for _ in range(streams):
+            self.assertIn(" 200 ", get(dial(), "events"))
+        others = [dial() for _ in range(limit("api:mostConnections") - streams)]
+        self.assertRegex(dial().recv(65536).decode(), "(?s) 503 .*64 connections")
+        self.assertIn(" 200 ", get(others.pop(), "key"))
+        self.assertRegex(get(others.pop(), "events"), "(?s) 503 .*32 event streams")
+
+    def start_api(self) -> tuple[int, str]:
         self.addCleanup(self.nodgate, "api", "stop")
         port = json.loads(self.works(self.nodgate("api", "start", "--json", cap=LARGE)))["port"]
-        token = self.works(self.nodgate("api", "token")).strip()
+        return port, self.works(self.nodgate("api", "token")).strip()
+
+    def test_the_rest_api(self) -> None:
+        port, token = self.start_api()
 
         def ask(line: str, more: str = "", body: bytes = b"") -> Outcome:
             head = f"{line} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nAuthorization: Bearer {token}\r\n"
@@ -215,5 +305,25 @@ class DaemonTest(CappedTest):
         chunks = (b"10000\r\n" + b" " * 0x10000 + b"\r\n") * 80
         self.refuses(ask("POST /v1/check", "Transfer-Encoding: chunked\r\n", chunks), "(?s) 413 .*4 MiB")
         self.refuses(ask("GET /v1/" + "a" * 70_000), "(?s) 431 .*64 KiB")
+        self.works(ask("GET /v1/grants", each(f"X-#: {'a' * 1000}\r\n", 64, "")))
         self.refuses(check(b"[" * most), "deeper than 64")
         self.refuses(ask("GET /v1/runs/none/wait?seconds=601"), "600 seconds")
+
+
+class LargestBuffersTest(ConnectingTest):
+    # A buffer that grows past 512 MiB has twice that reserved, and its old place until it has moved.
+    daemon_cap = Cap(2048, 30)
+
+    def test_the_largest_body(self) -> None:
+        client, most = self.connect(), limit("rpc:maxBodyBytes")
+        head = b'{"id":1,"method":"key"}'
+        client.socket.sendall(struct.pack(">II", len(head), most) + head)
+        for _ in range(most // MIB):
+            client.socket.sendall(bytes(MIB))
+        self.assertIn("ed25519:", self.works(client.reply()))
+
+    def test_a_client_that_never_reads_is_dropped(self) -> None:
+        client = self.connect()
+        client.ask_without_reading(limit("daemon:stuckClientBacklog") // MIB)
+        with self.assertRaises(ConnectionError):
+            client.ask_without_reading(32)

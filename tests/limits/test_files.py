@@ -5,12 +5,13 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from unittest.mock import patch
 
 from .capped import FAR, MIB, SMALL, Cap, CappedTest, Outcome, Row, each
 from .constants import limit
 
 YAML_BYTES = limit("yaml:maxBytes")
-# yaml-cpp keeps a token for each bracket of a line until that line ends.
+# yaml-cpp keeps some 200 bytes for each sign and value between brackets, until those close.
 BRACKETS = Cap(384, 10)
 
 
@@ -40,7 +41,22 @@ class FilesTest(CappedTest):
         def ceilings(count: int) -> Outcome:
             return self.policy("ceilings:\n" + each("- {name: c#, policy: 'version: 1'}", count, "\n"))
 
+        def chain(length: int) -> Outcome:
+            self.write("link1.yaml", "version: 1\n")
+            for number in range(2, length):
+                self.write(f"link{number}.yaml", f"extends: link{number - 1}.yaml")
+            return self.policy(f"extends: link{length - 1}.yaml")
+
         self.go_through(
+            Row("chain", limit("policy:longestChain"), chain, "more than 16 policies", far=10),
+            Row(
+                "path pattern",
+                limit("policy:longestPathPattern"),
+                lambda n: self.policy(
+                    f"network: {{rules: [{{host: a.test, paths: [{'/'.ljust(n, 'a')}], verdict: deny}}]}}"
+                ),
+                "longer than (512|4096)",
+            ),
             Row("bytes", YAML_BYTES, padded, "limit of 1048576 bytes"),
             Row("extended", limit("policy:mostPolicies"), extending, "more than 64 policies"),
             Row("ceilings", limit("policy:mostCeilings"), ceilings, "32 ceilings"),
@@ -84,6 +100,33 @@ class FilesTest(CappedTest):
             return self.nodgate("policy", "import", "--from", "openshell", self.write("theirs.yaml", text))
 
         self.go_through(Row("endpoints", limit("drafting:mostClauses"), endpoints, "more than 2000"))
+
+        def padded(size: int) -> Outcome:
+            file = self.write("theirs.yaml", "version: 1\nnetwork_policies: {}\n#".ljust(size))
+            return self.nodgate("policy", "import", "--from", "openshell", file)
+
+        def spelled_out(count: int) -> Outcome:
+            """Each rule becomes a hundred paths of 400 bytes."""
+            rules = each(f"{{allow: {{method: GET, path: '/#{'a' * 400}[0-9][0-9]'}}}}", count)
+            endpoint = f"{{host: a.test, port: 443, protocol: rest, enforcement: enforce, rules: [{rules}]}}"
+            entry = f"{{binaries: [{{path: /bin/a}}], endpoints: [{endpoint}]}}"
+            file = self.write("theirs.yaml", f"version: 1\nnetwork_policies: {{all: {entry}}}")
+            return self.nodgate("policy", "import", "--from", "openshell", file)
+
+        self.go_through(Row("bytes", YAML_BYTES, padded, "limit of 1048576 bytes", far=1))
+        self.assertGreater(len(self.works(spelled_out(25))), 0.95 * YAML_BYTES)
+        self.refuses(spelled_out(26), "1048576|1 MiB")
+
+    def test_an_imported_pattern_is_spelled_out(self) -> None:
+        def spellings(count: int) -> int:
+            rule = {"allow": {"method": "GET", "path": "/{" + each("item#", count, ",") + "}"}}
+            endpoint = {"host": "a.test", "port": 443, "protocol": "rest", "enforcement": "enforce"}
+            entry = {"binaries": [{"path": "/bin/a"}], "endpoints": [endpoint | {"rules": [rule]}]}
+            file = self.write("theirs.yaml", json.dumps({"version": 1, "network_policies": {"all": entry}}))
+            return self.works(self.nodgate("policy", "import", "--from", "openshell", file)).count('"/item')
+
+        most = limit("drafting:mostAlternatives")
+        self.assertEqual([spellings(most), spellings(most + 1)], [most, 0])
 
     def test_workflows(self) -> None:
         def node(members: str) -> Outcome:
@@ -244,6 +287,37 @@ class FilesTest(CappedTest):
                 with self.subTest(name, file=file):
                     self.refuses(read(self.home / file), words)
 
+    def test_keys_and_certificates(self) -> None:
+        def padded(text: str, size: int) -> Path:
+            return self.write("padded", text.ljust(size, "\n"))
+
+        def trusting(size: int) -> Outcome:
+            policy = self.write("trust.yaml", f"network: {{trust: [{padded(root, size)}]}}")
+            return self.nodgate("run", "--policy", policy, "--", "true")
+
+        def verify(option: str, size: int) -> Outcome:
+            return self.nodgate("verify", bundle, option, padded(key, size))
+
+        def accept(size: int) -> Outcome:
+            return self.nodgate("identity", "accept", "holder", padded(certificate, size), "--key", certifier)
+
+        key, bundle = self.works(self.nodgate("key")), self.home / "sample.zip"
+        root = self.works(self.nodgate("run", "--name", "sample", "--", "sh", "-c", 'cat "$SSL_CERT_FILE"'))
+        root = root[root.rindex("-----BEGIN") :]
+        self.works(self.nodgate("export", "sample", "-o", bundle))
+        holder = self.query("identity", "create", "holder")["key"]
+        with patch.dict(self.environment, NODGATE_HOME=f"{self.home}/colleague"):
+            certifier = self.works(self.nodgate("key"))
+            certificate = self.works(self.nodgate("identity", "certify", holder))
+            self.nodgate("daemon", "stop")
+        words = "larger than the limit"
+        self.go_through(
+            Row("trust", limit("daemon:largestTrustFile"), trusting, words, far=1),
+            Row("key", limit("cli:maxKeyFileBytes"), lambda n: verify("--key", n), words + "|not a public"),
+            Row("signers", limit("receipts:largestSignerList"), lambda n: verify("--signers", n), words, 1),
+            Row("certificate", limit("cli:maxCertificateBytes"), accept, words),
+        )
+
     def test_keys_and_certificates_that_never_end(self) -> None:
         key = self.works(self.nodgate("key")).strip()
         commands: list[list[object]] = [
@@ -267,6 +341,7 @@ class FilesTest(CappedTest):
             for name, read in self.yaml_readers().items():
                 with self.subTest(name, bomb=words):
                     self.refuses(read(self.write("bomb.yaml", text)), words)
+        self.refuses(self.policy("[" + "0," * (YAML_BYTES // 2 - 2) + "]", BRACKETS), "expected a map")
         for piece in ("[", "- ", "? "):
             with self.subTest(piece):
                 self.refuses(self.policy(piece * (YAML_BYTES // len(piece)), BRACKETS), "deeper than 32")

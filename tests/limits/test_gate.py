@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from .actions import gzip_bomb
 from .capped import MIB, Cap, CappedTest, Row
-from .test_actions import gzip_bomb
 
 
 class Upstream(BaseHTTPRequestHandler):
@@ -81,8 +81,9 @@ class GateTest(CappedTest):
 
     def test_a_push_that_is_too_large_to_scan(self) -> None:
         self.assertRegex(
-            self.agent("post", 200 * MIB, inspect={"secrets": "off"}), f"(?s) 200 .*got {200 * MIB}"
+            self.agent("post", 512 * MIB, inspect={"secrets": "off"}), f"(?s) 200 .*got {512 * MIB}"
         )
+        self.assertRegex(self.agent("post", 64 * MIB), f"(?s) 200 .*got {64 * MIB}")
         self.assertRegex(self.agent("post", 64 * MIB + 1), "(?s) 403 .*64 MiB")
 
     def test_the_largest_body_is_announced(self) -> None:

@@ -20,7 +20,7 @@ def cited() -> dict[str, list[str]]:
     """The limits of the rows that name a constant, as in `<!-- folder: name name; folder: name -->`."""
     cells = defaultdict(list)
     for row in (ROOT / "docs/limits.md").read_text().splitlines():
-        if comment := re.search(r"<!-- (.*) -->", row):
+        if comment := re.search(r"<!-- (?!tested:)(.*?) -->", row):
             for group in comment[1].split("; "):
                 folder, names = group.split(": ")
                 for name in names.split():

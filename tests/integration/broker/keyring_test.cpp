@@ -39,6 +39,15 @@ private Q_SLOTS:
         VERIFY_CONTAINS(missing.err, "nodgate secret set API_KEY");
     }
 
+    void aValueIsStoredUpToItsLimit() {
+        test::Home home;
+        const test::Desktop desktop(home);
+        const std::string longest(16 << 10, 'k');
+        QCOMPARE(home.nodgate({"secret", "set", "LONGEST"}, longest).status, 0);
+        VERIFY_CONTAINS(home.nodgate({"secret", "set", "LONGER"}, longest + "k").err, "limit of 16 KiB");
+        COMPARE_TEXT(home.output({"secret", "ls"}), "LONGEST\n");
+    }
+
     void aTypedValueIsNotShown() {
         test::Home home;
         test::Desktop desktop(home);

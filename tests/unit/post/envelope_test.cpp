@@ -112,6 +112,16 @@ private Q_SLOTS:
         mailbox.offerKept({sha256Hex("1")});
         COMPARE_TEXT(mailbox.first().value().envelope, "2");
     }
+
+    void aMailboxKeepsTheLatestThatWereRead() {
+        const post::Mailbox mailbox(m_folder.path() / "kept");
+        for (std::size_t index = 0; index <= post::Mailbox::mostKept; ++index) {
+            mailbox.put("run", std::to_string(index));
+            mailbox.settle(mailbox.first().value().name, true);
+        }
+        mailbox.offerKept({});
+        COMPARE_TEXT(mailbox.first().value().envelope, "1");
+    }
 };
 
 NODGATE_TEST(EnvelopeTest, "envelope")

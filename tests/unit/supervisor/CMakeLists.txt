@@ -1,1 +1,2 @@
-nodgate_tests(supervisor nodgate::agents nodgate::dotfiles nodgate::policy nodgate::supervisor nodgate::usage)
+nodgate_tests(supervisor nodgate::agents nodgate::dotfiles nodgate::policy nodgate::supervisor nodgate::templates
+    nodgate::usage)
