@@ -159,7 +159,7 @@ class ToolsTest(LiveTest):
         own = pin(0)
         room = limit("daemon:largestPins") - own - len(others(0))
         self.assertEqual([pin(room), pin(room + 1)], [own, 0])
-        self.assertIn("pinned for this run only", str(self.query("show", self.run_id)["warnings"]))
+        self.assertIn("pinned for this run only", self.receipts("worker")[0]["summary"])
 
     def test_skills_by_the_thousand(self) -> None:
         def signed(number: int) -> str:
