@@ -1,6 +1,6 @@
 #include "app/daemon/api_process.h"
 
-#include "app/daemon/planning/runtimes.h"
+#include "app/daemon/environment.h"
 #include "core/apitoken/token.h"
 
 namespace nodgate::server {

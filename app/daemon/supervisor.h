@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/daemon/clock_watch.h"
-#include "app/daemon/firewall/post.h"
+#include "app/daemon/post/post.h"
 #include "app/daemon/run/run.h"
 #include "app/daemon/storage/housekeeper.h"
 #include "app/daemon/workflows/workflows.h"

@@ -2,7 +2,8 @@
 
 #include "app/daemon/credentials/credentials.h"
 
-#include "app/daemon/planning/program.h"
+#include "app/daemon/credentials/keyring.h"
+#include "app/daemon/environment.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/policy/decide.h"
@@ -247,8 +248,7 @@ void supplyCredentials(Plan plan, std::function<void(const std::optional<Error>&
 
 SharedLogin::Access accessFor(const agents::Login& login, const Plan& plan, const Permissions& permissions) {
     SharedLogin::Access access{Json::object({{"trust", permissions.trust + permissions.userTrust}}),
-                               plan.program,
-                               loop::only(plan.userEnvironment, {"SSL_CERT_FILE", "SSL_CERT_DIR"})};
+                               plan.program, tlsEnvironment(plan.userEnvironment)};
     if (login.refresh.url.empty()) {
         return access;
     }

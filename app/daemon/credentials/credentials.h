@@ -12,9 +12,6 @@ void supplyCredentials(Plan plan, std::function<void(const std::optional<Error>&
 /// The way to a login's token endpoint under these permissions.
 SharedLogin::Access accessFor(const agents::Login& login, const Plan& plan, const Permissions& permissions);
 
-/// Gives the keyring's worker a job. Throws where the environment names no session bus.
-void askKeyring(const runtime::Environment& environment, std::string_view type, Json members, Job::Done done);
-
 /// Puts the stand-ins for an isolated run's logins into its home, and sets its git up.
 void placeCredentials(const Plan& plan, const runtime::Launch& launch, runtime::Environment& environment);
 

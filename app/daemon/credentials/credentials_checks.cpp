@@ -1,7 +1,7 @@
 // What in the user's set-up would undo the brokering of a run's credentials.
 
 #include "app/daemon/credentials/credentials.h"
-#include "app/daemon/planning/program.h"
+#include "app/daemon/environment.h"
 #include "core/base/text.h"
 
 #include <set>

@@ -2,8 +2,9 @@
 
 #include "app/daemon/firewall/gate_session.h"
 
+#include "app/daemon/environment.h"
 #include "app/daemon/firewall/pin_store.h"
-#include "app/daemon/firewall/post.h"
+#include "app/daemon/post/post.h"
 #include "app/daemon/run/head_start.h"
 
 namespace nodgate::server {
@@ -95,7 +96,7 @@ void GateSession::startGate() {
         hatch = std::move(ends.second);
         settings.set("listener_follows", true);
     }
-    m_gate.start("nodgate-gate", gateEnvironment(m_plan),
+    m_gate.start("nodgate-gate", tlsEnvironment(m_plan.userEnvironment),
                  {hatch ? hatch.get() : m_listener.get(), m_helperDoor.get()});
     m_gate.send("configure", settings);
 }

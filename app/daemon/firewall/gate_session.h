@@ -1,9 +1,9 @@
 #pragma once
 
+#include "app/daemon/browser/browser_session.h"
 #include "app/daemon/credentials/live_secrets.h"
-#include "app/daemon/firewall/browser_session.h"
-#include "app/daemon/firewall/container_gateway.h"
 #include "app/daemon/firewall/guard.h"
+#include "app/daemon/gateway/container_gateway.h"
 #include "core/supervisor/threat.h"
 
 namespace nodgate::server {

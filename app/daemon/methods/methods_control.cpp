@@ -1,7 +1,8 @@
 // Steering runs.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
-#include "app/daemon/planning/runtimes.h"
+#include "app/daemon/planning/doctor.h"
 
 namespace nodgate::server {
 namespace {

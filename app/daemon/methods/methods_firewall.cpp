@@ -1,7 +1,7 @@
 // Changing what a live run may do.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
-#include "app/daemon/planning/runtimes.h"
 
 namespace nodgate::server {
 namespace {

@@ -1,9 +1,8 @@
 // Making identities, vouching for them and revoking them.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
 #include "app/daemon/planning/identities.h"
-#include "app/daemon/planning/program.h"
-#include "app/daemon/planning/runtimes.h"
 #include "core/base/clock.h"
 #include "core/identity/certificate.h"
 

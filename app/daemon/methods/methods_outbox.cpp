@@ -1,8 +1,8 @@
 // Telemetry and webhooks. No method gives back a header's value, or a webhook's secret after the first time.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
 #include "app/daemon/outbox/destinations.h"
-#include "app/daemon/planning/runtimes.h"
 #include "core/webhooks/notice.h"
 
 namespace nodgate::server {
@@ -32,7 +32,7 @@ void requireFilePlace(const fs::path& file) {
 void runCourier(const Paths& paths, const runtime::Environment& environment, std::string_view type,
                 Json members, const Call& call) {
     const auto job = std::make_shared<std::optional<Job>>();
-    job->emplace("nodgate-courier", courierEnvironment(environment), type,
+    job->emplace("nodgate-courier", tlsEnvironment(environment), type,
                  members.set("database", paths.database().string()),
                  [job, call](const Failure& failure, rpc::Message& reply) {
                      call.finish(failure, reply.head["result"]);

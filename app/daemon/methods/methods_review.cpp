@@ -1,8 +1,8 @@
 // Reviewing a run's work, and keeping it or giving it up.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
-#include "app/daemon/planning/runtimes.h"
-#include "app/daemon/storage/salvage.h"
+#include "app/daemon/remote/salvage.h"
 #include "app/daemon/workspaces/review.h"
 
 namespace nodgate::server {

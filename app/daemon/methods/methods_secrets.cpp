@@ -1,8 +1,8 @@
 // The user's keyring. No method gives a value back.
 
-#include "app/daemon/credentials/credentials.h"
+#include "app/daemon/credentials/keyring.h"
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
-#include "app/daemon/planning/runtimes.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -47,24 +47,6 @@ void setSecret(const Invocation& in) {
 }
 
 } // namespace
-
-void askKeyring(const runtime::Environment& environment, std::string_view type, Json members,
-                Job::Done done) {
-    // Any other kind of address has D-Bus start a program, or leave this machine.
-    const std::vector<std::string> addresses =
-        split(runtime::valueOf(environment, "DBUS_SESSION_BUS_ADDRESS"), ';');
-    const auto local =
-        std::ranges::find_if(addresses, [](const auto& each) { return each.starts_with("unix:"); });
-    if (local == addresses.end()) {
-        throw refused("there is no keyring here, since DBUS_SESSION_BUS_ADDRESS names no session bus",
-                      "Work from a desktop session, or export the secret as a variable.");
-    }
-    const auto job = std::make_shared<std::optional<Job>>();
-    job->emplace(
-        "nodgate-broker", runtime::Environment{{"DBUS_SESSION_BUS_ADDRESS", *local}}, type,
-        std::move(members),
-        [job, done = std::move(done)](const Failure& failure, rpc::Message& reply) { done(failure, reply); });
-}
 
 MethodTable secretMethods() {
     return {{"secret.list", [](const Invocation& in) { forwardToKeyring(in, "list", Json::object()); }},

@@ -1,5 +1,6 @@
 // Saving the machine of a remote run with its provider.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
 #include "app/daemon/remote/provider_call.h"
 #include "core/base/text.h"

@@ -1,13 +1,11 @@
 // Starting runs: new, resumed, forked, and the demo.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
-#include "app/daemon/planning/identities.h"
-#include "app/daemon/planning/program.h"
-#include "app/daemon/planning/runtimes.h"
-#include "app/daemon/storage/salvage.h"
+#include "app/daemon/planning/plan_after.h"
+#include "app/daemon/remote/salvage.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
-#include "core/policy/ceiling.h"
 
 #include <algorithm>
 
@@ -42,8 +40,6 @@ void startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Ca
     });
 }
 
-using Planner = std::function<Plan()>;
-
 /// Skills are hashed and an agent's settings scanned, which is too slow for the daemon's thread.
 void planAside(Supervisor& supervisor, const Planner& planner, const Call& call,
                const std::function<void(Plan&)>& next) {
@@ -62,74 +58,6 @@ void planAside(Supervisor& supervisor, const Planner& planner, const Call& call,
                 return [call, failure = asError(error)] { call.fail(failure); };
             }
         });
-}
-
-/// An old record has none. What its policy's name means by now says nothing of the policy that was stored.
-Json policyOriginOf(const Json& record, const Json& settings) {
-    return record["policy_origin"].isObject()
-               ? record["policy_origin"]
-               : Json::object(
-                     {{"folder", settings["cwd"].str()}, {"on_preset", namesPreset(record["policy"].str())}});
-}
-
-/// A run's earlier settings, under whatever `params` gives anew. Without a new policy it keeps the
-/// one that was in force, whatever has become of the file.
-Planner planAfter(Run& earlier, const Json& params, Services& services) {
-    Json merged = earlier.folder().load(settingsFile);
-    if (merged.isNull()) {
-        throw cannotStart("the folder of run " + earlier.id() + " is gone", "Start a new run.");
-    }
-    if (merged["wrapped"].boolean()) {
-        throw cannotStart("run " + earlier.id() + " is a wrapped MCP server", "Its client starts it again.");
-    }
-    const Json origin = policyOriginOf(earlier.record(), merged);
-    merged.set("policy", earlier.record()["policy"]).set("audit", false).set("message", "");
-    if (params.has("fork")) {
-        merged.set("name", "");
-    }
-    // A fork in another runtime leaves behind what placed its parent.
-    if (const std::string& runtime = params["runtime"].str();
-        !runtime.empty() && !equalsIgnoringCase(runtime, earlier.record()["runtime"].str())) {
-        merged.set("remote", "").set("browser_profile", "").set("image", "");
-    }
-    if (!params["agent"].str().empty() || !params["command"].items().empty()) {
-        merged.set("agent", "").set("command", Json::array());
-    }
-    for (const auto& [key, value] : params.members()) {
-        if (value != Json("") && value != Json::array() && value != Json(false)) {
-            merged.set(key, value);
-        }
-    }
-    if (params.has("resume")) {
-        merged.set("resume", earlier.id());
-    }
-    // Status 125 means that the agent never started, so its set-up may have failed.
-    merged.set("already_set_up",
-               params.has("resume") && !params.has("setup") && !earlier.record()["setup_due"].boolean() &&
-                   earlier.record()["exit_code"].integer() != static_cast<int>(Error::Kind::CannotStart));
-    merged.set("identity",
-               identityAfter(earlier.record(), params["identity"].str(), params.has("fork"), services.paths));
-    // The agent gets a message in its task's place. The run keeps its task, and the name made from it.
-    const std::string task = merged["task"].str();
-    if (!params["message"].str().empty()) {
-        merged.set("task", params["message"]);
-        merged.set("name", merged["name"].str().empty() ? earlier.record()["name"] : merged["name"]);
-    }
-    policy::Policy rules = storedPolicy(services.store, earlier.record());
-    merged.set("policy_origin", params["policy"].str().empty() ? origin : Json());
-    if (const std::string& named = params["policy"].str(); !named.empty()) {
-        const fs::path source = expandHome(named, environmentFromJson(merged["env"]));
-        const policy::Policy before =
-            std::exchange(rules, policy::load(source.string(), merged["cwd"].str()));
-        policy::keepCeilings(rules, before);
-    }
-    return [merged, paths = services.paths, rules, task, told = !params["message"].str().empty()] {
-        Plan plan = Plan::from(merged, paths, rules);
-        if (told) {
-            plan.settings.set("task", task);
-        }
-        return plan;
-    };
 }
 
 /// What made the workspace, and the task that every receipt binds, cannot change afterwards.
@@ -304,6 +232,24 @@ void preflightRun(const Invocation& in) {
               Json::object({{"exposed", Json::array()}, {"fix", Json::array()}}));
 }
 
+void giveSettings(const Invocation& in) {
+    Json settings = in.run().folder().load(settingsFile);
+    if (settings.isNull()) {
+        throw refused("the folder of run " + in.run().id() + " is gone", "Start a new run.");
+    }
+    in.call.reply(settings.set("policy", in.run().record()["policy"]));
+}
+
+void cancelStart(const Invocation& in) {
+    ++in.connection.cancels; // For a start that has no run yet.
+    for (const auto& run : in.supervisor.runs()) {
+        if (run->id() == in.connection.startingRun && run->record()["state"].str() == "starting") {
+            run->stop(in.connection.identity);
+        }
+    }
+    in.call.reply();
+}
+
 /// nodgate-demo makes a repository and a policy, then serves the scripted agent until its run ends.
 void startDemo(const Invocation& in) {
     in.requirePerson();
@@ -324,10 +270,8 @@ void startDemo(const Invocation& in) {
 } // namespace
 
 MethodTable startMethods() {
-    return {{"run.start", startRun},
-            {"run.preflight", preflightRun},
-            {"mcp.wrap", wrapServer},
-            {"demo.start", startDemo}};
+    return {{"run.start", startRun},          {"run.preflight", preflightRun}, {"run.settings", giveSettings},
+            {"run.cancelStart", cancelStart}, {"mcp.wrap", wrapServer},        {"demo.start", startDemo}};
 }
 
 } // namespace nodgate::server

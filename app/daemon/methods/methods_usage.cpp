@@ -1,4 +1,4 @@
-// What a window asks beside the command line: what runs use, how they were set up, and to give up a start.
+// The processor time, memory and processes that live runs take.
 
 #include "app/daemon/methods/methods.h"
 #include "core/base/clock.h"
@@ -41,28 +41,10 @@ void measureRuns(const Invocation& in) {
     });
 }
 
-void giveSettings(const Invocation& in) {
-    Json settings = in.run().folder().load(settingsFile);
-    if (settings.isNull()) {
-        throw refused("the folder of run " + in.run().id() + " is gone", "Start a new run.");
-    }
-    in.call.reply(settings.set("policy", in.run().record()["policy"]));
-}
-
-void cancelStart(const Invocation& in) {
-    ++in.connection.cancels; // For a start that has no run yet.
-    for (const auto& run : in.supervisor.runs()) {
-        if (run->id() == in.connection.startingRun && run->record()["state"].str() == "starting") {
-            run->stop(in.connection.identity);
-        }
-    }
-    in.call.reply();
-}
-
 } // namespace
 
 MethodTable usageMethods() {
-    return {{"run.usage", measureRuns}, {"run.settings", giveSettings}, {"run.cancelStart", cancelStart}};
+    return {{"run.usage", measureRuns}};
 }
 
 } // namespace nodgate::server

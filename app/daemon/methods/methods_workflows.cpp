@@ -1,5 +1,6 @@
 // Starting, steering, reading and removing workflows.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/methods/methods.h"
 #include "app/daemon/workspaces/review.h"
 #include "core/base/digest.h"

@@ -1,6 +1,6 @@
 #include "app/daemon/outbox/destinations.h"
 
-#include "app/daemon/credentials/credentials.h"
+#include "app/daemon/credentials/keyring.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/proxies/proxies.h"
@@ -72,10 +72,6 @@ std::string readTrust(const fs::path& file) {
                        "Give the authority's certificate in PEM form.");
     }
     return text;
-}
-
-runtime::Environment courierEnvironment(const runtime::Environment& user) {
-    return loop::only(user, {"SSL_CERT_FILE", "SSL_CERT_DIR"});
 }
 
 } // namespace nodgate::server

@@ -16,6 +16,5 @@ Json webhookDestination(Json webhook, const runtime::Environment& environment);
 
 /// A file's certificates; empty for no file. Throws where it holds none.
 std::string readTrust(const fs::path& file);
-runtime::Environment courierEnvironment(const runtime::Environment& user);
 
 } // namespace nodgate::server

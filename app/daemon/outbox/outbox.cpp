@@ -1,7 +1,7 @@
 #include "app/daemon/outbox/outbox.h"
 
+#include "app/daemon/environment.h"
 #include "app/daemon/outbox/destinations.h"
-#include "app/daemon/planning/runtimes.h"
 #include "core/rpc/client.h"
 #include "core/telemetry/progress.h"
 
@@ -89,8 +89,8 @@ void Outbox::serve(Deliveries& deliveries, const char* group,
             telemetry::Progress{.position = tail().end()}.save(parent / name);
         }
         if (!deliveries.contains(name)) {
-            deliveries[name] = std::make_unique<Delivery>(m_paths, parent / name,
-                                                          courierEnvironment(m_environment), prepare);
+            deliveries[name] =
+                std::make_unique<Delivery>(m_paths, parent / name, tlsEnvironment(m_environment), prepare);
         }
     }
 }

@@ -1,6 +1,6 @@
 #include "app/daemon/planning/installation.h"
 
-#include "app/daemon/planning/program.h"
+#include "app/daemon/environment.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "runtimes/runtime/runtime.h"
@@ -213,6 +213,22 @@ Installation locateAgent(const agents::Profile& profile, const runtime::Environm
     }
     std::erase_if(found.toolchain, [&ignored](const fs::path& part) { return !fs::exists(part, ignored); });
     return found;
+}
+
+fs::path locateCommand(const std::string& word, const runtime::Environment& environment) {
+    if (word.find('/') == std::string::npos) {
+        fs::path found = runtime::findOnPath(word, runtime::valueOf(environment, "PATH") + ":/usr/bin:/bin");
+        if (found.empty()) {
+            throw cannotStart("there is no program \"" + word + "\" on PATH",
+                              "Install it, or give its path.");
+        }
+        return found;
+    }
+    std::error_code ignored;
+    if (word.starts_with('/') && !fs::is_regular_file(word, ignored)) {
+        throw cannotStart("there is no program at " + word, "Check the path.");
+    }
+    return word;
 }
 
 } // namespace nodgate::server

@@ -17,4 +17,7 @@ struct Installation {
 Installation locateAgent(const agents::Profile& profile, const runtime::Environment& environment,
                          bool spareNode = true);
 
+/// The program that a command's first word names: absolute, or relative to the workspace.
+fs::path locateCommand(const std::string& word, const runtime::Environment& environment);
+
 } // namespace nodgate::server

@@ -1,7 +1,7 @@
 #include "app/daemon/planning/permissions.h"
 
 #include "app/daemon/credentials/shared_login.h"
-#include "app/daemon/planning/program.h"
+#include "app/daemon/environment.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -1,7 +1,7 @@
 // What ceilings take from the files and secrets that a run's permissions have read in.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/planning/permissions.h"
-#include "app/daemon/planning/program.h"
 #include "core/policy/ceiling.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "app/daemon/planning/plan.h"
 
-#include "app/daemon/firewall/container_gateway.h"
+#include "app/daemon/environment.h"
+#include "app/daemon/gateway/container_gateway.h"
 #include "app/daemon/planning/browser_setup.h"
 #include "app/daemon/planning/commands_control.h"
 #include "app/daemon/planning/hook_setup.h"
@@ -46,7 +47,7 @@ Json lastingSettings(const Json& params) {
             std::ranges::count(std::array{"env", "rows", "cols", "quiet", "headless", "resume", "fork",
                                           "traceparent", "trace", "folders", "policy_origin"},
                                key) > 0;
-        if (!passing && value != Json("") && value != Json::array() && value != Json(false)) {
+        if (!passing && !isBlank(value)) {
             settings.set(key, value);
         }
     }
@@ -86,6 +87,10 @@ std::string defaultName(const Plan& plan) {
 }
 
 } // namespace
+
+bool isBlank(const Json& param) {
+    return param == Json("") || param == Json::array() || param == Json(false);
+}
 
 runtime::TerminalSize sizeFromJson(const Json& params) {
     const auto within = [](std::int64_t value, int fallback, std::int64_t most) {

@@ -98,6 +98,8 @@ void planAgent(Plan& plan, const Json& params, const Paths& paths);
 /// Fills in the plan's repositories and options, from `params` and the user's repositories.yaml.
 void planWorkspaces(Plan& plan, const Json& params, const Paths& paths);
 
+/// Whether a param is "", [] or false, which is how clients leave one out.
+bool isBlank(const Json& param);
 /// The members `rows` and `cols`, within limits.
 runtime::TerminalSize sizeFromJson(const Json& params);
 

@@ -1,8 +1,8 @@
 // The part of a plan that says what runs.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/planning/installation.h"
 #include "app/daemon/planning/plan.h"
-#include "app/daemon/planning/program.h"
 #include "core/base/error.h"
 #include "core/dotfiles/dotfiles.h"
 

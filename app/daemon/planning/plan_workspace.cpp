@@ -1,7 +1,7 @@
 // The part of a plan that says where the agent works.
 
+#include "app/daemon/environment.h"
 #include "app/daemon/planning/plan.h"
-#include "app/daemon/planning/program.h"
 #include "app/daemon/workspaces/workspaces.h"
 #include "core/base/text.h"
 #include "core/supervisor/workspace_settings.h"

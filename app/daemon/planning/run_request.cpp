@@ -1,6 +1,6 @@
 #include "app/daemon/planning/run_request.h"
 
-#include "app/daemon/planning/program.h"
+#include "app/daemon/environment.h"
 #include "core/base/digest.h"
 
 namespace nodgate::server {

@@ -1,7 +1,7 @@
 // A remote run, from its agent's exit or a failure to the end of its machine.
 
 #include "app/daemon/remote/outpost.h"
-#include "app/daemon/storage/salvage.h"
+#include "app/daemon/remote/salvage.h"
 
 #include <csignal>
 

@@ -1,12 +1,9 @@
 #include "app/daemon/run/head_start.h"
 
+#include "app/daemon/environment.h"
 #include "app/daemon/planning/plan.h"
 
 namespace nodgate::server {
-
-runtime::Environment gateEnvironment(const Plan& plan) {
-    return loop::only(plan.userEnvironment, {"SSL_CERT_FILE", "SSL_CERT_DIR"});
-}
 
 HeadStart::HeadStart(const Plan& plan) {
     const auto start = [](std::unique_ptr<loop::Worker>& worker, const char* program,
@@ -20,7 +17,7 @@ HeadStart::HeadStart(const Plan& plan) {
         if (!plan.runtime->elsewhere()) {
             auto [ours, theirs] = socketPair();
             m_hatch = std::move(ours);
-            start(m_gate, "nodgate-gate", gateEnvironment(plan), {theirs.get()});
+            start(m_gate, "nodgate-gate", tlsEnvironment(plan.userEnvironment), {theirs.get()});
         }
         start(m_screen, "nodgate-screen", {}, {});
     } catch (const Error& error) {

@@ -27,7 +27,4 @@ private:
     Fd m_hatch;
 };
 
-/// What a gate gets of the user's environment.
-runtime::Environment gateEnvironment(const Plan& plan);
-
 } // namespace nodgate::server

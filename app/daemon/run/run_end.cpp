@@ -1,8 +1,8 @@
 // The second half of a run's life: from its agent's exit to the seal, and what may follow that.
 
+#include "app/daemon/remote/salvage.h"
 #include "app/daemon/run/run.h"
 #include "app/daemon/storage/orphans.h"
-#include "app/daemon/storage/salvage.h"
 #include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/supervisor/redact.h"

@@ -2,7 +2,7 @@
 
 #include "app/daemon/workflows/workflow_plan.h"
 
-#include "app/daemon/planning/program.h"
+#include "app/daemon/environment.h"
 #include "app/daemon/planning/runtimes.h"
 #include "core/base/text.h"
 #include "core/policy/ceiling.h"

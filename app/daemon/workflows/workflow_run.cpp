@@ -1,6 +1,6 @@
 // One attempt at a node of a workflow that is a run.
 
-#include "app/daemon/storage/salvage.h"
+#include "app/daemon/remote/salvage.h"
 #include "app/daemon/supervisor.h"
 #include "app/daemon/workflows/workflow_step.h"
 #include "core/base/digest.h"

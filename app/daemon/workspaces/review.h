@@ -16,6 +16,8 @@ void land(Run& run, const Json& params, const std::string& by,
 void rewind(Run& run, const std::string& checkpoint, const std::string& by,
             const std::function<void(const Failure&, const Json&)>& done);
 
+bool wasRewound(Run& run);
+
 /// Whether a branch was made of all of `tree`.
 bool isLanded(const Json& record, const std::string& tree);
 /// `done` gets a failure where removing this finished run could lose work that no branch holds.

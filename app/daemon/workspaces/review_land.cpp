@@ -1,4 +1,4 @@
-#include "app/daemon/planning/runtimes.h"
+#include "app/daemon/environment.h"
 #include "app/daemon/workspaces/review.h"
 #include "core/base/clock.h"
 #include "core/base/text.h"

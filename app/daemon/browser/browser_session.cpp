@@ -1,7 +1,8 @@
 // The browser's processes, from start to close, and the person at it.
 
-#include "app/daemon/firewall/browser_session.h"
+#include "app/daemon/browser/browser_session.h"
 
+#include "app/daemon/environment.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/bundle/format.h"
@@ -80,9 +81,8 @@ BrowserSession::~BrowserSession() {
 }
 
 void BrowserSession::start(Json settings, int gateListener, const std::string& caCertificate) {
-    const runtime::Environment roots = loop::only(m_plan.userEnvironment, {"SSL_CERT_FILE", "SSL_CERT_DIR"});
     if (!m_plan.options.remote.empty()) {
-        m_guard.start("nodgate-browser", roots, {gateListener});
+        m_guard.start("nodgate-browser", tlsEnvironment(m_plan.userEnvironment), {gateListener});
         m_guard.send("configure",
                      settings.set("remote", m_plan.options.remote).set("route", routeToBrowser(m_plan)));
         return;

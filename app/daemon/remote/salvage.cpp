@@ -1,4 +1,4 @@
-#include "app/daemon/storage/salvage.h"
+#include "app/daemon/remote/salvage.h"
 
 #include "app/daemon/remote/far_link.h"
 #include "app/daemon/run/run.h"

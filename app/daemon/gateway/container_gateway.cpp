@@ -1,6 +1,6 @@
-#include "app/daemon/firewall/container_gateway.h"
+#include "app/daemon/gateway/container_gateway.h"
 
-#include "app/daemon/firewall/engine_call.h"
+#include "app/daemon/gateway/engine_call.h"
 #include "core/policy/containers.h"
 #include "core/rpc/message.h"
 #include "runtimes/container/visit.h"

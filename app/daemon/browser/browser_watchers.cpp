@@ -1,4 +1,4 @@
-#include "app/daemon/firewall/browser_watchers.h"
+#include "app/daemon/browser/browser_watchers.h"
 
 namespace nodgate::server {
 

@@ -1,7 +1,7 @@
-#include "app/daemon/firewall/post.h"
+#include "app/daemon/post/post.h"
 
-#include "app/daemon/firewall/post_directory.h"
 #include "app/daemon/planning/skills.h"
+#include "app/daemon/post/post_directory.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/identity/registry.h"

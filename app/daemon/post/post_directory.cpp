@@ -1,4 +1,4 @@
-#include "app/daemon/firewall/post_directory.h"
+#include "app/daemon/post/post_directory.h"
 
 #include "app/daemon/workflows/workflows.h"
 #include "core/base/clock.h"

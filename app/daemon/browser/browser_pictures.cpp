@@ -1,6 +1,6 @@
 // Screenshots as evidence.
 
-#include "app/daemon/firewall/browser_session.h"
+#include "app/daemon/browser/browser_session.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/bundle/format.h"

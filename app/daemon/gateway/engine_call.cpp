@@ -1,4 +1,4 @@
-#include "app/daemon/firewall/engine_call.h"
+#include "app/daemon/gateway/engine_call.h"
 
 #include "core/base/clock.h"
 #include "core/base/digest.h"

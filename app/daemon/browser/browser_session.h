@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/daemon/firewall/browser_watchers.h"
+#include "app/daemon/browser/browser_watchers.h"
 #include "app/daemon/firewall/guard.h"
 #include "app/daemon/planning/plan.h"
 #include "runtimes/browser/profiles.h"
