@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/outcome.h"
 #include "app/loop/link.h"
 
 #include <sys/types.h>
@@ -43,8 +44,12 @@ public:
         send("result", std::move(result), body);
     }
     void fail(const std::exception& error) const { send("error", rpc::errorToJson(error), {}); }
-    void finish(const std::optional<Error>& failure, Json result = Json::object()) const {
+    void finish(const Failure& failure, Json result = Json::object()) const {
         failure ? fail(*failure) : reply(std::move(result));
+    }
+    /// A callback that does that.
+    auto finisher() const {
+        return [call = *this](const Failure& failure, const Json& result) { call.finish(failure, result); };
     }
     /// Whether its client has gone. Any thread may ask.
     bool abandoned() const { return m_connection.expired(); }

@@ -38,7 +38,7 @@ void Job::abandon(const Error& failure) {
     finish(failure, none);
 }
 
-void Job::finish(const std::optional<Error>& failure, rpc::Message& reply) {
+void Job::finish(const Failure& failure, rpc::Message& reply) {
     m_deadline.stop();
     if (const Done done = std::exchange(m_done, {})) {
         done(failure, reply);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/outcome.h"
 #include "app/loop/worker.h"
 
 namespace nodgate::server {
@@ -8,7 +9,7 @@ namespace nodgate::server {
 class Job {
 public:
     /// `failure` is set where the worker reported one, or ended without a reply. It may destroy the job.
-    using Done = std::function<void(const std::optional<Error>& failure, rpc::Message& reply)>;
+    using Done = std::function<void(const Failure& failure, rpc::Message& reply)>;
 
     /// `extra` become the worker's descriptors 4 and up.
     Job(const std::string& program, const runtime::Environment& environment, std::string_view type,
@@ -22,7 +23,7 @@ public:
     void abandon(const Error& failure);
 
 private:
-    void finish(const std::optional<Error>& failure, rpc::Message& reply);
+    void finish(const Failure& failure, rpc::Message& reply);
 
     Done m_done;
     loop::Timer m_deadline;

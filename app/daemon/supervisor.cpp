@@ -145,6 +145,11 @@ Run& Supervisor::find(const std::string& wanted) {
     throw refused("there is no run \"" + wanted + "\"", "`nodgate ls` lists them.");
 }
 
+Run* Supervisor::withId(const std::string& id) const {
+    const auto found = std::ranges::find(m_runs, id, &Run::id);
+    return found != m_runs.end() ? found->get() : nullptr;
+}
+
 Json Supervisor::records() const {
     Json list = Json::array();
     for (const auto& run : m_runs) {
@@ -156,8 +161,8 @@ Json Supervisor::records() const {
 }
 
 void Supervisor::stopIfLive(const std::string& id, const std::string& by) {
-    if (const auto found = std::ranges::find(m_runs, id, &Run::id); found != m_runs.end()) {
-        (*found)->stop(by, "Stopped because its client has gone");
+    if (Run* run = withId(id)) {
+        run->stop(by, "Stopped because its client has gone");
     }
 }
 

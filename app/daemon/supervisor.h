@@ -24,6 +24,8 @@ public:
     Run& add(const std::string& id = {});
     /// By id, by name, or by a prefix of one id. Throws where none or several match.
     Run& find(const std::string& wanted);
+    /// Null where there is none. Unlike find(), it also gives one that is not listed.
+    Run* withId(const std::string& id) const;
     Json records() const;
     const std::vector<std::unique_ptr<Run>>& runs() const { return m_runs; }
     void stopIfLive(const std::string& id, const std::string& by);

@@ -14,6 +14,7 @@ public:
     std::string name() const override { return "browser"; }
     std::string title() const override { return "Browser"; }
     std::string description() const override;
+    bool hasBrowser() const override { return true; }
     std::vector<Control> controls(const Options& options, const Environment& userEnvironment) const override;
     void configure(Options& options, const fs::path& source, const Environment& userEnvironment,
                    std::vector<std::string>& warnings) const override;

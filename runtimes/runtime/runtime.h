@@ -148,6 +148,8 @@ public:
     virtual bool usesHostPrograms() const { return true; }
     /// Whether the agent works on another machine.
     virtual bool elsewhere() const { return false; }
+    /// Whether a browser runs beside the agent.
+    virtual bool hasBrowser() const { return false; }
     virtual std::vector<Control> controls(const Options& options,
                                           const Environment& userEnvironment) const = 0;
 

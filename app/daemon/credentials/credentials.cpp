@@ -15,7 +15,7 @@ namespace {
 
 class Supply : public std::enable_shared_from_this<Supply> {
 public:
-    using Done = std::function<void(const std::optional<Error>&, Plan&)>;
+    using Done = std::function<void(const Failure&, Plan&)>;
 
     Supply(Plan plan, Done done) : m_plan(std::move(plan)), m_done(std::move(done)) {}
 
@@ -49,11 +49,11 @@ private:
         try {
             step();
         } catch (const std::exception& error) {
-            finish(cannotStart(error.what(), asError(error).remedy()));
+            finish(asCannotStart(error));
         }
     }
 
-    void finish(const std::optional<Error>& failure) {
+    void finish(const Failure& failure) {
         if (const Done done = std::exchange(m_done, {})) {
             done(failure, m_plan);
         }
@@ -66,8 +66,7 @@ private:
                 names.push(secret.env);
             }
         }
-        const auto found = [self = shared_from_this()](const std::optional<Error>& failure,
-                                                       rpc::Message& reply) {
+        const auto found = [self = shared_from_this()](const Failure& failure, rpc::Message& reply) {
             self->m_keyringProblem = failure ? failure->what() : "";
             self->attempt([&] { self->takeKeyring(reply.head); });
         };
@@ -129,7 +128,7 @@ private:
             }
             const auto shared = SharedLogin::of(login, file);
             shared->load(accessFor(login, m_plan, m_plan),
-                         [self = shared_from_this(), shared, index](const std::optional<Error>& failure) {
+                         [self = shared_from_this(), shared, index](const Failure& failure) {
                              self->attempt([&] {
                                  self->takeLogin(self->agent().logins[index], shared, failure);
                                  self->readLogin(index + 1);
@@ -144,7 +143,7 @@ private:
     }
 
     void takeLogin(const agents::Login& login, const std::shared_ptr<SharedLogin>& shared,
-                   const std::optional<Error>& failure) {
+                   const Failure& failure) {
         if (!failure) {
             m_members[shared->file()] = shared->members();
         }
@@ -242,7 +241,7 @@ private:
 
 } // namespace
 
-void supplyCredentials(Plan plan, std::function<void(const std::optional<Error>&, Plan&)> done) {
+void supplyCredentials(Plan plan, std::function<void(const Failure&, Plan&)> done) {
     std::make_shared<Supply>(std::move(plan), std::move(done))->start();
 }
 

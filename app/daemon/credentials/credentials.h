@@ -7,7 +7,7 @@ namespace nodgate::server {
 
 /// Gives a plan the secrets that its environment lacks, from the keyring and from the user's logins.
 /// Where one that it needs is still missing, `failure` says so. It may call back at once.
-void supplyCredentials(Plan plan, std::function<void(const std::optional<Error>& failure, Plan& plan)> done);
+void supplyCredentials(Plan plan, std::function<void(const Failure& failure, Plan& plan)> done);
 
 /// The way to a login's token endpoint under these permissions.
 SharedLogin::Access accessFor(const agents::Login& login, const Plan& plan, const Permissions& permissions);

@@ -86,7 +86,7 @@ void LiveSecrets::handle(const Json& message) {
     if (secret == m_permissions.secrets.end() || !secret->login) {
         return;
     }
-    const auto answer = [this, login = secret->login, id = message["id"]](const std::optional<Error>&) {
+    const auto answer = [this, login = secret->login, id = message["id"]](const Failure&) {
         noteProblem(*login);
         m_send(Json::object({{"secrets", secrets()}, {"id", id}}));
     };
@@ -97,10 +97,9 @@ void LiveSecrets::handle(const Json& message) {
 void LiveSecrets::renewWhatIsDue() {
     for (const BoundSecret& secret : m_permissions.secrets) {
         if (secret.login && secret.login->dueMs() != 0 && secret.login->dueMs() <= nowMs()) {
-            secret.login->load(accessFor(secret.login->login(), m_plan, m_permissions),
-                               m_lifetime.bind([this, login = secret.login](const std::optional<Error>&) {
-                                   noteProblem(*login);
-                               }));
+            secret.login->load(
+                accessFor(secret.login->login(), m_plan, m_permissions),
+                m_lifetime.bind([this, login = secret.login](const Failure&) { noteProblem(*login); }));
         }
     }
     schedule(0);

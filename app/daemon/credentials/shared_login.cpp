@@ -54,8 +54,7 @@ void SharedLogin::read(const std::string& stale, const Access& access, const loo
                                    {"rejection", m_state["rejection"]},
                                    {"margin_ms", marginMs()}});
     // The job keeps this alive though every run may end: killed half-way, it would lose the new token.
-    const auto finish = [self = shared_from_this(), turn, done](const std::optional<Error>& failure,
-                                                                rpc::Message& reply) {
+    const auto finish = [self = shared_from_this(), turn, done](const Failure& failure, rpc::Message& reply) {
         self->m_problem = failure ? failure->what() : reply.head["problem"].str();
         if (!failure) {
             self->take(reply.head);

@@ -17,7 +17,7 @@ public:
         runtime::Environment environment;
     };
     /// `failure`: the file cannot be read. Where a renewal fails, problem() says why.
-    using Done = std::function<void(const std::optional<Error>& failure)>;
+    using Done = std::function<void(const Failure& failure)>;
 
     static std::shared_ptr<SharedLogin> of(const agents::Login& login, const fs::path& file);
     SharedLogin(agents::Login login, fs::path file) : m_login(std::move(login)), m_file(std::move(file)) {}

@@ -18,7 +18,7 @@ public:
         /// The firewall cannot be kept up. The agent has no network from then on.
         std::function<void(const Error&)> failed;
     };
-    using Applied = std::function<void(const std::optional<Error>& failure)>;
+    using Applied = std::function<void(const Failure& failure)>;
 
     /// With no `listener`, the gate makes ready and then waits for serveOn().
     GateSession(Services& services, Journal& journal, const Plan& plan, Fd listener, Fd helperDoor,

@@ -11,7 +11,7 @@ Guard::Handlers GateSession::browserHandlers() {
 }
 
 void GateSession::addBrowser() {
-    if (m_plan.runtime->name() != "browser") {
+    if (!m_plan.runtime->hasBrowser()) {
         return;
     }
     m_browser.emplace(

@@ -31,12 +31,11 @@ void GateSession::pushPolicy(Applied done) {
     ++m_changes;
     updateHold();
     enrol();
-    const auto change =
-        std::make_shared<Applied>([this, done = std::move(done)](const std::optional<Error>& failure) {
-            --m_changes;
-            updateHold();
-            done(failure);
-        });
+    const auto change = std::make_shared<Applied>([this, done = std::move(done)](const Failure& failure) {
+        --m_changes;
+        updateHold();
+        done(failure);
+    });
     for (Guard* guard : {&m_gate, &m_stdio, &m_browserGuard}) {
         if (guard->alive()) {
             m_unanswered[guard].push_back(change);
@@ -139,7 +138,7 @@ void GateSession::weigh(const Json& findings, const std::string& host) {
     }
     publishThreat();
     if (level >= ThreatLevel::Narrow && before < ThreatLevel::Narrow) {
-        pushPolicy([](const std::optional<Error>&) {});
+        pushPolicy([](const Failure&) {});
     }
     if (level == ThreatLevel::Pause) {
         m_journal.hooks().pause("nodgate", "Paused by the threat level");

@@ -138,7 +138,7 @@ void listAnswers(const Invocation& in) {
 void listGrants(const Invocation& in) {
     in.requirePerson();
     grants::Book& book = in.supervisor.services().grants;
-    const std::optional<Error> problem = book.check();
+    const Failure problem = book.check();
     book.expire(nowMs());
     in.call.reply(Json::object({{"grants", book.toJson()}, {"problem", problem ? describe(*problem) : ""}}));
 }
@@ -147,7 +147,7 @@ void listGrants(const Invocation& in) {
 void revokeGrant(const Invocation& in) {
     in.requirePerson();
     Services& services = in.supervisor.services();
-    const std::optional<Error> problem = services.grants.check();
+    const Failure problem = services.grants.check();
     const grants::Grant* found = services.grants.find(toLower(trimmed(in.params["grant"].str())));
     if (found == nullptr) {
         throw problem.value_or(

@@ -1,6 +1,7 @@
 // Watching a run's browser and taking it over, and the kept profiles.
 
 #include "app/daemon/methods/methods.h"
+#include "app/daemon/planning/runtimes.h"
 
 #include <algorithm>
 
@@ -9,7 +10,7 @@ namespace {
 
 BrowserSession& browserOf(const Invocation& in) {
     Run& run = in.run();
-    if (run.record()["runtime"].str() != "browser") {
+    if (!runtimeNamed(run.record()["runtime"].str()).hasBrowser()) {
         throw refused("run " + run.id() + " has no browser", "Start one with --runtime browser.");
     }
     return *run.execution().gate().browser();

@@ -18,14 +18,9 @@ void waitForRun(const Invocation& in) {
 
 /// Its trials take a second or so, which live runs must not wait for.
 void examineMachine(const Invocation& in) {
-    loop::inBackground([call = in.call, paths = in.supervisor.services().paths,
-                        environment = environmentFromJson(in.params["env"])]() -> loop::Callback {
-        try {
-            return [call, report = doctor(paths, environment)] { call.reply(report); };
-        } catch (const std::exception& error) {
-            return [call, failure = asError(error)] { call.fail(failure); };
-        }
-    });
+    workAside([paths = in.supervisor.services().paths,
+               environment = environmentFromJson(in.params["env"])] { return doctor(paths, environment); },
+              in.call.finisher());
 }
 
 } // namespace

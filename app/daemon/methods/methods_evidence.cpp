@@ -56,31 +56,25 @@ void writeBundle(const Call& call, Supervisor& supervisor, const std::string& id
     const std::string state =
         receipts::Signers(supervisor.services().keys.listing()).ownState(key.publicText());
     const auto packed = exportsUnderWay[out] = std::make_shared<std::atomic<std::size_t>>();
-    loop::inBackground([call, packed, key, state, database = supervisor.services().paths.database(), pack,
-                        out]() -> loop::Callback {
-        try {
-            store::Store store(database);
-            const bundle::Exported exported = pack(store, key, [&](std::size_t bytes) {
-                *packed += bytes;
-                if (call.abandoned()) {
-                    throw refused("the export was cancelled");
-                }
-            });
-            return [call, exported, out, state, signer = key.publicText()] {
-                exportsUnderWay.erase(out);
-                call.reply(Json::object({{"path", out.string()},
-                                         {"sealed", exported.sealed},
-                                         {"receipts", exported.receipts},
-                                         {"signer", signer},
-                                         {"signer_state", state},
-                                         {"runs", Json::strings(exported.runs)}}));
-            };
-        } catch (const std::exception& error) {
-            return [call, out, failure = asError(error)] {
-                exportsUnderWay.erase(out);
-                call.fail(failure);
-            };
-        }
+    const auto write = [call = call.holding({}), packed, key, pack,
+                        database = supervisor.services().paths.database()] {
+        store::Store store(database);
+        return pack(store, key, [&](std::size_t bytes) {
+            *packed += bytes;
+            if (call.abandoned()) {
+                throw refused("the export was cancelled");
+            }
+        });
+    };
+    workAside(write, [call, out, state, signer = key.publicText()](const Failure& failure,
+                                                                   const bundle::Exported& exported) {
+        exportsUnderWay.erase(out);
+        call.finish(failure, Json::object({{"path", out.string()},
+                                           {"sealed", exported.sealed},
+                                           {"receipts", exported.receipts},
+                                           {"signer", signer},
+                                           {"signer_state", state},
+                                           {"runs", Json::strings(exported.runs)}}));
     });
 }
 

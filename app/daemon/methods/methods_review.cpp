@@ -57,8 +57,7 @@ void rewindRun(const Invocation& in) {
     in.inTurn([params = in.params, by = in.connection.identity](Run& run, const Call& call) {
         const runtime::Environment environment = environmentFromJson(params["env"]);
         const auto goBack = [&run, checkpoint = params["checkpoint"].str(), by, call] {
-            rewind(run, checkpoint, by,
-                   [call](const Failure& failure, const Json& result) { call.finish(failure, result); });
+            rewind(run, checkpoint, by, call.finisher());
         };
         run.recallSecrets(environment);
         // Files that were fetched later would undo the rewind.

@@ -15,17 +15,14 @@ using SkillWork = Json (*)(skills::Registry&, const Json& params, const receipts
 
 /// Reading and scanning megabytes is nothing that live runs should wait for.
 void withRegistry(const Invocation& in, SkillWork work) {
-    loop::inBackground([call = in.call, params = in.params, data = in.supervisor.services().paths.data,
-                        keys = in.supervisor.services().keys, work]() -> loop::Callback {
+    const Services& services = in.supervisor.services();
+    const auto alone = [params = in.params, data = services.paths.data, keys = services.keys, work] {
         static std::mutex turn;
-        try {
-            const std::lock_guard lock(turn);
-            skills::Registry registry(data, keys);
-            return [call, result = work(registry, params, keys.current())] { call.reply(result); };
-        } catch (const std::exception& error) {
-            return [call, failure = asError(error)] { call.fail(failure); };
-        }
-    });
+        const std::lock_guard lock(turn);
+        skills::Registry registry(data, keys);
+        return work(registry, params, keys.current());
+    };
+    workAside(alone, in.call.finisher());
 }
 
 template <SkillWork Work>

@@ -20,7 +20,7 @@ void withCredentials(Supervisor& supervisor, Plan plan, const Call& call,
         if (failure) {
             call.fail(*failure);
         } else if (supervisor.stopsOfAll() != stops || call.cancelled()) {
-            call.fail(cannotStart("the run was stopped before its agent started"));
+            call.fail(stoppedEarly());
         } else if (!call.abandoned()) {
             call.attempt([&] { next(supplied); });
         }
@@ -43,21 +43,14 @@ void startNew(Supervisor& supervisor, Plan plan, const std::string& by, const Ca
 /// Skills are hashed and an agent's settings scanned, which is too slow for the daemon's thread.
 void planAside(Supervisor& supervisor, const Planner& planner, const Call& call,
                const std::function<void(Plan&)>& next) {
-    loop::inBackground(
-        [&supervisor, planner, call, next, stops = supervisor.stopsOfAll()]() -> loop::Callback {
-            try {
-                return [&supervisor, plan = std::make_shared<Plan>(planner()), call, next, stops] {
-                    call.attempt([&] {
-                        if (supervisor.stopsOfAll() != stops) {
-                            throw cannotStart("the run was stopped before its agent started");
-                        }
-                        next(*plan);
-                    });
-                };
-            } catch (const std::exception& error) {
-                return [call, failure = asError(error)] { call.fail(failure); };
-            }
-        });
+    const int stops = supervisor.stopsOfAll();
+    workAside(planner, [&supervisor, call, next, stops](const Failure& failure, Plan& plan) {
+        if (failure || supervisor.stopsOfAll() != stops) {
+            call.fail(failure.value_or(stoppedEarly()));
+        } else {
+            call.attempt([&] { next(plan); });
+        }
+    });
 }
 
 /// What made the workspace, and the task that every receipt binds, cannot change afterwards.
@@ -200,10 +193,8 @@ void askWorker(const std::string& program, const runtime::Environment& environme
     const auto job = std::make_shared<std::optional<Job>>();
     job->emplace(program, environment, type, std::move(members),
                  [job, call, take](const Failure& failure, const rpc::Message& reply) {
-                     call.attempt([&] {
-                         failure ? call.fail(cannotStart(failure->what(), failure->remedy()))
-                                 : take(reply.head, job);
-                     });
+                     call.attempt(
+                         [&] { failure ? call.fail(asCannotStart(*failure)) : take(reply.head, job); });
                  });
 }
 
@@ -242,10 +233,9 @@ void giveSettings(const Invocation& in) {
 
 void cancelStart(const Invocation& in) {
     ++in.connection.cancels; // For a start that has no run yet.
-    for (const auto& run : in.supervisor.runs()) {
-        if (run->id() == in.connection.startingRun && run->record()["state"].str() == "starting") {
-            run->stop(in.connection.identity);
-        }
+    if (Run* run = in.supervisor.withId(in.connection.startingRun);
+        run != nullptr && run->record()["state"].str() == "starting") {
+        run->stop(in.connection.identity);
     }
     in.call.reply();
 }

@@ -5,10 +5,6 @@
 namespace nodgate::server {
 namespace {
 
-Housekeeper::Answer answering(const Call& call) {
-    return [call](const Failure& failure, const Json& result) { call.finish(failure, result); };
-}
-
 void changeStorage(const Invocation& in) {
     in.requirePerson();
     storage::Settings::change(in.supervisor.services().paths, in.params);
@@ -29,14 +25,14 @@ void pruneStorage(const Invocation& in) {
     const storage::Ages ages = in.params.has("ages")
                                    ? storage::Ages{given("runs"), given("workflows"), given("caches")}
                                    : housekeeper.reload().keep;
-    housekeeper.prune(ages, in.params["dry_run"].boolean(), answering(in.call));
+    housekeeper.prune(ages, in.params["dry_run"].boolean(), in.call.finisher());
 }
 
 } // namespace
 
 MethodTable storageMethods() {
     return {{"storage.status",
-             [](const Invocation& in) { in.supervisor.housekeeper().report(answering(in.call)); }},
+             [](const Invocation& in) { in.supervisor.housekeeper().report(in.call.finisher()); }},
             {"storage.set", changeStorage},
             {"storage.prune", pruneStorage}};
 }

@@ -7,6 +7,20 @@
 namespace nodgate::server {
 namespace {
 
+/// `ids` has the run of each root.
+Json usageOfRuns(const std::vector<pid_t>& roots, const std::vector<std::string>& ids) {
+    auto trees = runtime::measureTrees(roots);
+    Json runs = Json::object();
+    for (std::size_t at = 0; at < roots.size(); ++at) {
+        const runtime::TreeUsage& tree = trees[roots[at]];
+        const Json rest = runs[ids[at]];
+        runs.set(ids[at], Json::object({{"cpu_ms", rest["cpu_ms"].integer() + tree.cpuMs},
+                                        {"memory", rest["memory"].integer() + tree.memory},
+                                        {"processes", rest["processes"].integer() + tree.processes}}));
+    }
+    return Json::object({{"time_ms", nowMs()}, {"runs", runs}});
+}
+
 void measureRuns(const Invocation& in) {
     std::vector<pid_t> roots;
     std::vector<std::string> ids;
@@ -21,24 +35,7 @@ void measureRuns(const Invocation& in) {
             ids.push_back(run->id());
         }
     }
-    loop::inBackground([call = in.call, roots, ids]() -> loop::Callback {
-        try {
-            auto trees = runtime::measureTrees(roots);
-            Json runs = Json::object();
-            for (std::size_t at = 0; at < roots.size(); ++at) {
-                const runtime::TreeUsage& tree = trees[roots[at]];
-                const Json rest = runs[ids[at]];
-                runs.set(ids[at],
-                         Json::object({{"cpu_ms", rest["cpu_ms"].integer() + tree.cpuMs},
-                                       {"memory", rest["memory"].integer() + tree.memory},
-                                       {"processes", rest["processes"].integer() + tree.processes}}));
-            }
-            return
-                [call, result = Json::object({{"time_ms", nowMs()}, {"runs", runs}})] { call.reply(result); };
-        } catch (const std::exception& error) {
-            return [call, failure = asError(error)] { call.fail(failure); };
-        }
-    });
+    workAside([roots, ids] { return usageOfRuns(roots, ids); }, in.call.finisher());
 }
 
 } // namespace

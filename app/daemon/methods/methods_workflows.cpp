@@ -113,30 +113,25 @@ void sendArtifact(const Invocation& in) {
             }
         }
     }
-    loop::inBackground([call = in.call, store = workflow.artifacts(), wanted]() mutable -> loop::Callback {
-        try {
-            const auto bytes = std::make_shared<std::string>(store.read(wanted));
-            wanted.bytes = std::ssize(*bytes);
-            return [call, wanted, bytes] { call.reply(wanted.toJson(), *bytes); };
-        } catch (const std::exception& error) {
-            return [call, failure = asError(error)] { call.fail(failure); };
-        }
-    });
+    workAside([store = workflow.artifacts(), wanted] { return store.read(wanted); },
+              [call = in.call, wanted](const Failure& failure, const std::string& bytes) mutable {
+                  wanted.bytes = std::ssize(bytes);
+                  failure ? call.fail(*failure) : call.reply(wanted.toJson(), bytes);
+              });
 }
 
 /// One after another. A run that holds unlanded work is kept, unless `force` gives that up.
 void removeRunsOf(Supervisor& supervisor, std::vector<std::string> ids, const Remover& remove,
                   const Call& call, Json kept) {
-    const auto& runs = supervisor.runs();
-    auto found = runs.end();
-    for (; !ids.empty() && (found == runs.end() || !(*found)->listed()); ids.pop_back()) {
-        found = std::ranges::find(runs, ids.back(), &Run::id);
+    Run* found = nullptr;
+    for (; !ids.empty() && (found == nullptr || !found->listed()); ids.pop_back()) {
+        found = supervisor.withId(ids.back());
     }
-    if (found == runs.end() || !(*found)->listed()) {
+    if (found == nullptr || !found->listed()) {
         call.reply(Json::object({{"kept", kept}}));
         return;
     }
-    inTurn(**found, call, [=, &supervisor](Run& run, const Call& turn) {
+    inTurn(*found, call, [=, &supervisor](Run& run, const Call& turn) {
         const Outcome next = [=, &supervisor, id = run.id(), held = turn](const Failure& failure) {
             Json all = kept;
             if (failure) {

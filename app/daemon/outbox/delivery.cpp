@@ -23,7 +23,7 @@ void Delivery::start() {
     m_again.stop();
     m_preparing = true;
     m_startedMs = nowMs();
-    const Ready ready = m_lifetime.bind([this](const std::optional<Error>& failure, const Json& settings) {
+    const Ready ready = m_lifetime.bind([this](const Failure& failure, const Json& settings) {
         m_preparing = false;
         try {
             failure ? ended(failure) : launch(settings);
@@ -56,7 +56,7 @@ void Delivery::launch(const Json& settings) {
     m_approvalsDue = !m_approvals.isNull();
 }
 
-void Delivery::ended(const std::optional<Error>& failure) {
+void Delivery::ended(const Failure& failure) {
     m_courier.reset();
     m_problem = failure ? describe(*failure) : "";
     m_problemMs = nowMs();

@@ -8,7 +8,7 @@ namespace nodgate::server {
 /// Keeps a courier running for one destination. It never waits for it.
 class Delivery {
 public:
-    using Ready = std::function<void(const std::optional<Error>& failure, const Json& settings)>;
+    using Ready = std::function<void(const Failure& failure, const Json& settings)>;
     /// Gives the destination's settings with its credentials, now or later. It may throw.
     using Prepare = std::function<void(const Ready&)>;
 
@@ -26,7 +26,7 @@ public:
 private:
     void start();
     void launch(const Json& settings);
-    void ended(const std::optional<Error>& failure);
+    void ended(const Failure& failure);
     void catchUp();
 
     const Paths& m_paths;

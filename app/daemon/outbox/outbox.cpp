@@ -45,7 +45,7 @@ telemetry::Settings Outbox::loadTelemetry(const std::optional<runtime::Environme
         if (!settings.endpoint.empty() && (kind == "spans" || settings.decisions)) {
             wanted[kind] = [this, settings, kind](const Delivery::Ready& ready) {
                 prepareCollector(settings, m_environment,
-                                 [kind, ready](const std::optional<Error>& failure, Json destination) {
+                                 [kind, ready](const Failure& failure, Json destination) {
                                      ready(failure, destination.set("kind", kind));
                                  });
             };

@@ -35,7 +35,7 @@ void mergeSettings(std::map<std::string, std::string>& now,
 } // namespace
 
 void planBrowserTools(Plan& plan) {
-    if (plan.runtime->name() != "browser") {
+    if (!plan.runtime->hasBrowser()) {
         return;
     }
     try {

@@ -56,7 +56,7 @@ runtime::Check spaceCheck(const Paths& paths) {
 struct AgentReport {
     agents::Profile profile;
     fs::path program;
-    std::optional<Error> problem;
+    Failure problem;
 };
 
 std::vector<AgentReport> agentReports(const Paths& paths, const runtime::Environment& environment) {

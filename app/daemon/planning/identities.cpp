@@ -2,6 +2,7 @@
 
 #include "app/daemon/planning/identities.h"
 
+#include "app/daemon/outcome.h"
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/identity/ceilings.h"
@@ -18,7 +19,7 @@ auto toStart(const Work& work) {
     try {
         return work();
     } catch (const Error& error) {
-        throw error.kind() == Error::Kind::Refused ? cannotStart(error.what(), error.remedy()) : error;
+        throw error.kind() == Error::Kind::Refused ? asCannotStart(error) : error;
     }
 }
 

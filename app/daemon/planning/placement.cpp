@@ -30,25 +30,26 @@ std::string remoteNamed(const std::string& given, const runtime::Environment& en
 
 void planPlacement(Plan& plan, const Json& params) {
     const std::string name = plan.runtime->name();
+    const bool browser = plan.runtime->hasBrowser();
     const std::string given(trimmed(params["remote"].str()));
-    if (!given.empty() && name != "remote" && name != "browser") {
+    if (!given.empty() && !plan.runtime->elsewhere() && !browser) {
         throw badInput("--remote does not apply to the " + name + " runtime",
                        "Leave it out, or add --runtime remote.");
     }
-    if (!params["browser_profile"].str().empty() && name != "browser") {
+    if (!params["browser_profile"].str().empty() && !browser) {
         throw badInput("--browser-profile does not apply to the " + name + " runtime",
                        "Leave it out, or add --runtime browser.");
     }
     plan.options.remote = remoteNamed(given, plan.userEnvironment);
     plan.options.browserProfile = params["browser_profile"].str();
-    if (name == "browser" && !given.empty() && !given.starts_with('$')) {
+    if (browser && !given.empty() && !given.starts_with('$')) {
         plan.settings.set("remote", recordedRemote(plan) + withheldMark);
     }
 }
 
 std::string recordedRemote(const Plan& plan) {
     const std::string& address = plan.options.remote;
-    if (plan.runtime->name() != "browser") {
+    if (!plan.runtime->hasBrowser()) {
         return address;
     }
     const std::size_t scheme = address.find("://");

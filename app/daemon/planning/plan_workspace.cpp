@@ -38,7 +38,7 @@ void applySettings(Plan& plan, const Json& settings, const Json& params) {
     if (options.image.empty() && (&settings == &params || !plan.runtime->usesHostPrograms())) {
         options.image = settings["image"].str();
     }
-    if (options.remote.empty() && plan.runtime->name() == "remote" && !settings["remote"].str().empty()) {
+    if (options.remote.empty() && plan.runtime->elsewhere() && !settings["remote"].str().empty()) {
         options.remote = settings["remote"].str();
         plan.settings.set("remote", options.remote);
     }

@@ -147,7 +147,7 @@ void planSkills(Plan& plan, const Json& params, const Paths& paths) {
             }
         }
     } catch (const Error& error) {
-        throw cannotStart(error.what(), error.remedy());
+        throw asCannotStart(error);
     }
     if (plan.profile && (!plan.runtime->isolated() || plan.profile->skills.empty())) {
         plan.warnings.push_back(

@@ -14,18 +14,14 @@ constexpr long mostSearches = 32;
 
 /// The details of the receipts of what the run was given. These, and not the mailbox, say what is a replay.
 std::vector<Json> deliveriesTo(store::Store& store, const std::string& run) {
-    constexpr int page = 2000;
     std::vector<Json> details;
-    for (auto stored = store.receipts(run, 0, page); !stored.empty();
-         stored = store.receipts(run, stored.back().seq, page)) {
-        for (const store::StoredReceipt& each : stored) {
-            const Json receipt =
-                each.line.find(R"("direction":"in")") != std::string::npos ? Json::parse(each.line) : Json();
-            if (receipt["kind"].str() == "message" && receipt["verdict"].str() == "allow") {
-                details.push_back(receipt["detail"]);
-            }
+    forEachReceipt(store, run, [&details](const std::string& line) {
+        const Json receipt =
+            line.find(R"("direction":"in")") != std::string::npos ? Json::parse(line) : Json();
+        if (receipt["kind"].str() == "message" && receipt["verdict"].str() == "allow") {
+            details.push_back(receipt["detail"]);
         }
-    }
+    });
     return details;
 }
 
@@ -180,15 +176,11 @@ void Post::discover(const Client& client, const Json& message) {
         skillSearch(m_supervisor.services(), client.plan, client.policy, message["query"].str());
     m_searchTurns.take([share = std::move(share), search, id = message["id"],
                         tell = client.tell](const loop::Turns::Turn& turn) mutable {
-        loop::inBackground([share = std::move(share), search, id, tell, turn]() -> loop::Callback {
-            Json answer;
-            try {
-                answer = Json::object({{"id", id}, {"skills", search()}});
-            } catch (const std::exception& error) {
-                answer = failureAnswer(id, error);
-            }
-            return [tell, answer, turn] { tell(answer); };
-        });
+        workAside(
+            [share = std::move(share), search] { return search(); },
+            [id, tell, turn](const Failure& failure, const Json& skills) {
+                tell(failure ? failureAnswer(id, *failure) : Json::object({{"id", id}, {"skills", skills}}));
+            });
     });
 }
 

@@ -10,13 +10,6 @@
 #include <csignal>
 
 namespace nodgate::server {
-namespace {
-
-Error stoppedEarly() {
-    return cannotStart("the run was stopped before its agent started");
-}
-
-} // namespace
 
 Execution::Execution(Services& services, Journal& journal, const Plan& plan, const runtime::Request& request,
                      Handlers handlers)

@@ -18,7 +18,7 @@ public:
         /// The run must be stopped, since it can no longer be supervised.
         std::function<void(const std::string& cause)> mustStop;
         /// Called once, last. `failure` is set where the agent never started.
-        std::function<void(int status, const std::optional<Error>& failure)> ended;
+        std::function<void(int status, const Failure& failure)> ended;
         Outpost::Reports far;
     };
 
@@ -73,7 +73,7 @@ private:
     bool m_started = false;
     bool m_agentStarted = false;
     bool m_exited = false;
-    std::optional<Error> m_failure;
+    Failure m_failure;
     bool m_paused = false;
     int m_stopStep = 0;
     loop::Timer m_startDeadline;

@@ -4,6 +4,17 @@
 
 namespace nodgate::server {
 
+void forEachReceipt(store::Store& store, const std::string& id,
+                    const std::function<void(const std::string&)>& take) {
+    constexpr int perRead = 1000;
+    for (auto page = store.receipts(id, 0, perRead); !page.empty();
+         page = store.receipts(id, page.back().seq, perRead)) {
+        for (const store::StoredReceipt& receipt : page) {
+            take(receipt.line);
+        }
+    }
+}
+
 Error unstorable(const std::string& consequence, const std::string& failure) {
     return refused(consequence + ", since no receipt can be stored: " + failure,
                    "Free some disk space and try again.");
@@ -41,13 +52,7 @@ void Journal::changePolicy(std::string policyText, Event event, Done done) {
 }
 
 void Journal::recount() {
-    constexpr int perRead = 1000;
-    for (auto batch = m_services.store.receipts(m_run, 0, perRead); !batch.empty();
-         batch = m_services.store.receipts(m_run, batch.back().seq, perRead)) {
-        for (const store::StoredReceipt& receipt : batch) {
-            m_conduct.noteReceipt(receipt.line);
-        }
-    }
+    forEachReceipt(m_services.store, m_run, [this](const std::string& line) { m_conduct.noteReceipt(line); });
 }
 
 void Journal::add(Event event, Done done) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/daemon/outcome.h"
 #include "app/daemon/services.h"
 #include "app/loop/loop.h"
 #include "core/base/error.h"
@@ -62,6 +63,10 @@ private:
     trust::Conduct m_conduct;
     loop::Lifetime m_lifetime;
 };
+
+/// Gives `take` the line of each stored receipt of a run or a workflow, in order.
+void forEachReceipt(store::Store& store, const std::string& id,
+                    const std::function<void(const std::string&)>& take);
 
 /// Says that `consequence` because the ledger gave `failure`.
 Error unstorable(const std::string& consequence, const std::string& failure);

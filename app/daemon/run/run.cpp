@@ -133,7 +133,7 @@ void Run::stop(const std::string& by, const std::string& summary) {
         m_execution->stop();
     } else if (!m_listed && !m_startFailure && m_plan && m_plan->runtime->workspaceMode() == "clone") {
         // Half a clone lies in the run's own folder, unlike half a worktree.
-        m_workspaces.abandon(cannotStart("the run was stopped before its agent started"));
+        m_workspaces.abandon(stoppedEarly());
     }
 }
 

@@ -147,7 +147,7 @@ Json Run::authorise(Plan& plan) const {
     try {
         return delegateToRun(m_services, keyToStart(m_services, id(), plan), id(), plan, plan);
     } catch (const std::exception& error) {
-        throw cannotStart(error.what(), asError(error).remedy());
+        throw asCannotStart(error);
     }
 }
 
@@ -327,7 +327,7 @@ void Run::launch() {
         .far = farReports()};
     try {
         if (m_stopping) {
-            throw cannotStart("the run was stopped before its agent started");
+            throw stoppedEarly();
         }
         runtime::Request request = requestFor(*m_plan, m_services.paths, *this);
         mountSkills(*m_plan, m_journal, request);
@@ -372,7 +372,7 @@ void Run::discard(const Error& failure) {
 
 void Run::reportStart(const Failure& failure) {
     if (const Outcome started = std::exchange(m_started, {})) {
-        started(failure ? Failure(cannotStart(failure->what(), failure->remedy())) : std::nullopt);
+        started(failure ? Failure(asCannotStart(*failure)) : std::nullopt);
     }
 }
 

@@ -60,19 +60,10 @@ Json::Array Housekeeper::allRecords() const {
 }
 
 void Housekeeper::measure(std::function<Json(storage::Meter&)> work, Answer done) {
-    // The callbacks stay on this thread, since what they hold must not end on another.
     m_measuring.take([this, work = std::move(work), done = std::move(done)](const loop::Turns::Turn& turn) {
-        m_measured = [done, turn](const Failure& failure, const Json& result) { done(failure, result); };
-        const auto finish = m_lifetime.bind([this](const Failure& failure, const Json& result) {
-            std::exchange(m_measured, {})(failure, result);
-        });
-        loop::inBackground([meter = m_meter, work, finish]() -> loop::Callback {
-            try {
-                return [finish, result = work(*meter)] { finish(Failure(), result); };
-            } catch (const std::exception& error) {
-                return [finish, failure = asError(error)] { finish(failure, Json()); };
-            }
-        });
+        workAside([meter = m_meter, work] { return work(*meter); },
+                  m_lifetime.bind(
+                      [done, turn](const Failure& failure, const Json& result) { done(failure, result); }));
     });
 }
 
@@ -90,7 +81,7 @@ void Housekeeper::requireRoom(const Outcome& done) {
     try {
         reload();
     } catch (const std::exception& error) {
-        done(cannotStart(error.what(), asError(error).remedy()));
+        done(asCannotStart(error));
         return;
     }
     if (!m_settings.totalQuota) {
@@ -152,12 +143,11 @@ void Housekeeper::watchRuns() {
 }
 
 void Housekeeper::holdToQuota(const std::string& id, std::int64_t bytes) {
-    const auto found = std::ranges::find(m_supervisor.runs(), id, &Run::id);
-    if (found == m_supervisor.runs().end() || !(*found)->running() || !m_settings.runQuota ||
-        bytes <= *m_settings.runQuota) {
+    Run* const found = m_supervisor.withId(id);
+    if (found == nullptr || !found->running() || !m_settings.runQuota || bytes <= *m_settings.runQuota) {
         return;
     }
-    Run& run = **found;
+    Run& run = *found;
     const std::string cause = " at " + storage::formatSize(bytes) + ", past its disk quota of " +
                               storage::formatSize(*m_settings.runQuota);
     const bool unattended = run.record()["unattended"].boolean();

@@ -43,7 +43,6 @@ private:
     storage::Settings m_settings;
     std::shared_ptr<storage::Meter> m_meter;
     loop::Turns m_measuring;
-    Answer m_measured;
     loop::Turns m_pruning;
     bool m_watching = false;
     /// What each run that was paused for its size may grow to once it is resumed.

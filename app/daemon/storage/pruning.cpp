@@ -65,8 +65,8 @@ private:
     }
 
     Run* runWithId(const std::string& id) const {
-        const auto found = std::ranges::find(m_supervisor.runs(), id, &Run::id);
-        return found != m_supervisor.runs().end() && remains(**found) ? found->get() : nullptr;
+        Run* const run = m_supervisor.withId(id);
+        return run != nullptr && remains(*run) ? run : nullptr;
     }
 
     bool remains(const Run& run) const {

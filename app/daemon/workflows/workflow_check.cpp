@@ -130,21 +130,18 @@ void WorkflowPlan::takeFiles(const std::optional<workflow::ArtifactStore>& store
             throw input.place.error(error.what(), error.remedy());
         }
     };
-    loop::inBackground([source = m_source, take, done]() -> loop::Callback {
+    const auto takeAll = [source = m_source, take] {
         Files files;
-        try {
-            for (const workflow::Node& node : source->definition.nodes) {
-                for (const workflow::Input& input : node.inputs) {
-                    if (!input.file.empty() && !files.contains(input.file)) {
-                        files[input.file] = take(input);
-                    }
+        for (const workflow::Node& node : source->definition.nodes) {
+            for (const workflow::Input& input : node.inputs) {
+                if (!input.file.empty() && !files.contains(input.file)) {
+                    files[input.file] = take(input);
                 }
             }
-        } catch (const std::exception& error) {
-            return [done, failure = asError(error)] { done(failure, {}); };
         }
-        return [done, files] { done(std::nullopt, files); };
-    });
+        return files;
+    };
+    workAside(takeAll, done);
 }
 
 void WorkflowPlan::makeIdentities() const {

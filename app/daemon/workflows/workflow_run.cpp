@@ -110,10 +110,8 @@ private:
     void recover() {
         m_recovered = true;
         m_runId = standing().record["runs"].items().back().str();
-        const auto& runs = supervisor().runs();
-        if (const auto found = std::ranges::find(runs, m_runId, &Run::id);
-            found != runs.end() && (*found)->listed()) {
-            m_run = found->get();
+        if (Run* found = supervisor().withId(m_runId); found != nullptr && found->listed()) {
+            m_run = found;
             m_run->whenFinished([this] { attempt([this] { runEnded(); }); });
         } else if (m_held.use_count() > 0 && fs::is_empty(folder() / "outputs")) {
             // An agent starts only after its run's first receipt. No client has been served yet, and a run

@@ -13,16 +13,12 @@ namespace {
 constexpr const char* workflowCopy = "workflow.yaml";
 
 workflow::Progress replay(store::Store& store, const std::string& id) {
-    constexpr int page = 1000;
     workflow::Progress progress;
-    for (auto receipts = store.receipts(id, 0, page); !receipts.empty();
-         receipts = store.receipts(id, receipts.back().seq, page)) {
-        for (const store::StoredReceipt& stored : receipts) {
-            const Json receipt = Json::parse(stored.line);
-            progress.apply(
-                {.kind = receipt["kind"].str(), .by = receipt["by"].str(), .detail = receipt["detail"]});
-        }
-    }
+    forEachReceipt(store, id, [&progress](const std::string& line) {
+        const Json receipt = Json::parse(line);
+        progress.apply(
+            {.kind = receipt["kind"].str(), .by = receipt["by"].str(), .detail = receipt["detail"]});
+    });
     return progress;
 }
 

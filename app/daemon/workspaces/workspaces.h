@@ -1,16 +1,13 @@
 #pragma once
 
 #include "app/daemon/job.h"
+#include "app/daemon/outcome.h"
 #include "app/daemon/storage/run_folder.h"
 #include "app/daemon/workspaces/spare_git.h"
 
 #include <list>
 
 namespace nodgate::server {
-
-using Failure = std::optional<Error>;
-/// Gets the failure where the step did not happen.
-using Outcome = std::function<void(const Failure&)>;
 
 class Mirror;
 
