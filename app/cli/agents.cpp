@@ -5,7 +5,7 @@ namespace {
 
 int listAgents(const Arguments& arguments) {
     const Json catalog = connect().call("catalog", Json::object({{"env", rpc::environmentToJson()}})).head;
-    std::vector<std::vector<std::string>> rows{{"NAME", "TITLE", "STATE", "DETAIL"}};
+    Table rows{{"NAME", "TITLE", "STATE", "DETAIL"}};
     for (const Json& agent : catalog["agents"].items()) {
         const bool found = agent["available"].boolean();
         rows.push_back({agent["name"].str(), agent["title"].str(), found ? "found" : "unusable",

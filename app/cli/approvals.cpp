@@ -7,20 +7,49 @@
 namespace nodgate::cli {
 namespace {
 
-void printApproval(const Json& approval) {
+void addPayloadRows(Table& rows, const Json& approval) {
     // An answer to a request is about all of its text.
     const std::size_t shownBytes = approval["via"].str() == "tool" ? SIZE_MAX : 2000;
     const Json& request = approval["request"];
+    if (approval.has("artifacts") && request["body_size"].integer() > 0) {
+        const std::string cut = request["body_truncated"].boolean() ? "…" : "";
+        for (const std::string& line :
+             split(trimmed(elided(request["body"].str() + cut, shownBytes)), '\n')) {
+            rows.push_back({"", "| " + line});
+        }
+    } else if (request["body_size"].integer() > 0) {
+        rows.push_back(
+            {approval["via"].str() == "tool" ? "  agent's text" : "  body",
+             request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});
+    }
+}
+
+void addScopeRows(Table& rows, const Json& approval) {
+    std::string lastRule;
+    for (const Json& offer : approval["scopes"].items()) {
+        const std::string& scope = offer["scope"].str();
+        rows.push_back({"  --for " + (scope == "time" ? "DURATION" : scope), offer["words"].str()});
+        const bool same = std::exchange(lastRule, offer["rule"].str()) == offer["rule"].str();
+        for (const std::string& line : split(same ? "(the same rule)" : lastRule, '\n')) {
+            rows.push_back({"", "  " + line});
+        }
+    }
+    if (!approval["scope_limit"].str().empty()) {
+        rows.push_back({"  limit", "No answer outlasts this run, since " + approval["scope_limit"].str()});
+    }
+}
+
+void printApproval(const Json& approval) {
+    const Json& request = approval["request"];
     const std::int64_t secondsLeft = (approval["expires_ms"].integer() - nowMs()) / 1000;
-    std::vector<std::vector<std::string>> rows{
-        {approval["id"].str(), request["url"].str().empty()
-                                   ? approval["summary"].str()
-                                   : request["method"].str() + " " + request["url"].str()},
-        {approval.has("workflow") ? "  workflow" : "  run",
-         approval["run"].str() + " " + approval["run_name"].str()},
-        {"  rule", approval["rule"].str() + ": " + approval["reason"].str()},
-        {"  waiting",
-         approval["count"].dump() + " request(s), denied in " + std::to_string(secondsLeft) + " s"}};
+    Table rows{{approval["id"].str(), request["url"].str().empty()
+                                          ? approval["summary"].str()
+                                          : request["method"].str() + " " + request["url"].str()},
+               {approval.has("workflow") ? "  workflow" : "  run",
+                approval["run"].str() + " " + approval["run_name"].str()},
+               {"  rule", approval["rule"].str() + ": " + approval["reason"].str()},
+               {"  waiting",
+                approval["count"].dump() + " request(s), denied in " + std::to_string(secondsLeft) + " s"}};
     for (const auto& [label, key] : {std::pair{"  program", "program"},
                                      {"  folder", "cwd"},
                                      {"  its identity", "identity"},
@@ -46,29 +75,8 @@ void printApproval(const Json& approval) {
         rows.push_back({"  finding", finding["id"].str() + " in " + finding["where"].str() + ": " +
                                          finding["detail"].str()});
     }
-    if (approval.has("artifacts") && request["body_size"].integer() > 0) {
-        const std::string cut = request["body_truncated"].boolean() ? "…" : "";
-        for (const std::string& line :
-             split(trimmed(elided(request["body"].str() + cut, shownBytes)), '\n')) {
-            rows.push_back({"", "| " + line});
-        }
-    } else if (request["body_size"].integer() > 0) {
-        rows.push_back(
-            {approval["via"].str() == "tool" ? "  agent's text" : "  body",
-             request["body_size"].dump() + " bytes: " + elided(request["body"].str(), shownBytes)});
-    }
-    std::string lastRule;
-    for (const Json& offer : approval["scopes"].items()) {
-        const std::string& scope = offer["scope"].str();
-        rows.push_back({"  --for " + (scope == "time" ? "DURATION" : scope), offer["words"].str()});
-        const bool same = std::exchange(lastRule, offer["rule"].str()) == offer["rule"].str();
-        for (const std::string& line : split(same ? "(the same rule)" : lastRule, '\n')) {
-            rows.push_back({"", "  " + line});
-        }
-    }
-    if (!approval["scope_limit"].str().empty()) {
-        rows.push_back({"  limit", "No answer outlasts this run, since " + approval["scope_limit"].str()});
-    }
+    addPayloadRows(rows, approval);
+    addScopeRows(rows, approval);
     printTable(rows);
 }
 
@@ -78,7 +86,7 @@ int listAnswers(const Arguments& arguments) {
         print(answers.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{{"TIME", "RUN", "ANSWER", "FOR", "BY", "SUMMARY"}};
+    Table rows{{"TIME", "RUN", "ANSWER", "FOR", "BY", "SUMMARY"}};
     for (const Json& answer : answers.items()) {
         rows.push_back({answer["time"].str(), answer["run"].str(), answer["verdict"].str(),
                         answer["scope"].str(), answer["by"].str(), answer["summary"].str()});

@@ -19,7 +19,7 @@ int listBrowserProfiles(const Arguments& arguments) {
         print(profiles.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{{"NAME", "IN USE BY"}};
+    Table rows{{"NAME", "IN USE BY"}};
     for (const Json& profile : profiles.items()) {
         rows.push_back({profile["name"].str(), profile["run"].str()});
     }

@@ -6,7 +6,7 @@ namespace {
 int listCheckpoints(const Arguments& arguments) {
     const Json checkpoints =
         connect().call("run.checkpoints", about(arguments.operands[0])).head["checkpoints"];
-    std::vector<std::vector<std::string>> rows{{"ID", "TIME", "FILES CHANGED", "REASON"}};
+    Table rows{{"ID", "TIME", "FILES CHANGED", "REASON"}};
     for (const Json& each : checkpoints.items()) {
         rows.push_back(
             {each["id"].str(), each["time"].str(), each["changed_files"].dump(), each["reason"].str()});

@@ -25,7 +25,7 @@ std::vector<std::string> withDeliveryCells(std::vector<std::string> row, const J
 }
 
 void printTelemetry(const Arguments& arguments, const Json& status) {
-    std::vector<std::vector<std::string>> rows{withDeliveryHeadings({"WHAT", "TO"})};
+    Table rows{withDeliveryHeadings({"WHAT", "TO"})};
     for (const Json& delivery : status["deliveries"].items()) {
         const std::string& name = delivery["name"].str();
         rows.push_back(

@@ -7,7 +7,7 @@ namespace nodgate::cli {
 namespace {
 
 void printFileList(const Json& files) {
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const Json& file : files.items()) {
         const std::string& from = file["old_path"].str();
         const bool newMode = file["status"].str() != "added" && file["status"].str() != "deleted" &&

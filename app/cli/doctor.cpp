@@ -41,7 +41,7 @@ int examineMachine(const Arguments& arguments) {
     if (usable && arguments.has("remote")) {
         report = withTarget(report, provider::Target::parse(arguments.value("remote")), variables);
     }
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const Json& check : report["checks"].items()) {
         const char* const fault = check["required"].boolean() ? "FAILED" : "absent";
         rows.push_back({check["ok"].boolean() ? "ok" : fault, check["title"].str(), check["detail"].str()});

@@ -9,7 +9,7 @@
 namespace nodgate::cli {
 
 void printGrant(const Json& grant) {
-    std::vector<std::vector<std::string>> rows{{grant["id"].str(), grant["words"].str()}};
+    Table rows{{grant["id"].str(), grant["words"].str()}};
     for (const std::string& line : split(grant["rule"].str(), '\n')) {
         rows.push_back({rows.size() == 1 ? "  rule" : "", line});
     }

@@ -17,21 +17,21 @@ std::string tierWord(const Json& identity) {
 void printIdentity(const Json& identity) {
     const Json& conduct = identity["conduct"];
     const Json& certificate = identity["voucher"]["certificate"];
-    std::vector<std::vector<std::string>> rows{
-        {"name", identity["name"].str()},
-        {"key", identity["key"].str()},
-        {"acts for", identity["user"].str()},
-        {"delegate of", identity["parent"].str()},
-        {"tier", tierWord(identity)},
-        {"reason", identity["revocation"]["reason"].str()},
-        {"vouched by", identity["voucher"]["by"].str()},
-        {"certified by", certificate.isNull()
-                             ? ""
-                             : certificate["signer"].str() + ", until " +
-                                   formatTime(certificate["expires_ms"].integer()).substr(0, 10)},
-        {"score", identity["score"].dump() + " (runs " + conduct["runs"].dump() + ", clean " +
-                      conduct["clean"].dump() + ", points against it " + conduct["points"].dump() + ")"},
-        {"ceilings of", join(identity["ceilings"].toStrings(), ", ")}};
+    Table rows{{"name", identity["name"].str()},
+               {"key", identity["key"].str()},
+               {"acts for", identity["user"].str()},
+               {"delegate of", identity["parent"].str()},
+               {"tier", tierWord(identity)},
+               {"reason", identity["revocation"]["reason"].str()},
+               {"vouched by", identity["voucher"]["by"].str()},
+               {"certified by", certificate.isNull()
+                                    ? ""
+                                    : certificate["signer"].str() + ", until " +
+                                          formatTime(certificate["expires_ms"].integer()).substr(0, 10)},
+               {"score", identity["score"].dump() + " (runs " + conduct["runs"].dump() + ", clean " +
+                             conduct["clean"].dump() + ", points against it " + conduct["points"].dump() +
+                             ")"},
+               {"ceilings of", join(identity["ceilings"].toStrings(), ", ")}};
     std::erase_if(rows, [](const auto& row) { return row[1].empty(); });
     printTable(rows);
 }
@@ -66,8 +66,7 @@ int listIdentities(const Arguments& arguments) {
         print(identities.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{
-        {"NAME", "TIER", "SCORE", "RUNS", "DELEGATE OF", "CEILINGS OF"}};
+    Table rows{{"NAME", "TIER", "SCORE", "RUNS", "DELEGATE OF", "CEILINGS OF"}};
     for (const Json& each : identities.items()) {
         if (each["problem"].str().empty()) {
             rows.push_back({each["name"].str(), tierWord(each), each["score"].dump(),

@@ -16,7 +16,7 @@ receipts::Keyring ownKeys() {
 }
 
 int printKeys(const Arguments& arguments, const Json& keys) {
-    std::vector<std::vector<std::string>> rows{{"KEY", "STATE", "REPLACED"}};
+    Table rows{{"KEY", "STATE", "REPLACED"}};
     for (const Json& key : keys.items()) {
         rows.push_back({key["key"].str(), key["state"].str(),
                         key["retired_ms"].isNull() ? "" : formatTime(key["retired_ms"].integer())});

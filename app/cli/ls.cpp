@@ -10,8 +10,7 @@ int listRuns(const Arguments& arguments) {
         print(runs.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{
-        {"ID", "STATE", "ACTIVITY", "EXIT", "RUNTIME", "STARTED (UTC)", "NAME"}};
+    Table rows{{"ID", "STATE", "ACTIVITY", "EXIT", "RUNTIME", "STARTED (UTC)", "NAME"}};
     for (const Json& run : runs.items()) {
         rows.push_back({run["id"].str(), run["state"].str(),
                         run["interrupted"].boolean() ? "interrupted" : run["activity"].str(),

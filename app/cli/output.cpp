@@ -17,7 +17,7 @@ void tell(std::string_view text) {
     std::fputs(("nodgate: " + revealed(text, Layout::KeepLines) + "\n").c_str(), stderr);
 }
 
-void printTable(const std::vector<std::vector<std::string>>& rows) {
+void printTable(const Table& rows) {
     const auto width = [](const std::string& text) {
         return static_cast<std::size_t>(
             std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));

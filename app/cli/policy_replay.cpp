@@ -22,7 +22,7 @@ void printReplay(const Json& report) {
         return side["verdict"].str() + " (" + side["rule"].str() + ")";
     };
     const Json::Array& changes = report["changes"].items();
-    std::vector<std::vector<std::string>> rows{{"SEQ", "WAS", "WOULD BE", "ACTION"}};
+    Table rows{{"SEQ", "WAS", "WOULD BE", "ACTION"}};
     for (const Json& change : changes) {
         rows.push_back(
             {change["seq"].dump(), ruling(change["old"]), ruling(change["new"]), change["summary"].str()});

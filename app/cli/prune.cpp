@@ -22,7 +22,7 @@ Json pruneParams(const Arguments& arguments) {
 }
 
 void printPruned(const Json& result, bool dryRun) {
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const Json& each : result["removed"].items()) {
         rows.push_back({dryRun ? "would remove" : "removed", each["kind"].str(), each["id"].str(),
                         storage::formatSize(each["bytes"].integer()) + "  " + each["name"].str()});

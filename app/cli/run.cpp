@@ -9,6 +9,20 @@
 namespace nodgate::cli {
 namespace {
 
+void fillFromTemplate(Json& params, const Arguments& arguments) {
+    const Json saved = Templates(Paths::fromEnvironment()).named(arguments.value("template"));
+    const bool moved =
+        arguments.has("runtime") && !equalsIgnoringCase(arguments.value("runtime"), saved["runtime"].str());
+    for (const auto& [key, value] : saved.members()) {
+        // One agent's arguments are not another's, nor is one runtime's place.
+        const bool foreign = key == "command" ? arguments.has("agent")
+                                              : moved && (key == "remote" || key == "browser_profile");
+        if (isUnset(params[key]) && !foreign) {
+            params.set(key, value);
+        }
+    }
+}
+
 Json startParams(const Arguments& arguments) {
     const bool piped = !arguments.has("detach") && !hasTerminal();
     Json params = Json::object({{"repos", Json::strings(arguments.values("repo"))},
@@ -47,17 +61,7 @@ Json startParams(const Arguments& arguments) {
         params.set(name, paths);
     }
     if (arguments.has("template")) {
-        const Json saved = Templates(Paths::fromEnvironment()).named(arguments.value("template"));
-        const bool moved = arguments.has("runtime") &&
-                           !equalsIgnoringCase(arguments.value("runtime"), saved["runtime"].str());
-        for (const auto& [key, value] : saved.members()) {
-            // One agent's arguments are not another's, nor is one runtime's place.
-            const bool foreign = key == "command" ? arguments.has("agent")
-                                                  : moved && (key == "remote" || key == "browser_profile");
-            if (isUnset(params[key]) && !foreign) {
-                params.set(key, value);
-            }
-        }
+        fillFromTemplate(params, arguments);
         params.set("headless", piped || params["unattended"].boolean());
     }
     return withTerminalSize(params);

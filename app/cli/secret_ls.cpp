@@ -10,7 +10,7 @@ int listSecrets(const Arguments& arguments) {
         print(secrets.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const Json& secret : secrets.items()) {
         rows.push_back({secret["name"].str()});
         if (secret["locked"].boolean()) {

@@ -14,15 +14,7 @@ void addUsage(rpc::Client& daemon, Json& run) {
     }
 }
 
-int showRun(const Arguments& arguments) {
-    rpc::Client daemon = connect();
-    Json run = daemon.call("run.get", about(arguments.operands[0])).head;
-    addUsage(daemon, run);
-    if (arguments.has("json")) {
-        print(run.dump() + "\n");
-        return 0;
-    }
-    std::vector<std::vector<std::string>> rows;
+void addPlainRows(Table& rows, const Json& run) {
     for (const char* key : {"id", "name", "state", "activity", "exit_code", "error", "task", "command",
                             "image", "persistence", "forked_from", "runtime", "remote", "browser_profile",
                             "policy", "policy_version", "mode", "threat", "sealed"}) {
@@ -36,6 +28,9 @@ int showRun(const Arguments& arguments) {
             rows.push_back({key, text});
         }
     }
+}
+
+void addFigureRows(Table& rows, const Json& run) {
     if (const Json& who = run["identity"]; who.isObject()) {
         rows.push_back({"identity", who["name"].str() + " (" + who["tier"].str() + ", score " +
                                         who["score"].dump() + ")"});
@@ -49,6 +44,9 @@ int showRun(const Arguments& arguments) {
                                      std::to_string(usage["memory"].integer() >> 20) + " MiB, " +
                                      usage["processes"].dump() + " processes"});
     }
+}
+
+void addListRows(Table& rows, const Json& run) {
     for (const Json& repo : run["repos"].items()) {
         rows.push_back({"repo", repo["name"].str() + ": " + repo["repo"].str() + ", worked on in " +
                                     repo["workspace"].str()});
@@ -68,6 +66,20 @@ int showRun(const Arguments& arguments) {
     for (const Json& warning : run["warnings"].items()) {
         rows.push_back({"warning", warning.str()});
     }
+}
+
+int showRun(const Arguments& arguments) {
+    rpc::Client daemon = connect();
+    Json run = daemon.call("run.get", about(arguments.operands[0])).head;
+    addUsage(daemon, run);
+    if (arguments.has("json")) {
+        print(run.dump() + "\n");
+        return 0;
+    }
+    Table rows;
+    addPlainRows(rows, run);
+    addFigureRows(rows, run);
+    addListRows(rows, run);
     printTable(rows);
     return 0;
 }

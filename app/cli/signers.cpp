@@ -10,7 +10,7 @@ using SignerCommand = std::function<int(const Arguments&)>;
 
 int printSigners(const Arguments& arguments, const char* method, const Json& params) {
     const Json signers = connect().call(method, params).head["signers"];
-    std::vector<std::vector<std::string>> rows{{"NAME", "KEY"}};
+    Table rows{{"NAME", "KEY"}};
     for (const Json& signer : signers.items()) {
         rows.push_back({signer["name"].str(), signer["key"].str()});
     }

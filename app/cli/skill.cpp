@@ -38,12 +38,11 @@ int printSkill(const Arguments& arguments, const Json& skill) {
     if (printedSkillJson(arguments, skill)) {
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{
-        {"name", skill["name"].str()},
-        {"description", skill["description"].str()},
-        {"signer", skill["signer"].str() + " (" + skill["signer_name"].str() + ")"},
-        {"digest", skill["digest"].str()},
-        {"files", std::to_string(skill["files"].items().size())}};
+    Table rows{{"name", skill["name"].str()},
+               {"description", skill["description"].str()},
+               {"signer", skill["signer"].str() + " (" + skill["signer_name"].str() + ")"},
+               {"digest", skill["digest"].str()},
+               {"files", std::to_string(skill["files"].items().size())}};
     const std::vector<std::string> needs = needsInWords(skill["permissions"]);
     for (const std::string& need : needs.empty() ? std::vector<std::string>{"nothing"} : needs) {
         rows.push_back({"needs", need});
@@ -95,7 +94,7 @@ int listSkills(const Arguments& arguments) {
                            : "no skill matches.");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{{"NAME", "SIGNER", "DESCRIPTION"}};
+    Table rows{{"NAME", "SIGNER", "DESCRIPTION"}};
     for (const Json& skill : skills.items()) {
         const std::string& problem = skill["problem"].str();
         rows.push_back({skill["name"].str(), skill["signer_name"].str(),

@@ -19,7 +19,7 @@ void printStorageSettings(const Json& settings) {
 
 void printLargestRuns(const Json::Array& runs) {
     constexpr std::size_t mostShown = 10;
-    std::vector<std::vector<std::string>> rows{{"LARGEST RUNS", "FILES", "EVIDENCE", "STATE", "NAME"}};
+    Table rows{{"LARGEST RUNS", "FILES", "EVIDENCE", "STATE", "NAME"}};
     for (std::size_t index = 0; index < std::min(runs.size(), mostShown); ++index) {
         const Json& run = runs[index];
         rows.push_back({run["id"].str(), sizeText(run["files"]), sizeText(run["evidence"]),
@@ -38,7 +38,7 @@ int showStorage(const Arguments& arguments) {
         print(report.dump() + "\n");
         return broken ? 2 : 0;
     }
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const auto& [part, bytes] : report["parts"].members()) {
         if (bytes.integer() > 0) {
             rows.push_back({part, sizeText(bytes)});

@@ -24,7 +24,7 @@ std::string usageOf(const Verb& verb) {
 void printOverview() {
     print("nodgate runs coding agents in a sandbox, holds risky actions for your answer and signs\n"
           "what happened.\n\nUsage: nodgate COMMAND [ARGUMENT...]\n\n");
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const auto& [name, verb] : verbs()) {
         rows.push_back({"", name, verb.summary});
     }
@@ -34,7 +34,7 @@ void printOverview() {
 
 void printHelp(const Verb& verb) {
     print("Usage: " + usageOf(verb) + "\n\n" + verb.summary + ".\n" + (verb.options.empty() ? "" : "\n"));
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const Option& option : verb.options) {
         const std::string letter = option.letter != 0 ? std::string{'-', option.letter, ',', ' '} : "";
         const std::string value = option.value != nullptr ? std::string(" ") + option.value : "";

@@ -46,7 +46,8 @@ int dispatch(std::vector<std::string> words);
 void print(std::string_view text);
 /// Writes "nodgate: <text>" on standard error, with control characters revealed.
 void tell(std::string_view text);
+using Table = std::vector<std::vector<std::string>>;
 /// Prints rows of untrusted text in aligned columns.
-void printTable(const std::vector<std::vector<std::string>>& rows);
+void printTable(const Table& rows);
 
 } // namespace nodgate::cli

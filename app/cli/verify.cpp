@@ -37,7 +37,7 @@ void printProof(const Json& proof) {
     print(state == "running"
               ? ""
               : "The workflow " + std::string(state == "stopped" ? "was " : "") + revealed(state) + ".\n");
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const Json& run : proof["runs"].items()) {
         rows.push_back({"", run["node"].str(),
                         "run " + run["run"].str() + " " + run["state"].str() + " as " +

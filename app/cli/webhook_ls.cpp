@@ -10,7 +10,7 @@ int printWebhooks(const Arguments& arguments) {
         print(webhooks.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{withDeliveryHeadings({"ID", "URL", "EVENTS"})};
+    Table rows{withDeliveryHeadings({"ID", "URL", "EVENTS"})};
     for (const Json& webhook : webhooks.items()) {
         rows.push_back(withDeliveryCells(
             {webhook["id"].str(), webhook["url"].str(), join(webhook["events"].toStrings(), ",")}, webhook));

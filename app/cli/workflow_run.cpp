@@ -46,7 +46,7 @@ int checkWorkflow(const Arguments& arguments) {
         print(record.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{{"NODE", "RUNTIME", "POLICY", "IDENTITY", "NEEDS"}};
+    Table rows{{"NODE", "RUNTIME", "POLICY", "IDENTITY", "NEEDS"}};
     for (const Json& node : record["nodes"].items()) {
         rows.push_back({node["name"].str(), node["kind"].str() == "gate" ? "(a gate)" : node["runtime"].str(),
                         node["policy"].str(), node["identity"].str(), join(node["needs"].toStrings(), ", ")});

@@ -17,7 +17,7 @@ int listWorkflows(const Arguments& arguments) {
         print(workflows.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows{{"ID", "STATE", "SUCCEEDED", "STARTED (UTC)", "NAME"}};
+    Table rows{{"ID", "STATE", "SUCCEEDED", "STARTED (UTC)", "NAME"}};
     for (const Json& each : workflows.items()) {
         const Json::Array& nodes = each["nodes"].items();
         const auto done =
@@ -30,7 +30,7 @@ int listWorkflows(const Arguments& arguments) {
     return 0;
 }
 
-void addNodeRows(std::vector<std::vector<std::string>>& rows, const Json& node) {
+void addNodeRows(Table& rows, const Json& node) {
     rows.push_back({node["name"].str(), node["state"].str()});
     if (!node["runs"].items().empty()) {
         rows.push_back({"  runs", join(node["runs"].toStrings(), ", ")});
@@ -56,7 +56,7 @@ int showWorkflow(const Arguments& arguments) {
         print(record.dump() + "\n");
         return 0;
     }
-    std::vector<std::vector<std::string>> rows;
+    Table rows;
     for (const char* key : {"id", "name", "file", "state", "error", "trace_id"}) {
         if (!record[key].str().empty()) {
             rows.push_back({key, record[key].str()});

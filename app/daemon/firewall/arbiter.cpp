@@ -53,6 +53,17 @@ void copyPresent(Json& to, const Json& from, std::initializer_list<std::string_v
     }
 }
 
+/// The request as its card shows it.
+Json shownRequest(const Json& message, std::string_view body) {
+    return Json::object({{"method", message["method"].str()},
+                         {"url", message["url"].str()},
+                         {"host", message["host"].str()},
+                         {"headers", message["headers"].items()},
+                         {"body", revealed(body, Layout::KeepLines)},
+                         {"body_size", message["body_size"].integer()},
+                         {"body_truncated", std::cmp_less(body.size(), message["body_size"].integer())}});
+}
+
 /// A grant is stored and shown, so no secret may become part of one.
 grants::Claim claimFor(Json request, const policy::Policy& policy, const Masker& masker) {
     request.set("kind", kindOf(request));
@@ -141,14 +152,6 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
     Request& request = m_requests.at(number);
     const Json& message = request.message;
     const Masker& masker = m_journal.masker();
-    const Json shown =
-        Json::object({{"method", message["method"].str()},
-                      {"url", message["url"].str()},
-                      {"host", message["host"].str()},
-                      {"headers", message["headers"].items()},
-                      {"body", revealed(body, Layout::KeepLines)},
-                      {"body_size", message["body_size"].integer()},
-                      {"body_truncated", std::cmp_less(body.size(), message["body_size"].integer())}});
     Json facts = Json::object();
     copyPresent(facts, message,
                 {"via", "cwd", "paths", "program", "matches", "also", "script", "operations", "direction",
@@ -164,7 +167,7 @@ void Arbiter::ask(std::int64_t number, std::string_view body) {
         .reason = message["reason"].str(),
         .summary = request.summary,
         .digest = message["digest"].str(),
-        .request = supervisor::redacted(shown, masker),
+        .request = supervisor::redacted(shownRequest(message, body), masker),
         .findings = message["findings"].items(),
         .facts = supervisor::redacted(facts, masker),
         .claim = claimFor(message, m_terms.policy, masker),
@@ -208,8 +211,7 @@ Event Arbiter::decisionEvent(std::int64_t number, Verdict verdict, const std::st
                 {"method",     "url",          "digest",    "body_size", "secrets", "findings", "redacted",
                  "operations", "via",          "cwd",       "paths",     "program", "covered",  "script",
                  "also",       "message",      "direction", "from",      "to",      "identity", "tier",
-                 "text",       "container_id", "operation", "action"});
-    copyPresent(detail, request.message, {"form"});
+                 "text",       "container_id", "operation", "action",    "form"});
     if (request.message.has("recorded_url")) {
         detail.set("url", request.message["recorded_url"]).set("digest", "");
     }

@@ -30,6 +30,30 @@ void addGateVariables(runtime::Environment& environment, const GateAddress& gate
     }
 }
 
+void addRunVariables(runtime::Environment& environment, const Plan& plan, const runtime::Launch& launch,
+                     const std::string& run) {
+    for (const char* stale : {"COLUMNS", "LINES", "TMUX", "TERM_PROGRAM", "OLDPWD"}) {
+        environment.erase(stale);
+    }
+    environment["TERM"] = "xterm-256color";
+    environment["COLORTERM"] = "truecolor";
+    environment["PWD"] = launch.workingDirectory;
+    for (const auto& [name, value] : plan.canaries) {
+        environment[name] = value;
+    }
+    for (const auto& [name, value] : plan.variables) {
+        environment[name] = value;
+    }
+    // The agent always has a terminal, so a pager would start, and wait for a key for ever.
+    environment["PAGER"] = environment["GIT_PAGER"] = "cat";
+    environment["NODGATE_RUN"] = run;
+    if (plan.trace) {
+        environment["TRACEPARENT"] = plan.trace->traceparent();
+    }
+    environment["NODGATE_TASK"] = plan.task;
+    environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");
+}
+
 /// PostgreSQL's clients know no proxy, so the gate stands in for the server.
 void addDatabaseVariables(runtime::Environment& environment, const GateAddress& gate) {
     environment.erase("PGHOSTADDR");
@@ -100,26 +124,7 @@ Json setUpAgent(const Plan& plan, const runtime::Launch& launch, const GateAddre
     if (plan.profile) {
         environment.insert(plan.profile->environment.begin(), plan.profile->environment.end());
     }
-    for (const char* stale : {"COLUMNS", "LINES", "TMUX", "TERM_PROGRAM", "OLDPWD"}) {
-        environment.erase(stale);
-    }
-    environment["TERM"] = "xterm-256color";
-    environment["COLORTERM"] = "truecolor";
-    environment["PWD"] = launch.workingDirectory;
-    for (const auto& [name, value] : plan.canaries) {
-        environment[name] = value;
-    }
-    for (const auto& [name, value] : plan.variables) {
-        environment[name] = value;
-    }
-    // The agent always has a terminal, so a pager would start, and wait for a key for ever.
-    environment["PAGER"] = environment["GIT_PAGER"] = "cat";
-    environment["NODGATE_RUN"] = run;
-    if (plan.trace) {
-        environment["TRACEPARENT"] = plan.trace->traceparent();
-    }
-    environment["NODGATE_TASK"] = plan.task;
-    environment["NODGATE_WORKSPACES"] = join({launch.trees.begin(), launch.trees.end()}, ":");
+    addRunVariables(environment, plan, launch, run);
     addGateVariables(environment, gate, launch.trustFileInside);
     if (std::ranges::count(plan.policy.network.rules, policy::Protocol::Postgres,
                            &policy::NetworkRule::protocol) > 0) {

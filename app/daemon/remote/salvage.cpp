@@ -78,6 +78,19 @@ private:
     std::optional<ProviderCall> m_call;
 };
 
+/// `loss` is empty unless the failure is for good.
+void tellOfFetch(Run& run, const std::vector<std::string>& leftOut, const Failure& failure,
+                 const std::string& loss) {
+    Json told = Json::object({{"warnings", run.record()["warnings"]}});
+    for (const std::string& warning : leftOut) {
+        addWarning(told, run.journal().masker().mask(warning));
+    }
+    if (!failure || !loss.empty()) {
+        addWarning(told, failure ? loss : "What was left far away has since been fetched.");
+    }
+    run.update(told);
+}
+
 } // namespace
 
 std::string leftBehind(const Lease& lease, const std::string& run) {
@@ -133,14 +146,7 @@ void salvage(Run& run, FarWork work, const runtime::Environment& environment, co
                 *loss = lostForGood(*failure);
                 run.journal().add({.kind = "link", .summary = *loss, .by = "nodgate"});
             }
-            Json told = Json::object({{"warnings", run.record()["warnings"]}});
-            for (const std::string& warning : visit.warnings()) {
-                addWarning(told, run.journal().masker().mask(warning));
-            }
-            if (!failure || !loss->empty()) {
-                addWarning(told, failure ? *loss : "What was left far away has since been fetched.");
-            }
-            run.update(told);
+            tellOfFetch(run, visit.warnings(), failure, *loss);
             if (failure && loss->empty()) {
                 after(failure);
                 return;

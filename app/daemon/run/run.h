@@ -75,6 +75,8 @@ private:
     void adopt(Plan plan, Outcome started);
     /// Signs for the plan, once nothing more is added to it.
     Json authorise(Plan& plan) const;
+    /// Goes on to recordStart(), now or once the git worker has answered.
+    void makeWorkspaces(const std::string& by);
     void recordStart(const std::string& by, const Workspaces::Replies& prepared);
     Event startEvent(const std::string& by);
     void launch();

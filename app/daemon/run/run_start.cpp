@@ -170,41 +170,44 @@ void Run::start(Plan plan, const std::string& by, Outcome started) {
     try {
         makeMarkedFolder(m_folder);
         keepPlaceholders(*m_plan, m_folder);
-        const auto saveSettings = [this] {
-            m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
-        };
-        if (m_plan->stdio || m_plan->bare) {
-            saveSettings();
-        }
-        if (m_plan->stdio) {
-            // On the host it starts where its client did; in a sandbox, in an empty folder.
-            const fs::path empty = m_folder.path() / "server";
-            makePrivateDirectory(empty);
-            recordStart(by, {m_workspaces.adoptBare(
-                                m_plan->runtime->isolated() ? empty : m_plan->sources.front().folder)});
-            return;
-        }
-        if (m_plan->bare) {
-            makePrivateDirectory(m_folder.path() / "work");
-            recordStart(by, {m_workspaces.adoptBare(m_folder.path() / "work")});
-            return;
-        }
-        const auto meanwhile = [this, saveSettings] {
-            m_plan->headStart = std::make_shared<HeadStart>(*m_plan);
-            saveSettings();
-        };
-        m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
-                             meanwhile,
-                             [this, by](const Failure& failure, const Workspaces::Replies& prepared) {
-                                 try {
-                                     failure ? discard(*failure) : recordStart(by, prepared);
-                                 } catch (const Error& error) {
-                                     discard(error);
-                                 }
-                             });
+        makeWorkspaces(by);
     } catch (const Error& error) {
         discard(error);
     }
+}
+
+void Run::makeWorkspaces(const std::string& by) {
+    const auto saveSettings = [this] {
+        m_folder.save(settingsFile, supervisor::redacted(m_plan->settings, m_journal.masker()));
+    };
+    if (m_plan->stdio || m_plan->bare) {
+        saveSettings();
+    }
+    if (m_plan->stdio) {
+        // On the host it starts where its client did; in a sandbox, in an empty folder.
+        const fs::path empty = m_folder.path() / "server";
+        makePrivateDirectory(empty);
+        recordStart(by, {m_workspaces.adoptBare(
+                            m_plan->runtime->isolated() ? empty : m_plan->sources.front().folder)});
+        return;
+    }
+    if (m_plan->bare) {
+        makePrivateDirectory(m_folder.path() / "work");
+        recordStart(by, {m_workspaces.adoptBare(m_folder.path() / "work")});
+        return;
+    }
+    const auto meanwhile = [this, saveSettings] {
+        m_plan->headStart = std::make_shared<HeadStart>(*m_plan);
+        saveSettings();
+    };
+    m_workspaces.prepare(m_plan->workspaceRequests(id(), m_services.paths), m_plan->userEnvironment,
+                         meanwhile, [this, by](const Failure& failure, const Workspaces::Replies& prepared) {
+                             try {
+                                 failure ? discard(*failure) : recordStart(by, prepared);
+                             } catch (const Error& error) {
+                                 discard(error);
+                             }
+                         });
 }
 
 void Run::recordStart(const std::string& by, const Workspaces::Replies& prepared) {
