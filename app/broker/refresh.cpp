@@ -2,11 +2,11 @@
 
 #include "app/broker/login_file.h"
 #include "app/broker/token_request.h"
-#include "app/gate/access.h"
 #include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/fd.h"
+#include "runtimes/dialing/access.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -100,7 +100,7 @@ bool renew(const agents::Login& login, const fs::path& path, const Json& job) {
         fields.set("client_secret", clientSecretOf(job["program"].str(), refresh.clientSecretAfter));
     }
 
-    confine::WorkerAccess access = gate::neededAccess();
+    confine::WorkerAccess access = dialing::neededAccess();
     access.files.read.emplace_back("/etc/ssl/openssl.cnf");
     access.files.write = {path.parent_path()};
     if (!lock.made().empty()) {

@@ -1,5 +1,5 @@
 find_package(JPEG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 
-nodgate_program(nodgate-browser nodgate::browser nodgate::cdp nodgate::confine nodgate::http nodgate::operations
-    nodgate::proxy nodgate::rpc nodgate::tls nodgate::webclient JPEG::JPEG OpenSSL::Crypto PkgConfig::CURL)
+nodgate_program(nodgate-browser nodgate::browser nodgate::cdp nodgate::dialing nodgate::http nodgate::operations
+    nodgate::proxy nodgate::rpc nodgate::webclient JPEG::JPEG OpenSSL::Crypto PkgConfig::CURL)

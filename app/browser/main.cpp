@@ -6,9 +6,8 @@
 #include "app/browser/guard.h"
 #include "app/browser/neighbour.h"
 #include "app/browser/remote.h"
-#include "core/tls/connector.h"
 #include "runtimes/browser/browser.h"
-#include "runtimes/confine/worker.h"
+#include "runtimes/dialing/access.h"
 
 #include <unistd.h>
 
@@ -28,23 +27,12 @@ int runBeside(char** command) {
     }
 }
 
-/// What a name's lookup and TLS read.
-confine::WorkerAccess accessToDial() {
-    std::vector<std::string> read = tls::Connector::systemRootPaths();
-    read.insert(read.end(),
-                {"/etc/ssl/certs", "/etc/ca-certificates", "/etc/pki/ca-trust", "/usr/share/ca-certificates",
-                 "/usr/local/share/ca-certificates", "/etc/gai.conf", "/etc/host.conf", "/etc/hosts",
-                 "/etc/nsswitch.conf", "/etc/resolv.conf", "/etc/ld.so.cache", "/lib", "/lib64", "/usr/lib",
-                 "/usr/lib64"});
-    return {.files = {.read = std::move(read)}, .network = true};
-}
-
 void serve(rpc::Channel& daemon, const Json& settings) {
     Fd gate(rpc::inheritedChannel + 1);
     Fd listener = listenBeside(gate.get(), runtime::devToolsPort);
     if (const std::string& address = settings["remote"].str(); !address.empty()) {
         gate.reset();
-        confine::confineWorker(accessToDial());
+        confine::confineWorker(dialing::neededAccess());
         std::unique_ptr<Wire> wire = connectToRemote(address, settings["route"]);
         confine::confineWorker({}); // From here on it opens nothing.
         Guard(daemon, settings, std::move(listener), std::move(wire), nullptr).run();

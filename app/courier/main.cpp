@@ -1,8 +1,8 @@
 // nodgate-courier: takes receipts to one other system. Whatever that system does holds up this process alone.
 
 #include "app/courier/rounds.h"
-#include "app/gate/access.h"
 #include "core/webhooks/notice.h"
+#include "runtimes/dialing/access.h"
 
 #include <sys/resource.h>
 
@@ -20,8 +20,8 @@ void confineFor(const Json& job) {
     const std::string& database = job["database"].str();
     confine::WorkerAccess access;
     if (!job["destinations"].items().at(0).has("file")) {
-        gate::keepResolverSettings();
-        access = gate::neededAccess();
+        dialing::keepResolverSettings();
+        access = dialing::neededAccess();
         access.files.read.emplace_back("/etc/ssl/openssl.cnf");
     }
     access.files.read.insert(access.files.read.end(), {database, database + "-wal", database + "-shm"});

@@ -1,1 +1,1 @@
-nodgate_program(nodgate-gate nodgate::proxy nodgate::confine nodgate::rpc nodgate::tls)
+nodgate_program(nodgate-gate nodgate::proxy nodgate::dialing nodgate::rpc nodgate::tls)

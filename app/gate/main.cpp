@@ -1,8 +1,8 @@
-#include "app/gate/access.h"
 #include "core/proxy/gate.h"
 #include "core/rpc/channel.h"
 #include "core/tls/authority.h"
 #include "runtimes/confine/seccomp.h"
+#include "runtimes/dialing/access.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -47,8 +47,8 @@ void useTheWait(const rpc::Channel& daemon) {
     }
     raiseDescriptorLimit(); // Each of the agent's connections takes two.
     proxy::Gate gate(proxy::Settings::fromJson(configure->head));
-    gate::keepResolverSettings();
-    confine::confineWorker(gate::neededAccess());
+    dialing::keepResolverSettings();
+    confine::confineWorker(dialing::neededAccess());
     gate.reachHelper(configure->head["door_follows"].boolean() ? awaitSocket() : std::move(door));
     Fd listener(inheritedListener);
     if (configure->head["listener_follows"].boolean()) {

@@ -9,11 +9,6 @@ namespace nodgate::provider {
 using Maker = std::unique_ptr<Provider> (*)();
 
 /// The built-in adapters, by scheme.
-std::map<std::string, Maker>& adapters();
-
-/// Adds an adapter while the program loads.
-inline bool add(const char* scheme, Maker maker) {
-    return adapters().emplace(scheme, maker).second;
-}
+const std::map<std::string, Maker>& adapters();
 
 } // namespace nodgate::provider

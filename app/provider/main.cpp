@@ -129,11 +129,6 @@ int serve(Words words) {
 
 } // namespace
 
-std::map<std::string, Maker>& adapters() {
-    static std::map<std::string, Maker> all;
-    return all;
-}
-
 } // namespace nodgate::provider
 
 int main(int count, char** words) {

@@ -1,4 +1,4 @@
-#include "app/gate/access.h"
+#include "runtimes/dialing/access.h"
 
 #include "core/base/paths.h"
 #include "core/tls/connector.h"
@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <optional>
 
-namespace nodgate::gate {
+namespace nodgate::dialing {
 namespace {
 
 /// The folder in which a network manager keeps the real resolv.conf, and replaces it at will.
@@ -42,4 +42,4 @@ void keepResolverSettings() {
     }
 }
 
-} // namespace nodgate::gate
+} // namespace nodgate::dialing

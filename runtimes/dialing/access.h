@@ -2,7 +2,8 @@
 
 #include "runtimes/confine/worker.h"
 
-namespace nodgate::gate {
+/// What a confined worker needs of the system in order to reach a server.
+namespace nodgate::dialing {
 
 /// The network, and for reading only what name lookups and certificate checks need.
 confine::WorkerAccess neededAccess();
@@ -11,4 +12,4 @@ confine::WorkerAccess neededAccess();
 /// unreadable, and the C library would go on with no name servers. This has it keep those it knows.
 void keepResolverSettings();
 
-} // namespace nodgate::gate
+} // namespace nodgate::dialing

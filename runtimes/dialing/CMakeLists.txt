@@ -1,0 +1,1 @@
+nodgate_library(dialing PUBLIC nodgate::confine PRIVATE nodgate::tls)
