@@ -91,6 +91,29 @@ class RetentionTest(UserTest):
         user.sql("UPDATE runs SET record = json_set(record, '$.ended_ms', 1000)")
         self.assertIn("used after it ended", reasons(user.json("prune", "--older-than", "1d"))["old"])
 
+    def test_receipts_stay_for_a_day_until_they_are_delivered(self) -> None:
+        user = self.user
+        user.run("before the webhook", "true")
+        user.site.status = 503
+        user.cli("webhook", "add", f"http://{user.site.address}/", "--events", "all")
+        user.run("fresh", "true")
+        stale = user.run("stale", "true")
+        user.cli("workflow", "run", user.write("flow.yaml", busy.FLOW))
+        user.cli("daemon", "stop")
+        age = "json_set(CAST(line AS TEXT), '$.time', strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-25 hours'))"
+        user.sql(f"UPDATE receipts SET line = {age} WHERE run = ?", stale)
+
+        done = user.json("prune", "--older-than", "0", "--workflows")
+        self.assertEqual(removed(done), {"before the webhook", "stale"})
+        for name in ("fresh", "publish"):
+            self.assertIn("has yet to take its receipts", reasons(done)[name])
+
+        user.site.status = 204
+        user.cli("telemetry", "flush")
+        until(lambda: user.json("webhook", "ls")[0]["backlog"] == 0, "the events to be taken")
+        user.cli("prune", "--older-than", "0", "--workflows")
+        self.assertEqual((user.names(), user.json("workflow", "ls")), (set(), []))
+
     def test_a_cache_stays_while_a_run_has_it(self) -> None:
         user = self.user
         outside = user.write("outside/file", "mine")

@@ -34,15 +34,17 @@ def until(condition: Callable[[], Any], what: str) -> Any:
 
 
 class Site(ThreadingHTTPServer):
-    """Answers every request with 204, and keeps its body."""
+    """Answers every request with `status`, and keeps its body."""
 
     def __init__(self) -> None:
+        self.status = 204
+        site = self
         bodies = self.bodies = list[bytes]()
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self) -> None:
                 bodies.append(self.rfile.read(int(self.headers["Content-Length"] or 0)))
-                self.send_response(204)
+                self.send_response(site.status)
                 self.end_headers()
 
             do_GET = do_POST

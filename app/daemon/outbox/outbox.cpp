@@ -1,6 +1,7 @@
 #include "app/daemon/outbox/outbox.h"
 
 #include "app/daemon/environment.h"
+#include "app/daemon/outbox/backlog.h"
 #include "app/daemon/outbox/destinations.h"
 #include "core/rpc/client.h"
 #include "core/telemetry/progress.h"
@@ -74,7 +75,7 @@ void Outbox::loadWebhooks(const std::optional<runtime::Environment>& environment
 /// A new destination begins with the next receipt. One that has gone loses its place.
 void Outbox::serve(Deliveries& deliveries, const char* group,
                    const std::map<std::string, Delivery::Prepare>& wanted) {
-    const fs::path parent = m_paths.data / "outbox" / group;
+    const fs::path parent = outboxFolder(m_paths) / group;
     std::erase_if(deliveries, [&wanted](const auto& entry) { return !wanted.contains(entry.first); });
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::directory_iterator(parent, missing)) {

@@ -1,5 +1,6 @@
 #include "app/daemon/storage/pruning.h"
 
+#include "app/daemon/outbox/backlog.h"
 #include "app/daemon/planning/run_request.h"
 #include "app/daemon/supervisor.h"
 #include "app/daemon/workspaces/review.h"
@@ -14,6 +15,9 @@ namespace nodgate::server {
 namespace {
 
 constexpr const char* doomedPrefix = "removed-";
+/// As long as a webhook's event is tried, so that a dead destination does not switch retention off.
+constexpr std::int64_t backlogPatienceMs = 86'400'000;
+constexpr const char* undelivered = "a webhook, collector or event file has yet to take its receipts";
 
 std::int64_t modifiedMs(const fs::path& path) {
     struct stat status {};
@@ -62,6 +66,11 @@ private:
     bool wasUsedLately(const std::string& id, const storage::Limit& age) const {
         const store::StoredReceipt last = m_supervisor.services().store.lastReceipt(id);
         return last.seq != 0 && Json::parse(last.line)["time"].str() > formatTime(m_now - age.value_or(0));
+    }
+
+    bool awaitsDelivery(const std::string& id) {
+        return wasUsedLately(id, backlogPatienceMs) &&
+               m_backlog.holds(id, m_supervisor.services().store.lastReceipt(id).seq);
     }
 
     Run* runWithId(const std::string& id) const {
@@ -161,7 +170,7 @@ private:
     }
 
     /// What can be told without a look at its files.
-    std::string whatNeeds(Run& run, const std::string& owner) const {
+    std::string whatNeeds(Run& run, const std::string& owner) {
         const Json& record = run.record();
         if (!run.listed() || !run.finished() || !record["sealed"].boolean()) {
             return "it is not sealed";
@@ -181,10 +190,11 @@ private:
         if (wasUsedLately(run.id(), owner.empty() ? m_ages.runs : m_ages.workflows)) {
             return "it was used after it ended";
         }
-        return record["changed_files"].integer() > 0 && !run.workspaces().inPlace() &&
-                       !isLanded(record, record["tree"].str())
-                   ? "it has unlanded work"
-                   : "";
+        if (record["changed_files"].integer() > 0 && !run.workspaces().inPlace() &&
+            !isLanded(record, record["tree"].str())) {
+            return "it has unlanded work";
+        }
+        return awaitsDelivery(run.id()) ? undelivered : "";
     }
 
     void pruneRun(const Json& item) {
@@ -218,6 +228,10 @@ private:
                 if (!workflow->listed() || !workflow->finished() ||
                     self->wasUsedLately(workflow->id(), self->m_ages.workflows)) {
                     self->next();
+                    return;
+                }
+                if (self->awaitsDelivery(workflow->id())) {
+                    self->keep(item, undelivered);
                     return;
                 }
                 Json::Array runs;
@@ -316,6 +330,7 @@ private:
     bool m_dryRun;
     std::function<void(const Json&)> m_done;
     std::int64_t m_now = nowMs();
+    Backlog m_backlog{m_paths};
     std::deque<std::pair<Json, Task>> m_tasks;
     std::set<std::string> m_gone; ///< Also what a dry run takes for gone.
     Json::Array m_removed;
