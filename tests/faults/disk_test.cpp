@@ -182,6 +182,34 @@ private Q_SLOTS:
         yard.home.output({"land", "done"});
     }
 
+    void aWorkflowIsSealedOnceThereIsRoom() {
+        test::Yard yard;
+        const test::Home& home = yard.home;
+        const SmallDisk disk(home);
+        const fs::path flow = home.write("flow.yaml", "version: 1\nnodes:\n  ask: {gate: 'Go on?'}\n");
+        home.output({"workflow", "run", "--detach", flow});
+        home.awaitApproval();
+        const pid_t daemon = yard.daemon();
+        const Json about = Json::object({{"workflow", "flow"}});
+
+        disk.fill();
+        const Json stopped = yard.call("workflow.stop", about);
+        COMPARE_TEXT(stopped["state"].str(), "stopped");
+        QVERIFY(!stopped["sealed"].boolean());
+        VERIFY_CONTAINS(stopped["warnings"].dump(), "could not be sealed");
+
+        disk.free();
+        test::await([&] { return yard.call("workflow.get", about)["sealed"].boolean(); }, "the seal");
+        QCOMPARE(yard.daemon(), daemon);
+        const Json sealed = yard.call("workflow.get", about);
+        QVERIFY(sealed["warnings"].items().empty());
+        QCOMPARE(sealed["ended_ms"], stopped["ended_ms"]);
+        home.output({"workflow", "export", "flow", "-o", home.path() / "flow.zip"});
+        const std::string proof = home.output({"verify", home.path() / "flow.zip"});
+        VERIFY_CONTAINS(proof, "The workflow was stopped");
+        VERIFY_CONTAINS(proof, "the seal records a gap");
+    }
+
     /// Where each level costs as much as its depth, the command times out.
     void aWorkflowsDeepTreeIsRemoved() {
         const test::Yard yard;

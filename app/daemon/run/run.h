@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/daemon/run/execution.h"
+#include "app/daemon/run/reseal_timer.h"
 #include "app/daemon/workspaces/checkpoints.h"
 #include "app/loop/turns.h"
 
@@ -119,8 +120,7 @@ private:
     std::string m_interruption; ///< Why nodgate had to stop it.
     std::int64_t m_zeroMs = 0;  ///< The uptime at which its transcript's time is 0.
     Json m_warningsToSeal;      ///< Its warnings from before a seal that is not stored yet; else null.
-    std::int64_t m_resealMs = 0;
-    loop::Timer m_reseal{
+    ResealTimer m_reseal{
         [this] { m_turns.take([this](const loop::Turns::Turn& turn) { sealIfDue([turn] {}); }); }};
     Failure m_startFailure;
     Outcome m_started;

@@ -14,8 +14,6 @@ namespace nodgate::server {
 namespace {
 
 constexpr const char* sealedFilesFile = "files.json";
-constexpr std::int64_t firstResealMs = 500;
-constexpr std::int64_t slowestResealMs = 15'000;
 
 /// Elsewhere a namespace ends with its helper.
 void endStrays(const Json& record, const RunFolder& folder) {
@@ -201,13 +199,12 @@ void Run::seal(Json record, const Failure& diffFailure, const Diff& diff, const 
                        m_services.observer.identitiesChanged();
                        if (failure.empty()) {
                            m_warningsToSeal = Json();
-                           m_resealMs = 0;
+                           m_reseal.succeeded();
                        } else {
                            if (m_warningsToSeal.isNull()) {
                                m_warningsToSeal = record["warnings"].items();
                            }
-                           m_resealMs = std::clamp(2 * m_resealMs, firstResealMs, slowestResealMs);
-                           m_reseal.start(m_resealMs);
+                           m_reseal.failed();
                            m_record.set("sealed", false);
                            addWarning(m_record, "The run could not be sealed (" + failure +
                                                     "). It is tried again until it is.");

@@ -176,32 +176,16 @@ void Workflow::conclude() {
         const std::string error =
             m_stoppedBy.empty() ? failuresOf(m_progress) : "stopped by " + m_stoppedBy + ".";
         const char* const state = !m_stoppedBy.empty() ? "stopped" : error.empty() ? "succeeded" : "failed";
-        const auto seal = [this, turn, state, error](const Failure& /*failure*/) {
-            Json record = m_progress.nodes().empty() ? m_stored : workflowRecord(id(), m_progress, state);
-            record.set("state", state).set("error", error).set("ended_ms", nowMs()).set("sealed", true);
-            m_journal.seal(record, {}, Json::object({{"state", state}}),
-                           [this, turn, record](const std::string& failure, std::int64_t /*seq*/) {
-                               m_stored = record;
-                               if (!failure.empty()) {
-                                   m_stored.set("sealed", false)
-                                       .set("warnings",
-                                            Json::array({"It could not be sealed (" + failure +
-                                                         "). The next daemon to start tries again."}));
-                               }
-                               m_finished = true;
-                               m_concluding = false;
-                               m_plan.reset();
-                               m_announce.stop();
-                               m_supervisor.services().observer.workflowChanged(m_stored);
-                               callAll(m_settleWaiters);
-                               callAll(m_quietWaiters);
-                           });
-        };
-        note({.kind = "end",
-              .summary = std::string("The workflow ") + (m_stoppedBy.empty() ? "" : "was ") + state,
-              .by = "nodgate",
-              .detail = Json::object({{"state", state}, {"error", error}})},
-             seal);
+        m_ending = Ending{state, error};
+        seal([this, turn] {
+            m_finished = true;
+            m_concluding = false;
+            m_plan.reset();
+            m_announce.stop();
+            m_supervisor.services().observer.workflowChanged(m_stored);
+            callAll(m_settleWaiters);
+            callAll(m_quietWaiters);
+        });
     });
 }
 

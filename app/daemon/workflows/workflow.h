@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/daemon/run/journal.h"
+#include "app/daemon/run/reseal_timer.h"
 #include "app/daemon/workflows/workflow_plan.h"
 #include "app/loop/turns.h"
 #include "core/workflow/progress.h"
@@ -61,6 +62,14 @@ public:
     void release(std::size_t node);
 
 private:
+    /// How it has ended, until its seal is stored.
+    struct Ending {
+        std::string state;
+        std::string error;
+        std::int64_t timeMs = 0;
+        bool noted = false; ///< Its `end` receipt is stored.
+    };
+
     void open(const WorkflowPlan::Files& files, const Json& params, const std::string& by,
               const Outcome& done);
     void load();
@@ -71,6 +80,12 @@ private:
     bool complete() const;
     bool interrupted() const;
     void conclude();
+    /// Stores the ending and the seal. What fails, as on a full disk, is tried again later. Call it in a
+    /// turn.
+    void seal(const loop::Callback& done);
+    void sealTried(const std::string& failure);
+    void sealIfDue();
+    Json endedRecord() const;
 
     Supervisor& m_supervisor;
     RunFolder m_folder;
@@ -89,6 +104,8 @@ private:
     std::string m_stoppedBy;
     std::string m_suspendedBy;
     Failure m_problem; ///< What keeps it from going on.
+    std::optional<Ending> m_ending;
+    ResealTimer m_reseal{[this] { sealIfDue(); }};
     std::vector<loop::Callback> m_settleWaiters;
     std::vector<loop::Callback> m_quietWaiters;
     loop::Lifetime m_lifetime;
