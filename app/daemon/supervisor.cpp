@@ -45,7 +45,8 @@ Supervisor::Supervisor(Paths paths, Observer& observer)
             m_workflows.adopt(record);
         }
     }
-    removeOrphans(m_services, ids);
+    removeOrphans(m_services, m_paths.runs(), ids);
+    removeOrphans(m_services, workflowsFolder(m_paths), ids);
 }
 
 Supervisor::~Supervisor() = default;

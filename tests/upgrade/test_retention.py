@@ -1,6 +1,11 @@
 """What `prune` and the settings remove, and what they never do."""
 
 import json
+import os
+import signal
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import Any
 
 import busy
@@ -69,6 +74,23 @@ class RetentionTest(UserTest):
         self.assertIn("unlanded work", reasons(done)["coding"])
         self.assertEqual(user.names(), {"coding/look", "coding/edit"})
         self.assertEqual(len(list(user.state.glob("workflows/*"))), 1)
+
+    def test_only_a_workflow_that_never_started_loses_its_folder(self) -> None:
+        user = self.user
+        flow = user.write("flow.yaml", busy.FLOW)
+        user.cli("workflow", "run", flow)
+        (forgotten,) = user.state.glob("workflows/*")
+        daemon = user.json("daemon", "status")["pid"]
+        with closing(sqlite3.connect(user.database)) as database, ThreadPoolExecutor() as pool:
+            database.execute("BEGIN IMMEDIATE")  # Its first receipt waits for this lock.
+            pool.submit(user.attempt, "workflow", "run", "--detach", flow)
+            until(lambda: len([*user.state.glob("workflows/*/workflow.yaml")]) == 2, "its folder")
+            os.kill(daemon, signal.SIGKILL)
+        user.sql("DELETE FROM runs WHERE id = ?", forgotten.name)
+
+        self.assertEqual(user.json("workflow", "ls"), [])
+        until(lambda: [*user.state.glob("workflows/*")] == [forgotten], "the half-made folder to go")
+        self.assertIn(f"{forgotten} belongs to no workflow", (user.state / "daemon.log").read_text())
 
     def test_the_settings_apply_by_themselves(self) -> None:
         user = self.user

@@ -40,7 +40,7 @@ Addressee addresseeOfNode(const Paths& paths, const Json& workflow, const Json& 
                      .tier = std::string(trust::tierName(papers.tier(nowMs())))},
             .identity = Json::object({{"name", papers.name()}, {"key", papers.key()}}),
             .state = node["state"].str(),
-            .folder = paths.data / "workflows" / workflow["id"].str() / "mail" / name};
+            .folder = workflowsFolder(paths) / workflow["id"].str() / "mail" / name};
 }
 
 } // namespace

@@ -57,13 +57,16 @@ void unmarkFolder(const RunFolder& folder) {
     ::unlink((folder.path() / unusedMark).c_str());
 }
 
-void removeOrphans(Services& services, const std::set<std::string>& runs) {
-    for (const auto& entry : fs::directory_iterator(services.paths.runs())) {
-        if (runs.contains(entry.path().filename()) || ::rmdir(entry.path().c_str()) == 0) {
+void removeOrphans(Services& services, const fs::path& parent, const std::set<std::string>& ids) {
+    std::error_code missing;
+    for (const auto& entry : fs::directory_iterator(parent, missing)) {
+        if (ids.contains(entry.path().filename()) || ::rmdir(entry.path().c_str()) == 0) {
             continue;
         }
         if (std::error_code unknown; !fs::exists(entry.path() / unusedMark, unknown)) {
-            loop::log(entry.path().string() + " belongs to no run in the database, and is left alone");
+            loop::log(entry.path().string() + " belongs to " +
+                      (parent == services.paths.runs() ? "no run" : "no workflow") +
+                      " in the database, and is left alone");
             continue;
         }
         struct Orphan {

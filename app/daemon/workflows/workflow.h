@@ -111,6 +111,8 @@ private:
     loop::Lifetime m_lifetime;
 };
 
+/// Holds each workflow's folder, by its id.
+fs::path workflowsFolder(const Paths& paths);
 /// The first receipt's detail, less the time. `params` are those of workflow.start.
 Json describeStart(const WorkflowSource& source, const WorkflowPlan::Files& files, const Json& params);
 /// The record of an unsealed workflow, as docs/protocol.md describes it.

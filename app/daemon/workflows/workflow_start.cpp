@@ -1,5 +1,6 @@
 // How a workflow begins, comes back from the database, is resumed, and is removed.
 
+#include "app/daemon/storage/orphans.h"
 #include "app/daemon/supervisor.h"
 #include "app/daemon/workflows/workflow_step.h"
 #include "core/base/clock.h"
@@ -24,6 +25,10 @@ workflow::Progress replay(store::Store& store, const std::string& id) {
 
 } // namespace
 
+fs::path workflowsFolder(const Paths& paths) {
+    return paths.data / "workflows";
+}
+
 Json describeStart(const WorkflowSource& source, const WorkflowPlan::Files& files, const Json& params) {
     const tracing::Span span = tracing::Span::under(params["traceparent"].str());
     return Json::object(
@@ -38,7 +43,7 @@ Json describeStart(const WorkflowSource& source, const WorkflowPlan::Files& file
 }
 
 Workflow::Workflow(Supervisor& supervisor, const std::string& id)
-    : m_supervisor(supervisor), m_folder(supervisor.services().paths.data / "workflows" / id),
+    : m_supervisor(supervisor), m_folder(workflowsFolder(supervisor.services().paths) / id),
       m_journal(supervisor.services(), id, {}), m_announce([this] {
           if (m_listed) {
               m_supervisor.services().observer.workflowChanged(record());
@@ -52,6 +57,7 @@ Workflow::Workflow(Supervisor& supervisor, const std::string& id, Json record) :
     if (m_finished) {
         return;
     }
+    unmarkFolder(m_folder);
     try {
         load();
     } catch (const std::exception& error) {
@@ -102,11 +108,18 @@ void Workflow::start(const std::shared_ptr<WorkflowPlan>& plan, const Json& para
                 waiter();
             }
         } else {
+            unmarkFolder(m_folder);
             m_supervisor.services().observer.workflowChanged(record());
         }
         started(failure);
         advance();
     };
+    try {
+        makeMarkedFolder(m_folder);
+    } catch (const std::exception& error) {
+        opened(asError(error));
+        return;
+    }
     plan->takeFiles(artifacts(),
                     [this, params, by, opened](const Failure& failure, const WorkflowPlan::Files& files) {
                         try {
@@ -120,7 +133,6 @@ void Workflow::start(const std::shared_ptr<WorkflowPlan>& plan, const Json& para
 void Workflow::open(const WorkflowPlan::Files& files, const Json& params, const std::string& by,
                     const Outcome& done) {
     m_plan->makeIdentities();
-    makePrivateDirectory(m_folder.path());
     writeFileAtomically(m_folder.path() / workflowCopy, m_source->text);
     const Event first = supervisor::redacted(
         Event{.kind = "start",
