@@ -40,16 +40,21 @@ int configureTelemetry(const Arguments& arguments) {
     return 0;
 }
 
+Option unsettable(Option option) {
+    option.emptyUnsets = true;
+    return option;
+}
+
 const bool telemetrySetVerb = add(
     {"telemetry set",
      "",
      "Choose where spans, decisions and events go; an empty value unsets",
-     {{"endpoint", "URL", "An OTLP/HTTP collector, such as http://localhost:4318"},
+     {unsettable({"endpoint", "URL", "An OTLP/HTTP collector, such as http://localhost:4318"}),
       {"header", "NAME=VALUE", "A header for it, which may hold ${secret:NAME} or ${file:PATH}; repeatable"},
-      trustOption,
-      {"service", "NAME", "The service's name in traces; by default nodgate"},
+      unsettable(trustOption),
+      unsettable({"service", "NAME", "The service's name in traces; by default nodgate"}),
       {"decisions", "on|off", "Whether decisions go too, as logs; by default on"},
-      {"ocsf-file", "FILE", "Append every event to this file, as OCSF"},
+      unsettable({"ocsf-file", "FILE", "Append every event to this file, as OCSF"}),
       jsonOption},
      configureTelemetry});
 

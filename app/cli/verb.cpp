@@ -80,8 +80,9 @@ Arguments readArguments(const Verb& verb, std::vector<std::string> words) {
             throw misuse(verb, code == ':' ? word + " needs a value" : "unknown option " + word);
         }
         // An unset shell variable must not turn `--policy "$P"` into the default policy.
-        if (const Option& given = known[found - table.begin()];
-            given.value != nullptr && *optarg == '\0' && given.value != std::string_view("TEXT")) {
+        if (const Option& given = known[found - table.begin()]; given.value != nullptr && *optarg == '\0' &&
+                                                                !given.emptyUnsets &&
+                                                                given.value != std::string_view("TEXT")) {
             throw badInput(std::string("--") + given.name + " has an empty value",
                            "Give one, or leave the option out.");
         }

@@ -13,6 +13,7 @@ struct Option {
     const char* value; ///< What its value is called in the help; null for a switch.
     const char* help;
     char letter = 0;
+    bool emptyUnsets = false; ///< Else an empty value is refused, unless it is a TEXT.
 };
 
 class Arguments {

@@ -214,6 +214,18 @@ private Q_SLOTS:
         COMPARE_TEXT(readFile(file, 1 << 20), m_home->output({"events", "second", "--ocsf"}));
     }
 
+    void anEmptyValueUnsetsOneSetting() {
+        configure({"--service", "mine", "--ocsf-file", m_home->path() / "events.jsonl"});
+        const Json fewer = Json::parse(m_home->output(
+            {"telemetry", "set", "--ocsf-file", "", "--service", "", "--trust", "", "--json"}));
+        COMPARE_TEXT(fewer["ocsf_file"].str(), "");
+        COMPARE_TEXT(fewer["service"].str(), "nodgate");
+        QVERIFY(!fewer["endpoint"].str().empty());
+        const Json none = Json::parse(m_home->output({"telemetry", "set", "--endpoint=", "--json"}));
+        QVERIFY(none["deliveries"].items().empty());
+        QCOMPARE(m_home->nodgate({"telemetry", "set", "--decisions", ""}).status, 2);
+    }
+
     void aBadFileIsNamedAndKeepsTheBacklog() {
         configure({"--decisions", "off"});
         const fs::path file = m_home->paths().config / "telemetry.yaml";
