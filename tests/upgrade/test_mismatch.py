@@ -104,3 +104,16 @@ class MismatchTest(UserTest):
         user.cli("daemon", "stop")
         user.cli("daemon", "start")
         self.assertTrue(user.json("daemon", "status")["current"])
+
+    def test_the_doctor_misses_each_program_that_the_daemon_starts(self) -> None:
+        user = self.user
+        installed = user.root / "bin"
+        installed.mkdir()
+        (user.root / "lib").symlink_to(PROGRAM.parents[1] / "lib")
+        for name in ("nodgate", "nodgate-daemon"):
+            shutil.copy(PROGRAM.with_name(name), installed)
+        user.program = installed / "nodgate"
+        checks = json.loads(user.attempt("doctor", "--json").stdout)["checks"]
+        (workers,) = [check for check in checks if check["name"] == "workers"]
+        for name in ("gate", "courier", "api", "demo"):
+            self.assertIn(f"nodgate-{name}", workers["detail"])

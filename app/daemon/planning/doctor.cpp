@@ -32,9 +32,9 @@ Json catalogEntry(const std::string& name, const std::string& title, const std::
 
 runtime::Check workersCheck() {
     std::vector<std::string> missing;
-    for (const char* name :
-         {"nodgate-bridge", "nodgate-broker", "nodgate-browser", "nodgate-far", "nodgate-gate", "nodgate-git",
-          "nodgate-helper", "nodgate-mcp", "nodgate-provider", "nodgate-screen"}) {
+    for (const char* name : {"nodgate-api", "nodgate-bridge", "nodgate-broker", "nodgate-browser",
+                             "nodgate-courier", "nodgate-demo", "nodgate-far", "nodgate-gate", "nodgate-git",
+                             "nodgate-helper", "nodgate-mcp", "nodgate-provider", "nodgate-screen"}) {
         if (::access(siblingProgram(name).c_str(), X_OK) != 0) {
             missing.emplace_back(name);
         }
