@@ -45,6 +45,15 @@ function(nodgate_library name)
     target_link_libraries(nodgate_${name} ${ARGN})
 endfunction()
 
+# Links the program NAME statically, so that it needs nothing from the file system that it is started in.
+# Further arguments are options for the linker.
+function(nodgate_link_statically name)
+    # With the property set, CMake would add -pie, which undoes -static-pie.
+    set_property(TARGET ${name} PROPERTY POSITION_INDEPENDENT_CODE)
+    target_compile_options(${name} PRIVATE -fPIE)
+    target_link_options(${name} PRIVATE -static-pie ${NODGATE_DROP_UNUSED} ${ARGN})
+endfunction()
+
 # nodgate_program(NAME deps...) makes bin/NAME from this folder.
 function(nodgate_program name)
     add_executable(${name})

@@ -5,7 +5,5 @@ list(TRANSFORM parts PREPEND nodgate_)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
 nodgate_program(nodgate-far ${archives} nodgate::mirror_static ${SECCOMP_ARCHIVE})
 add_dependencies(nodgate-far ${parts})
-set_property(TARGET nodgate-far PROPERTY POSITION_INDEPENDENT_CODE)
-target_compile_options(nodgate-far PRIVATE -fPIE)
 # Stripped, since it is copied at each start.
-target_link_options(nodgate-far PRIVATE -static-pie ${NODGATE_DROP_UNUSED} -s)
+nodgate_link_statically(nodgate-far -s)
