@@ -13,10 +13,7 @@ std::string smallFile(const Folder& folder, const std::string& name) {
 }
 
 Oid leadingOid(std::string_view text) {
-    Oid id;
-    const bool valid =
-        text.size() >= 2 * Oid::size && git_oid_fromstrn(&id.raw, text.data(), 2 * Oid::size) == 0;
-    return valid ? id : Oid();
+    return Oid::parse(text.substr(0, 2 * Oid::size)).value_or(Oid());
 }
 
 Folder requireFolder(std::optional<Folder> folder) {

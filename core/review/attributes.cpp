@@ -29,16 +29,7 @@ bool Attributes::hasFilter(const std::string& path) const {
 std::string Attributes::checkedOut(const std::string& path, const Oid& id) const {
     Blob blob;
     check(git_blob_lookup(blob.out(), m_repository, &id.raw), "read a stored file");
-    Handle<git_filter_list, git_filter_list_free> filters;
-    check(git_filter_list_load(filters.out(), m_repository, blob, path.c_str(), GIT_FILTER_TO_WORKTREE,
-                               GIT_FILTER_ALLOW_UNSAFE | GIT_FILTER_NO_SYSTEM_ATTRIBUTES),
-          "read a file's attributes");
-    if (filters == nullptr) {
-        return {static_cast<const char*>(git_blob_rawcontent(blob)), git_blob_rawsize(blob)};
-    }
-    Buffer result;
-    check(git_filter_list_apply_to_blob(&result.raw, filters, blob), "convert a file's line endings");
-    return result.text();
+    return converted(m_repository, path, contentOf(blob), GIT_FILTER_TO_WORKTREE, blob);
 }
 
 } // namespace nodgate::review

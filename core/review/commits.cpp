@@ -17,8 +17,8 @@ std::optional<std::string> takeHeader(std::string_view& headers, const std::stri
 }
 
 Oid headerOid(const std::string& hex) {
-    Oid id;
-    if (hex.size() != 2 * Oid::size || git_oid_fromstr(&id.raw, hex.c_str()) != 0 || id == Oid()) {
+    const Oid id = Oid::parse(hex).value_or(Oid());
+    if (id == Oid()) {
         throw refused("a commit is malformed");
     }
     return id;

@@ -119,9 +119,7 @@ void repairAfterBoot(const Store& store) {
     }
     for (const fs::path& path : unsyncedPaths(store)) {
         const std::string hex = path.parent_path().filename().string() + path.filename().string();
-        Oid id;
-        if (hex.size() == 2 * Oid::size && git_oid_fromstr(&id.raw, hex.c_str()) == 0 &&
-            !isWholeObject(store, id)) {
+        if (const std::optional<Oid> id = Oid::parse(hex); id && !isWholeObject(store, *id)) {
             fs::remove(path);
         }
     }

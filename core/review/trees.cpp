@@ -39,10 +39,7 @@ bool takeTreeEntry(std::string_view& bytes, TreeEntries& entries) {
 std::string treeBytes(const TreeEntries& entries) {
     std::map<std::string, std::string> sorted; // Git sorts a folder as if its name ended in a slash.
     for (const auto& [name, entry] : entries) {
-        std::array<char, 12> mode{};
-        std::string& bytes = sorted[entry.mode == GIT_FILEMODE_TREE ? name + '/' : name];
-        bytes.append(mode.data(), std::to_chars(mode.begin(), mode.end(), unsigned{entry.mode}, 8).ptr);
-        bytes.append(1, ' ').append(name).append(1, '\0').append(entry.id.bytes());
+        appendTreeEntry(sorted[entry.mode == GIT_FILEMODE_TREE ? name + '/' : name], name, entry);
     }
     std::string tree;
     for (const auto& [key, bytes] : sorted) {
@@ -152,15 +149,14 @@ Oid emptyTree() {
 }
 
 Oid storedTree(git_odb* objects, const std::string& hex) {
-    Oid id;
+    const std::optional<Oid> id = Oid::parse(hex);
     std::size_t size = 0;
     git_object_t type = GIT_OBJECT_ANY;
-    if (hex.size() != 2 * Oid::size || git_oid_fromstr(&id.raw, hex.c_str()) != 0 ||
-        git_odb_read_header(&size, &type, objects, &id.raw) != 0 || type != GIT_OBJECT_TREE) {
+    if (!id || git_odb_read_header(&size, &type, objects, &id->raw) != 0 || type != GIT_OBJECT_TREE) {
         throw refused("the run has no snapshot \"" + elided(revealed(hex), 80) + '"',
                       "List its snapshots with `nodgate checkpoints`.");
     }
-    return id;
+    return *id;
 }
 
 TreeEntries readTree(const ObjectReader& read, const Oid& id) {

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/workspace/warm_up.h"
 
 #include <cerrno>
 
@@ -18,6 +17,12 @@ Oid Oid::fromHex(const std::string& hex) {
     Oid id;
     check(git_oid_fromstrp(&id.raw, hex.c_str()), "read an object's name");
     return id;
+}
+
+std::optional<Oid> Oid::parse(std::string_view hex) {
+    Oid id;
+    const bool valid = hex.size() == 2 * size && git_oid_fromstrn(&id.raw, hex.data(), hex.size()) == 0;
+    return valid ? std::optional(id) : std::nullopt;
 }
 
 Oid Oid::of(git_object_t type, std::string_view content) {
@@ -51,16 +56,6 @@ void startLibgit2() {
     // These leave the formats of objects and references as they are.
     std::array extensions{"partialclone", "preciousobjects", "worktreeconfig"};
     git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions.data(), extensions.size());
-}
-
-void followEnvironment() {
-    const char* const usual = nullptr;
-    for (const int level : {GIT_CONFIG_LEVEL_XDG, GIT_CONFIG_LEVEL_GLOBAL}) {
-        check(git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, level, usual), "set libgit2's search path");
-    }
-#if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 6
-    check(git_libgit2_opts(GIT_OPT_SET_HOMEDIR, usual), "set libgit2's home folder");
-#endif
 }
 
 void forgetUserSettings() {
@@ -101,6 +96,28 @@ RawObject readObject(git_odb* objects, const Oid& id) {
 
 std::string_view contentOf(git_odb_object* object) {
     return {static_cast<const char*>(git_odb_object_data(object)), git_odb_object_size(object)};
+}
+
+std::string_view contentOf(git_blob* blob) {
+    return {static_cast<const char*>(git_blob_rawcontent(blob)), git_blob_rawsize(blob)};
+}
+
+std::string converted(git_repository* repository, const std::string& path, std::string_view content,
+                      git_filter_mode_t direction, git_blob* blob) {
+    Handle<git_filter_list, git_filter_list_free> filters;
+    check(git_filter_list_load(filters.out(), repository, blob, path.c_str(), direction,
+                               GIT_FILTER_ALLOW_UNSAFE | GIT_FILTER_NO_SYSTEM_ATTRIBUTES),
+          "read a file's attributes");
+    if (filters == nullptr) {
+        return std::string(content);
+    }
+    Buffer result;
+    // `ident` learns the blob's name only by the first of these.
+    check(blob != nullptr
+              ? git_filter_list_apply_to_blob(&result.raw, filters, blob)
+              : git_filter_list_apply_to_buffer(&result.raw, filters, content.data(), content.size()),
+          "convert a file's line endings");
+    return result.text();
 }
 
 std::uint64_t readNumber(std::string_view bytes, std::size_t offset, std::size_t width) {

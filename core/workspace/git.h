@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 namespace nodgate::workspace {
@@ -20,6 +21,8 @@ struct Oid {
     Oid(const git_oid* id) : raw(*id) {}
     static Oid fromBytes(std::string_view bytes);
     static Oid fromHex(const std::string& hex);
+    /// Nothing unless `hex` is a whole name, and no more.
+    static std::optional<Oid> parse(std::string_view hex);
     static Oid of(git_object_t type, std::string_view content);
 
     std::string_view bytes() const { return {reinterpret_cast<const char*>(raw.id), size}; }
@@ -97,6 +100,10 @@ Config configOf(git_repository* repository);
 Tree lookUpTree(git_repository* repository, const Oid& id);
 RawObject readObject(git_odb* objects, const Oid& id);
 std::string_view contentOf(git_odb_object* object);
+std::string_view contentOf(git_blob* blob);
+/// `content` as the `text`, `eol` and `ident` attributes of `path` convert it. `blob` holds it, if any does.
+std::string converted(git_repository* repository, const std::string& path, std::string_view content,
+                      git_filter_mode_t direction, git_blob* blob = nullptr);
 
 /// Git's file formats hold numbers most significant byte first.
 std::uint64_t readNumber(std::string_view bytes, std::size_t offset, std::size_t width);

@@ -19,12 +19,6 @@ void listInto(Listing& listing, git_repository* repository, const Oid& id, const
     }
 }
 
-void appendTreeEntry(std::string& tree, std::string_view name, const Entry& entry) {
-    std::array<char, 12> mode{};
-    tree.append(mode.data(), std::to_chars(mode.begin(), mode.end(), unsigned{entry.mode}, 8).ptr);
-    tree.append(1, ' ').append(name).append(1, '\0').append(entry.id.bytes());
-}
-
 /// Writes the folder `prefix`, and moves `next` past its entries.
 Oid writeFolder(Listing::const_iterator& next, Listing::const_iterator end, std::string_view prefix,
                 const ObjectSink& sink) {
@@ -49,6 +43,12 @@ Listing listTree(git_repository* repository, const Oid& tree) {
     return listing;
 }
 
+void appendTreeEntry(std::string& tree, std::string_view name, const Entry& entry) {
+    std::array<char, 12> mode{};
+    tree.append(mode.data(), std::to_chars(mode.begin(), mode.end(), unsigned{entry.mode}, 8).ptr);
+    tree.append(1, ' ').append(name).append(1, '\0').append(entry.id.bytes());
+}
+
 Oid writeTree(const Listing& listing, const ObjectSink& sink) {
     auto next = listing.begin();
     return writeFolder(next, listing.end(), "", sink);
@@ -63,6 +63,27 @@ bool holdsAnythingIn(const Listing& listing, const std::string& folder) {
     const std::string prefix = folder + '/';
     const auto first = listing.lower_bound(prefix);
     return first != listing.end() && first->first.starts_with(prefix);
+}
+
+void putEntry(Listing& listing, const std::string& path, const std::optional<Entry>& entry) {
+    if (!entry) {
+        listing.erase(path);
+        return;
+    }
+    for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+        listing.erase(path.substr(0, slash));
+    }
+    listing.erase(listing.lower_bound(path + '/'), listing.lower_bound(path + char{'/' + 1}));
+    listing[path] = *entry;
+}
+
+bool collides(const Listing& listing, const std::string& path) {
+    for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+        if (const Entry* above = findEntry(listing, path.substr(0, slash)); above && !above->isSubmodule()) {
+            return true;
+        }
+    }
+    return listing.contains(path) || holdsAnythingIn(listing, path);
 }
 
 } // namespace nodgate::workspace

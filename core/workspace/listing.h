@@ -21,10 +21,16 @@ using Listing = std::map<std::string, Entry>;
 using ObjectSink = std::function<Oid(git_object_t, std::string_view)>;
 
 Listing listTree(git_repository* repository, const Oid& tree);
+/// Appends an entry as a tree object holds it.
+void appendTreeEntry(std::string& tree, std::string_view name, const Entry& entry);
 /// Gives every tree that the listing needs to `sink`, and returns the top one.
 Oid writeTree(const Listing& listing, const ObjectSink& sink);
 
 const Entry* findEntry(const Listing& listing, const std::string& path);
 bool holdsAnythingIn(const Listing& listing, const std::string& folder);
+/// Sets or, given nothing, removes an entry. A file replaces a folder, and the other way round.
+void putEntry(Listing& listing, const std::string& path, const std::optional<Entry>& entry);
+/// Whether a file at `path` would replace anything.
+bool collides(const Listing& listing, const std::string& path);
 
 } // namespace nodgate::workspace

@@ -62,9 +62,7 @@ std::optional<std::string> Normalizer::read(const Found& found, const Entry* bef
 std::string Normalizer::toWorkTree(const std::string& path, const Oid& id) {
     Blob blob;
     check(git_blob_lookup(blob.out(), m_repository, &id.raw), "read a file's content");
-    const std::string_view content(static_cast<const char*>(git_blob_rawcontent(blob)),
-                                   git_blob_rawsize(blob));
-    return filtered(path, content, GIT_FILTER_TO_WORKTREE, blob);
+    return converted(m_repository, path, contentOf(blob), GIT_FILTER_TO_WORKTREE, blob);
 }
 
 std::string Normalizer::clean(const std::string& path, const std::string& content, const Entry* before) {
@@ -72,34 +70,15 @@ std::string Normalizer::clean(const std::string& path, const std::string& conten
     if (before != nullptr && git_blob_lookup(blob.out(), m_repository, &before->id.raw) == 0) {
         // A blob that was committed against its attributes does not survive the round trip, and
         // would show as changed though nobody touched it.
-        const std::string_view old(static_cast<const char*>(git_blob_rawcontent(blob)),
-                                   git_blob_rawsize(blob));
-        if (content == old || content == filtered(path, old, GIT_FILTER_TO_WORKTREE, blob)) {
+        const std::string_view old = contentOf(blob);
+        if (content == old || content == converted(m_repository, path, old, GIT_FILTER_TO_WORKTREE, blob)) {
             return std::string(old);
         }
         if (!path.ends_with(".gitattributes")) {
             stage(path, before->id); // text=auto leaves a file alone that had CRLF before.
         }
     }
-    return filtered(path, content, GIT_FILTER_TO_ODB, nullptr);
-}
-
-std::string Normalizer::filtered(const std::string& path, std::string_view content,
-                                 git_filter_mode_t direction, git_blob* blob) {
-    Handle<git_filter_list, git_filter_list_free> filters;
-    check(git_filter_list_load(filters.out(), m_repository, blob, path.c_str(), direction,
-                               GIT_FILTER_ALLOW_UNSAFE | GIT_FILTER_NO_SYSTEM_ATTRIBUTES),
-          "read a file's attributes");
-    if (filters == nullptr) {
-        return std::string(content);
-    }
-    Buffer result;
-    // `ident` learns the blob's name only by the first of these.
-    check(blob != nullptr
-              ? git_filter_list_apply_to_blob(&result.raw, filters, blob)
-              : git_filter_list_apply_to_buffer(&result.raw, filters, content.data(), content.size()),
-          "convert a file's line endings");
-    return result.text();
+    return converted(m_repository, path, content, GIT_FILTER_TO_ODB);
 }
 
 } // namespace nodgate::workspace

@@ -23,8 +23,6 @@ public:
 
 private:
     std::string clean(const std::string& path, const std::string& content, const Entry* before);
-    std::string filtered(const std::string& path, std::string_view content, git_filter_mode_t direction,
-                         git_blob* blob);
     void stage(const std::string& path, const Oid& id);
 
     Repository m_repository;

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/workspace/limits.h"
-#include "core/workspace/warm_up.h"
 
 #include <fcntl.h>
 #include <openssl/evp.h>
@@ -75,11 +74,6 @@ std::string digestOfRest(const Fd& file, Sha1& digest) {
 }
 
 } // namespace
-
-void warmUp() {
-    startLibgit2();
-    EVP_MD_free(EVP_MD_fetch(nullptr, "SHA1", nullptr));
-}
 
 std::uint32_t entryChecksum(std::string_view entry) {
     return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(entry.data()), entry.size()));

@@ -99,13 +99,12 @@ private:
         const Store parent(fork.workspace.store);
         const auto visible = [&](const std::string& tree) {
             Tree found;
-            git_oid id;
-            if (tree.size() != 2 * Oid::size || git_oid_fromstr(&id, tree.c_str()) != 0 ||
-                git_tree_lookup(found.out(), parent.repository(), &id) != 0) {
+            const std::optional<Oid> id = Oid::parse(tree);
+            if (!id || git_tree_lookup(found.out(), parent.repository(), &id->raw) != 0) {
                 throw refused("the run has no snapshot " + elided(revealed(tree), 80),
                               "List its snapshots with `nodgate checkpoints`.");
             }
-            Listing files = listTree(parent.repository(), &id);
+            Listing files = listTree(parent.repository(), *id);
             takeHidden(files);
             if (fork.workspace.mode == Mode::InPlace) {
                 restoreSubmodules(files);

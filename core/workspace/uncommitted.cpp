@@ -59,9 +59,10 @@ private:
             const bool executable = m_trustsModes != 0
                                         ? (file->status.st_mode & S_IXUSR) != 0
                                         : staged && staged->mode == GIT_FILEMODE_BLOB_EXECUTABLE;
-            const Oid blob = staged && isLfsContent(*staged, file->content)
-                                 ? staged->id
-                                 : keep(cleaned(path, file->content));
+            const Oid blob =
+                staged && isLfsContent(*staged, file->content)
+                    ? staged->id
+                    : keep(converted(m_source.repository, path, file->content, GIT_FILTER_TO_ODB));
             putEntry(work.working, path,
                      Entry{executable ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB, blob});
         }
@@ -74,21 +75,6 @@ private:
         const auto pointer =
             LfsPointer::parse(contentOf(readObject(objectsOf(m_source.repository), staged.id)));
         return pointer && pointer->names(content);
-    }
-
-    std::string cleaned(const std::string& path, const std::string& content) const {
-        Handle<git_filter_list, git_filter_list_free> filters;
-        check(git_filter_list_load(filters.out(), m_source.repository, nullptr, path.c_str(),
-                                   GIT_FILTER_TO_ODB,
-                                   GIT_FILTER_ALLOW_UNSAFE | GIT_FILTER_NO_SYSTEM_ATTRIBUTES),
-              "read a file's attributes");
-        if (filters == nullptr) {
-            return content;
-        }
-        Buffer result;
-        check(git_filter_list_apply_to_buffer(&result.raw, filters, content.data(), content.size()),
-              "convert a file's line endings");
-        return result.text();
     }
 
     Oid keep(std::string_view blob) {
@@ -123,27 +109,6 @@ UncommittedWork readUncommittedWork(const Source& source, const Listing& committ
             " or in another repository are not copied into the run: " + namePaths(reader.leftOut) + '.');
     }
     return std::move(reader.work);
-}
-
-void putEntry(Listing& listing, const std::string& path, const std::optional<Entry>& entry) {
-    if (!entry) {
-        listing.erase(path);
-        return;
-    }
-    for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
-        listing.erase(path.substr(0, slash));
-    }
-    listing.erase(listing.lower_bound(path + '/'), listing.lower_bound(path + char{'/' + 1}));
-    listing[path] = *entry;
-}
-
-bool collides(const Listing& listing, const std::string& path) {
-    for (std::size_t slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
-        if (const Entry* above = findEntry(listing, path.substr(0, slash)); above && !above->isSubmodule()) {
-            return true;
-        }
-    }
-    return listing.contains(path) || holdsAnythingIn(listing, path);
 }
 
 } // namespace nodgate::workspace

@@ -16,9 +16,4 @@ UncommittedWork readUncommittedWork(const Source& source, const Listing& committ
                                     const std::vector<ChangedPath>& changed, const ObjectSink& sink,
                                     std::vector<std::string>& warnings);
 
-/// Sets or, given nothing, removes an entry. A file replaces a folder, and the other way round.
-void putEntry(Listing& listing, const std::string& path, const std::optional<Entry>& entry);
-/// Whether a file at `path` would replace anything.
-bool collides(const Listing& listing, const std::string& path);
-
 } // namespace nodgate::workspace
