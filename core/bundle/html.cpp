@@ -73,6 +73,18 @@ Html Html::element(const char* tag, const Html& content) {
     return html;
 }
 
+Html Html::section(const char* title, const Html& content) {
+    return element("section", element("h2", title) + content);
+}
+
+Html Html::table(std::initializer_list<const char*> headings, const Html& rows) {
+    Html head;
+    for (const char* heading : headings) {
+        head += element("th", heading);
+    }
+    return element("table", element("tr", head) + rows);
+}
+
 Html Html::picture(std::string_view bytes, bool jpeg) {
     Html html;
     html.m_markup = std::string(R"(<img alt="Screenshot" src="data:image/)") + (jpeg ? "jpeg" : "png") +

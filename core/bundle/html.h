@@ -13,6 +13,9 @@ public:
     /// `tag` is a literal, and may have attributes: "p class=note".
     static Html element(const char* tag, const Html& content);
     static Html element(const char* tag, std::string_view untrusted) { return element(tag, text(untrusted)); }
+    static Html section(const char* title, const Html& content);
+    /// `rows` under a row of headings.
+    static Html table(std::initializer_list<const char*> headings, const Html& rows);
     /// A PNG or a JPEG, within the page.
     static Html picture(std::string_view bytes, bool jpeg);
 

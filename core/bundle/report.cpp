@@ -32,15 +32,12 @@ Html remark(const char* label, const std::string& value) {
     return value.empty() ? Html() : Html::element("small", label + value);
 }
 
-Html section(const char* title, const Html& content) {
-    return Html::element("section", Html::element("h2", title) + content);
-}
-
 Html taskSection(const Json& record) {
     const std::string& task = record["task"].str();
-    return section("Task", task.empty() ? Html::element("p class=note", "No task was given.")
-                                        : Html::element("p class=task", Html::text(task, maxShownTaskBytes,
-                                                                                   Layout::KeepLines)));
+    return Html::section(
+        "Task", task.empty()
+                    ? Html::element("p class=note", "No task was given.")
+                    : Html::element("p class=task", Html::text(task, maxShownTaskBytes, Layout::KeepLines)));
 }
 
 Html factsSection(const Json& record, const std::string& key) {
@@ -68,7 +65,7 @@ Html factsSection(const Json& record, const std::string& key) {
     add("Exit status", record["exit_code"].isInt() ? record["exit_code"].dump() : "");
     add("Error", record["error"].str());
     add("Signing key", key);
-    return section("Run", Html::element("table", rows));
+    return Html::section("Run", Html::element("table", rows));
 }
 
 Html controlsSection(const Json& record) {
@@ -82,7 +79,7 @@ Html controlsSection(const Json& record) {
     for (const std::string& warning : record["warnings"].toStrings()) {
         content += Html::element("p class=warn", warning);
     }
-    return section("Controls", content);
+    return Html::section("Controls", content);
 }
 
 const char* tagOfDiffLine(std::string_view line, bool inHunk) {
@@ -100,7 +97,7 @@ const char* tagOfDiffLine(std::string_view line, bool inHunk) {
 
 Html changesSection(std::string_view patch) {
     if (patch.empty()) {
-        return section("Changes", Html::element("p class=note", "The patch is empty."));
+        return Html::section("Changes", Html::element("p class=note", "The patch is empty."));
     }
     Html lines;
     std::size_t at = 0;
@@ -118,7 +115,7 @@ Html changesSection(std::string_view patch) {
             Html::element("p class=warn", std::to_string(patch.size() - at) +
                                               " more bytes are not shown here; changes.patch has them all.");
     }
-    return section("Changes", cut + Html::element("pre", lines));
+    return Html::section("Changes", cut + Html::element("pre", lines));
 }
 
 } // namespace
@@ -170,7 +167,7 @@ Html Report::screenshots() const {
             content += picture->second;
         }
     }
-    return m_screenshots.empty() ? content : section("Screenshots", content);
+    return m_screenshots.empty() ? content : Html::section("Screenshots", content);
 }
 
 std::string Report::html(const Json& record, const std::string& key, std::string_view patch) const {
@@ -205,15 +202,12 @@ Html Report::activity() const {
                                  std::to_string(m_leftOut) +
                                      " more receipts are not shown here; receipts.jsonl has them all.");
     }
-    Html headings;
-    for (const char* heading : {"#", "UTC", "Event", "What", "By"}) {
-        headings += Html::element("th", heading);
-    }
-    Html rows = Html::element("tr", headings);
+    Html rows;
     for (const auto& [seq, row] : m_rows) {
         rows += Html::element("tr", row.before + Html::element("td", row.what) + row.who);
     }
-    return section("Decisions and activity", content + Html::element("table", rows));
+    return Html::section("Decisions and activity",
+                         content + Html::table({"#", "UTC", "Event", "What", "By"}, rows));
 }
 
 } // namespace nodgate::bundle

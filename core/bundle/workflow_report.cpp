@@ -6,21 +6,12 @@
 namespace nodgate::bundle {
 namespace {
 
-Html tableRow(const char* tag, std::initializer_list<Html> cells) {
+Html tableRow(std::initializer_list<Html> cells) {
     Html row;
     for (const Html& cell : cells) {
-        row += Html::element(tag, cell);
+        row += Html::element("td", cell);
     }
     return Html::element("tr", row);
-}
-
-Html headedTable(const char* title, std::initializer_list<const char*> headings, const Html& rows) {
-    Html head;
-    for (const char* heading : headings) {
-        head += Html::element("th", heading);
-    }
-    return Html::element("section", Html::element("h2", title) +
-                                        Html::element("table", Html::element("tr", head) + rows));
 }
 
 Html stateBadge(const std::string& state) {
@@ -46,10 +37,10 @@ void WorkflowReport::addReceipt(const Json& receipt) {
     if (receipt["kind"].str() == "approval.signed") {
         const Json& approval = receipt["detail"]["signed"];
         m_approvals += tableRow(
-            "td", {Html::text(approval["node"].str()),
-                   Html::text(approval["by"].str()) + Html::element("small", approval["signer"].str()),
-                   Html::text(approval["artifact"].str()) + Html::element("small", approval["sha256"].str()),
-                   Html::text(formatTime(approval["time_ms"].integer()))});
+            {Html::text(approval["node"].str()),
+             Html::text(approval["by"].str()) + Html::element("small", approval["signer"].str()),
+             Html::text(approval["artifact"].str()) + Html::element("small", approval["sha256"].str()),
+             Html::text(formatTime(approval["time_ms"].integer()))});
     }
 }
 
@@ -72,12 +63,12 @@ Html WorkflowReport::steps(const Json& record) const {
                                         : Html::element("small", "run " + run + " is not in the bundle");
         }
         const std::string needs = join(node["needs"].toStrings(), ", ");
-        rows += tableRow("td", {Html::text(node["name"].str()) +
-                                    Html::element("small", needs.empty() ? "" : "after " + needs),
-                                stateBadge(node["state"].str()) + Html::element("small", node["error"].str()),
-                                who, artifactLines(node["inputs"]), artifactLines(node["outputs"])});
+        rows += tableRow(
+            {Html::text(node["name"].str()) + Html::element("small", needs.empty() ? "" : "after " + needs),
+             stateBadge(node["state"].str()) + Html::element("small", node["error"].str()), who,
+             artifactLines(node["inputs"]), artifactLines(node["outputs"])});
     }
-    return headedTable("Steps", {"Node", "State", "Done by", "Inputs", "Outputs"}, rows);
+    return Html::section("Steps", Html::table({"Node", "State", "Done by", "Inputs", "Outputs"}, rows));
 }
 
 std::string WorkflowReport::html(const Json& record, const std::string& key) const {
@@ -85,10 +76,11 @@ std::string WorkflowReport::html(const Json& record, const std::string& key) con
     const Html facts =
         Html::element("p", stateBadge(record["state"].str()) + Html::text(" " + record["error"].str())) +
         Html::element("p class=note", "Workflow " + record["id"].str() + ", signed by " + key);
-    const Html body = Html::element("p class=note", "nodgate evidence of a workflow") +
-                      Html::element("h1", name) + m_chain.banner() + facts + steps(record) +
-                      headedTable("Signed approvals", {"Node", "By", "Artifact", "Time"}, m_approvals) +
-                      m_chain.activity();
+    const Html body =
+        Html::element("p class=note", "nodgate evidence of a workflow") + Html::element("h1", name) +
+        m_chain.banner() + facts + steps(record) +
+        Html::section("Signed approvals", Html::table({"Node", "By", "Artifact", "Time"}, m_approvals)) +
+        m_chain.activity();
     return body.page("nodgate evidence: " + name);
 }
 
