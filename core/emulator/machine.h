@@ -32,7 +32,6 @@ public:
     void setLink(Link link) { m_link = std::move(link); }
     const Grid& grid() const { return m_alternateShown ? m_alternate : m_main; }
     const Scrollback& scrollback() const { return m_scrollback; }
-    bool alternateShown() const { return m_alternateShown; }
     Position cursor() const;
 
     /// Queues bytes for the agent, after those that libvterm has queued.

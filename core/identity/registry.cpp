@@ -304,8 +304,8 @@ void Registry::keepRevocations() const {
     for (const fs::directory_entry& entry : fs::directory_iterator(shelf.root(), missing)) {
         try {
             shelf.keepRevocationIn(entry.path());
-        } catch (const Error&) { // Damaged papers are refused where they are used; a full disk waits for next
-                                 // time.
+        } catch (const Error&) {
+            // Damaged papers are refused where they are used; a full disk waits for next time.
         }
     }
 }

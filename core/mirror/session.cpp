@@ -16,6 +16,10 @@ Buckets bucketsOf(const Memory& memory) {
 
 } // namespace
 
+Error outOfTurn() {
+    return malformed("an answer out of turn");
+}
+
 Kind nearestKind(const Entries& entries, std::string path) {
     for (; !path.empty(); path = parentOf(path)) {
         if (const auto found = entries.find(path); found != entries.end()) {
@@ -86,7 +90,7 @@ void Session::select(Pairing& pairing) {
 
 void Session::expect(Tag tag) {
     if (m_wire.tag() != tag) {
-        throw malformed("an answer out of turn");
+        throw outOfTurn();
     }
 }
 
@@ -119,7 +123,7 @@ Listing Session::takeListing(Pairing& pairing) {
     }
     for (Tag tag = m_wire.tag(); tag != Tag::End; tag = m_wire.tag()) {
         if (tag != Tag::Entry) {
-            throw malformed("an answer out of turn");
+            throw outOfTurn();
         }
         const std::string path = takePath(m_wire);
         const Entry entry = takeEntry(m_wire);

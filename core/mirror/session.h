@@ -54,6 +54,8 @@ private:
     bool m_moreWarnings = false;
 };
 
+/// For a record that does not answer what was asked.
+Error outOfTurn();
 /// The kind of `path` where it is listed, else of the nearest name above it that is.
 Kind nearestKind(const Entries& entries, std::string path);
 /// Whether the local entry `now` is what was agreed. If so, the memory learns its stamp.

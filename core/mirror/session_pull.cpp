@@ -20,6 +20,14 @@ std::uint64_t largestFile(const Pairing& pairing, const Limits& limits) {
     return pairing.tree.lone() ? std::min(limits.fileBytes, maxLoneFileBytes) : limits.fileBytes;
 }
 
+std::string unreadableThere(const Pairing& pairing, const std::string& path) {
+    return pairing.farName(path) + " cannot be read on the far machine, so it was not copied back.";
+}
+
+std::string blockedHere(const Pairing& pairing, const std::string& path) {
+    return "Something is in the way of " + pairing.tree.show(path) + ", so it was not copied back.";
+}
+
 /// Whether a local entry is kept where nothing tells which side has changed.
 bool outranks(const Entry& here, const Entry& far) {
     return here.kind != Kind::Absent && (here.kind != far.kind || here.mtimeNs >= far.mtimeNs);
@@ -147,7 +155,7 @@ void Session::planFetches(Pairing& pairing, const Entries& far, const Entries& l
     for (const auto& listed : far) {
         const auto& [path, entry] = listed;
         if (entry.kind == Kind::Closed) {
-            warn(pairing.farName(path) + " cannot be read on the far machine, so it was not copied back.");
+            warn(unreadableThere(pairing, path));
             continue;
         }
         if (entry.size > largestFile(pairing, m_limits)) {
@@ -191,7 +199,7 @@ void Session::planFetches(Pairing& pairing, const Entries& far, const Entries& l
         if (makeFolder(pairing.tree, path, entry.mode, true)) {
             pairing.memory.paths[path] = {{{.kind = Kind::Folder, .mode = entry.mode}}};
         } else {
-            warn("Something is in the way of " + pairing.tree.show(path) + ", so it was not copied back.");
+            warn(blockedHere(pairing, path));
         }
     }
 }
@@ -205,7 +213,7 @@ bool Session::takeFetched(const Wanted& wanted) {
         return false;
     }
     if (tag == Tag::Denied) {
-        warn(pairing.farName(path) + " cannot be read on the far machine, so it was not copied back.");
+        warn(unreadableThere(pairing, path));
         return true;
     }
     if (tag == Tag::Done && !wanted.digest.empty()) {
@@ -222,7 +230,7 @@ bool Session::takeFetched(const Wanted& wanted) {
         return true;
     }
     if (tag != Tag::Entry) {
-        throw malformed("an answer out of turn");
+        throw outOfTurn();
     }
     const Entry entry = takeEntry(m_wire);
     if (entry.size >= wanted.bound(m_limits)) {
@@ -233,7 +241,7 @@ bool Session::takeFetched(const Wanted& wanted) {
     if (const auto written = arrival.commit(pairing.exact ? Replace::Anything : Replace::Gently)) {
         pairing.memory.paths[path] = {arrival.version(), written->proof()};
     } else {
-        warn("Something is in the way of " + tree.show(path) + ", so it was not copied back.");
+        warn(blockedHere(pairing, path));
     }
     return !wanted.listed.racy && arrival.version().entry.stamp == wanted.listed.stamp;
 }

@@ -41,7 +41,7 @@ void Session::push(const Pairings& pairings, bool overwrite) {
                 pairing->memory.paths[path] = {version, nearStamp};
             }
         } else if (tag != Tag::Skipped) {
-            throw malformed("an answer out of turn");
+            throw outOfTurn();
         } else if (!deletion && (overwrite || !pairing->memory.seeded)) {
             blocked = blocked.value_or(pairing->farName(path));
         } else {
@@ -106,7 +106,7 @@ void Session::adoptCopies(const Pairings& fresh, std::map<Pairing*, Listing>& lo
             version.entry.stamp = takeEntry(m_wire).proof();
             pairing->memory.paths[path] = {version, nearStamp};
         } else if (tag != Tag::Skipped && tag != Tag::Denied) {
-            throw malformed("an answer out of turn");
+            throw outOfTurn();
         }
     }
     expect(Tag::End);
