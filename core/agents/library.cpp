@@ -3,6 +3,7 @@
 #include "core/agents/sections.h"
 #include "core/base/resource.h"
 #include "core/base/text.h"
+#include "core/yaml/version.h"
 
 #include <algorithm>
 #include <set>
@@ -84,11 +85,7 @@ Document parentOf(const Document& child, const yaml::Node& extends, const fs::pa
 Profile readProfile(const Document& document, const fs::path& folder, std::set<fs::path> seen = {}) {
     const yaml::Node root = yaml::Node::parse(document.text, document.file.empty() ? document.name + ".yaml"
                                                                                    : document.file.string());
-    // The version comes first: a newer file's unknown keys are not its fault.
-    if (const yaml::Node version = root["version"]; version && trimmed(version.string()) != "1") {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    yaml::requireFirstVersion(root);
     Profile profile;
     if (const yaml::Node extends = root["extends"]) {
         if (!seen.insert(fs::weakly_canonical(document.file)).second) {

@@ -1,6 +1,7 @@
 #include "core/dotfiles/formats.h"
 
 #include "core/base/error.h"
+#include "core/base/jsonc.h"
 #include "core/base/text.h"
 
 #include <toml++/toml.h>
@@ -9,32 +10,6 @@
 
 namespace nodgate::dotfiles {
 namespace {
-
-std::string plainJson(std::string_view text) {
-    std::string plain;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const std::string_view two = text.substr(at, 2);
-        if (text[at] == '"') {
-            const std::size_t start = at++;
-            while (at < text.size() && text[at] != '"') {
-                at += text[at] == '\\' ? 2 : 1;
-            }
-            plain += text.substr(start, at + 1 - start);
-        } else if (two == "//" || two == "/*") {
-            const std::string_view end = two == "//" ? "\n" : "*/";
-            at = std::min(text.find(end, at + 2), text.size()) + end.size() - 1;
-            plain += ' ';
-        } else {
-            if (const std::size_t last =
-                    text[at] == '}' || text[at] == ']' ? plain.find_last_not_of(" \t\n") : std::string::npos;
-                last != std::string::npos && plain[last] == ',') {
-                plain[last] = ' ';
-            }
-            plain += text[at];
-        }
-    }
-    return plain;
-}
 
 std::string jsonOfToml(std::string_view text) {
     try {
@@ -65,7 +40,7 @@ std::string tomlValue(const Json& value, bool top = false) {
 
 Json parseSettings(const fs::path& name, std::string_view text) {
     const std::string clean = cleanText(text);
-    const std::string json = name.extension() == ".toml" ? jsonOfToml(clean) : plainJson(clean);
+    const std::string json = name.extension() == ".toml" ? jsonOfToml(clean) : withoutComments(clean);
     Json settings;
     try {
         settings = trimmed(json).empty() ? Json::object() : Json::parse(json);

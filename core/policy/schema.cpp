@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/model/action.h"
 #include "core/policy/lists.h"
+#include "core/yaml/version.h"
 
 #include <algorithm>
 #include <map>
@@ -218,11 +219,7 @@ const std::vector<std::string>& inspectModeNames() {
 }
 
 void checkOutline(const yaml::Node& root) {
-    // The version comes first: a newer file's unknown keys are not its fault.
-    if (const yaml::Node version = root["version"]; version && version.string() != "1") {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    yaml::requireFirstVersion(root);
     root.allowKeys({"version", "extends", "network", "commands", "edits", "tools", "sql", "messages", "files",
                     "secrets", "inspect", "approvals", "mode", "threat", "identity", "ceilings", "containers",
                     "browser"});

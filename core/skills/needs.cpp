@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/policy/fields.h"
+#include "core/yaml/version.h"
 
 #include <algorithm>
 
@@ -59,10 +60,7 @@ bool isOnlyComments(std::string_view text) {
 
 Json readNeeds(std::string_view text, const std::string& file) {
     const yaml::Node root = yaml::Node::parse(isOnlyComments(text) ? "{}" : text, file);
-    if (const yaml::Node version = root["version"]; version && trimmed(version.string()) != "1") {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    yaml::requireFirstVersion(root);
     root.allowKeys({"version", "hosts", "commands", "tools", "secrets", "files"});
     const yaml::Node files = root["files"];
     files.allowKeys({"read", "write"});

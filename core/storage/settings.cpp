@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/storage/amounts.h"
+#include "core/yaml/version.h"
 #include "core/yaml/yaml.h"
 #include "core/yamledit/document.h"
 
@@ -9,8 +10,6 @@
 
 namespace nodgate::storage {
 namespace {
-
-constexpr int storageSettingsVersion = 1;
 
 using Parser = std::int64_t (*)(std::string_view);
 
@@ -39,11 +38,7 @@ Limit readLimit(const yaml::Node& node, Parser parse) {
 
 Settings readSettings(const std::string& text, const fs::path& file) {
     const yaml::Node root = yaml::Node::parse(text, file);
-    if (const yaml::Node version = root["version"];
-        version && trimmed(version.string()) != std::to_string(storageSettingsVersion)) {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    yaml::requireFirstVersion(root);
     root.allowKeys({"version", "keep", "quota"});
     const yaml::Node keep = root["keep"];
     const yaml::Node quota = root["quota"];
@@ -57,7 +52,7 @@ Settings readSettings(const std::string& text, const fs::path& file) {
 
 std::string settingsText(const fs::path& file) {
     if (!fs::exists(fs::symlink_status(file))) {
-        return "version: " + std::to_string(storageSettingsVersion) + "\n";
+        return "version: 1\n";
     }
     if (!fs::is_regular_file(file)) {
         throw badInput(file.string() + " is not a regular file", "Move it away.");

@@ -1,6 +1,7 @@
 #include "core/supervisor/workspace_settings.h"
 
 #include "core/base/text.h"
+#include "core/yaml/version.h"
 #include "core/yaml/yaml.h"
 
 #include <charconv>
@@ -124,10 +125,7 @@ Json repositorySettings(const fs::path& file, const fs::path& source, const fs::
         return settings;
     }
     const yaml::Node root = yaml::Node::load(file);
-    if (const yaml::Node version = root["version"]; version && version.string() != "1") {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    yaml::requireFirstVersion(root);
     root.allowKeys({"version", "repositories"});
     fs::path nearest;
     for (const yaml::Node& entry : root["repositories"].entries()) {

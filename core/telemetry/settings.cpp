@@ -2,6 +2,8 @@
 
 #include "core/base/paths.h"
 #include "core/base/text.h"
+#include "core/model/loopback.h"
+#include "core/yaml/version.h"
 #include "core/yaml/yaml.h"
 #include "core/yamledit/document.h"
 
@@ -112,11 +114,6 @@ std::string endpointOf(std::string_view written) {
     return url;
 }
 
-bool isLoopback(const Endpoint& server) {
-    return server.host == "localhost" || server.host == "::1" ||
-           (server.host.starts_with("127.") && IpAddress::parse(server.host));
-}
-
 std::string readPlainFile(const fs::path& file) {
     if (std::error_code ignored; fs::is_other(file, ignored)) {
         throw badInput(file.string() + " is not an ordinary file", "Name one that is.");
@@ -139,10 +136,8 @@ std::string HeaderSetting::line(const Json& secrets) const {
 
 Settings Settings::parse(std::string_view text, const fs::path& file) {
     const yaml::Node root = yaml::Node::parse(text, file.string());
-    if (const yaml::Node version = root["version"]; version.string() != "1") {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    root["version"].string(); // Here it may not be left out.
+    yaml::requireFirstVersion(root);
     root.allowKeys({"version", "otlp", "ocsf"});
     Settings settings;
     readOtlp(settings, root["otlp"], file);

@@ -41,7 +41,6 @@ struct Settings {
 
 /// A collector's address as Settings holds it. Throws a bad-input Error.
 std::string endpointOf(std::string_view written);
-bool isLoopback(const Endpoint& server);
 /// Reads a file that is no pipe or device, and so cannot block the daemon.
 std::string readPlainFile(const fs::path& file);
 

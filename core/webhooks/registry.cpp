@@ -3,7 +3,7 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/telemetry/settings.h"
+#include "core/model/loopback.h"
 #include "core/webhooks/notice.h"
 #include "core/webhooks/signature.h"
 
@@ -20,7 +20,7 @@ std::string checkedUrl(const std::string& written) {
         throw badInput("the URL is longer than the limit of 4096 bytes", "Shorten it.");
     }
     const Url url = Url::parse(trimmed(written));
-    if (!url.secure && !telemetry::isLoopback(url.endpoint)) {
+    if (!url.secure && !isLoopback(url.endpoint)) {
         throw badInput("a webhook goes by plain http only to this machine", "Use an https URL.");
     }
     return url.toString();

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/workflow/fields.h"
 #include "core/workflow/graph.h"
+#include "core/yaml/version.h"
 
 #include <algorithm>
 
@@ -154,10 +155,7 @@ std::size_t linksOf(const Node& node) {
 
 Definition Definition::parse(std::string_view text, const fs::path& file) {
     const yaml::Node root = yaml::Node::parse(text, file.string());
-    if (const yaml::Node version = root["version"]; version && version.string() != "1") {
-        throw version.error("version " + yaml::cited(version.string()) + " is not supported",
-                            "Write `version: 1`, or use a newer nodgate.");
-    }
+    yaml::requireFirstVersion(root);
     root.allowKeys({"version", "name", "parallel", "policy", "identities", "defaults", "nodes"});
     const yaml::Node defaults = root["defaults"];
     defaults.allowKeys(withSharedKeys({}));

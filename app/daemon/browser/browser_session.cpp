@@ -7,9 +7,9 @@
 #include "core/base/text.h"
 #include "core/bundle/format.h"
 #include "core/cdp/commands.h"
+#include "core/model/loopback.h"
 #include "core/policy/decide.h"
 #include "core/supervisor/redact.h"
-#include "core/telemetry/settings.h"
 #include "runtimes/browser/address.h"
 #include "runtimes/browser/chromium.h"
 #include "runtimes/process/tree.h"
@@ -33,7 +33,7 @@ Json routeToBrowser(const Plan& plan) {
     if (const auto listed = std::ranges::find(network.resolve, url.endpoint, &policy::Route::from);
         listed != network.resolve.end()) {
         route.set("connect_to", listed->to.toString());
-    } else if ((network.upstreamProxy || usual != nullptr) && !telemetry::isLoopback(url.endpoint) &&
+    } else if ((network.upstreamProxy || usual != nullptr) && !isLoopback(url.endpoint) &&
                !policy::anyHostMatches(network.noProxy, url.endpoint.host)) {
         const Endpoint proxy = network.upstreamProxy ? *network.upstreamProxy : usual->endpoint;
         route.set("proxy", "http://" + proxy.toString())

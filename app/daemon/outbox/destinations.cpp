@@ -3,6 +3,7 @@
 #include "app/daemon/credentials/keyring.h"
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "core/model/loopback.h"
 #include "core/proxies/proxies.h"
 
 namespace nodgate::server {
@@ -14,7 +15,7 @@ Json routeTo(const std::string& address, const std::string& trust, const runtime
     const auto usual = proxies::Proxies::from(environment, warnings);
     const proxies::Proxy* proxy = usual.leadingTo(url.secure, url.endpoint);
     Json route = Json::object({{"trust", trust}});
-    if (proxy != nullptr && !telemetry::isLoopback(url.endpoint)) {
+    if (proxy != nullptr && !isLoopback(url.endpoint)) {
         route.set("proxy", "http://" + proxy->endpoint.toString()).set("proxy_login", toBase64(proxy->login));
     }
     return route;
