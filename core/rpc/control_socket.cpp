@@ -1,11 +1,10 @@
 #include "core/rpc/control_socket.h"
 
 #include "core/rpc/channel.h"
+#include "core/rpc/unix_socket.h"
 
 #include <fcntl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,24 +13,6 @@
 
 namespace nodgate::rpc {
 namespace {
-
-/// A socket's name holds 108 bytes. Naming it through its open folder lets the state lie anywhere.
-class SocketAddress {
-public:
-    explicit SocketAddress(const fs::path& path)
-        : m_folder(::open(path.parent_path().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {
-        const std::string name =
-            "/proc/self/fd/" + std::to_string(m_folder.get()) + "/" + path.filename().string();
-        m_address.sun_family = AF_UNIX;
-        name.copy(m_address.sun_path, sizeof m_address.sun_path - 1);
-    }
-
-    const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&m_address); }
-
-private:
-    Fd m_folder;
-    sockaddr_un m_address{};
-};
 
 /// Starts the daemon in a session of its own, and returns the socket on which it reports.
 Fd spawnDaemon(const Paths& paths, const fs::path& program) {
@@ -64,23 +45,13 @@ Fd spawnDaemon(const Paths& paths, const fs::path& program) {
 
 } // namespace
 
-Fd listenAt(const fs::path& path) {
-    ::unlink(path.c_str());
-    Fd socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!socket || ::bind(socket.get(), SocketAddress(path).get(), sizeof(sockaddr_un)) != 0 ||
-        ::chmod(path.c_str(), 0600) != 0 || ::listen(socket.get(), SOMAXCONN) != 0) {
-        throw systemError("cannot listen on " + path.string());
-    }
-    return socket;
-}
-
 Fd listenOnControlSocket(const Paths& paths) {
     return listenAt(paths.socket());
 }
 
 Fd connectToDaemon(const Paths& paths) {
-    Fd socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    if (!socket || ::connect(socket.get(), SocketAddress(paths.socket()).get(), sizeof(sockaddr_un)) != 0) {
+    Fd socket = connectTo(paths.socket());
+    if (!socket) {
         if (errno == ENOENT || errno == ECONNREFUSED) {
             return {};
         }

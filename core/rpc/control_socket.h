@@ -5,8 +5,6 @@
 
 namespace nodgate::rpc {
 
-/// Listens on a unix socket of any length of path, for its owner alone, in place of whatever was there.
-Fd listenAt(const fs::path& path);
 /// Listens on the control socket, replacing a stale one. The caller must hold the daemon's lock.
 Fd listenOnControlSocket(const Paths& paths);
 /// A connection to the running daemon; no descriptor where none runs.

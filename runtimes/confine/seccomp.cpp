@@ -127,9 +127,13 @@ bool seccompAvailable() {
     return seccomp_api_get() >= 3;
 }
 
-Fd agentFilter() {
+const std::string& agentFilterBytes() {
     static const std::string program = sandboxProgram(false);
-    return fileHolding(program);
+    return program;
+}
+
+Fd agentFilter() {
+    return fileHolding(agentFilterBytes());
 }
 
 Fd browserFilter() {

@@ -2,12 +2,16 @@
 
 #include "core/base/fd.h"
 
+#include <string>
+
 namespace nodgate::confine {
 
 /// Whether the kernel takes seccomp filters.
 bool seccompAvailable();
 
-/// The sandbox's filter as compiled BPF in an unnamed file, for `bwrap --seccomp`.
+/// The sandbox's filter as compiled BPF.
+const std::string& agentFilterBytes();
+/// That in an unnamed file, for `bwrap --seccomp`.
 Fd agentFilter();
 
 /// The same for Chromium, which may make the namespaces and the empty root of its own renderers' sandbox.

@@ -3,8 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <poll.h>
-
 #include <algorithm>
 
 namespace nodgate::runtime {
@@ -69,8 +67,7 @@ Json Engine::ask(const std::vector<std::string>& arguments) const {
     const ErrorCapture answer;
     const ErrorCapture errors;
     Child child(command(arguments), m_environment, {-1, answer.fd(), errors.fd()});
-    pollfd ended{child.endedFd(), POLLIN, 0};
-    if (::poll(&ended, 1, answerLimitMs) != 1) {
+    if (!child.endsWithin(std::chrono::milliseconds(answerLimitMs))) {
         throw cannotStart(name() + " gave no answer within ten seconds",
                           "Check that `" + name() + " info` works, and try again.");
     }

@@ -136,19 +136,14 @@ std::vector<Bind> bindsFor(const Request& request, Launch& launch, Account accou
     return binds;
 }
 
-/// Images keep caches in odd places, such as /go, and the container's own layer goes with the run.
-/// So the agent may write wherever the image lets it, but not to the kernel's files.
 Json landlockRules(const Request& request) {
-    Json writable = Json::array({"/proc/self/fd/1"});
+    Words writable;
     for (const Share& share : request.shares) {
         if (share.writable) {
-            writable.push(share.target.string());
+            writable.push_back(share.target);
         }
     }
-    return Json::object({{"optional", true},
-                         {"read", Json::array({"/"})},
-                         {"write", writable},
-                         {"write_all_but", Json::array({"/proc", "/sys", "/nodgate"})}});
+    return landlockOfImage(writable);
 }
 
 void addImageVariables(Environment& environment, const Options& options) {
@@ -173,7 +168,7 @@ Launch Container::prepare(const Request& request) const {
     launch.cleanupCommand = engine.command({"rm", "--force", container});
     // At an image's first use, podman may copy all of it to change its owners.
     launch.startLimitSeconds = 600;
-    launch.seccomp = readFile("/proc/self/fd/" + std::to_string(confine::agentFilter().get()), 1 << 20);
+    launch.seccomp = confine::agentFilterBytes();
     launch.landlock = landlockRules(request);
     launch.programRemedy = "Check that the image " + request.options.image + " holds it and its interpreter.";
 

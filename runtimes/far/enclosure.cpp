@@ -28,21 +28,19 @@ Enclosure sandboxFor(const Json& start) {
     return {runtime::Sandbox::helperCommand(account, mounts, inside), mounts.landlock(), true};
 }
 
-/// As in a container: wherever the image lets it write, but for the kernel's files and nodgate's.
 Json landlockOfOwnMachine(const Json& start) {
-    Json writable = Json::array({"/proc/self/fd/1"});
+    std::vector<std::string> writable;
     for (const Json& bind : start["binds"].items()) {
         if (bind["writable"].boolean()) {
-            writable.push(bind["target"]);
+            writable.push_back(bind["target"].str());
         }
     }
-    Json spared = Json::array({"/proc", "/sys", "/nodgate", "/etc"});
+    std::vector<std::string> spared{"/etc"};
     if (const fs::path top = "/" / *fs::current_path().relative_path().begin();
         std::ranges::count(std::array{"/tmp", "/var", "/home", "/dev"}, top) == 0) {
-        spared.push(top.string());
+        spared.push_back(top);
     }
-    return Json::object(
-        {{"optional", true}, {"read", Json::array({"/"})}, {"write", writable}, {"write_all_but", spared}});
+    return runtime::landlockOfImage(writable, spared);
 }
 
 } // namespace

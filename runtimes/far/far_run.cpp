@@ -2,7 +2,7 @@
 
 #include "core/base/digest.h"
 #include "core/rpc/socket_ends.h"
-#include "runtimes/far/sockets.h"
+#include "core/rpc/unix_socket.h"
 #include "runtimes/process/memory_file.h"
 #include "runtimes/process/tree.h"
 #include "runtimes/process/typed_lines.h"
@@ -67,7 +67,7 @@ tunnel::End FarRun::open(const Json& purpose) {
         return openTerminal(purpose);
     }
     if (kind == "port") {
-        return {connectInFolder(portSocket(purpose["port"]))};
+        return {rpc::connectAtOnceTo(portSocket(purpose["port"]))};
     }
     auto [ours, theirs] = socketPair();
     if (kind == "stdio") {
@@ -117,8 +117,9 @@ void FarRun::start(const Json& message) {
     // All waits in the socket, since a helper that fails at once would make a later write fail.
     rpc::Channel& helper = m_helper.emplace(std::move(ours));
     for (const Json& port : message["ports"].items()) {
-        helper.send(Json::object({{"type", "publish"}, {"port", port}}), {},
-                    listenInFolder(portSocket(port)).get());
+        const Fd listener = rpc::listenAt(portSocket(port));
+        ::fcntl(listener.get(), F_SETFL, 0); // The helper's relay waits in accept().
+        helper.send(Json::object({{"type", "publish"}, {"port", port}}), {}, listener.get());
     }
     if (const Fd stdio = std::move(m_stdio)) {
         helper.send(Json::object({{"type", "stdio"}}), {}, stdio.get());

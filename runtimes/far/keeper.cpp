@@ -49,7 +49,6 @@ Keeper::Keeper(std::string token, Fd door)
     ::prctl(PR_SET_DUMPABLE, 0);
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     raiseDescriptorLimit(8192);
-    setNonBlocking(m_door.get());
     m_tunnel.watch(m_door.get(), POLLIN, [this] { admit(); });
 }
 

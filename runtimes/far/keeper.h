@@ -1,9 +1,11 @@
 #pragma once
 
 #include "runtimes/far/far_run.h"
-#include "runtimes/far/sockets.h"
 
 namespace nodgate::far {
+
+/// In the run's folder, which is the working directory.
+constexpr const char* keeperSocket = "keeper.sock";
 
 /// Stays on the far machine for the length of a run, and holds its processes and its end of the tunnel
 /// while connections come and go.

@@ -3,6 +3,7 @@
 // nodgate-far start|attach FOLDER reads the run's token, hands its standard input and output to the run's
 // keeper, and waits while that uses them. `start` first leaves a new keeper behind, in place of any other.
 
+#include "core/rpc/unix_socket.h"
 #include "runtimes/far/far.h"
 #include "runtimes/far/keeper.h"
 
@@ -30,11 +31,11 @@ std::string readToken() {
 }
 
 void leaveKeeper(const std::string& token) {
-    if (rpc::Channel earlier(connectInFolder(keeperSocket)); earlier.fd() >= 0) {
+    if (rpc::Channel earlier(rpc::connectAtOnceTo(keeperSocket)); earlier.fd() >= 0) {
         earlier.send(Json::object({{"token", token}, {"leave", true}}));
         earlier.receive();
     }
-    Fd door = listenInFolder(keeperSocket);
+    Fd door = rpc::listenAt(keeperSocket);
     const pid_t keeper = ::fork();
     if (keeper < 0) {
         throw systemError("cannot start the run's keeper");
@@ -61,7 +62,7 @@ int attach(bool start, const char* folder) {
     if (start && entered) {
         leaveKeeper(token);
     }
-    rpc::Channel keeper(entered ? connectInFolder(keeperSocket) : Fd());
+    rpc::Channel keeper(entered ? rpc::connectAtOnceTo(keeperSocket) : Fd());
     if (keeper.fd() < 0) {
         std::fputs(entered ? "the run's processes there have ended\n" : "the run's folder there is gone\n",
                    stderr);

@@ -5,6 +5,7 @@
 #include "runtimes/kube/kubectl.h"
 #include "runtimes/kube/network.h"
 #include "runtimes/kube/objects.h"
+#include "runtimes/provider/provider.h"
 
 namespace nodgate::kube {
 namespace {
@@ -78,12 +79,7 @@ std::vector<provider::Check> checks(const std::optional<provider::Target>& targe
     std::vector<provider::Check> all;
     const auto passes = [&all](const char* name, const char* title,
                                const std::function<std::string()>& look) {
-        try {
-            all.push_back({name, title, true, look()});
-        } catch (const Error& error) {
-            all.push_back({name, title, false, error.what(), error.remedy()});
-        }
-        return all.back().ok;
+        return all.emplace_back(provider::attempt(name, title, look)).ok;
     };
     const bool found = passes("k8s", "Kubernetes", [] { return "Uses " + Kubectl::program().string(); });
     all.back().detail += std::string(". ") + triedAgainst;

@@ -2,13 +2,9 @@
 
 #include "core/base/error.h"
 #include "runtimes/process/child.h"
-#include "runtimes/process/memory_file.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -42,26 +38,11 @@ bool passOn(Fd& pipe, const Sink& sink) {
 
 int runCommand(const std::vector<std::string>& arguments, const Streams& streams) {
     using Clock = std::chrono::steady_clock;
-    const Fd empty = runtime::memoryFile();
     auto [output, outputEnd] = outputPipe();
     auto [errors, errorsEnd] = outputPipe();
-    const std::vector<char*> words = runtime::execArray(arguments);
-    const pid_t parent = ::getpid();
-    const pid_t child = ::fork();
-    if (child == 0) {
-        if (::prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && ::getppid() == parent) {
-            ::dup2(streams.input < 0 ? empty.get() : streams.input, STDIN_FILENO);
-            ::dup2(streams.output ? outputEnd.get() : STDOUT_FILENO, STDOUT_FILENO);
-            ::dup2(errorsEnd.get(), STDERR_FILENO);
-            ::execv(words.front(), words.data());
-            std::perror(words.front());
-        }
-        ::_exit(126);
-    }
-    const Fd ended(child < 0 ? -1 : static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
-    if (!ended) {
-        throw systemError("cannot start " + arguments.front());
-    }
+    runtime::Child child(arguments, runtime::ownEnvironment(),
+                         {streams.input, streams.output ? outputEnd.get() : STDOUT_FILENO, errorsEnd.get()},
+                         runtime::Tie{.signal = SIGKILL, .sharesTerminal = true});
     outputEnd.reset();
     errorsEnd.reset();
 
@@ -70,7 +51,7 @@ int runCommand(const std::vector<std::string>& arguments, const Streams& streams
     bool late = false;
     for (bool running = true; running && !late;) {
         std::array<pollfd, 3> watched{
-            {{ended.get(), POLLIN, 0}, {output.get(), POLLIN, 0}, {errors.get(), POLLIN, 0}}};
+            {{child.endedFd(), POLLIN, 0}, {output.get(), POLLIN, 0}, {errors.get(), POLLIN, 0}}};
         ::poll(watched.data(), watched.size(), streams.seconds > 0 ? 250 : -1);
         running = watched[0].revents == 0;
         while (passOn(output, streams.output) && !running) {
@@ -79,13 +60,7 @@ int runCommand(const std::vector<std::string>& arguments, const Streams& streams
         }
         late = running && streams.seconds > 0 && Clock::now() >= end;
     }
-    if (late) {
-        ::kill(child, SIGKILL);
-    }
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    return late ? overdue : runtime::shellStatus(status);
+    return late ? overdue : child.wait();
 }
 
 Fd terminalOfInput() {

@@ -13,7 +13,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <chrono>
 #include <thread>
 
@@ -152,22 +151,17 @@ public:
     int copyIn(const Lease& lease, const std::string& path, unsigned mode) override {
         const Kubectl kubectl(Place::of(lease.target));
         std::string bytes;
-        std::array<char, 1 << 16> buffer{};
-        while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), stdin)) {
-            if (bytes.append(buffer.data(), count).size() > largestCopy) {
+        provider::readFileToCopy([&bytes](std::string_view piece) {
+            if (bytes.append(piece).size() > largestCopy) {
                 throw badInput("the file to copy is larger than 256 MiB", "Put it in the image.");
             }
-        }
-        if (std::ferror(stdin) != 0) {
-            throw systemError("cannot read the file to copy");
-        }
+        });
         const char* script = R"(umask 077; part="$1.part$$"; { mkdir -p "${1%/*}/" && test ! -d "$1" && )"
                              R"(cat >"$part" && test $(wc -c <"$part") = "$3" && chmod "$2" "$part" && )"
                              R"(mv -f "$part" "$1" && echo copied || rm -f "$part"; } 2>&1; :)";
-        const std::string octal =
-            std::to_string(((mode >> 6U) * 100) + (((mode >> 3U) & 7U) * 10) + (mode & 7U));
         const std::string said = kubectl.script(
-            podOf(kubectl, lease), {script, path, octal, std::to_string(bytes.size())}, bytes, 600);
+            podOf(kubectl, lease), {script, path, provider::octalMode(mode), std::to_string(bytes.size())},
+            bytes, 600);
         if (said != "copied\n") {
             throw cannotStart("cannot write " + path + " in the pod" + (said.empty() ? "" : ": ") +
                                   elided(trimmed(said), 300),

@@ -158,6 +158,17 @@ std::vector<Bind> supportBinds(const Request& request, const Launch& launch, Acc
     return binds;
 }
 
+Json landlockOfImage(const std::vector<std::string>& writable, const std::vector<std::string>& spared) {
+    const auto listOf = [](std::vector<std::string> always, const std::vector<std::string>& more) {
+        always.insert(always.end(), more.begin(), more.end());
+        return Json::strings(always);
+    };
+    return Json::object({{"optional", true},
+                         {"read", Json::array({"/"})},
+                         {"write", listOf({"/proc/self/fd/1"}, writable)},
+                         {"write_all_but", listOf({"/proc", "/sys", "/nodgate"}, spared)}});
+}
+
 fs::path resolved(const fs::path& path) {
     std::error_code ignored;
     return fs::weakly_canonical(path, ignored);

@@ -31,6 +31,8 @@ struct Account {
 
     /// The user's own numbers. Agents refuse to work unattended as root, so root appears as 1000.
     static Account ordinary();
+    /// That, or root where the options ask for it.
+    static Account chosenBy(const Options& options) { return options.asRoot ? Account{0, 0} : ordinary(); }
 };
 
 /// Makes the home and the trust file, and fills in all but the commands, the confinement and PATH.
@@ -52,6 +54,11 @@ Bind toolLinks(const Request& request, fs::path (*inside)(const fs::path&));
 fs::path besideImage(const fs::path& hostPath);
 /// The helper, the trust file's folder, and the files of /etc that name the account and the host.
 std::vector<Bind> supportBinds(const Request& request, const Launch& launch, Account account);
+
+/// Landlock's rules in an image, which keeps caches in odd places, such as /go, and goes with the run. So
+/// the agent may write to `writable` and wherever the image lets it, but not to the kernel's files,
+/// nodgate's, or the top folders in `spared`.
+Json landlockOfImage(const std::vector<std::string>& writable, const std::vector<std::string>& spared = {});
 
 /// Resolves a host path that the user names. Throws where it is missing, or would open a way out:
 /// nodgate's own state, or the sockets of the desktop and its agents.

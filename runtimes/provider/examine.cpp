@@ -4,8 +4,6 @@
 #include "core/base/paths.h"
 #include "core/base/text.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <csignal>
 #include <future>
@@ -20,11 +18,7 @@ std::vector<Check> askForChecks(const std::vector<std::string>& command,
     const runtime::ErrorCapture out;
     const runtime::ErrorCapture err;
     runtime::Child child(command, environment, {-1, out.fd(), err.fd()});
-    pollfd ended{child.endedFd(), POLLIN, 0};
-    int ready = 0;
-    while ((ready = ::poll(&ended, 1, limitSeconds * 1000)) < 0 && errno == EINTR) {
-    }
-    if (ready != 1) {
+    if (!child.endsWithin(std::chrono::seconds(limitSeconds))) {
         ::kill(-child.pid(), SIGKILL);
         throw refused(asked + " gave no answer within " + std::to_string(limitSeconds) + " s", mend);
     }
@@ -87,9 +81,8 @@ std::vector<Check> examineTarget(const Target& target, const runtime::Environmen
         return {
             {"provider." + target.scheme + ".program", target.text(), false, error.what(), error.remedy()}};
     }
-    const bool builtIn = std::ranges::find(builtInSchemes, target.scheme) != builtInSchemes.end();
-    return examineOne(builtIn ? "" : target.scheme, {program, "check", target.text()}, userEnvironment,
-                      limitSeconds);
+    return examineOne(isBuiltIn(target.scheme) ? "" : target.scheme, {program, "check", target.text()},
+                      userEnvironment, limitSeconds);
 }
 
 } // namespace nodgate::provider

@@ -3,6 +3,7 @@
 #include "runtimes/provider/messages.h"
 #include "runtimes/provider/target.h"
 
+#include <functional>
 #include <optional>
 
 namespace nodgate::provider {
@@ -40,5 +41,11 @@ public:
 
 /// `words` as one command for a POSIX shell, each quoted.
 std::string shellCommand(const std::vector<std::string>& words);
+/// As chmod takes it.
+std::string octalMode(unsigned mode);
+/// For copyIn(): gives `take` all of standard input, a piece at a time.
+void readFileToCopy(const std::function<void(std::string_view)>& take);
+/// For check(): passes with the detail that `trial` returns, or fails with the Error that it throws.
+Check attempt(const std::string& name, const std::string& title, const std::function<std::string()>& trial);
 
 } // namespace nodgate::provider

@@ -20,16 +20,11 @@ bool isScheme(std::string_view word) {
            word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos;
 }
 
+} // namespace
+
 bool isBuiltIn(std::string_view scheme) {
     return std::ranges::find(builtInSchemes, scheme) != builtInSchemes.end();
 }
-
-std::string searchPath(const runtime::Environment& environment) {
-    const auto found = environment.find("PATH");
-    return found == environment.end() ? "" : found->second;
-}
-
-} // namespace
 
 Target Target::parse(std::string_view text) {
     if (text.size() > longestTarget) {
@@ -59,7 +54,7 @@ fs::path programFor(const Target& target, const runtime::Environment& userEnviro
         return siblingProgram("nodgate-provider");
     }
     const std::string name = std::string(programPrefix) + target.scheme;
-    fs::path program = runtime::findOnPath(name, searchPath(userEnvironment));
+    fs::path program = runtime::findOnPath(name, runtime::valueOf(userEnvironment, "PATH"));
     if (program.empty()) {
         throw cannotStart("no provider serves " + target.scheme + "://",
                           std::string(targetForms) + " For any other, put " + name + " on your PATH.");
@@ -68,7 +63,7 @@ fs::path programFor(const Target& target, const runtime::Environment& userEnviro
 }
 
 std::map<std::string, fs::path> addedPrograms(const runtime::Environment& userEnvironment) {
-    const std::string path = searchPath(userEnvironment);
+    const std::string path = runtime::valueOf(userEnvironment, "PATH");
     std::map<std::string, fs::path> programs;
     for (const std::string& folder : split(path, ':')) {
         std::error_code failure;

@@ -8,6 +8,7 @@ namespace nodgate::provider {
 
 /// The schemes that `nodgate-provider` serves. No program on PATH can take one over.
 constexpr std::array<std::string_view, 4> builtInSchemes{"ssh", "k8s", "e2b", "daytona"};
+bool isBuiltIn(std::string_view scheme);
 
 /// Where a remote run goes: SCHEME://PLACE. It is shown and stored, so it must hold no secret.
 struct Target {

@@ -85,7 +85,7 @@ std::vector<Cargo> cargoOf(const Request& request, const Launch& launch) {
     if (request.mountProgram) {
         addPrograms(cargo, request);
     }
-    const Account account = request.options.asRoot ? Account{0, 0} : Account::ordinary();
+    const Account account = Account::chosenBy(request.options);
     for (const Bind& bind : supportBinds(request, launch, account)) {
         const Role other =
             bind.source.parent_path() == request.directory / "etc" ? Role::Account : Role::Given;

@@ -95,7 +95,7 @@ Launch Remote::prepare(const Request& request) const {
     }
     // An image may have to be pulled, and an agent copied over a slow line.
     launch.startLimitSeconds = 3600;
-    launch.seccomp = readFile("/proc/self/fd/" + std::to_string(confine::agentFilter().get()), 1 << 20);
+    launch.seccomp = confine::agentFilterBytes();
     launch.programRemedy = "Check that " + request.options.remote +
                            " has it and its interpreter under /usr. --agent brings an agent along.";
     return launch;

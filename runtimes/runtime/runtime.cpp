@@ -36,9 +36,4 @@ void Runtime::configure(Options& options, const fs::path& /*source*/, const Envi
     warnOfUnenforcedLimits(options, warnings);
 }
 
-std::string valueOf(const Environment& environment, const std::string& name) {
-    const auto found = environment.find(name);
-    return found != environment.end() ? found->second : "";
-}
-
 } // namespace nodgate::runtime

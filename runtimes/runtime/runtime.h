@@ -168,7 +168,4 @@ public:
     virtual std::string remedyFor(std::string_view /*message*/) const { return "Run `nodgate doctor`."; }
 };
 
-/// Empty where it is not set.
-std::string valueOf(const Environment& environment, const std::string& name);
-
 } // namespace nodgate::runtime

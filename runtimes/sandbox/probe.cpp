@@ -6,8 +6,6 @@
 #include "runtimes/sandbox/mounts.h"
 #include "runtimes/sandbox/sandbox.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <fstream>
 
@@ -74,8 +72,7 @@ std::vector<Check> Sandbox::probe(const Environment& userEnvironment) const {
     command.insert(command.end(), {"--", "/bin/true"});
     const ErrorCapture errors;
     Child trial(command, {}, {-1, -1, errors.fd(), confine::agentFilter().get()});
-    pollfd ended{trial.endedFd(), POLLIN, 0};
-    const bool ok = ::poll(&ended, 1, 5000) == 1 && trial.wait() == 0;
+    const bool ok = trial.endsWithin(std::chrono::seconds(5)) && trial.wait() == 0;
     checks.push_back({"namespaces", "Namespaces", ok,
                       ok ? "a trial sandbox started" : "a trial sandbox failed: " + errors.text(),
                       remedyFor(errors.text())});

@@ -117,7 +117,7 @@ Launch Sandbox::prepare(const Request& request) const {
         mounts.bind({bind.source, mounts.shows(bind.target) ? bind.source : bind.target, bind.writable});
     }
     launch.program = addProgram(mounts, request);
-    const Account account = request.options.asRoot ? Account{0, 0} : Account::ordinary();
+    const Account account = Account::chosenBy(request.options);
     for (const Bind& bind : supportBinds(request, launch, account)) {
         mounts.bindOrCopy(bind, launch.descriptors);
     }

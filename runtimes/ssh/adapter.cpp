@@ -9,9 +9,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include <cstdio>
-#include <functional>
-
 namespace nodgate::resources {
 std::span<const Resource> sshScripts();
 }
@@ -19,6 +16,7 @@ std::span<const Resource> sshScripts();
 namespace nodgate::ssh {
 namespace {
 
+using provider::attempt;
 using provider::Lease;
 using provider::shellCommand;
 
@@ -62,15 +60,6 @@ std::string inLease(const Lease& lease, int ifGone) {
            std::to_string(ifGone) + "; }; ";
 }
 
-provider::Check attempt(const std::string& name, const std::string& title,
-                        const std::function<std::string()>& trial) {
-    try {
-        return {name, title, true, trial()};
-    } catch (const Error& error) {
-        return {name, title, false, error.what(), error.remedy()};
-    }
-}
-
 } // namespace
 
 provider::Machine Adapter::create(const Lease& lease, const provider::Order& order) {
@@ -108,17 +97,13 @@ int Adapter::copyIn(const Lease& lease, const std::string& path, unsigned mode) 
     const Client client(lease);
     const Fd content = runtime::memoryFile();
     std::size_t size = 0;
-    std::vector<char> buffer(1 << 16);
-    while (const std::size_t more = std::fread(buffer.data(), 1, buffer.size(), stdin)) {
-        size += more;
+    provider::readFileToCopy([&](std::string_view piece) {
+        size += piece.size();
         if (size > largestCopy) {
             throw refused("the file is larger than 1 GiB", "Copy it in parts.");
         }
-        writeAll(content.get(), {buffer.data(), more});
-    }
-    if (std::ferror(stdin) != 0) {
-        throw systemError("cannot read the file to copy");
-    }
+        writeAll(content.get(), piece);
+    });
     ::lseek(content.get(), 0, SEEK_SET);
     const std::string script =
         R"sh(; umask 077; trap '' HUP PIPE; part="$1.part$$"; mkdir -p "${1%/*}/" && test ! -d "$1" && )sh"

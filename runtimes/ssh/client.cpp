@@ -13,13 +13,7 @@ namespace nodgate::ssh {
 namespace {
 
 runtime::Environment silentEnvironment() {
-    runtime::Environment environment;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string_view text = *entry;
-        if (const std::size_t mark = text.find('='); mark != text.npos) {
-            environment.emplace(text.substr(0, mark), text.substr(mark + 1));
-        }
-    }
+    runtime::Environment environment = runtime::ownEnvironment();
     environment["SSH_ASKPASS_REQUIRE"] = "never";
     // For versions before 8.4, which do not know that variable.
     environment["SSH_ASKPASS"] = "false";

@@ -3,11 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -85,45 +81,20 @@ void passSignalOn(int number) {
     }
 }
 
-/// A runtime::Child would outlive a provider that is killed.
-pid_t spawnSsh(const Session& session, int out, int err) {
-    const std::vector<std::string> variables = runtime::environmentList(session.environment);
-    const std::vector<char*> arguments = runtime::execArray(session.command);
-    const std::vector<char*> environment = runtime::execArray(variables);
-    const Fd null(::open("/dev/null", O_RDONLY | O_CLOEXEC));
-    const pid_t parent = ::getpid();
-    const pid_t child = ::fork();
-    if (child < 0) {
-        throw systemError("cannot start ssh");
-    }
-    if (child == 0) {
-        // The ssh of a ProxyJump does not inherit BatchMode, so it must find no terminal.
-        if (::setsid() >= 0 && ::prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && ::getppid() == parent &&
-            ::dup2(session.input < 0 ? null.get() : session.input, STDIN_FILENO) >= 0 &&
-            ::dup2(out, STDOUT_FILENO) >= 0 && ::dup2(err, STDERR_FILENO) >= 0) {
-            ::execve(arguments.front(), arguments.data(), environment.data());
-        }
-        ::_exit(127);
-    }
-    return child;
-}
-
 } // namespace
 
 Ending converse(const Session& session) {
     using Clock = std::chrono::steady_clock;
     Stream out(session.marked, session.relayed ? STDOUT_FILENO : -1);
     Stream err(session.marked, session.relayed ? STDERR_FILENO : -1);
-    const pid_t child =
-        spawnSsh(session, session.direct ? STDOUT_FILENO : out.writer.get(), err.writer.get());
+    // The ssh of a ProxyJump does not inherit BatchMode, so it must find no terminal.
+    runtime::Child child(session.command, session.environment,
+                         {session.input, session.direct ? STDOUT_FILENO : out.writer.get(), err.writer.get()},
+                         runtime::Tie{.signal = SIGTERM});
     const Stream& telling = session.direct ? err : out;
     out.writer.reset();
     err.writer.reset();
-    const Fd ended(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
-    if (!ended) {
-        throw systemError("cannot watch ssh");
-    }
-    runningSsh = child;
+    runningSsh = child.pid();
     std::signal(SIGWINCH, passSignalOn);
 
     // A shared connection may hold the pipes open for longer, so it is the process's end that counts.
@@ -134,10 +105,10 @@ Ending converse(const Session& session) {
         const bool starting = !session.marked || !telling.began();
         if (starting && Clock::now() >= deadline) {
             ending.timedOut = true;
-            ::kill(-child, SIGKILL);
+            ::kill(-child.pid(), SIGKILL);
             break;
         }
-        waits = {{{out.fd(), POLLIN, 0}, {err.fd(), POLLIN, 0}, {ended.get(), POLLIN, 0}}};
+        waits = {{{out.fd(), POLLIN, 0}, {err.fd(), POLLIN, 0}, {child.endedFd(), POLLIN, 0}}};
         ::poll(waits.data(), waits.size(), starting ? 1000 : -1);
         if (waits[0].revents != 0) {
             out.pump();
@@ -149,10 +120,7 @@ Ending converse(const Session& session) {
     while (!ending.timedOut && (out.pump() || err.pump())) {
     }
     runningSsh = 0;
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    ending.status = runtime::shellStatus(status);
+    ending.status = child.wait();
     ending.began = telling.began();
     ending.noise = out.noise + "\n" + err.noise;
     ending.out = std::move(out.kept);

@@ -147,4 +147,5 @@ private Q_SLOTS:
 };
 
 NODGATE_TEST(WorkflowRestartTest, "workflow_restart")
+#include "core/rpc/unix_socket.h"
 #include "workflow_restart_test.moc"

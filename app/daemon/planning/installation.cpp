@@ -5,8 +5,6 @@
 #include "core/base/text.h"
 #include "runtimes/runtime/runtime.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -133,8 +131,7 @@ int majorVersionOf(const fs::path& node) {
     try {
         const runtime::ErrorCapture output;
         const runtime::Child child({node, "--version"}, {}, {-1, output.fd(), -1});
-        pollfd ended{child.endedFd(), POLLIN, 0};
-        return ::poll(&ended, 1, 5000) > 0 ? numberAfter(output.text(), "v") : 0;
+        return child.endsWithin(std::chrono::seconds(5)) ? numberAfter(output.text(), "v") : 0;
     } catch (const Error&) {
         return 0;
     }

@@ -1,6 +1,6 @@
 #include "app/daemon/run/helper_process.h"
 
-#include "core/rpc/control_socket.h"
+#include "core/rpc/unix_socket.h"
 #include "runtimes/process/tree.h"
 
 #include <fcntl.h>
