@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/grants/grant.h"
 #include "core/identity/registry.h"
+#include "core/model/loopback.h"
 #include "core/model/url.h"
 #include "core/receipts/signers.h"
 #include "core/storage/amounts.h"
@@ -179,7 +180,7 @@ FUZZ(webhooks, R"({"version":1,"webhooks":[{"id":"0123abcd","url":"http://127.0.
     for (const Json& webhook : all.value_or(Json::Array())) {
         const std::string& id = webhook["id"].str();
         const Url url = Url::parse(trimmed(webhook["url"].str()));
-        expect(id.find_first_of("./") == Input::npos && (url.secure || telemetry::isLoopback(url.endpoint)));
+        expect(id.find_first_of("./") == Input::npos && (url.secure || isLoopback(url.endpoint)));
         const auto lines =
             attempt([&] { return webhooks::signedHeaders(webhook["secret"].str(), id, 1, "{}"); });
         expect(isHarmless(join(lines.value_or(Seeds()), "")));
