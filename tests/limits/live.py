@@ -13,8 +13,9 @@ from urllib.parse import urlsplit
 
 from .capped import LARGE, PATIENCE, PROGRAM, CappedTest
 
-# Every program that a test starts inherits this. Some hold a thousand connections.
-resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+# A test may hold more than the usual 1,024 connections.
+MOST_FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+resource.setrlimit(resource.RLIMIT_NOFILE, (min(MOST_FILES, 4096), MOST_FILES))
 
 
 def response(connection: socket.socket) -> str:

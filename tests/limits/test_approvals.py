@@ -83,12 +83,12 @@ class ApprovalsTest(LiveTest):
             return self.nodgate("approve", self.card(f"http://{host}/")["id"], "--for", lifetime)
 
         def start() -> None:
-            self.start(network={"default": "ask", "resolve": {f"{h}.test:80": address for h in "abc"}})
+            self.start(network={"default": "ask", "resolve": {f"{h}.test:80": address for h in "xyz"}})
 
         _, address = self.listen()
         start()
         longest = limit("grants:longestGrantSeconds")
-        self.refuses(grant("a.test", f"{longest + 1}s"), "30 ?d")
+        self.refuses(grant("x.test", f"{longest + 1}s"), "30 ?d")
         self.works(self.nodgate("approve", self.query("approvals")[0]["id"], "--for", f"{longest}s"))
 
         self.nodgate("daemon", "stop")
@@ -97,7 +97,6 @@ class ApprovalsTest(LiveTest):
         book["grants"] = [book["grants"][0] | {"id": f"g{n}"} for n in range(limit("grants:mostGrants") - 1)]
         file.write_text(json.dumps(book))
         self.start_daemon()
-        self.addCleanup(self.nodgate, "revoke", "g0")
         start()
-        self.works(grant("b.test", "repo"))
-        self.refuses(grant("c.test", "run"), "1000 grants")
+        self.works(grant("y.test", "repo"))
+        self.refuses(grant("z.test", "run"), "1000 grants")

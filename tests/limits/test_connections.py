@@ -118,21 +118,34 @@ while True:
             self.assertIn(b" 100 ", read_head(announce(largest)))
         self.assertRegex(response(announce(1)), "^503 .*limit.buffered")
 
-    def test_the_largest_reply_that_is_held_and_the_largest_event(self) -> None:
-        def fetch(kind: str, size: int) -> bytes:
-            client = self.request(URL, more="Connection: close\r\n")
-            head = (
-                f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {size}\r\nConnection: close\r\n"
-            )
-            self.answer(server, head_of(head), b"data: ".ljust(size - 2) + b"\n\n")
-            with client.makefile("rb") as reply:
-                return reply.read()
+    def fetch(self, server: socket.socket, kind: str, body: bytes, more: str = "") -> bytes:
+        """All that the agent gets of such a reply."""
+        client = self.request(URL, more="Connection: close\r\n")
+        more += f"Content-Type: {kind}\r\nContent-Length: {len(body)}\r\nConnection: close\r\n"
+        self.answer(server, head_of(f"HTTP/1.1 200 OK\r\n{more}"), body)
+        reply = bytearray()
+        with suppress(ConnectionError):
+            while piece := client.recv(MIB):
+                reply += piece
+        return bytes(reply)
 
+    def test_the_largest_reply_that_is_held_and_the_largest_event(self) -> None:
         server, most = self.serve(inspect={"injection": "deny"}), limit("proxy:heldBytes")
+        event = b"data: ".ljust(most - 2) + b"\n\n"
         for kind in ("text/plain", "text/event-stream"):
             with self.subTest(kind):
-                self.assertGreater(len(fetch(kind, most)), most)
-        self.assertRegex(fetch("text/plain", most + 1)[:2000], b"(?s) 403 .*longer than 64 MiB")
+                self.assertTrue(event in self.fetch(server, kind, event))
+        refusal = self.fetch(server, "text/plain", event + b" ")[:2000]
+        self.assertRegex(refusal, b"(?s) 403 .*longer than 64 MiB")
+
+    def test_a_compressed_event_stream(self) -> None:
+        server, event = self.serve(), b"data: ".ljust(MIB - 2) + b"\n\n"
+        whole = gzip.compress(event, 1) * (limit("proxy:heldBytes") // MIB)
+        for body in (whole, whole + gzip.compress(b"\n")):
+            self.fetch(server, "text/event-stream", body, "Content-Encoding: gzip\r\n")
+        self.nodgate("stop", self.run_id)
+        results = self.receipts("result")
+        self.assertEqual(["limit.reply" in str(result) for result in results], [False, True])
 
     def test_what_a_stream_reads_again(self) -> None:
         def joins(before_the_cut: int) -> bool:

@@ -99,7 +99,7 @@ class RunsTest(LiveTest):
         ended: set[int] = set()
         for _ in range(restarts + 1):
             self.await_that(lambda: len(self.receipts("worker")) == len(ended), "its receipt")
-            self.await_that(lambda: self.workers(name) - ended, name)
+            self.await_that(lambda: len(self.workers(name) - ended) == 1, name)
             self.assertEqual(self.query("show", self.run_id)["state"], "running")
             self.works(self.nodgate("screen", self.run_id))
             [worker] = self.workers(name) - ended
