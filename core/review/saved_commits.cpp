@@ -98,7 +98,7 @@ void dropReached(std::map<std::string, Oid>& branches, AgentRepository& agent, s
     for (const auto& [name, id] : branches) {
         names[id].push_back(name);
     }
-    for (OidSet seen{Oid()}; !pending.empty() && seen.size() < maxSearchedCommits; pending.pop_front()) {
+    for (OidSet seen{Oid()}; !pending.empty() && seen.size() <= maxSearchedCommits; pending.pop_front()) {
         const Oid id = pending.front();
         for (const std::string& name : names[id]) {
             branches.erase(name);

@@ -125,7 +125,7 @@ private:
         }
         if (gitRefuses(found)) {
             m_visitor.skipped(found.path, "git reserves the name");
-        } else if (found.path.size() > maxPathBytes || m_ignores.size() > maxFolderDepth) {
+        } else if (found.path.size() > maxPathBytes || depth() > maxFolderDepth) {
             m_visitor.skipped(found.path, "the path is too long");
         } else if (!found.isFolder()) {
             return m_visitor.visit(found);
@@ -136,6 +136,9 @@ private:
         }
         return true;
     }
+
+    /// How many folders below the top the walk is. The top and the user's own rules each have an entry too.
+    std::size_t depth() const { return m_ignores.size() - 2; }
 
     bool isIgnored(std::string_view path, bool isFolder) const {
         for (auto file = m_ignores.rbegin(); file != m_ignores.rend(); ++file) {

@@ -170,7 +170,7 @@ void PolicyDraft::change(const QString& text, const QString& cause) {
         return;
     }
     if (cause.isEmpty() || cause != m_cause) {
-        m_history = m_history.last(std::min<qsizetype>(m_history.size(), mostSteps)) << m_text;
+        m_history = m_history.last(std::min<qsizetype>(m_history.size(), mostSteps - 1)) << m_text;
     }
     m_cause = cause;
     show(text);
