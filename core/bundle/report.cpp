@@ -162,8 +162,9 @@ Html Report::screenshots() const {
         content +=
             Html::element("p", Html::text("#" + receipt["seq"].dump() + " " + receipt["summary"].str()) +
                                    remark("File: ", file));
-        if (const auto picture = m_pictures.find(file);
-            picture != m_pictures.end() && shown.insert(file).second) {
+        if (const auto picture = m_pictures.find(file); picture == m_pictures.end()) {
+            content += Html::element("p class=warn", "This picture is not shown here; the bundle has it.");
+        } else if (shown.insert(file).second) {
             content += picture->second;
         }
     }

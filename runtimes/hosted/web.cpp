@@ -117,6 +117,9 @@ Reply Web::perform(const std::string& url, const std::string& type,
     if (transfer.failure) {
         std::rethrow_exception(transfer.failure);
     }
+    if (transfer.text.size() > largestReply) {
+        throw NoReply("the answer of " + address.authority() + " is larger than 8 MiB", m_remedy, true);
+    }
     if (result != CURLE_OK && !transfer.enough) {
         long sent = 0;
         curl_easy_getinfo(m_curl.get(), CURLINFO_REQUEST_SIZE, &sent);
