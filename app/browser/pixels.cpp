@@ -26,10 +26,13 @@ Pixels decodeJpeg(std::string_view jpeg) {
             return {};
         }
         reader.out_color_space = JCS_EXT_RGBA; // Unlike RGBX, it says what the fourth byte is.
+        reader.scale_denom = 8;                // The library scales by eighths.
+        reader.scale_num =
+            std::min(8U, 8 * longestFrameSide / std::max(reader.image_width, reader.image_height));
         ::jpeg_start_decompress(&reader);
         const std::size_t stride = std::size_t{4} * reader.output_width;
         Pixels pixels{reader.output_width, reader.output_height,
-                      std::string(stride * reader.output_height, '\0')};
+                      std::string(stride * reader.output_height, '\0'), 8.0 / reader.scale_num};
         while (reader.output_scanline < reader.output_height) {
             auto* row = reinterpret_cast<JSAMPROW>(pixels.bytes.data() + stride * reader.output_scanline);
             ::jpeg_read_scanlines(&reader, &row, 1);

@@ -98,7 +98,8 @@ void View::follow() {
     }
     m_browser.call("Page.bringToFront", Json::object(), wanted); // A hidden tab does not draw.
     const Json format = Json::object({{"format", "jpeg"}, {"quality", 85}});
-    m_browser.call("Page.startScreencast", Json(format).set("maxWidth", 1920).set("maxHeight", 1920), wanted);
+    m_browser.call("Page.startScreencast",
+                   Json(format).set("maxWidth", longestFrameSide).set("maxHeight", longestFrameSide), wanted);
     // A page that stands still may give no frame.
     m_browser.call("Page.captureScreenshot", format, wanted,
                    [this, wanted](const Json& result, const std::string&) {
@@ -116,7 +117,7 @@ void View::sendFrame(const Pages::Page& page) {
     if (pixels.bytes.empty()) {
         return;
     }
-    m_scale = m_pageWidth > 0 ? m_pageWidth / pixels.width : 1;
+    m_scale = m_pageWidth > 0 ? m_pageWidth / pixels.width : pixels.shrinkage;
     m_frameUnderWay = true;
     m_daemon.send(Json::object({{"type", "browser.frame"},
                                 {"width", pixels.width},
