@@ -36,6 +36,10 @@ std::string readFile(const fs::path& path, std::size_t limit) {
     const auto noFile = [&path](const std::string& what) {
         return badInput(path.string() + " is " + what, "Give a regular file.");
     };
+    const auto tooLarge = [&] {
+        return badInput(path.string() + " is larger than the limit of " + std::to_string(limit) + " bytes",
+                        "Check that it is the right file.");
+    };
     // Without O_NONBLOCK, opening a FIFO waits for a writer, for ever.
     const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
     struct stat status {};
@@ -47,7 +51,13 @@ std::string readFile(const fs::path& path, std::size_t limit) {
         throw noFile("a pipe");
     }
     bool unwritten = S_ISFIFO(status.st_mode) && ::poll(&readable, 1, writerPatienceMs) == 0;
+    // Only a hint: a file may grow, and those in /proc say 0.
+    const std::size_t expected = S_ISREG(status.st_mode) ? static_cast<std::size_t>(status.st_size) : 0;
+    if (expected > limit) {
+        throw tooLarge();
+    }
     std::string bytes;
+    bytes.reserve(expected);
     std::array<char, 16384> buffer; // Filled by read().
     while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
         unwritten = false;
@@ -62,8 +72,7 @@ std::string readFile(const fs::path& path, std::size_t limit) {
             throw unreadable();
         }
         if (bytes.size() > limit) {
-            throw badInput(path.string() + " is larger than the limit of " + std::to_string(limit) + " bytes",
-                           "Check that it is the right file.");
+            throw tooLarge();
         }
     }
     if (unwritten) {

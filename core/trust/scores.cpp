@@ -21,7 +21,10 @@ Scores::Scores(fs::path removed) : m_removed(std::move(removed)) {
     if (!fs::exists(m_removed)) {
         return;
     }
-    for (const std::string& line : split(readFile(m_removed, maxRemovedBytes), '\n')) {
+    const std::string text = readFile(m_removed, maxRemovedBytes);
+    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+        end = std::min(text.find('\n', start), text.size());
+        const std::string_view line = std::string_view(text).substr(start, end - start);
         Json entry;
         try {
             entry = line.empty() ? Json() : Json::parse(line);
