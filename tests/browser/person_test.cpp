@@ -96,6 +96,21 @@ private Q_SLOTS:
         VERIFY_CONTAINS(test::errorOf([&] { window.call("browser.watch", about); }), "has ended");
     }
 
+    void theLiveViewIsPacedAndScaled() {
+        const test::Visitor user;
+        const std::string run = user.start("moving");
+        user.home.awaitOutput(run, "open");
+        rpc::Client window = user.connect();
+        const auto start = std::chrono::steady_clock::now();
+        window.call("browser.watch", Json::object({{"run", run}}));
+        for (int count = 0; count < 6; ++count) {
+            const std::int64_t width = awaitFrame(window, showsShop).head["width"].integer();
+            QVERIFY2(width > 1500 && width <= 1920, std::to_string(width).c_str());
+        }
+        // A slow machine only makes this more true.
+        QVERIFY(std::chrono::steady_clock::now() - start >= std::chrono::milliseconds(5 * 65));
+    }
+
     void screenshotsAreEvidenceAndBounded() {
         const test::Visitor user;
         const std::string run = user.start("screenshots");

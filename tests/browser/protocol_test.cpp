@@ -95,6 +95,24 @@ private Q_SLOTS:
         QVERIFY(!notes.carriesSubmission("user=ada+l", 60'000));
     }
 
+    void aLargeFormIsCutAndALargePasteRefused() {
+        const auto linesOf = [](const std::string& fields) {
+            return cdp::Form::of({"application/x-www-form-urlencoded", fields}, {}).lines;
+        };
+        const std::string fields = join(std::vector<std::string>(1000, "a=1"), "&");
+        COMPARE_TEXT(linesOf(fields).at(999) + " | " + linesOf(fields).back(), "a: 1 | a: 1");
+        COMPARE_TEXT(linesOf(fields + "&b=2").at(1000), "and 1 more");
+        const std::string value(16 << 10, 'v');
+        COMPARE_TEXT(linesOf("a=" + value).at(0), "a: " + value);
+        COMPARE_TEXT(linesOf("a=" + value + "v").at(0), "a: " + value + "…");
+
+        const auto paste = [](std::size_t size) {
+            return cdp::commandFor(Json::object({{"type", "text"}, {"text", std::string(size, 'x')}}), 1);
+        };
+        QCOMPARE(paste(1 << 20).params["text"].str().size(), 1U << 20);
+        VERIFY_CONTAINS(test::errorOf([&] { paste((1 << 20) + 1); }), "limit of 1 MiB");
+    }
+
     void inputIsInThePagesPixels() {
         const Json click =
             cdp::commandFor(Json::parse(R"({"type":"mouse","action":"press","button":"left","x":10,"y":4})"),

@@ -42,6 +42,9 @@ private Q_SLOTS:
         ui.press(Qt::Key_A, Qt::ControlModifier);
         ui.type("Bolt 8x");
         ui.press(Qt::Key_Backspace);
+        QGuiApplication::clipboard()->setText(QString((1 << 20) + 1, u'x'));
+        ui.press(Qt::Key_V, Qt::ControlModifier);
+        ui.waitForText("notice", "Nothing was pasted");
         QGuiApplication::clipboard()->setText(" é");
         ui.press(Qt::Key_V, Qt::ControlModifier);
         compose(ui, "ね", {});

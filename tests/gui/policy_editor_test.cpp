@@ -105,6 +105,21 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("policyYaml"), "network: {default: deny}");
     }
 
+    void aHundredStepsCanBeUndone() {
+        const test::TempDir folder;
+        gui::PolicyDraft draft(folder.path() / "draft");
+        draft.setText("step: 0\n");
+        for (int step = 1; step <= 101; ++step) {
+            QVERIFY(draft.edit({}, [step](yamledit::Document& document) {
+                document = yamledit::Document("step: " + std::to_string(step) + "\n");
+            }));
+        }
+        while (draft.canUndo()) {
+            draft.undo();
+        }
+        QCOMPARE(draft.text(), "step: 1\n");
+    }
+
     void unsavedWorkIsNeverLostUnasked() {
         const test::Home home;
         const fs::path file = home.repo() / "mine.yaml";

@@ -96,6 +96,29 @@ private Q_SLOTS:
         COMPARE_TEXT(home.output({"workflow", "ls", "--json"}), "[]\n");
     }
 
+    void aLargeArtifactIsShownInPartAndSavedWhole() {
+        const test::Home home;
+        const fs::path file = home.write("large.yaml", R"(nodes:
+  make:
+    command: cd $NODGATE_OUTPUTS; yes $(seq 30) | head -c 4194304 >at; (cat at; printf x) >past
+    outputs: [at, past]
+)");
+        const test::Driver ui(home);
+        test::startWorkflow(ui, file);
+        ui.waitForText("workflowState", "Succeeded");
+        ui.click("node:make");
+        ui.click("outputs/entry:at");
+        ui.waitForText("artifactText", "1 2 3");
+        VERIFY_LACKS(ui.text("artifactSheet"), "Only the first");
+        ui.press(Qt::Key_Escape);
+        ui.click("outputs/entry:past");
+        ui.waitForText("artifactSheet", "Only the first 4.0 MiB");
+        ui.click("saveArtifact");
+        ui.saveAs(home.path() / "saved");
+        ui.waitForText("notice", "Saved");
+        QCOMPARE(fs::file_size(home.path() / "saved"), (4U << 20) + 1);
+    }
+
     void itIsStoppedAndResumedAlsoAfterTheDaemonDies() {
         const test::Home home;
         const fs::path file = home.write("slow.yaml", "nodes:\n  first: {command: 'true'}\n"

@@ -85,6 +85,50 @@ private Q_SLOTS:
         QVERIFY(encodeLine(emulator.rows()[0]).size() < 9000);
     }
 
+    void keepsLinksUpToTheirLimits() {
+        Emulator emulator;
+        for (const char letter : {'a', 'b', 'c', 'd'}) {
+            emulator.write("\033]8;;" + std::string(Link::maxBytes, letter) + "\a" + letter);
+        }
+        emulator.write("\033]8;;x\ae");
+        const Line line = decodeLine(encodeLine(emulator.rows()[0]));
+        COMPARE_TEXT(line.text(), "abcde");
+        COMPARE_TEXT(line.cells[3].link.target(), std::string(Link::maxBytes, 'd'));
+        QCOMPARE(line.cells[4].link, Link());
+    }
+
+    void cutsATitleAndDropsALongControlString() {
+        const auto titleAfter = [](std::size_t size) {
+            Emulator emulator;
+            emulator.write("\033]2;" + std::string(size, 't') + "\a");
+            return emulator.state().title;
+        };
+        for (const std::size_t size : {maxTitleBytes, maxTitleBytes + 1, EscapeParser::maxOscBytes - 2}) {
+            COMPARE_TEXT(titleAfter(size), std::string(maxTitleBytes, 't'));
+        }
+        COMPARE_TEXT(titleAfter(EscapeParser::maxOscBytes - 1), "");
+    }
+
+    void boundsAControlSequence() {
+        const auto boldAs = [](std::size_t place) { return "\033[" + std::string(place - 1, ';') + "1m"; };
+        QCOMPARE(styleAfter(boldAs(Csi::maxParameters)).attributes, Style::Bold);
+        QCOMPARE(styleAfter(boldAs(Csi::maxParameters + 1)), Style{});
+
+        struct Parser : EscapeParser {
+            using EscapeParser::parse;
+            void onText(std::string_view) override {}
+            void onControl(char) override {}
+            void onEscape(char, char) override {}
+            void onCsi(const Csi& csi) override { last = csi; }
+            void onOsc(std::string_view) override {}
+            Csi last;
+        } parser;
+        parser.parse("\033[65534;65535;65536;99999999999999999999m");
+        const Csi& csi = parser.last;
+        QCOMPARE(Json::array({csi.at(0), csi.at(1), csi.at(2), csi.at(3)}),
+                 Json::array({65534, 65535, 65535, 65535}));
+    }
+
     void readsTheProgramsOwnStatus() {
         Emulator emulator;
         COMPARE_TEXT(emulator.write("\033]7501;?\a"), "\033]7501;?\033\\");

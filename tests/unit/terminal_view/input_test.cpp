@@ -84,7 +84,7 @@ private Q_SLOTS:
         test::TerminalWindow ui(5, 20);
         const QSignalSpy problems(&ui.view, &TerminalView::problem);
         ui.show("\033[?2004h");
-        const std::string large(500'000, 'x');
+        const std::string large(TerminalView::maxPasteBytes - 1, 'x');
         QGuiApplication::clipboard()->setText(QString::fromStdString(large + "\n"));
         QTest::keyClick(&ui.window, Qt::Key_V, controlShift);
         QVERIFY(ui.received() == "\033[200~" + large + "\r\033[201~");

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <sys/resource.h>
 
 using namespace nodgate;
 using namespace std::chrono_literals;
@@ -138,6 +139,28 @@ private Q_SLOTS:
         std::string got;
         QVERIFY(
             pair.until([&] { return drain(refused, got) && pair.near.streams() + pair.far.streams() == 0; }));
+    }
+
+    void aStreamPastTheLimitIsRefused() {
+        rlimit files{};
+        ::getrlimit(RLIMIT_NOFILE, &files);
+        files.rlim_cur = files.rlim_max;
+        if (files.rlim_max < 5 * tunnel::Tunnel::mostStreams || ::setrlimit(RLIMIT_NOFILE, &files) != 0) {
+            QSKIP("This user may open too few files.");
+        }
+        Pair pair;
+        std::vector<Fd> ends;
+        while (ends.size() <= tunnel::Tunnel::mostStreams) {
+            auto [ours, theirs] = socketPair();
+            pair.near.open(Json::object(), {std::move(ours)});
+            setNonBlocking(theirs.get());
+            ends.push_back(std::move(theirs));
+        }
+        std::string got;
+        QVERIFY(pair.until([&] { return drain(ends.back(), got); }));
+        QCOMPARE(pair.opened.size(), tunnel::Tunnel::mostStreams);
+        writeAll(pair.opened.back().get(), "open");
+        QVERIFY(pair.until([&] { return !drain(ends.end()[-2], got) && got == "open"; }));
     }
 
     void aSilentConnectionCountsAsLost() {

@@ -86,15 +86,15 @@ private Q_SLOTS:
     void aPeerCannotFillThisSidesMemory() {
         tunnel::Wire wire;
         wire.restart();
-        wire.feed(std::string(2 << 20, 'x'));
+        wire.feed(std::string(1 << 20, 'x'));
+        QVERIFY(!wire.next());
+        wire.feed("x");
         VERIFY_CONTAINS(test::errorOf([&] { wire.next(); }), "no greeting");
         const std::string piece(1 << 20, 'x');
-        const auto flood = [&] {
-            for (int count = 0; count < 100; ++count) {
-                wire.send(tunnel::Kind::Data, 1, piece);
-            }
-        };
-        VERIFY_CONTAINS(test::errorOf(flood), "does not take");
+        for (int count = 0; count < 64; ++count) {
+            wire.send(tunnel::Kind::Data, 1, piece);
+        }
+        VERIFY_CONTAINS(test::errorOf([&] { wire.send(tunnel::Kind::Data, 1, "x"); }), "does not take");
     }
 
     void damagedBytesGiveFramesOrAnErrorAndNoMore() {
