@@ -93,8 +93,7 @@ class PageTest(unittest.TestCase):
             what, figures = row[2:].split(" | ")[:2]
             with self.subTest(what):
                 comment = re.search(r"<!-- tested: (.*?) -->", row)
-                if not comment:
-                    continue
+                assert comment, "Add `<!-- tested: SUITE/TEST -->` to the row."
                 only_durations = not re.search(r"\d", DURATION.sub("", figures))
                 if comment[1] == "time":
                     self.assertTrue(only_durations, "not every figure is a duration")
