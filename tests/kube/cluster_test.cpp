@@ -248,7 +248,7 @@ private Q_SLOTS:
                 {"--", "sh", "-c",
                  "setsid sleep 600 </dev/null >/dev/null 2>&1 & echo $! >/tmp/keeper; cat; touch /tmp/ended"},
                 "ping"));
-        await([&] { return link.waitForReadyRead(100); }, "the echo");
+        await([&] { return link.bytesAvailable() > 0; }, "the echo");
         ::kill(static_cast<pid_t>(link.processId()), SIGKILL);
         await([&] { return shell("main", "test -e /tmp/ended").status == 0; }, "the end of the stream");
         QCOMPARE(shell("main", "kill -0 $(cat /tmp/keeper)").status, 0);
