@@ -17,70 +17,46 @@ compile() {
     cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
 }
 
-# Without it, the tests of the real agents skip and say so.
+# from_conda FOLDER PROGRAM PACKAGE...: installs into build/FOLDER, unless PROGRAM is there. With no
+# micromamba, the tests that need it skip and say so.
+from_conda() {
+    if [[ ! -x $build/$1/bin/$2 ]] && command -v micromamba >/dev/null; then
+        micromamba create --quiet -y -p "$build/$1" -c conda-forge "${@:3}"
+    fi
+}
+
+# from_npm FOLDER PACKAGE...: installs into build/FOLDER, unless just these are there.
+from_npm() {
+    local folder=$build/$1
+    shift
+    if ! grep -qsxF "$*" "$folder/installed"; then
+        mkdir -p "$folder"
+        npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel=error "$@"
+        echo "$*" >"$folder/installed"
+    fi
+}
+
 install_node() {
     local major
     major=$(node --version 2>/dev/null | tr -d v | cut -d. -f1) || true
-    if ((${major:-0} < 22)) && [[ ! -x $build/node/bin/node ]] && command -v micromamba >/dev/null; then
-        micromamba create --quiet -y -p "$build/node" -c conda-forge nodejs=22
+    if ((${major:-0} < 22)); then
+        from_conda node node nodejs=22
     fi
 }
 
-# An OpenTelemetry Collector that shows what it takes in. Without it, its test skips and says so.
-install_collector() {
-    if [[ ! -x $build/collector/bin/otel-tui ]] && command -v micromamba >/dev/null; then
-        micromamba create --quiet -y -p "$build/collector" -c conda-forge otel-tui=0.7.1
-    fi
-}
-
-# Kubernetes, for a cluster that the tests start. Without it, they skip and say so.
-install_kubernetes() {
-    if [[ ! -x $build/kube/bin/kubelet ]] && command -v micromamba >/dev/null; then
-        micromamba create --quiet -y -p "$build/kube" -c conda-forge kubernetes-{server,node,client}=1.34.3 \
-            etcd=3.4.16 cni-plugins
-    fi
-}
-
-# The SDKs of E2B and Daytona, which hold the tests' mock of those services to the real API, and the library
-# of Standard Webhooks, which the manual's example uses.
-install_sdks() {
-    local wanted=(e2b@2.52.0 @daytonaio/sdk@0.230.0 standardwebhooks@1.4.2)
-    if ! grep -qsxF "${wanted[*]}" "$build/sdks/installed"; then
-        mkdir -p "$build/sdks"
-        npm install --prefix "$build/sdks" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
-        echo "${wanted[*]}" >"$build/sdks/installed"
-    fi
-}
-
-# The tests drive the real agents, MCP client and MCP server. They stay inside the build folder.
 install_test_programs() {
-    local wanted=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0
-        opencode-ai@1.19.5 @modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server-filesystem@2026.8.31)
-    if ! grep -qsxF "${wanted[*]}" "$build/agents/installed"; then
-        mkdir -p "$build/agents"
-        npm install --prefix "$build/agents" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
-        echo "${wanted[*]}" >"$build/agents/installed"
-    fi
-}
-
-# The browser runtime finds Playwright MCP here. Puppeteer is for its tests.
-install_playwright() {
-    local wanted=(@playwright/mcp@0.0.86 puppeteer-core@24.43.1)
-    if ! grep -qsxF "${wanted[*]}" "$build/playwright/installed"; then
-        mkdir -p "$build/playwright"
-        npm install --prefix "$build/playwright" --ignore-scripts --no-audit --no-fund --loglevel=error "${wanted[@]}"
-        echo "${wanted[*]}" >"$build/playwright/installed"
-    fi
-}
-
-# Anthropic's sandbox runtime, a peer in the benchmark.
-install_srt() {
-    local package=@anthropic-ai/sandbox-runtime@0.0.84
-    if ! grep -qsxF "$package" "$build/srt/installed"; then
-        mkdir -p "$build/srt"
-        npm install --prefix "$build/srt" --ignore-scripts --no-audit --no-fund --loglevel=error "$package"
-        echo "$package" >"$build/srt/installed"
-    fi
+    # An OpenTelemetry Collector that shows what it takes in.
+    from_conda collector otel-tui otel-tui=0.7.1
+    # Kubernetes, for a cluster that the tests start.
+    from_conda kube kubelet kubernetes-{server,node,client}=1.34.3 etcd=3.4.16 cni-plugins
+    # The SDKs of E2B and Daytona, which hold the tests' mock of those services to the real API, and the
+    # library of Standard Webhooks, which the manual's example uses.
+    from_npm sdks e2b@2.52.0 @daytonaio/sdk@0.230.0 standardwebhooks@1.4.2
+    # The real agents, MCP client and MCP server.
+    from_npm agents @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 \
+        opencode-ai@1.19.5 @modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/server-filesystem@2026.8.31
+    # The browser runtime finds Playwright MCP here. Puppeteer is for its tests.
+    from_npm playwright @playwright/mcp@0.0.86 puppeteer-core@24.43.1
 }
 
 case ${1:-} in
@@ -105,11 +81,7 @@ run)
 test)
     "$root/installers/packages.sh" build package test
     install_node
-    install_collector
-    install_kubernetes
-    install_sdks
     install_test_programs
-    install_playwright
     compile all
     # One more than the cores, since one test only sits through 130 seconds of silence.
     exec ctest --test-dir "$build" --parallel "${CTEST_PARALLEL_LEVEL:-$(($(nproc) + 1))}" \
@@ -118,7 +90,8 @@ test)
 bench)
     "$root/installers/packages.sh" build bench
     install_node
-    install_srt
+    # Anthropic's sandbox runtime, a peer in the benchmark.
+    from_npm srt @anthropic-ai/sandbox-runtime@0.0.84
     compile programs nodgate-bench
     exec "$build/bin/nodgate-bench" "${@:2}"
     ;;
