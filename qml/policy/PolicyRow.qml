@@ -124,14 +124,11 @@ Item {
             ink: row.expanded ? Theme.accent : Theme.muted
             onClicked: row.expanded = !row.expanded
         }
-        ActionButton {
+        GlyphButton {
             objectName: "removeRule"
             width: 26
             text: qsTr("Remove")
             glyph: "trash"
-            compact: true
-            flat: true
-            ink: Theme.muted
             onClicked: row.form.removeRule(row.index)
         }
     }

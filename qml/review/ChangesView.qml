@@ -87,24 +87,18 @@ Item {
                 flat: true
                 onClicked: view.commands.run("review.layout")
             }
-            ActionButton {
+            GlyphButton {
                 objectName: "cancelChanges"
-                compact: true
                 visible: view.changes.loading
                 text: qsTr("Cancel")
                 glyph: "cross"
-                ink: Theme.muted
-                flat: true
                 onClicked: view.changes.cancel()
             }
-            ActionButton {
+            GlyphButton {
                 objectName: "refreshChanges"
-                compact: true
                 visible: !view.changes.loading
                 text: qsTr("Refresh")
                 glyph: "refresh"
-                ink: Theme.muted
-                flat: true
                 onClicked: view.changes.refresh()
             }
             ActionButton {

@@ -28,7 +28,7 @@ Item {
         contentHeight: steps.y + steps.height
         // The policy's field appears at the very end, which in a small window is out of view.
         onContentHeightChanged: {
-            if (policyInput.activeFocus)
+            if (permissions.typingPolicy)
                 contentY = Math.max(0, contentHeight - height);
         }
 
@@ -58,112 +58,19 @@ Item {
                 form: sheet.form
                 roomy: sheet.roomy
             }
-            FormStep {
+            RuntimeStep {
                 number: 2
-                title: qsTr("Runtime")
-
-                ChoiceGroup {
-                    objectName: "runtime"
-                    enabled: !sheet.form.resumes
-                    opacity: enabled ? 1 : 0.6
-                    roomy: sheet.roomy
-                    choices: sheet.form.runtimes
-                    chosenKey: sheet.form.runtime
-                    Accessible.name: qsTr("Runtime")
-                    onPicked: (key) => {
-                        sheet.form.runtime = key;
-                        placeFields.wanted = placeFields.visible;
-                    }
-                }
-                PlaceFields {
-                    id: placeFields
-
-                    // They stand below all the cards, which in a small window is out of view.
-                    property bool wanted: false
-
-                    place: sheet.form.place
-                    runtime: sheet.form.runtime
-
-                    Connections {
-                        function onAfterAnimating(): void {
-                            const end = placeFields.mapToItem(scroller.contentItem, 0, placeFields.height + 12);
-                            scroller.contentY = Math.max(scroller.contentY, end.y - scroller.height);
-                            placeFields.wanted = false;
-                        }
-
-                        target: placeFields.wanted ? sheet.Window.window : null
-                    }
-                }
-                MoreOptions {
-                    options: sheet.form.options
-                }
+                form: sheet.form
+                roomy: sheet.roomy
+                view: scroller
             }
-            FormStep {
+            PermissionsStep {
+                id: permissions
                 number: 3
-                title: qsTr("Permissions")
                 last: true
-
-                ChoiceGroup {
-                    objectName: "preset"
-                    roomy: sheet.roomy
-                    choices: sheet.form.presets
-                    chosenKey: sheet.form.preset
-                    Accessible.name: qsTr("Permissions")
-                    onPicked: (key) => {
-                        sheet.form.preset = key;
-                        policyInput.focus = key === "";
-                    }
-                }
-                RowLayout {
-                    visible: sheet.form.preset === ""
-                    spacing: 8
-
-                    LineInput {
-                        id: policyInput
-
-                        objectName: "policyInput"
-                        Layout.fillWidth: true
-                        placeholderText: qsTr("The path of a policy file")
-                        text: sheet.form.policyFile
-                        Accessible.name: qsTr("Policy file")
-                        onTextChanged: sheet.form.policyFile = text
-                    }
-                    ActionButton {
-                        objectName: "browsePolicy"
-                        text: qsTr("Browse")
-                        glyph: "folder"
-                        onClicked: policyDialog.openAt(sheet.form.policyFile || sheet.form.repo)
-                    }
-                }
-                NameChips {
-                    objectName: "identityChoice"
-                    Layout.topMargin: 4
-                    single: true
-                    label: qsTr("Run as")
-                    names: sheet.app.identities.usable
-                    chosen: sheet.form.options.identity === "" ? [] : [sheet.form.options.identity]
-                    onPicked: (choice) => sheet.form.options.identity = choice[0] ?? ""
-                }
-                NameChips {
-                    objectName: "skillChoice"
-                    label: qsTr("Skills")
-                    names: sheet.app.skills.usable
-                    chosen: sheet.form.options.skills
-                    onPicked: (choice) => sheet.form.options.skills = choice
-                }
-                CheckMark {
-                    objectName: "unattended"
-                    text: qsTr("Unattended: deny whatever would ask")
-                    ticked: sheet.form.unattended
-                    onClicked: sheet.form.unattended = !sheet.form.unattended
-                }
-                CheckMark {
-                    objectName: "audit"
-                    Layout.topMargin: -8
-                    text: qsTr("Audit: record the verdicts, and enforce none")
-                    ticked: sheet.form.audit
-                    onClicked: sheet.form.audit = !sheet.form.audit
-                }
+                app: sheet.app
+                roomy: sheet.roomy
+                onBrowseWanted: policyDialog.openAt(sheet.form.policyFile || sheet.form.repo)
             }
         }
     }

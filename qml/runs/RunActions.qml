@@ -75,13 +75,10 @@ Row {
         text: qsTr("Remove")
         glyph: "trash"
     }
-    ActionButton {
+    GlyphButton {
         objectName: "runMenu"
         text: qsTr("More")
         glyph: "more"
-        ink: Theme.muted
-        compact: true
-        flat: true
         onClicked: menu.open("runs/RunMenu.qml")
 
         LazyPopup {

@@ -67,13 +67,10 @@ ColumnLayout {
                 flat: true
                 onClicked: shelf.app.startTemplate(saved.index)
             }
-            ActionButton {
+            GlyphButton {
                 objectName: "delete"
                 text: qsTr("Delete %1").arg(saved.title)
                 glyph: "trash"
-                ink: Theme.muted
-                compact: true
-                flat: true
                 onClicked: shelf.app.templates.remove(saved.index)
             }
         }

@@ -69,13 +69,9 @@ Scroller {
                 glyph: "play"
                 onClicked: home.app.startDemo()
             }
-            PlainText {
-                Layout.fillWidth: true
+            Hint {
                 Layout.leftMargin: 4
-                wrapMode: Text.Wrap
                 text: qsTr("No key or network needed.")
-                color: Theme.muted
-                font.pixelSize: Theme.body - 1
             }
         }
         RowLayout {

@@ -47,13 +47,10 @@ GridLayout {
     Item {
         Layout.fillWidth: true
     }
-    ActionButton {
+    GlyphButton {
         objectName: "switchTheme"
         text: Theme.dark ? qsTr("Use the light theme") : qsTr("Use the dark theme")
         glyph: Theme.dark ? "sun" : "moon"
-        ink: Theme.muted
-        compact: true
-        flat: true
         onClicked: links.app.layout.theme = Theme.dark ? "light" : "dark"
     }
     CommandButton {

@@ -53,13 +53,10 @@ Section {
                 ink: Theme.bad
                 onClicked: section.secrets.remove(secret.key)
             }
-            ActionButton {
+            GlyphButton {
                 objectName: "delete"
                 text: (secret.doomed ? qsTr("Keep %1") : qsTr("Delete %1")).arg(secret.title)
                 glyph: secret.doomed ? "cross" : "trash"
-                ink: Theme.muted
-                compact: true
-                flat: true
                 onClicked: secret.doomed = !secret.doomed
             }
         }

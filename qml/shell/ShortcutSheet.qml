@@ -28,12 +28,8 @@ Sheet {
             font.pixelSize: Theme.large
             font.weight: Font.DemiBold
         }
-        PlainText {
-            Layout.fillWidth: true
-            wrapMode: Text.Wrap
+        Hint {
             text: qsTr("These work in a terminal too, where every other key goes to the agent. Elsewhere Tab moves on, and Space presses a button.")
-            color: Theme.muted
-            font.pixelSize: Theme.body - 1
         }
         RowList {
             id: list

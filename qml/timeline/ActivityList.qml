@@ -55,10 +55,9 @@ RowList {
         onClicked: list.timeline.openReceipt(index)
     }
 
-    Timer {
+    Later {
         id: follow
 
-        interval: 0
         running: true
         onTriggered: {
             if (list.following && !list.moving)

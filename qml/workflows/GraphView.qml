@@ -104,16 +104,14 @@ Pane {
         target: graph.nodes
     }
     // These two wait for the sizes that follow from a change.
-    Timer {
+    Later {
         id: beginning
 
-        interval: 0
         onTriggered: graph.begin()
     }
-    Timer {
+    Later {
         id: revealing
 
-        interval: 0
         onTriggered: graph.reveal(graph.nodes.selected)
     }
     GraphEdges {

@@ -23,15 +23,12 @@ ColumnLayout {
     RowLayout {
         spacing: 6
 
-        ActionButton {
+        GlyphButton {
             objectName: "allWorkflows"
             Layout.leftMargin: -8
             Layout.rightMargin: -4
             text: qsTr("All workflows")
             glyph: "back"
-            ink: Theme.muted
-            compact: true
-            flat: true
             onClicked: header.workflows.close()
         }
         PlainText {

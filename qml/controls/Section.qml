@@ -20,13 +20,9 @@ ColumnLayout {
         visible: text !== ""
         text: section.title
     }
-    PlainText {
-        Layout.fillWidth: true
+    Hint {
         visible: text !== ""
-        wrapMode: Text.Wrap
         text: section.detail
-        color: Theme.muted
-        font.pixelSize: Theme.body - 1
     }
     Rectangle {
         Layout.fillWidth: true

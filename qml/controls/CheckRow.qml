@@ -35,13 +35,9 @@ Item {
                 Layout.fillWidth: true
                 text: check.title
             }
-            PlainText {
-                Layout.fillWidth: true
+            Hint {
                 visible: text !== ""
-                wrapMode: Text.Wrap
                 text: check.detail
-                color: Theme.muted
-                font.pixelSize: Theme.body - 1
             }
             SelectableText {
                 Layout.fillWidth: true
