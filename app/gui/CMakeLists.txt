@@ -1,17 +1,15 @@
 # The window is a library, so that tests load the very same one as nodgate-gui.
-find_package(Qt6 REQUIRED COMPONENTS Network)
-nodgate_library(gui PUBLIC nodgate::graph nodgate::highlight nodgate::rpc nodgate::templates Qt6::Quick
+find_package(Qt6 REQUIRED COMPONENTS DBus Network)
+nodgate_library(gui
+    PUBLIC nodgate::graph nodgate::highlight nodgate::rpc nodgate::templates nodgate::yamledit Qt6::DBus Qt6::Quick
     PRIVATE nodgate::terminal_view Qt6::Network Qt6::QuickControls2)
 nodgate_embed(nodgate_gui icons icons/*.svg)
 nodgate_embed(nodgate_gui presetTexts policies/*.yaml)
-target_link_libraries(nodgate_gui PUBLIC nodgate::yamledit)
 set_target_properties(nodgate_gui PROPERTIES AUTOMOC ON)
 # The generated type registration includes each header by its bare name. Being part of the unity
 # file, it is linked without a plugin.
-target_include_directories(nodgate_gui PRIVATE . approvals browser evidence policy review runs team workflows)
-
-find_package(Qt6 REQUIRED COMPONENTS DBus)
-target_link_libraries(nodgate_gui PUBLIC Qt6::DBus)
+target_include_directories(nodgate_gui PRIVATE
+    . approvals browser evidence policy review runs team terminal timeline workflows)
 
 set(qml_root ${PROJECT_SOURCE_DIR}/qml)
 file(GLOB_RECURSE qml_files CONFIGURE_DEPENDS ${qml_root}/*.qml)

@@ -2,7 +2,6 @@
 
 #include "app/gui/runs/run_facts.h"
 #include "app/gui/workbench.h"
-#include "app/gui/workflows/workflow_looks.h"
 
 namespace nodgate::gui {
 

@@ -25,6 +25,47 @@ Look lookOfExit(std::int64_t code) {
     return {"cross", Tone::tr("Exit %1").arg(code), Tone::Bad};
 }
 
+/// By a receipt's verdict, or by its kind.
+const std::map<std::string, Look>& receiptLooks() {
+    static const std::map<std::string, Look> looks{
+        {"allow", {"check", Tone::tr("Allowed"), Tone::Good}},
+        {"ask", {"bell", Tone::tr("Asked"), Tone::Warn}},
+        {"deny", {"ban", Tone::tr("Denied"), Tone::Bad}},
+        {"start", {"plus", Tone::tr("Started"), Tone::Accent}},
+        {"running", {"play", Tone::tr("Running"), Tone::Accent}},
+        {"result", {"arrow", Tone::tr("Result")}},
+        {"rejected", {"ban", Tone::tr("Rejected"), Tone::Bad}},
+        {"pause", {"pause", Tone::tr("Paused")}},
+        {"resume", {"play", Tone::tr("Resumed"), Tone::Accent}},
+        {"stop", {"stop", Tone::tr("Stopped")}},
+        {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
+        {"clock", {"clock", Tone::tr("Clock"), Tone::Warn}},
+        {"exit", {"flag", Tone::tr("Ended")}},
+        {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
+        {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},
+        {"rewind", {"rewind", Tone::tr("Rewind"), Tone::Accent}},
+        {"land", {"branch", Tone::tr("Land"), Tone::Accent}},
+        {"grant", {"key", Tone::tr("Granted"), Tone::Accent}},
+        {"revoke", {"key", Tone::tr("Revoked")}},
+        {"reopen", {"pencil", Tone::tr("Reopened")}},
+        {"finding", {"warning", Tone::tr("Warning"), Tone::Warn}},
+        {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},
+        {"threat", {"warning", Tone::tr("Threat"), Tone::Bad}},
+        {"skill", {"book", Tone::tr("Skill"), Tone::Accent}},
+        {"placed", {"server", Tone::tr("Placed"), Tone::Accent}},
+        {"link", {"link", Tone::tr("Link")}},
+        {"takeover", {"pointer", Tone::tr("Taken over"), Tone::Warn}},
+        {"screenshot", {"camera", Tone::tr("Screenshot")}},
+        {"claim", {"speech", Tone::tr("Unverified"), Tone::Warn}},
+        {"node.start", {"play", Tone::tr("Started"), Tone::Accent}},
+        {"node.end", {"flag", Tone::tr("Ended")}},
+        {"approval.signed", {"signature", Tone::tr("Signed"), Tone::Good}},
+        {"interrupt", {"pause", Tone::tr("Interrupted"), Tone::Warn}},
+        {"end", {"flag", Tone::tr("Ended")}},
+        {"seal", {"lock", Tone::tr("Sealed"), Tone::Good}}};
+    return looks;
+}
+
 } // namespace
 
 Look lookOfRun(const Json& run) {
@@ -76,42 +117,7 @@ Look lookOfCheck(const Json& check) {
 }
 
 Look lookOfReceipt(const Json& receipt) {
-    static const std::map<std::string, Look> looks{
-        {"allow", {"check", Tone::tr("Allowed"), Tone::Good}},
-        {"ask", {"bell", Tone::tr("Asked"), Tone::Warn}},
-        {"deny", {"ban", Tone::tr("Denied"), Tone::Bad}},
-        {"start", {"plus", Tone::tr("Started"), Tone::Accent}},
-        {"running", {"play", Tone::tr("Running"), Tone::Accent}},
-        {"result", {"arrow", Tone::tr("Result")}},
-        {"rejected", {"ban", Tone::tr("Rejected"), Tone::Bad}},
-        {"pause", {"pause", Tone::tr("Paused")}},
-        {"resume", {"play", Tone::tr("Resumed"), Tone::Accent}},
-        {"stop", {"stop", Tone::tr("Stopped")}},
-        {"worker", {"warning", Tone::tr("Worker"), Tone::Warn}},
-        {"clock", {"clock", Tone::tr("Clock"), Tone::Warn}},
-        {"exit", {"flag", Tone::tr("Ended")}},
-        {"failed", {"warning", Tone::tr("Failed"), Tone::Bad}},
-        {"checkpoint", {"checkpoint", Tone::tr("Checkpoint")}},
-        {"rewind", {"rewind", Tone::tr("Rewind"), Tone::Accent}},
-        {"land", {"branch", Tone::tr("Land"), Tone::Accent}},
-        {"grant", {"key", Tone::tr("Granted"), Tone::Accent}},
-        {"revoke", {"key", Tone::tr("Revoked")}},
-        {"reopen", {"pencil", Tone::tr("Reopened")}},
-        {"finding", {"warning", Tone::tr("Warning"), Tone::Warn}},
-        {"policy", {"sliders", Tone::tr("Policy"), Tone::Accent}},
-        {"threat", {"warning", Tone::tr("Threat"), Tone::Bad}},
-        {"skill", {"book", Tone::tr("Skill"), Tone::Accent}},
-        {"placed", {"server", Tone::tr("Placed"), Tone::Accent}},
-        {"link", {"link", Tone::tr("Link")}},
-        {"takeover", {"pointer", Tone::tr("Taken over"), Tone::Warn}},
-        {"screenshot", {"camera", Tone::tr("Screenshot")}},
-        {"claim", {"speech", Tone::tr("Unverified"), Tone::Warn}},
-        {"node.start", {"play", Tone::tr("Started"), Tone::Accent}},
-        {"node.end", {"flag", Tone::tr("Ended")}},
-        {"approval.signed", {"signature", Tone::tr("Signed"), Tone::Good}},
-        {"interrupt", {"pause", Tone::tr("Interrupted"), Tone::Warn}},
-        {"end", {"flag", Tone::tr("Ended")}},
-        {"seal", {"lock", Tone::tr("Sealed"), Tone::Good}}};
+    const std::map<std::string, Look>& looks = receiptLooks();
     const std::string& kind = receipt["kind"].str();
     const std::string& verdict = receipt["verdict"].str();
     if (const std::string& would = receipt["detail"]["would"].str(); !would.empty()) {
@@ -180,6 +186,27 @@ Look lookOfThreat(const Json& run) {
     return lookUp(looks, run["threat"].str());
 }
 
+Look lookOfProgress(const Json& record) {
+    static const std::map<std::string, Look> looks{
+        {"pending", {"clock", Tone::tr("Pending")}},
+        {"running", {"play", Tone::tr("Running"), Tone::Accent}},
+        {"waiting", {"bell", Tone::tr("Waiting"), Tone::Warn}},
+        {"interrupted", {"pause", Tone::tr("Interrupted"), Tone::Warn}},
+        {"succeeded", {"check", Tone::tr("Succeeded"), Tone::Good}},
+        {"failed", {"cross", Tone::tr("Failed"), Tone::Bad}},
+        {"stopped", {"stop", Tone::tr("Stopped")}},
+        {"skipped", {"minus", Tone::tr("Skipped")}}};
+    return lookUp(looks, record["state"].str());
+}
+
+Look lookOfTier(const Json& identity) {
+    const std::string& tier = identity["tier"].str();
+    return identity["revoked"].boolean() ? Look{"ban", Tone::tr("Revoked"), Tone::Bad}
+           : tier == "certified"         ? Look{"shield_check", Tone::tr("Certified"), Tone::Good}
+           : tier == "verified"          ? Look{"check", Tone::tr("Verified"), Tone::Accent}
+                                         : Look{"minus", Tone::tr("Unverified")};
+}
+
 QVariant remark(const Look& look, const QString& text) {
     return QVariantMap{{"glyph", look.glyph}, {"word", look.word}, {"tone", look.tone}, {"text", text}};
 }
@@ -188,6 +215,16 @@ QString findingText(const Json& finding) {
     const QString what = shown(finding[finding["detail"].str().empty() ? "id" : "detail"].str());
     const QString where = shown(finding["where"].str());
     return where.isEmpty() ? what : Tone::tr("%1 (%2)").arg(what, where);
+}
+
+QString identityText(const Json& identity) {
+    return Tone::tr("%1 · %2 · score %3")
+        .arg(shown(identity["name"].str()), lookOfTier(identity).word,
+             QString::number(identity["score"].integer()));
+}
+
+QString shortDigest(const Json& digest) {
+    return shown(digest.str().substr(0, 12));
 }
 
 QString shown(std::string_view text, Layout layout) {

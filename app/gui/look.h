@@ -39,10 +39,17 @@ Look lookOfFlag(const Json& flag);
 Look lookOfFinding(const Json& finding);
 /// Has no word while the run's threat level is normal.
 Look lookOfThreat(const Json& run);
+/// Of a workflow or a node.
+Look lookOfProgress(const Json& record);
+Look lookOfTier(const Json& identity);
 /// A look and a sentence: one item of the list that RemarkList.qml shows.
 QVariant remark(const Look& look, const QString& text);
 /// What was found, and where.
 QString findingText(const Json& finding);
+/// Name, tier and score.
+QString identityText(const Json& identity);
+/// The start of a digest, where the whole of it is within reach.
+QString shortDigest(const Json& digest);
 
 /// Text from an agent, a user or the daemon, with control and bidi characters revealed. All such
 /// text passes through here on its way to QML.

@@ -1,6 +1,6 @@
 #include "app/gui/machine.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 #include "core/rpc/client.h"
 #include "core/rpc/release.h"
 
@@ -21,13 +21,13 @@ QString Machine::daemon() const {
 }
 
 QString Machine::wrapCommand(const QString& server, const QString& policy, bool sandboxed) const {
-    const auto word = [](QString text) {
+    const auto word = [](const QString& text) {
         static const QRegularExpression plain("^[\\w@%+=:,./-]+$");
-        return plain.match(text).hasMatch() ? text : "'" + text.replace("'", "'\\''") + "'";
+        return plain.match(text).hasMatch() ? text : QString::fromStdString(shellQuoted(text.toStdString()));
     };
     QStringList words{word(QString::fromStdString(siblingProgram("nodgate"))), "mcp", "wrap"};
     if (const QString given = policy.trimmed(); !given.isEmpty()) {
-        words << "--policy" << word(given.contains('/') || given.contains('.') ? absolutePath(given) : given);
+        words << "--policy" << word(namesPolicyFile(given.toStdString()) ? absolutePath(given) : given);
     }
     if (sandboxed) {
         words << "--runtime"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/team/secret_list.h"
+#include "app/gui/secret_list.h"
 
 namespace nodgate::gui {
 

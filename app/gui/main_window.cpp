@@ -1,5 +1,6 @@
 #include "app/gui/main_window.h"
 
+#include "app/gui/approvals/approval_commands.h"
 #include "app/gui/approvals/approval_desktop.h"
 #include "app/gui/icon.h"
 #include "app/gui/review/review_commands.h"

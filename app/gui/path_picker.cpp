@@ -1,12 +1,8 @@
 #include "app/gui/path_picker.h"
 
-namespace nodgate::gui {
+#include "app/gui/typed.h"
 
-QString absolutePath(const QString& typed) {
-    const QString path = typed.trimmed();
-    const bool inHome = path == "~" || path.startsWith("~/");
-    return QDir::current().absoluteFilePath(inHome ? QDir::homePath() + path.mid(1) : path);
-}
+namespace nodgate::gui {
 
 PathPicker::PathPicker(QObject* parent) : RowModel({"name", "glyph"}) {
     setParent(parent);

@@ -46,7 +46,4 @@ private:
     QFileInfoList m_entries;
 };
 
-/// A typed path as a shell would read it: from the working directory, or with ~ from home.
-QString absolutePath(const QString& typed);
-
 } // namespace nodgate::gui

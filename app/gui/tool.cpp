@@ -34,6 +34,16 @@ void Tool::start(const QStringList& arguments, Handlers handlers, const QByteArr
     }
 }
 
+void Tool::collect(const QStringList& arguments, const Collected& ended, const QByteArray& input) {
+    const auto output = std::make_shared<QByteArray>();
+    start(arguments,
+          {[output](const QByteArray& bytes) { *output += bytes; },
+           [output, ended](int status, const QString& errors) {
+               ended(status, QString::fromUtf8(*output), errors);
+           }},
+          input);
+}
+
 void Tool::cancel() {
     if (QProcess* process = std::exchange(m_process, nullptr)) {
         process->disconnect();

@@ -17,23 +17,6 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
     : m_connection(paths, daemon), m_settings(paths.config / "window.json"), m_templates(paths, m_notice),
       m_run(m_connection, m_notice, m_runs), m_queue(m_connection),
       m_form(m_connection, m_starter, m_settings), m_machine(m_connection) {
-    m_commands.add({"policy",
-                    tr("Edit a policy"),
-                    "Ctrl+Shift+Y",
-                    [this] {
-                        if (m_policy.runName().isEmpty()) {
-                            m_policy.chooseRun(QString::fromStdString(m_run.id()));
-                        }
-                        setPage(PolicyPage);
-                    },
-                    {},
-                    "sliders"});
-    m_commands.add({"runPolicy",
-                    tr("Edit this run's policy"),
-                    {},
-                    [this] { editPolicy(QString::fromStdString(m_run.id()), {}); },
-                    [this] { return !m_run.id().empty(); },
-                    "sliders"});
     connect(m_run.timeline(), &Timeline::ruleProposed, this, [this](const QString& yaml, const Json& denied) {
         setPage(PolicyPage);
         m_policy.propose(m_run.runId(), yaml, denied);
@@ -54,12 +37,6 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
         terminals()->seek(time - m_runs.find(m_run.id())["started_ms"].integer());
     });
     connect(&m_evidence, &Evidence::opened, this, [this] { showPage(EvidencePage); });
-    m_commands.add({"evidence",
-                    tr("Open evidence"),
-                    "Ctrl+Shift+E",
-                    [this] { showPage(EvidencePage); },
-                    {},
-                    "shield_check"});
     connect(&m_starter, &Starter::changed, this, &Workbench::startingChanged);
     const auto measure = [this] { m_meters.setEntries(m_usage.meters(m_runs.find(m_run.id()))); };
     connect(&m_usage, &RunUsage::changed, this, measure);
@@ -71,7 +48,7 @@ Workbench::Workbench(const Paths& paths, const fs::path& daemon)
             m_layout.setProperty("queueOpen", true);
         }
     });
-    addTeamCommands();
+    addPageCommands();
     addBulkCommands();
     addRunCommands();
     addWindowCommands();

@@ -10,10 +10,10 @@
 #include "app/gui/runs/run_form.h"
 #include "app/gui/runs/run_rows.h"
 #include "app/gui/runs/template_list.h"
-#include "app/gui/runs/terminals.h"
 #include "app/gui/team/identity_desk.h"
 #include "app/gui/team/integration_desk.h"
 #include "app/gui/team/skill_desk.h"
+#include "app/gui/terminal/terminals.h"
 #include "app/gui/window_layout.h"
 #include "app/gui/workflows/workflows.h"
 
@@ -107,7 +107,7 @@ public:
     /// The size that new runs start with, so that their first screen needs no redrawing.
     void setTerminalSize(int rows, int cols);
 
-    Q_INVOKABLE void showPage(int page);
+    void showPage(int page);
     Q_INVOKABLE void showHome() { showPage(HomePage); }
     Q_INVOKABLE void showForm();
     Q_INVOKABLE void closeForm();
@@ -127,7 +127,7 @@ public:
     Q_INVOKABLE void forkRun(const QString& checkpoint);
     Q_INVOKABLE void stopAll() { m_connection.call("run.stopAll", Json::object()); }
     /// Opens the editor on a run's policy, with the rules of a fragment such as `network: {rules: [...]}`.
-    Q_INVOKABLE void editPolicy(const QString& run, const QString& ruleYaml) {
+    void editPolicy(const QString& run, const QString& ruleYaml) {
         setPage(PolicyPage);
         m_policy.propose(run, ruleYaml);
     }
@@ -144,7 +144,7 @@ private:
     void addWindowCommands();
     void addRunCommands();
     void addBulkCommands();
-    void addTeamCommands();
+    void addPageCommands();
     QString nextInNeed() const;
     void subscribe();
     void restoreView();

@@ -1,4 +1,4 @@
-// The commands of the window's frame. Each page adds its own.
+// The commands of the window's frame and of the current run, and those that lead to the pages.
 
 #include "app/gui/workbench.h"
 
@@ -123,8 +123,31 @@ void Workbench::addRunCommands() {
          {"run.remove", tr("Remove this run…"), {}, [this] { m_run.removal()->ask(); }, ended, "trash"}});
 }
 
-void Workbench::addTeamCommands() {
-    const auto add = [this](const char* id, const QString& title, const char* glyph, TeamTab tab) {
+void Workbench::addPageCommands() {
+    m_commands.add({"policy",
+                    tr("Edit a policy"),
+                    "Ctrl+Shift+Y",
+                    [this] {
+                        if (m_policy.runName().isEmpty()) {
+                            m_policy.chooseRun(QString::fromStdString(m_run.id()));
+                        }
+                        setPage(PolicyPage);
+                    },
+                    {},
+                    "sliders"});
+    m_commands.add({"runPolicy",
+                    tr("Edit this run's policy"),
+                    {},
+                    [this] { editPolicy(QString::fromStdString(m_run.id()), {}); },
+                    [this] { return !m_run.id().empty(); },
+                    "sliders"});
+    m_commands.add({"evidence",
+                    tr("Open evidence"),
+                    "Ctrl+Shift+E",
+                    [this] { showPage(EvidencePage); },
+                    {},
+                    "shield_check"});
+    const auto addTeamTab = [this](const char* id, const QString& title, const char* glyph, TeamTab tab) {
         m_commands.add({id,
                         title,
                         {},
@@ -135,9 +158,9 @@ void Workbench::addTeamCommands() {
                         {},
                         glyph});
     };
-    add("identities", tr("Identities: tiers, scores, certificates"), "person", IdentitiesTab);
-    add("skills", tr("Skills and their signers"), "book", SkillsTab);
-    add("integrations", tr("Integrations: API, webhooks, telemetry"), "plug", IntegrationsTab);
+    addTeamTab("identities", tr("Identities: tiers, scores, certificates"), "person", IdentitiesTab);
+    addTeamTab("skills", tr("Skills and their signers"), "book", SkillsTab);
+    addTeamTab("integrations", tr("Integrations: API, webhooks, telemetry"), "plug", IntegrationsTab);
 }
 
 QString Workbench::nextInNeed() const {

@@ -1,5 +1,6 @@
 // The ways in which the window starts a run.
 
+#include "app/gui/typed.h"
 #include "app/gui/workbench.h"
 #include "core/rpc/client.h"
 
@@ -38,9 +39,9 @@ void Workbench::withSettings(const std::function<void(const Json&)>& use) {
                       [use, origin = m_run.record()["policy_origin"]](const Json& settings, std::string&) {
                           const fs::path folder =
                               (origin.isObject() ? origin["folder"] : settings["cwd"]).str();
-                          const fs::path policy = settings["policy"].str();
-                          const bool relative = policy.is_relative() && !policy.string().starts_with('~') &&
-                                                (policy.has_parent_path() || policy.has_extension());
+                          const std::string& policy = settings["policy"].str();
+                          const bool relative =
+                              namesPolicyFile(policy) && !policy.starts_with('~') && !policy.starts_with('/');
                           use(relative ? Json(settings).set("policy", (folder / policy).string()) : settings);
                       });
 }

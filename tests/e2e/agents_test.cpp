@@ -51,10 +51,6 @@ std::string mainRequest(const localserver::Server& model) {
     return {};
 }
 
-void awaitActivity(const test::Home& home, const std::string& run, const std::string& wanted) {
-    test::await([&] { return home.show(run)["activity"].str() == wanted; }, "the activity " + wanted);
-}
-
 /// Types as the window does, and ends with Shift+Enter.
 void typeLine(const test::RealAgent& agent, const std::string& run, const std::string& text) {
     rpc::Client daemon(rpc::connectToDaemon(agent.home.paths()), "cli");
@@ -109,13 +105,13 @@ private Q_SLOTS:
 
         const std::string run = agent.start();
         agent.awaitScreen(run, own.prompt);
-        awaitActivity(home, run, "waiting");
+        home.awaitActivity(run, "waiting");
         typeLine(agent, run, "漢字 first");
         home.output({"send", run, "run: echo $((6*7))x"});
-        awaitActivity(home, run, "working");
+        home.awaitActivity(run, "working");
         answer.set_value();
         const std::string screen = agent.awaitScreen(run, "Finished 1");
-        awaitActivity(home, run, "waiting");
+        home.awaitActivity(run, "waiting");
         VERIFY_CONTAINS(mainRequest(model), "漢字 first\\nrun: echo");
         VERIFY_CONTAINS(screen, own.frame);
         VERIFY_CONTAINS(screen, "run: echo $((6*7))x");

@@ -102,8 +102,7 @@ private Q_SLOTS:
         COMPARE_TEXT(containers(), "");
 
         home.start("sleep 1000", inImage());
-        const Json daemon = Json::parse(home.output({"daemon", "status", "--json"}));
-        ::kill(static_cast<pid_t>(daemon["pid"].integer(1 << 30)), SIGKILL);
+        ::kill(home.daemon(), SIGKILL);
         test::await([] { return containers().empty(); }, "the container to go");
     }
 

@@ -4,29 +4,11 @@
 #include <sys/resource.h>
 
 #include <csignal>
-#include <fstream>
 
 using namespace nodgate;
 
 class EvidenceTest : public QObject {
     Q_OBJECT
-
-    static pid_t daemonOf(const test::Home& home) {
-        return static_cast<pid_t>(
-            Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer(1 << 30));
-    }
-
-    static pid_t workerOf(const test::Home& home, const std::string& name) {
-        const std::string daemon = std::to_string(daemonOf(home));
-        for (const auto& entry : fs::directory_iterator("/proc")) {
-            std::string pid, program, state, parent;
-            std::ifstream(entry.path() / "stat") >> pid >> program >> state >> parent;
-            if (parent == daemon && program == "(" + name + ")") {
-                return std::stoi(pid);
-            }
-        }
-        throw refused("the daemon has no " + name);
-    }
 
 private Q_SLOTS:
     void aSecretReachesItsHostAndNothingElse() {
@@ -75,7 +57,7 @@ private Q_SLOTS:
 
         // As on a full disk, every write of the daemon now fails.
         rlimit size{0, RLIM_INFINITY};
-        QCOMPARE(::prlimit(daemonOf(home), RLIMIT_FSIZE, &size, nullptr), 0);
+        QCOMPARE(::prlimit(home.daemon(), RLIMIT_FSIZE, &size, nullptr), 0);
         writeFile(workspace / "go", "");
         test::await([&] { return fs::exists(workspace / "done"); }, "the request to be answered");
         VERIFY_CONTAINS(readFile(workspace / "reply", 9999), "receipt could not be stored");
@@ -85,7 +67,7 @@ private Q_SLOTS:
         QCOMPARE(home.run("true").status, 125);
 
         size.rlim_cur = RLIM_INFINITY;
-        QCOMPARE(::prlimit(daemonOf(home), RLIMIT_FSIZE, &size, nullptr), 0);
+        QCOMPARE(::prlimit(home.daemon(), RLIMIT_FSIZE, &size, nullptr), 0);
         home.output({"stop", run});
         home.output({"export", run, "-o", "../run.zip"});
         VERIFY_CONTAINS(home.output({"verify", "../run.zip"}), "records a gap");
@@ -98,7 +80,7 @@ private Q_SLOTS:
             home.start("read line; curl -sS https://api.test/; read line",
                        {"--policy", home.policy({{"api.test", &server}}, {}, "  default: allow")});
         for (const char* worker : {"nodgate-gate", "nodgate-screen"}) {
-            ::kill(workerOf(home, worker), SIGKILL);
+            ::kill(home.worker(worker), SIGKILL);
         }
         test::await([&] { return home.events(run, "worker").size() == 2; }, "two restarts");
         home.output({"send", run, ""});

@@ -102,9 +102,7 @@ private Q_SLOTS:
     void aKilledDaemonTakesItsAgentsAlongAndTheNextSealsThem() {
         const test::Home home;
         const std::string run = startSleepers(home);
-        ::kill(static_cast<pid_t>(
-                   Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer(1 << 30)),
-               SIGKILL);
+        ::kill(home.daemon(), SIGKILL);
         test::await([] { return sleepers().empty(); }, "the sleepers to end");
         VERIFY_CONTAINS(home.nodgate({"wait", run}).err, "the daemon ended");
         COMPARE_TEXT(home.state(run), "failed");

@@ -78,7 +78,7 @@ private Q_SLOTS:
     void aRunStartsAfterTheSpareGitWorkerHasDied() {
         const test::Home home;
         QCOMPARE(home.run("true").status, 0);
-        const std::string daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump();
+        const std::string daemon = std::to_string(home.daemon());
         std::vector<pid_t> spares;
         test::await(
             [&] {
@@ -191,9 +191,7 @@ private Q_SLOTS:
 
     void theAgentStartsInTheFolderThatWasNamed() {
         const test::Home home;
-        home.write("project/sub/file", "inside\n");
-        test::git(home.repo(), {"add", "."});
-        test::git(home.repo(), {"commit", "-m", "More"});
+        home.commit("sub/file", "inside\n");
         COMPARE_TEXT(home.run("cat file; echo $NODGATE_TASK", {"--repo", "sub", "--task", "the task"}).out,
                      "inside\nthe task\n");
     }

@@ -344,10 +344,7 @@ private Q_SLOTS:
                 options);
             test::await([&] { return runs("sleep 703"); }, "the command before the " + cause);
             if (cause == "daemon's death") {
-                ::kill(static_cast<pid_t>(
-                           Json::parse(yard.home.output({"daemon", "status", "--json"}))["pid"].integer(
-                               1 << 30)),
-                       SIGKILL);
+                ::kill(yard.home.daemon(), SIGKILL);
             } else {
                 yard.home.output(cause == "stop" ? Words{"stop", run} : Words{"send", run, ""});
             }

@@ -166,7 +166,7 @@ private Q_SLOTS:
         test::RealWindow window(home);
         window.awaitUsable();
         QTest::qWait(5000);
-        const std::int64_t daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer();
+        const pid_t daemon = home.daemon();
         const std::array before{cpuSeconds(window.pid()), cpuSeconds(daemon)};
         const int seconds = scaled(30);
         QTest::qWait(seconds * 1000);

@@ -183,6 +183,11 @@ private Q_SLOTS:
         ui.click("run:plain");
         ui.item("terminalView");
         QVERIFY(!ui.has("browserTab"));
+
+        // The browser is still taken over, and the grid says of that what the list says.
+        ui.item("group:Needs you");
+        ui.click("command:grid");
+        ui.waitForText("tile:Order the parts/tileState", "Needs you");
     }
 
     void anAddressIsNeitherShownNorStoredWhole() {

@@ -29,9 +29,7 @@ class DiffTest : public QObject {
 private Q_SLOTS:
     void showsATreeAndBothLayouts() {
         const test::Home home;
-        home.write("project/sum.py", "total = price * count\n");
-        test::git(home.repo(), {"add", "."});
-        test::git(home.repo(), {"commit", "-m", "Sum"});
+        home.commit("sum.py", "total = price * count\n");
         home.run("echo 'total = cost * count' >sum.py; mkdir -p src/deep/er doc; touch src/deep/er/a "
                  "src/deep/er/b src/deep/c doc/d doc/e");
         const test::Driver ui(home);

@@ -197,7 +197,7 @@ void Driver::fill(const QString& path, const std::string& keys) const {
     type(keys);
 }
 
-void Driver::saveAs(const fs::path& file) const {
+void Driver::pickPath(const fs::path& file) const {
     fill("pathInput", file);
     click("acceptPath");
 }

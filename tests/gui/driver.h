@@ -47,8 +47,8 @@ public:
     void choose(const std::string& words) const;
     /// Replaces a field's text.
     void fill(const QString& path, const std::string& keys) const;
-    /// Types a path into the open save dialog, and saves.
-    void saveAs(const fs::path& file) const;
+    /// Types a path into the open dialog, and accepts it.
+    void pickPath(const fs::path& file) const;
 
     void resize(int width, int height) const;
     QImage picture() const;

@@ -14,21 +14,17 @@ class EvidenceTest : public QObject {
 
     /// The bundle after `script` has been run on its files.
     fs::path changedBy(const std::string& script) const {
-        const test::Outcome outcome =
-            test::execute({.arguments = {"sh", "-ec",
-                                         "rm -rf x changed.zip; unzip -q whole.zip -d x; cd x; " + script +
-                                             "; zip -qr ../changed.zip ."},
-                           .directory = m_stranger.path()});
-        if (outcome.status != 0) {
-            throw refused(outcome.err);
-        }
+        test::outputOf({.arguments = {"sh", "-ec",
+                                      "rm -rf x changed.zip; unzip -q whole.zip -d x; cd x; " + script +
+                                          "; zip -qr ../changed.zip ."},
+                        .directory = m_stranger.path()});
         return m_stranger.path() / "changed.zip";
     }
 
     static void open(const test::Driver& ui, const fs::path& file) {
         ui.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         ui.click("openBundle");
-        ui.saveAs(file);
+        ui.pickPath(file);
     }
 
 private Q_SLOTS:
@@ -122,12 +118,11 @@ private Q_SLOTS:
         ui.item("receiptsTab");
         ui.settle();
         // A stopped daemon holds the export for as long as the test needs.
-        const auto daemon =
-            static_cast<pid_t>(Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer());
+        const pid_t daemon = home.daemon();
         ui.click("exportRun");
         ::kill(daemon, SIGSTOP);
         const auto thaw = qScopeGuard([daemon] { ::kill(daemon, SIGCONT); });
-        ui.saveAs(bundle);
+        ui.pickPath(bundle);
         ui.click("cancelExport");
         QVERIFY(!ui.has("exportProgress"));
         ::kill(daemon, SIGCONT);

@@ -59,9 +59,7 @@ private Q_SLOTS:
 
     void offersToHideExposedFiles() {
         const test::Home home;
-        home.write("project/.env", "PASSWORD=swordfish\n");
-        test::git(home.repo(), {"add", ".env"});
-        test::git(home.repo(), {"commit", "-m", "Add settings"});
+        home.commit(".env", "PASSWORD=swordfish\n");
         const test::Driver ui(home);
         ui.click("newRun");
         ui.click("agent:");
@@ -89,8 +87,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.click("newRun");
         ui.click("addRepo");
-        ui.fill("pathInput", home.path() / "library");
-        ui.click("acceptPath");
+        ui.pickPath(home.path() / "library");
         ui.click("agent:");
         ui.fill("commandInput",
                 "sh -c \"echo $(cat draft made ../library/README.md " + notes.string() + ")\"");

@@ -16,10 +16,7 @@ class FrameTest : public QObject {
     }
 
     static void choose(const test::Driver& ui, const std::string& query) {
-        chord(ui, Qt::Key_P);
-        ui.item("palette");
-        ui.type(query);
-        ui.press(Qt::Key_Return);
+        ui.choose(query);
         ui.waitFor("the palette to close", [&] { return !ui.has("palette"); });
     }
 
@@ -50,8 +47,7 @@ private Q_SLOTS:
     void resumesAndRemovesManyRunsAtOnce() {
         const test::Home home;
         const std::array live{listener(home, "one"), listener(home, "two")};
-        ::kill(static_cast<pid_t>(Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer()),
-               SIGKILL);
+        ::kill(home.daemon(), SIGKILL);
         test::await([&] { return home.nodgate({"daemon", "status"}).status == 1; }, "the daemon to end");
         home.run("true", {"--name", "done"});
         const test::Driver ui(home);
@@ -222,8 +218,7 @@ private Q_SLOTS:
         ui.fill("wrapServer", "npx files");
         ui.fill("wrapPolicy", "/my rules.yaml");
         VERIFY_CONTAINS(ui.text("wrapCommand"), "nodgate mcp wrap --policy '/my rules.yaml' -- npx files\n");
-        VERIFY_CONTAINS(ui.text("daemon"),
-                        Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump());
+        VERIFY_CONTAINS(ui.text("daemon"), std::to_string(home.daemon()));
         ui.click("stopDaemon");
         ui.item("confirmStopDaemon");
         COMPARE_TEXT(home.state(run), "running");

@@ -1,5 +1,5 @@
-#include "app/gui/approvals/rule_proposal.h"
 #include "app/gui/review/patch_text.h"
+#include "app/gui/timeline/rule_proposal.h"
 #include "core/base/text.h"
 #include "core/highlight/words.h"
 #include "tests/support/test.h"

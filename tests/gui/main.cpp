@@ -1,4 +1,5 @@
 #include "tests/gui/private_bus.h"
+#include "tests/support/process.h"
 #include "tests/support/test.h"
 
 #include <QGuiApplication>
@@ -6,10 +7,9 @@
 #include <QtQuickTest/quicktest.h>
 
 int main(int argc, char** argv) {
-    // Runs get the window's environment: tests reach only their own servers and carry no real key.
+    // Runs get the window's environment, which is this process's.
     for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
-        if (name.endsWith("_proxy", Qt::CaseInsensitive) || name.startsWith("ANTHROPIC_") ||
-            name.startsWith("CLAUDE_") || name.endsWith("_API_KEY")) {
+        if (nodgate::test::isWithheldFromTests(name)) {
             qunsetenv(qPrintable(name));
         }
     }

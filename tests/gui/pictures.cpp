@@ -51,7 +51,7 @@ private Q_SLOTS:
         ui.click("receipt:3");
         ui.click("exportRun");
         test::savePicture(ui, test::pictureFolder() / "export-dark.png");
-        ui.saveAs(home.path() / "demo.zip");
+        ui.pickPath(home.path() / "demo.zip");
         ui.waitForText("notice", "Exported");
         test::saveView(ui, "receipts");
         ui.click("dismissNotice");
@@ -63,9 +63,7 @@ private Q_SLOTS:
 
     void reviewing() {
         const test::Home home;
-        home.write("project/.env", "PASSWORD=swordfish\n");
-        test::git(home.repo(), {"add", ".env"});
-        test::git(home.repo(), {"commit", "-m", "Add settings"});
+        home.commit(".env", "PASSWORD=swordfish\n");
         test::git(home.path(), {"clone", "-q", "project", "library"});
         home.run("mv README.md GUIDE.md; printf 'a\\0b' >logo.png; echo make >.envrc; seq 9 >build; "
                  "chmod +x build; echo token=ghp_$(echo R8x2LqT7vNc4Zk9WbH3mYd6FsJ1pGu5AeK0o) >settings.ini",

@@ -13,11 +13,6 @@ class PolicyEditorTest : public QObject {
         ui.waitForText("policyState", "Valid");
     }
 
-    static void pick(const test::Driver& ui, const fs::path& file) {
-        ui.fill("pathInput", file);
-        ui.click("acceptPath");
-    }
-
     static void attempt(const test::Driver& ui, const QString& kind, const std::string& action,
                         const std::string& expected) {
         ui.click("trial/choice:" + kind);
@@ -35,7 +30,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         showEditor(ui);
         ui.click("openPolicy");
-        pick(ui, file);
+        ui.pickPath(file);
         ui.waitForText("policyYaml", "shop.test");
         ui.click("rule:browser.rules[0]/cell:verdict/choice:allow");
         ui.click("cell:browser.upload/choice:deny");
@@ -61,7 +56,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         showEditor(ui);
         ui.click("openPolicy");
-        pick(ui, file);
+        ui.pickPath(file);
         ui.waitForText("rule:network.rules[0]", "Also in the YAML: query");
         ui.click("preset:python");
         ui.click("rule:network.rules[0]/cell:verdict/choice:ask");
@@ -136,7 +131,7 @@ private Q_SLOTS:
         showEditor(ui);
         VERIFY_CONTAINS(ui.text("policyYaml"), "timeout: 45");
         ui.click("savePolicy");
-        pick(ui, file);
+        ui.pickPath(file);
         ui.waitForText("policyTitle", "mine.yaml");
         QVERIFY(!fs::exists(home.paths().config / "policy-draft.json"));
 
@@ -150,11 +145,11 @@ private Q_SLOTS:
 
         ui.click("policyMenu");
         ui.click("importPolicy");
-        pick(ui, file);
+        ui.pickPath(file);
         ui.waitForText("policyMessage", "mine.yaml:");
         ui.click("policyMenu");
         ui.click("importPolicy");
-        pick(ui, fs::path(NODGATE_SOURCE_DIR) / "tests/integration/drafting/openshell.yaml");
+        ui.pickPath(fs::path(NODGATE_SOURCE_DIR) / "tests/integration/drafting/openshell.yaml");
         ui.waitForText("policyMessage", "not carried over");
         QVERIFY(ui.has("unsaved") && ui.has("rule:network.rules[0]"));
     }

@@ -8,7 +8,7 @@ class PublishingTest : public QObject {
 
     static void openBundle(const test::Driver& ui, const fs::path& file) {
         ui.click("openBundle");
-        ui.saveAs(file);
+        ui.pickPath(file);
     }
 
 private Q_SLOTS:
@@ -38,7 +38,7 @@ private Q_SLOTS:
         ui.press(Qt::Key_Escape);
 
         ui.click("command:workflow.export");
-        ui.saveAs(home.path() / "proof.zip");
+        ui.pickPath(home.path() / "proof.zip");
         ui.waitForText("notice", "Exported");
         ui.click("noticeAction");
         ui.waitForText("bundleVerdict", "Sealed and whole");

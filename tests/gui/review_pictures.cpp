@@ -21,9 +21,7 @@ class ReviewPictures : public QObject {
 private Q_SLOTS:
     void reviewAndEvidence() {
         const test::Home home;
-        home.write("project/src/shop/basket.py", basket(false));
-        test::git(home.repo(), {"add", "."});
-        test::git(home.repo(), {"commit", "-m", "Add the basket"});
+        home.commit("src/shop/basket.py", basket(false));
         home.run(
             "cat >src/shop/basket.py <<'END'\n" + basket(true) +
                 "END\nmkdir tests; echo 'Discounts are in cents.' >>README.md; echo 'export DEBUG=1' "
@@ -60,7 +58,7 @@ private Q_SLOTS:
         test::saveView(ui, "evidence-empty");
         home.output({"export", home.lastRun(), "-o", home.path() / "basket.zip"});
         ui.click("openBundle");
-        ui.saveAs(home.path() / "basket.zip");
+        ui.pickPath(home.path() / "basket.zip");
         ui.waitForText("bundleVerdict", "Sealed");
         test::saveView(ui, "evidence-whole");
         ui.click("bundleTab:Changes");
@@ -71,7 +69,7 @@ private Q_SLOTS:
                            "unzip basket.zip -d x; cd x; sed -i 2d receipts.jsonl; zip -r ../cut.zip ."},
              .directory = home.path()});
         ui.click("openBundle");
-        ui.saveAs(home.path() / "cut.zip");
+        ui.pickPath(home.path() / "cut.zip");
         ui.waitForText("bundleVerdict", "Broken");
         test::saveView(ui, "evidence-broken");
     }

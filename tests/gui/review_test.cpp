@@ -5,12 +5,6 @@ using namespace nodgate;
 class ReviewTest : public QObject {
     Q_OBJECT
 
-    static void commitFile(const test::Home& home, const std::string& name, std::string_view content) {
-        home.write("project/" + name, content);
-        test::git(home.repo(), {"add", name});
-        test::git(home.repo(), {"commit", "-m", "Write " + name});
-    }
-
     static std::string filesOn(const test::Home& home, const std::string& branch) {
         return test::git(home.repo(), {"ls-tree", "-r", "--name-only", branch});
     }
@@ -18,7 +12,7 @@ class ReviewTest : public QObject {
 private Q_SLOTS:
     void showsRenamesModesBinariesAndFlags() {
         const test::Home home;
-        commitFile(home, "tool", "echo tool\n");
+        home.commit("tool", "echo tool\n");
         home.run("mv README.md GUIDE.md; chmod +x tool; printf 'a\\0b' >blob; echo make >.envrc; "
                  "echo token=ghp_$(echo R8x2LqT7vNc4Zk9WbH3mYd6FsJ1pGu5AeK0o) >conf");
         const test::Driver ui(home);
@@ -113,7 +107,7 @@ private Q_SLOTS:
     void aConflictIsExplainedAndLosesNothing() {
         const test::Home home;
         home.run("echo Agent >README.md");
-        commitFile(home, "README.md", "User\n");
+        home.commit("README.md", "User\n");
         const test::Driver ui(home);
         ui.click("changesTab");
         ui.click("land");

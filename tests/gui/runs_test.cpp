@@ -160,8 +160,7 @@ private Q_SLOTS:
         const std::string run = home.start("exec sleep 600");
         const test::Driver ui(home);
         ui.waitForText("runState", "Running");
-        const std::int64_t daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer();
-        QVERIFY(daemon > 1 && ::kill(static_cast<pid_t>(daemon), SIGKILL) == 0);
+        QCOMPARE(::kill(home.daemon(), SIGKILL), 0);
         ui.click("startDaemon");
         ui.waitForText("runState", "Interrupted");
         VERIFY_CONTAINS(home.show(run)["error"].str(), "--resume");

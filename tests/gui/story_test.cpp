@@ -94,7 +94,7 @@ class StoryTest : public QObject {
         m_ui->waitForText("sealState", "Sealed");
         const fs::path bundle = m_home.path() / "evidence.zip";
         m_ui->click("exportRun");
-        m_ui->saveAs(bundle);
+        m_ui->pickPath(bundle);
         m_ui->waitForText("notice", bundle);
         const fs::path key = m_home.write("signer.txt", m_home.output({"key"}));
         const test::Outcome verified = test::Home().nodgate({"verify", bundle, "--key", key});

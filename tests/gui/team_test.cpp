@@ -105,7 +105,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.click("command:policy");
         ui.click("openPolicy");
-        ui.saveAs(home.write("p.yaml", "identity: {score: 40}\n"));
+        ui.pickPath(home.write("p.yaml", "identity: {score: 40}\n"));
         ui.click("adder:messages.rules/addRule");
         ui.fill("rule:messages.rules[0]/cell:peer/input", "review");
         ui.click("rule:messages.rules[0]/choice:deny");

@@ -115,7 +115,7 @@ private Q_SLOTS:
         choose(ui, cellAt(ui, 1, 1), "copySelection");
         QVERIFY(QGuiApplication::clipboard()->text().startsWith("Needle\n1\n"));
         choose(ui, cellAt(ui, 1, 1), "saveTranscript");
-        ui.saveAs(home.path() / "out.txt");
+        ui.pickPath(home.path() / "out.txt");
         ui.waitForText("notice", "Saved");
         COMPARE_TEXT(readFile(home.path() / "out.txt", 1 << 20), home.output({"transcript", run}));
     }

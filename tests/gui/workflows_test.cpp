@@ -77,7 +77,7 @@ private Q_SLOTS:
         ui.waitForText("artifactText", "<h1>x<U+202E>y");
         VERIFY_CONTAINS(ui.text("artifactSheet"), sha256Hex(page));
         ui.click("saveArtifact");
-        ui.saveAs(home.path() / "saved");
+        ui.pickPath(home.path() / "saved");
         ui.waitForText("notice", "Saved");
         COMPARE_TEXT(readFile(home.path() / "saved", 100), page);
 
@@ -133,8 +133,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("showWorkflows"), "1 running");
 
         ui.click("showHome");
-        ::kill(static_cast<pid_t>(Json::parse(home.output({"daemon", "status", "--json"}))["pid"].integer()),
-               SIGKILL);
+        ::kill(home.daemon(), SIGKILL);
         ui.click("startDaemon");
         ui.waitForText("notice", "slow was interrupted");
         ui.click("noticeAction");

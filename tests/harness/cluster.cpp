@@ -1,7 +1,6 @@
 #include "tests/harness/cluster.h"
 
 #include "core/base/paths.h"
-#include "core/base/text.h"
 #include "runtimes/process/child.h"
 #include "tests/harness/far_side.h"
 
@@ -75,11 +74,7 @@ std::string Cluster::obstacle() {
 Cluster::Cluster() {
     const fs::path folder = m_folder.path() / "cluster";
     fs::create_directory(folder);
-    const Outcome made =
-        execute({.arguments = {NODGATE_SOURCE_DIR "/tests/harness/image.sh"}, .directory = folder});
-    if (made.status != 0) {
-        throw refused("cannot make the image: " + made.err);
-    }
+    outputOf({.arguments = {NODGATE_SOURCE_DIR "/tests/harness/image.sh"}, .directory = folder});
     start(m_process,
           {.arguments = {"/usr/bin/python3", "-B", fs::path(NODGATE_SOURCE_DIR) / "tests/kube/cluster",
                          kubePrograms, folder}});
@@ -134,11 +129,7 @@ subjects: [{kind: User, name: developer}]
 
 std::string Cluster::kubectl(std::vector<std::string> arguments, const std::string& input) const {
     arguments.insert(arguments.begin(), {m_folder.path() / "bin/kubectl", "--context=admin"});
-    const Outcome outcome = execute({.arguments = arguments, .input = input, .environment = m_environment});
-    if (outcome.status != 0) {
-        throw refused(join(arguments, " ") + " failed: " + outcome.err);
-    }
-    return outcome.out;
+    return outputOf({.arguments = arguments, .input = input, .environment = m_environment});
 }
 
 std::string Cluster::objects(const std::string& name) const {

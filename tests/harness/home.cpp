@@ -4,6 +4,8 @@
 
 #include <QDeadlineTimer>
 
+#include <fstream>
+
 namespace nodgate::test {
 namespace {
 
@@ -47,6 +49,12 @@ Home::~Home() {
 
 fs::path Home::write(const fs::path& name, std::string_view content, unsigned mode) const {
     return m_folder.write(name, content, mode);
+}
+
+void Home::commit(const std::string& name, std::string_view content, unsigned mode) const {
+    write("project/" + name, content, mode);
+    git(repo(), {"add", name});
+    git(repo(), {"commit", "-m", "Write " + name});
 }
 
 Command Home::command(const std::vector<std::string>& arguments) const {
@@ -108,6 +116,23 @@ Json Home::approvals() const {
     return Json::parse(output({"approvals", "--json"}));
 }
 
+pid_t Home::daemon() const {
+    const std::int64_t pid = Json::parse(output({"daemon", "status", "--json"}))["pid"].integer();
+    return pid > 1 ? static_cast<pid_t>(pid) : throw refused("the daemon names no process");
+}
+
+pid_t Home::worker(const std::string& name) const {
+    const std::string wanted = std::to_string(daemon());
+    for (const auto& entry : fs::directory_iterator("/proc")) {
+        std::string pid, program, state, parent;
+        std::ifstream(entry.path() / "stat") >> pid >> program >> state >> parent;
+        if (parent == wanted && program == "(" + name + ")") {
+            return std::stoi(pid);
+        }
+    }
+    throw refused("the daemon has no " + name);
+}
+
 Json Home::awaitApproval(std::int64_t sharedBy) const {
     Json waiting;
     await(
@@ -131,6 +156,10 @@ void Home::awaitOutput(const std::string& run, std::string_view text) const {
     } catch (const Error& error) {
         throw refused(error.what() + (" in: " + transcript));
     }
+}
+
+void Home::awaitActivity(const std::string& run, const std::string& wanted) const {
+    await([&] { return show(run)["activity"] == Json(wanted); }, "the activity " + wanted);
 }
 
 fs::path Home::policy(const std::map<std::string, const localserver::Server*>& routes, const std::string& top,

@@ -28,6 +28,8 @@ public:
     fs::path repo() const { return path() / "project"; }
     Paths paths() const { return Paths::under(environment.at("NODGATE_HOME")); }
     fs::path write(const fs::path& name, std::string_view content, unsigned mode = 0644) const;
+    /// Writes a file of the repository, and commits it.
+    void commit(const std::string& name, std::string_view content, unsigned mode = 0644) const;
 
     /// What every command gets: HOME and NODGATE_HOME at first.
     std::map<std::string, std::string> environment;
@@ -46,9 +48,15 @@ public:
     std::string lastRun() const;
     std::vector<Json> events(const std::string& run, std::string_view kind = {}) const;
     Json approvals() const;
+
+    /// The process of the daemon, and of one of its workers, such as "nodgate-gate". Each throws where there
+    /// is none, so a signal never goes astray.
+    pid_t daemon() const;
+    pid_t worker(const std::string& name) const;
     /// Each waits, and throws where patience runs out.
     Json awaitApproval(std::int64_t sharedBy = 1) const;
     void awaitOutput(const std::string& run, std::string_view text) const;
+    void awaitActivity(const std::string& run, const std::string& wanted) const;
 
     /// Writes a policy that routes each host's port 443 to a TLS server and trusts it. `top` is
     /// further YAML at the top level, and `network` further lines of that section, indented by two.

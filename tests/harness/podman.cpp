@@ -1,7 +1,6 @@
 #include "tests/harness/podman.h"
 
 #include "core/base/fd.h"
-#include "core/base/text.h"
 
 #include <QCoreApplication>
 
@@ -15,14 +14,6 @@ namespace nodgate::test {
 namespace {
 
 constexpr const char* accountName = "nodgate-test";
-
-std::string outputOf(const Command& command) {
-    const Outcome outcome = execute(command);
-    if (outcome.status != 0) {
-        throw refused(join(command.arguments, " ") + " failed: " + outcome.err);
-    }
-    return outcome.out;
-}
 
 const passwd& testAccount() {
     // Tests run side by side, and one of them makes it. useradd also gives it subordinate ids.

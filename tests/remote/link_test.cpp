@@ -78,8 +78,7 @@ private Q_SLOTS:
         home.environment["PATH"] = sshd.searchPath();
         const std::string run = home.start("echo last >work; echo up; sleep 1000", test::overSsh());
         home.awaitOutput(run, "up\n");
-        const Json daemon = Json::parse(home.output({"daemon", "status", "--json"}));
-        ::kill(static_cast<pid_t>(daemon["pid"].integer(1 << 30)), SIGKILL);
+        ::kill(home.daemon(), SIGKILL);
         test::await([&] { return home.nodgate({"ls"}).out.find("failed") != std::string::npos; },
                     "the next daemon");
         VERIFY_CONTAINS(home.nodgate({"wait", run}).err, "the daemon ended");

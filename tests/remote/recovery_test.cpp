@@ -24,11 +24,6 @@ class RecoveryTest : public QObject {
         return run;
     }
 
-    static pid_t daemonOf(const test::Home& user) {
-        return static_cast<pid_t>(
-            Json::parse(user.output({"daemon", "status", "--json"}))["pid"].integer(1 << 30));
-    }
-
     std::optional<test::Sshd> m_sshd;
     std::optional<test::Home> m_home;
 
@@ -62,7 +57,7 @@ private Q_SLOTS:
 
     void afterADaemonsDeathAResumeFetchesWhatWasLeft() {
         const std::string run = cutOffRun();
-        ::kill(daemonOf(home()), SIGKILL);
+        ::kill(home().daemon(), SIGKILL);
         test::await([&] { return home().nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
         const test::Outcome refused = home().nodgate({"run", "--resume", run, "--", "cat", "late"});
         QCOMPARE(refused.status, 125);
@@ -89,7 +84,7 @@ private Q_SLOTS:
     void aBridgeThatDiesLeavesNoAgentAndLosesNoWork() {
         const std::string run = home().start("echo kept >~/note; echo up; read line", test::overSsh());
         home().awaitOutput(run, "up\n");
-        const std::string daemon = std::to_string(daemonOf(home()));
+        const std::string daemon = std::to_string(home().daemon());
         std::istringstream children(test::contentOf("/proc/" + daemon + "/task/" + daemon + "/children"));
         for (pid_t child = 0; children >> child;) {
             if (test::contentOf("/proc/" + std::to_string(child) + "/comm") == "nodgate-bridge\n") {
@@ -113,7 +108,7 @@ private Q_SLOTS:
     void aResumeGoesOnWhereWhatWasLeftIsGone() {
         const std::string run = home().start("echo up; read line", test::overSsh());
         home().awaitOutput(run, "up\n");
-        ::kill(daemonOf(home()), SIGKILL);
+        ::kill(home().daemon(), SIGKILL);
         test::await([&] { return home().nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
         fs::remove_all(sshd().home() / ".cache/nodgate/runs" / sshd().runFolders().at(0) / "files");
         const test::Outcome resumed = home().nodgate({"run", "--resume", run, "--", "true"});
@@ -132,7 +127,7 @@ private Q_SLOTS:
         const fs::path outputs =
             flows.home.paths().data / "workflows" / flows.show()["id"].str() / "runs" / run;
         QVERIFY(fs::exists(outputs));
-        ::kill(daemonOf(flows.home), SIGKILL);
+        ::kill(flows.home.daemon(), SIGKILL);
         test::await([&] { return flows.workflow({"ls"}).status == 0 && !fs::exists(outputs); },
                     "the node to fail");
         flows.home.output({"rewind", run, "1"});
@@ -166,7 +161,7 @@ esac
              home().write("shell.yaml", "version: 1\nprogram: sh\nskills: skills\n"), "--skill", "notes",
              "--", "-c", "cp ~/skills/notes/SKILL.md ~/note; echo >made; echo up; read line"})));
         home().awaitOutput(run, "up\n");
-        ::kill(daemonOf(home()), SIGKILL);
+        ::kill(home().daemon(), SIGKILL);
         test::await([&] { return home().nodgate({"ls"}).out.find("failed") != std::string::npos; },
                     "the next daemon");
         VERIFY_CONTAINS(home().nodgate({"rm", run}).err, "unlanded work");

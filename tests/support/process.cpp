@@ -5,14 +5,17 @@
 
 namespace nodgate::test {
 
+bool isWithheldFromTests(const QString& name) {
+    return name.endsWith("_proxy", Qt::CaseInsensitive) || name.startsWith("ANTHROPIC_") ||
+           name.startsWith("CLAUDE_") || name.endsWith("_API_KEY") || name.endsWith("_TOKEN") ||
+           name == "DBUS_SESSION_BUS_ADDRESS" || name == "CODEX_HOME" || name == "GEMINI_CLI_HOME" ||
+           name == "XDG_DATA_HOME";
+}
+
 void start(QProcess& process, const Command& command) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const QString& name : environment.keys()) {
-        // Tests reach only their own servers, and never carry a developer's real key, login or keyring.
-        if (name.endsWith("_proxy", Qt::CaseInsensitive) || name.startsWith("ANTHROPIC_") ||
-            name.startsWith("CLAUDE_") || name.endsWith("_API_KEY") || name.endsWith("_TOKEN") ||
-            name == "DBUS_SESSION_BUS_ADDRESS" || name == "CODEX_HOME" || name == "GEMINI_CLI_HOME" ||
-            name == "XDG_DATA_HOME") {
+        if (isWithheldFromTests(name)) {
             environment.remove(name);
         }
     }
@@ -49,17 +52,21 @@ Outcome execute(const Command& command) {
     return finish(process, command.timeoutMs);
 }
 
+std::string outputOf(const Command& command) {
+    const Outcome outcome = execute(command);
+    if (outcome.status != 0) {
+        throw refused(join(command.arguments, " ") + " failed: " + outcome.err);
+    }
+    return outcome.out;
+}
+
 std::string git(const fs::path& repository, const std::vector<std::string>& arguments) {
     Command command{.arguments = {"git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid",
                                   "-c", "init.defaultBranch=main", "-c", "protocol.file.allow=always"},
                     .environment = {{"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}},
                     .directory = repository};
     command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-    const Outcome outcome = execute(command);
-    if (outcome.status != 0) {
-        throw refused("git " + join(arguments, " ") + " failed: " + outcome.err);
-    }
-    return outcome.out;
+    return outputOf(command);
 }
 
 } // namespace nodgate::test

@@ -44,14 +44,9 @@ public:
     }
 
     void killDaemon() const {
-        const Json pid = Json::parse(home.output({"daemon", "status", "--json"}))["pid"];
-        ::kill(static_cast<pid_t>(pid.integer()), SIGKILL);
-        test::await(
-            [&] {
-                return home.nodgate({"ls"}).status == 0 &&
-                       Json::parse(home.output({"daemon", "status", "--json"}))["pid"] != pid;
-            },
-            "a new daemon");
+        const pid_t pid = home.daemon();
+        ::kill(pid, SIGKILL);
+        test::await([&] { return home.nodgate({"ls"}).status == 0 && home.daemon() != pid; }, "a new daemon");
     }
 
     /// What `verify --json` says of a new bundle.

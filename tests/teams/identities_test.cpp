@@ -179,8 +179,7 @@ private Q_SLOTS:
         const std::string bad =
             m_home->start(std::string(post) + post + "read a", {"--identity", "b", "--policy", readOnly()});
         m_home->awaitOutput(bad, "post 403\npost 403");
-        const auto daemon =
-            static_cast<pid_t>(Json::parse(m_home->output({"daemon", "status", "--json"}))["pid"].integer());
+        const pid_t daemon = m_home->daemon();
         ::kill(daemon, SIGKILL);
         test::await([&] { return m_home->nodgate({"wait", bad}).status == 137; }, "the seal");
         QCOMPARE(m_home->show(bad)["conduct"]["denied"].integer(), 2);

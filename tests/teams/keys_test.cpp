@@ -48,8 +48,7 @@ class KeysTest : public QObject {
     }
 
     static void killDaemon(const test::Home& home) {
-        const Json status = Json::parse(home.output({"daemon", "status", "--json"}));
-        ::kill(static_cast<pid_t>(status["pid"].integer()), SIGKILL);
+        ::kill(home.daemon(), SIGKILL);
         test::await([&] { return home.nodgate({"ls"}).status == 0; }, "a new daemon");
     }
 

@@ -3,7 +3,6 @@
 #include "tests/harness/home.h"
 
 #include <csignal>
-#include <fstream>
 
 using namespace nodgate;
 
@@ -42,22 +41,6 @@ class MessagesTest : public QObject {
             rules += item["rule"].str() + " ";
         }
         return rules;
-    }
-
-    /// Of the one live run.
-    static void killGate(const test::Home& home) {
-        const std::string daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump();
-        std::ifstream children("/proc/" + daemon + "/task/" + daemon + "/children");
-        for (pid_t child = 0; children >> child;) {
-            // Only root may read a worker's `exe`.
-            std::string name;
-            std::ifstream("/proc/" + std::to_string(child) + "/comm") >> name;
-            if (name == "nodgate-gate") {
-                ::kill(child, SIGKILL);
-                return;
-            }
-        }
-        throw refused("the daemon has no gate");
     }
 
 private Q_SLOTS:
@@ -204,7 +187,7 @@ private Q_SLOTS:
         home.awaitOutput(bob, "recipient_state");
         call(2, "request_approval", R"({"text":"May I?"})");
         home.awaitApproval();
-        killGate(home);
+        ::kill(home.worker("nodgate-gate"), SIGKILL);
         home.awaitOutput(bob, R"("id":2,"error")");
         call(3, "read_messages", "{}");
         home.awaitOutput(bob, R"("text":"A note"}],"refused")");

@@ -23,10 +23,7 @@ class TelemetryTest : public QObject {
     Json spansStatus() {
         return Json::parse(m_home->output({"telemetry", "status", "--json"}))["deliveries"].items().at(0);
     }
-    pid_t daemon() {
-        return static_cast<pid_t>(
-            Json::parse(m_home->output({"daemon", "status", "--json"}))["pid"].integer());
-    }
+    pid_t daemon() { return m_home->daemon(); }
 
     std::vector<pid_t> couriers() {
         const std::string pid = std::to_string(daemon());

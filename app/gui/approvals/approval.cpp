@@ -1,5 +1,6 @@
 #include "app/gui/approvals/approval.h"
 
+#include "app/gui/typed.h"
 #include "core/base/clock.h"
 
 #include <QPointer>
@@ -115,7 +116,7 @@ void Approval::allow(const QString& note) {
     answer(Json::object({{"verdict", "allow"},
                          {"scope", m_scope.toStdString()},
                          {"seconds", m_seconds},
-                         {"note", note.trimmed().toStdString()}}),
+                         {"note", typedText(note)}}),
            Stage::Allowed);
 }
 
@@ -124,8 +125,7 @@ void Approval::allowOnce() {
 }
 
 void Approval::deny(const QString& note) {
-    answer(Json::object({{"verdict", "deny"}, {"scope", "once"}, {"note", note.trimmed().toStdString()}}),
-           Stage::Denied);
+    answer(Json::object({{"verdict", "deny"}, {"scope", "once"}, {"note", typedText(note)}}), Stage::Denied);
 }
 
 void Approval::answer(Json params, Stage outcome) {

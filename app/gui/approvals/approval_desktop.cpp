@@ -46,18 +46,6 @@ public:
 
 } // namespace
 
-void addApprovalCommands(Workbench& app) {
-    Commands& commands = *app.commands();
-    commands.add(
-        {"approvals", ApprovalDesktop::tr("Go to the waiting approvals"), "Ctrl+Shift+A", {}, {}, "bell"});
-    commands.add(
-        {"approvalHistory", ApprovalDesktop::tr("Show the history of approvals"), {}, {}, {}, "clock"});
-    commands.add({"grants", ApprovalDesktop::tr("Show the grants"), {}, {}, {}, "key"});
-    // It asks nothing, so its keys are ones that no habit from a terminal or an editor presses.
-    commands.add({"stopAll", ApprovalDesktop::tr("Stop all runs and deny all that waits"), "Ctrl+Shift+F12",
-                  [&app] { app.stopAll(); }, [&app] { return app.connection()->online(); }, "stop", true});
-}
-
 ApprovalDesktop::ApprovalDesktop(Workbench& app, QQmlEngine& engine, QWindow& window)
     : m_app(app), m_engine(engine), m_window(window), m_notifier(*app.queue(), window) {
     connect(app.queue(), &ApprovalQueue::waitingChanged, this, &ApprovalDesktop::waitingChanged);

@@ -10,9 +10,6 @@ namespace nodgate::gui {
 
 class Workbench;
 
-/// Adds the queue's commands and the kill switch.
-void addApprovalCommands(Workbench& app);
-
 /// The queue outside the window: notifications, and a tray icon once the desktop has a tray.
 class ApprovalDesktop : public QObject {
     Q_OBJECT

@@ -1,5 +1,7 @@
 #include "app/gui/browser/browser_keys.h"
 
+#include "app/gui/typed.h"
+
 #include <algorithm>
 #include <map>
 

@@ -2,6 +2,7 @@
 
 #include "app/gui/browser/browser_keys.h"
 #include "app/gui/browser/browser_view.h"
+#include "app/gui/typed.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -5,6 +5,28 @@
 namespace nodgate::gui {
 namespace {
 
+Look lookOfSigner(const Json& result) {
+    const std::string& state = result["signer_state"].str();
+    const bool checked = result["signer_checked"].boolean();
+    if (checked && result["record"].isNull()) {
+        return {"cross", Tone::tr("Not accepted"), Tone::Bad};
+    }
+    if (state == "distrusted") {
+        return {"cross", Tone::tr("A past key of yours that you no longer trust"), Tone::Bad};
+    }
+    const QString known = state == "current"   ? Tone::tr("Your own key")
+                          : state == "retired" ? Tone::tr("A past key of yours")
+                          : state == "trusted"
+                              ? Tone::tr("Trusted: %1").arg(shown(elided(result["signer_name"].str(), 40)))
+                              : QString();
+    if (checked) {
+        return {"shield_check", (Tone::tr("The key you expect") + (known.isEmpty() ? "" : ". " + known)),
+                Tone::Good};
+    }
+    return known.isEmpty() ? Look{"warning", Tone::tr("Unchecked: anyone can sign a bundle"), Tone::Warn}
+                           : Look{"shield_check", known, Tone::Good};
+}
+
 Entry factOfNode(const Json& node, const Json& runs) {
     QStringList lines{node["kind"].str() == "gate" ? Tone::tr("Human gate") : chainOf(node)};
     for (const Json& run : runs.items()) {
@@ -26,8 +48,7 @@ Entry factOfNode(const Json& node, const Json& runs) {
             .look = lookOfProgress(node)};
 }
 
-} // namespace
-
+/// Its outcome, each node with its runs and artifacts, and who signed what.
 std::vector<Entry> factsOfWorkflowBundle(const Json& result) {
     const Json& workflow = result["record"];
     if (workflow.isNull()) {
@@ -54,6 +75,51 @@ std::vector<Entry> factsOfWorkflowBundle(const Json& result) {
                          .look = {"signature", signature.title, Tone::Good}});
     }
     return facts;
+}
+
+} // namespace
+
+std::vector<Entry> factsOfBundle(const Json& result) {
+    constexpr std::size_t mostRows = 100;
+    const auto text = [](const std::string& value) { return shown(elided(value, 2000), Layout::KeepLines); };
+    const bool ofWorkflow = result["kind"].str() == "workflow";
+    std::vector<Entry> entries;
+    if (const std::string& signer = result["signer"].str(); !signer.empty()) {
+        entries.push_back(
+            {.title = Tone::tr("Signed by"), .detail = text(signer), .look = lookOfSigner(result)});
+    }
+    const Json& run = result["record"];
+    for (const auto& [title, value] :
+         {std::pair{ofWorkflow ? Tone::tr("Workflow") : Tone::tr("Run"), run["name"].str()},
+          {Tone::tr("Task"), ofWorkflow ? "" : run["task"].str()},
+          {Tone::tr("Command"), join(run["command"].toStrings(), " ")},
+          {Tone::tr("Runtime"), run["runtime"].str()},
+          {Tone::tr("Policy"), run["policy"].str()}}) {
+        if (!value.empty()) {
+            entries.push_back({.title = title, .detail = text(value)});
+        }
+    }
+    for (const Json& control : run["controls"].items()) {
+        if (entries.size() < mostRows / 2) {
+            entries.push_back(
+                {.title = shown(elided(control["title"].str(), 60)), .look = lookOfControl(control)});
+        }
+    }
+    if (ofWorkflow) {
+        std::ranges::move(factsOfWorkflowBundle(result), std::back_inserter(entries));
+    }
+    for (const Json& file : result["files"].items()) {
+        const bool whole = file["problem"].isNull();
+        if (whole && ofWorkflow) {
+            continue;
+        }
+        entries.push_back({.title = shown(elided(file["name"].str(), 20)),
+                           .detail = whole ? sizeText(file["bytes"].integer()) : text(file["problem"].str()),
+                           .look = whole ? Look{"check", Tone::tr("As signed"), Tone::Good}
+                                         : Look{"cross", Tone::tr("Broken"), Tone::Bad}});
+    }
+    entries.resize(std::min(entries.size(), ofWorkflow ? 40 * mostRows : mostRows));
+    return entries;
 }
 
 } // namespace nodgate::gui

@@ -4,8 +4,8 @@
 
 namespace nodgate::gui {
 
-/// What a workflow's bundle tells, from the result of `verify --frames`: its outcome, each node with its
-/// runs and artifacts, and who signed what.
-std::vector<Entry> factsOfWorkflowBundle(const Json& result);
+/// What a bundle tells of its signer, its run or workflow and its files. `result` is that of `verify
+/// --frames`.
+std::vector<Entry> factsOfBundle(const Json& result);
 
 } // namespace nodgate::gui

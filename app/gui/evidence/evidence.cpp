@@ -1,7 +1,7 @@
 #include "app/gui/evidence/evidence.h"
 
 #include "app/gui/evidence/bundle_facts.h"
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 
 namespace nodgate::gui {
 namespace {
@@ -21,28 +21,6 @@ QString whyNotVerified(const QString& errors) {
                      "Not verified: the signer you gave is neither a public key nor a file that holds one.\n"
                      "A key is ed25519: and 64 hex digits. Its owner finds it under This machine.")
                : errors;
-}
-
-Look lookOfSigner(const Json& result) {
-    const std::string& state = result["signer_state"].str();
-    const bool checked = result["signer_checked"].boolean();
-    if (checked && result["record"].isNull()) {
-        return {"cross", Evidence::tr("Not accepted"), Tone::Bad};
-    }
-    if (state == "distrusted") {
-        return {"cross", Evidence::tr("A past key of yours that you no longer trust"), Tone::Bad};
-    }
-    const QString known =
-        state == "current"   ? Evidence::tr("Your own key")
-        : state == "retired" ? Evidence::tr("A past key of yours")
-        : state == "trusted" ? Evidence::tr("Trusted: %1").arg(shown(elided(result["signer_name"].str(), 40)))
-                             : QString();
-    if (checked) {
-        return {"shield_check", (Evidence::tr("The key you expect") + (known.isEmpty() ? "" : ". " + known)),
-                Tone::Good};
-    }
-    return known.isEmpty() ? Look{"warning", Evidence::tr("Unchecked: anyone can sign a bundle"), Tone::Warn}
-                           : Look{"shield_check", known, Tone::Good};
 }
 
 /// Takes the whole lines out of `text`.
@@ -166,7 +144,7 @@ void Evidence::conclude() {
     if (m_tab == ReceiptsTab) {
         m_receipts.select(std::min(sound, m_receipts.count() - 1));
     }
-    listFacts();
+    m_facts.setEntries(factsOfBundle(m_result));
     Q_EMIT tabChanged();
     Q_EMIT changed();
 }
@@ -174,47 +152,6 @@ void Evidence::conclude() {
 QString Evidence::tabWarning() const {
     const auto found = m_tabWarnings.find(m_tab);
     return found != m_tabWarnings.end() ? found->second : QString();
-}
-
-void Evidence::listFacts() {
-    constexpr std::size_t mostRows = 100;
-    const auto text = [](const std::string& value) { return shown(elided(value, 2000), Layout::KeepLines); };
-    std::vector<Entry> entries;
-    if (const std::string& signer = m_result["signer"].str(); !signer.empty()) {
-        entries.push_back({.title = tr("Signed by"), .detail = text(signer), .look = lookOfSigner(m_result)});
-    }
-    const Json& run = m_result["record"];
-    for (const auto& [title, value] :
-         {std::pair{ofWorkflow() ? tr("Workflow") : tr("Run"), run["name"].str()},
-          {tr("Task"), ofWorkflow() ? "" : run["task"].str()},
-          {tr("Command"), join(run["command"].toStrings(), " ")},
-          {tr("Runtime"), run["runtime"].str()},
-          {tr("Policy"), run["policy"].str()}}) {
-        if (!value.empty()) {
-            entries.push_back({.title = title, .detail = text(value)});
-        }
-    }
-    for (const Json& control : run["controls"].items()) {
-        if (entries.size() < mostRows / 2) {
-            entries.push_back(
-                {.title = shown(elided(control["title"].str(), 60)), .look = lookOfControl(control)});
-        }
-    }
-    if (ofWorkflow()) {
-        std::ranges::move(factsOfWorkflowBundle(m_result), std::back_inserter(entries));
-    }
-    for (const Json& file : m_result["files"].items()) {
-        const bool whole = file["problem"].isNull();
-        if (whole && ofWorkflow()) {
-            continue;
-        }
-        entries.push_back({.title = shown(elided(file["name"].str(), 20)),
-                           .detail = whole ? sizeText(file["bytes"].integer()) : text(file["problem"].str()),
-                           .look = whole ? Look{"check", tr("As signed"), Tone::Good}
-                                         : Look{"cross", tr("Broken"), Tone::Bad}});
-    }
-    entries.resize(std::min(entries.size(), ofWorkflow() ? 40 * mostRows : mostRows));
-    m_facts.setEntries(std::move(entries));
 }
 
 void Evidence::exportRun(const QString& run, const QString& path, bool workflow) {

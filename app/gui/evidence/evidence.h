@@ -70,7 +70,6 @@ private:
     void reset(Tone::Value tone, const QString& verdict);
     void take(rpc::Message& frame);
     void conclude();
-    void listFacts();
 
     Notice& m_notice;
     Tool m_tool;

@@ -1,8 +1,9 @@
 #include "app/gui/policy/policy_draft.h"
 
-#include "app/gui/path_picker.h"
 #include "app/gui/policy/policy_presets.h"
+#include "app/gui/typed.h"
 
+#include <QDir>
 #include <QSaveFile>
 
 namespace nodgate::gui {

@@ -1,6 +1,6 @@
 #include "app/gui/policy/policy_editor.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 
 #include <QRegularExpression>
 
@@ -70,16 +70,14 @@ void PolicyEditor::adopt(const QString& title, const QString& text, const QStrin
 
 void PolicyEditor::work(const QStringList& arguments, const Outcome& done,
                         const std::function<void()>& failed) {
-    const auto output = std::make_shared<QByteArray>();
-    m_work.start(arguments, {[output](const QByteArray& bytes) { *output += bytes; },
-                             [=, this](int status, const QString& errors) {
-                                 if (status == 0) {
-                                     done(QString::fromUtf8(*output), errors);
-                                 } else {
-                                     failed ? failed() : say(Tone::Bad, errors);
-                                 }
-                                 Q_EMIT changed();
-                             }});
+    m_work.collect(arguments, [=, this](int status, const QString& output, const QString& errors) {
+        if (status == 0) {
+            done(output, errors);
+        } else {
+            failed ? failed() : say(Tone::Bad, errors);
+        }
+        Q_EMIT changed();
+    });
     dismiss();
 }
 
@@ -116,14 +114,11 @@ void PolicyEditor::check() {
     } catch (const Error& error) {
         return checked(tr("The policy cannot be checked from here: %1").arg(shown(error)), {});
     }
-    const auto output = std::make_shared<QByteArray>();
-    m_checker.start({"policy", "show", scratchFile()},
-                    {[output](const QByteArray& bytes) { *output += bytes; },
-                     [this, output](int status, QString errors) {
-                         m_effective = QString::fromUtf8(*output);
-                         status == 0 ? checked({}, errors.remove("warning: "))
-                                     : checked(errors.replace("\n  ", "\n"), {});
-                     }});
+    m_checker.collect(
+        {"policy", "show", scratchFile()}, [this](int status, const QString& output, QString errors) {
+            m_effective = output;
+            status == 0 ? checked({}, errors.remove("warning: ")) : checked(errors.replace("\n  ", "\n"), {});
+        });
 }
 
 void PolicyEditor::checked(const QString& fault, const QString& warnings) {

@@ -1,7 +1,9 @@
-#include "app/gui/path_picker.h"
 #include "app/gui/policy/policy_editor.h"
 #include "app/gui/policy/policy_presets.h"
 #include "app/gui/runs/run_facts.h"
+#include "app/gui/typed.h"
+
+#include <QDir>
 
 namespace nodgate::gui {
 namespace {
@@ -19,6 +21,29 @@ bool isInForce(const QString& file, const QString& inForce, bool hasAgent) {
            std::ranges::all_of(runLines, [&](const QString& line) {
                return !isRule(line) || fileLines.contains(line) || (hasAgent && line.contains("{host: "));
            });
+}
+
+/// The decisions that would change, and then those that could not be judged.
+std::vector<Entry> entriesOfReplay(const Json& report) {
+    std::vector<Entry> entries;
+    for (const Json& each : report["changes"].items()) {
+        const std::string& verdict = each["new"]["verdict"].str();
+        const Look look = verdict == "allow" ? Look{"check", PolicyEditor::tr("Would allow"), Tone::Good}
+                          : verdict == "ask" ? Look{"bell", PolicyEditor::tr("Would ask"), Tone::Warn}
+                                             : Look{"ban", PolicyEditor::tr("Would deny"), Tone::Bad};
+        entries.push_back(
+            {.title = shown(each["summary"].str()),
+             .detail = PolicyEditor::tr("By %1. It was %2, by %3.")
+                           .arg(shown(each["new"]["rule"].str()), shown(each["old"]["verdict"].str()),
+                                shown(each["old"]["rule"].str())),
+             .look = look});
+    }
+    for (const Json& each : report["partial"].items()) {
+        entries.push_back({.title = shown(each["summary"].str()),
+                           .detail = capitalised(each["gap"].str()) + '.',
+                           .look = {"warning", PolicyEditor::tr("Not judged in full")}});
+    }
+    return entries;
 }
 
 } // namespace
@@ -215,25 +240,7 @@ void PolicyEditor::replay() {
             return say(Tone::Warn, tr("The policy changed during the replay. Replay it again."));
         }
         const Json report = Json::parse(output.toStdString());
-        std::vector<Entry> entries;
-        for (const Json& each : report["changes"].items()) {
-            const std::string& verdict = each["new"]["verdict"].str();
-            const Look look = verdict == "allow" ? Look{"check", tr("Would allow"), Tone::Good}
-                              : verdict == "ask" ? Look{"bell", tr("Would ask"), Tone::Warn}
-                                                 : Look{"ban", tr("Would deny"), Tone::Bad};
-            entries.push_back(
-                {.title = shown(each["summary"].str()),
-                 .detail = tr("By %1. It was %2, by %3.")
-                               .arg(shown(each["new"]["rule"].str()), shown(each["old"]["verdict"].str()),
-                                    shown(each["old"]["rule"].str())),
-                 .look = look});
-        }
-        for (const Json& each : report["partial"].items()) {
-            entries.push_back({.title = shown(each["summary"].str()),
-                               .detail = capitalised(each["gap"].str()) + '.',
-                               .look = {"warning", tr("Not judged in full")}});
-        }
-        m_replayed.setEntries(std::move(entries));
+        m_replayed.setEntries(entriesOfReplay(report));
         m_replaySummary = tr("%1 of the %2 decisions of %3 would change.")
                               .arg(report["changed"].integer())
                               .arg(report["decisions"].integer())

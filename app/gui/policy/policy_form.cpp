@@ -1,6 +1,7 @@
 #include "app/gui/policy/policy_form.h"
 
 #include "app/gui/policy/policy_presets.h"
+#include "app/gui/typed.h"
 
 namespace nodgate::gui {
 namespace {
@@ -11,14 +12,9 @@ yamledit::Path policyPath(const QString& written) {
 
 Json typedValue(const PolicyField& field, const QString& typed) {
     if ((field.flags & PolicyField::List) == 0) {
-        return typed.trimmed().toStdString();
+        return typedText(typed);
     }
-    Json items = Json::array();
-    for (const QString& item : typed.split(',')) {
-        if (!item.trimmed().isEmpty()) {
-            items.push(item.trimmed().toStdString());
-        }
-    }
+    const Json items = typedList(typed, ',');
     return field.key == "extends" && items.items().size() == 1 ? items.items()[0] : items;
 }
 

@@ -103,16 +103,12 @@ void PolicyTrial::decide() {
         return;
     }
     const auto fail = [this](const QString& why) { show(Json::object({{"reason", why.toStdString()}})); };
+    const auto take = [this, fail](int status, const QString& output, const QString& errors) {
+        const QString line = output.section('\n', 0, 0);
+        status == 0 && line.endsWith('}') ? show(Json::parse(line.toStdString())) : fail(errors);
+    };
     try {
-        m_output.clear();
-        m_tool.start({"check", "--policy", m_policy},
-                     {[this](const QByteArray& bytes) { m_output += bytes; },
-                      [this, fail](int status, const QString& errors) {
-                          const QByteArray line = m_output.left(m_output.indexOf('\n'));
-                          status == 0 && line.endsWith('}') ? show(Json::parse(line.toStdString()))
-                                                            : fail(errors);
-                      }},
-                     QByteArray::fromStdString(actionLine() + "\n"));
+        m_tool.collect({"check", "--policy", m_policy}, take, QByteArray::fromStdString(actionLine() + "\n"));
     } catch (const Error& error) {
         fail(tr("The arguments are not JSON: %1").arg(error.what()));
     }

@@ -40,7 +40,6 @@ private:
     QString m_policy;
     QString m_kind = "http";
     QString m_input;
-    QByteArray m_output;
     QVariantMap m_result;
 };
 

@@ -1,6 +1,6 @@
 #include "app/gui/review/checkpoint_list.h"
 
-#include "app/gui/evidence/receipt_chain.h"
+#include "app/gui/evidence/receipt_list.h"
 #include "core/rpc/client.h"
 
 namespace nodgate::gui {

@@ -1,5 +1,6 @@
 #include "app/gui/review/landing.h"
 
+#include "app/gui/typed.h"
 #include "core/rpc/client.h"
 
 namespace nodgate::gui {
@@ -63,10 +64,10 @@ void Landing::land() {
         "run.land",
         Json::object({{"run", m_run},
                       {"tree", m_tree},
-                      {"branch", m_branch.trimmed().toStdString()},
+                      {"branch", typedText(m_branch)},
                       {"files", partial ? Json::strings(chosen) : Json::array()},
                       {"squash", m_squash},
-                      {"message", m_squash ? m_message.trimmed().toStdString() : ""},
+                      {"message", m_squash ? typedText(m_message) : ""},
                       {"onto", m_ontoHead ? "HEAD" : ""},
                       {"env", rpc::environmentToJson()}}),
         [this, run = m_run](const Json& result, std::string&) { finish(run, result); },

@@ -1,5 +1,7 @@
 #include "app/gui/runs/command_words.h"
 
+#include "core/base/text.h"
+
 namespace nodgate::gui {
 
 std::optional<QStringList> splitWords(const QString& typed) {
@@ -33,7 +35,7 @@ std::optional<QStringList> splitWords(const QString& typed) {
 QString joinWords(QStringList words) {
     for (QString& word : words) {
         if (word.contains('\\') || splitWords(word) != QStringList{word}) {
-            word = '\'' + word.replace('\'', "'\\''") + '\'';
+            word = QString::fromStdString(shellQuoted(word.toStdString()));
         }
     }
     return words.join(' ');

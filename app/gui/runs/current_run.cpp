@@ -1,7 +1,8 @@
 #include "app/gui/runs/current_run.h"
 
-#include "app/gui/path_picker.h"
 #include "app/gui/runs/run_facts.h"
+
+#include <QDir>
 
 namespace nodgate::gui {
 

@@ -5,7 +5,7 @@
 #include "app/gui/review/landing.h"
 #include "app/gui/runs/removal.h"
 #include "app/gui/runs/run_list.h"
-#include "app/gui/runs/timeline.h"
+#include "app/gui/timeline/timeline.h"
 #include "app/gui/wording.h"
 
 namespace nodgate::gui {
@@ -107,7 +107,7 @@ public:
     Q_INVOKABLE void stop();
     Q_INVOKABLE void lowerThreat();
     /// Opens the Receipts tab on this row of the chain.
-    Q_INVOKABLE void showReceipt(int row);
+    void showReceipt(int row);
 
 Q_SIGNALS:
     void changed();

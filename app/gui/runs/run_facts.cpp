@@ -1,9 +1,10 @@
 #include "app/gui/runs/run_facts.h"
 
-#include "app/gui/workflows/workflow_looks.h"
+#include "app/gui/typed.h"
 #include "core/base/files.h"
 
-#include <QStringList>
+#include <QDateTime>
+#include <QLocale>
 
 namespace nodgate::gui {
 namespace {
@@ -49,6 +50,19 @@ void addPlaceFacts(std::vector<Entry>& facts, const Json& run) {
         facts.push_back(
             factEntry("bookmark", profile, Tone::tr("The browser's profile, which outlasts the run")));
     }
+}
+
+QString roundedSpan(std::int64_t ms) {
+    const std::int64_t minutes = ms / 60'000;
+    if (minutes < 60) {
+        return minutes < 1 ? Tone::tr("<1 min") : Tone::tr("%1 min").arg(minutes);
+    }
+    return minutes < 48 * 60 ? Tone::tr("%1 h").arg(minutes / 60)
+                             : Tone::tr("%1 days").arg(minutes / 60 / 24);
+}
+
+std::int64_t lastStartOf(const Json& run) {
+    return std::max(run["started_ms"].integer(), run["resumed_ms"].integer());
 }
 
 } // namespace
@@ -131,10 +145,26 @@ QString placeOf(const Json& run) {
 
 QString permissionsOf(const Json& run) {
     const std::string& policy = run["policy"].str();
-    const fs::path path(policy);
-    const bool isFile = path.has_parent_path() || path.has_extension();
-    const QString text = isFile ? shown(path.filename().string()) : capitalised(policy);
+    const QString text =
+        namesPolicyFile(policy) ? shown(fs::path(policy).filename().string()) : capitalised(policy);
     return run["unattended"].boolean() ? Tone::tr("%1, unattended").arg(text) : text;
+}
+
+QString ageOf(const Json& run, std::int64_t now) {
+    if (!hasEnded(run)) {
+        return roundedSpan(now - lastStartOf(run));
+    }
+    const std::int64_t since = now - run["ended_ms"].integer(now);
+    return since < 60'000 ? Tone::tr("just now") : Tone::tr("%1 ago").arg(roundedSpan(since));
+}
+
+QString timesOf(const Json& run) {
+    const QString start =
+        QLocale().toString(QDateTime::fromMSecsSinceEpoch(lastStartOf(run)), QLocale::ShortFormat);
+    return run["ended_ms"].isNull()
+               ? Tone::tr("Started %1").arg(start)
+               : Tone::tr("Started %1, and took %2")
+                     .arg(start, roundedSpan(run["ended_ms"].integer() - lastStartOf(run)));
 }
 
 } // namespace nodgate::gui

@@ -15,5 +15,9 @@ QString taskOf(const Json& run);
 /// The name of its first repository.
 QString placeOf(const Json& run);
 QString permissionsOf(const Json& run);
+/// How long a live run has been going, or how long ago it ended.
+QString ageOf(const Json& run, std::int64_t now);
+/// When it started and how long it took, as a sentence.
+QString timesOf(const Json& run);
 
 } // namespace nodgate::gui

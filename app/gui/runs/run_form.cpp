@@ -1,10 +1,12 @@
 #include "app/gui/runs/run_form.h"
 
-#include "app/gui/path_picker.h"
 #include "app/gui/runs/command_words.h"
+#include "app/gui/typed.h"
 #include "app/gui/wording.h"
 #include "core/rpc/client.h"
 #include "core/templates/templates.h"
+
+#include <QDir>
 
 namespace nodgate::gui {
 namespace {
@@ -193,7 +195,7 @@ void RunForm::launch() {
 void RunForm::showStart(const Json& run) {
     if (!m_draft.isNull()) {
         returnToDraft();
-    } else if (m_task.trimmed().toStdString() == m_submitted["task"].str()) {
+    } else if (typedText(m_task) == m_submitted["task"].str()) {
         m_task.clear();
         m_options.fill(m_options.params().set("name", ""));
         Q_EMIT edited();

@@ -1,28 +1,19 @@
 // The form's fields as params of run.start, and back.
 
-#include "app/gui/path_picker.h"
 #include "app/gui/runs/command_words.h"
 #include "app/gui/runs/run_form.h"
+#include "app/gui/typed.h"
 #include "core/templates/templates.h"
 
 namespace nodgate::gui {
 namespace {
 
-/// As QProcess::splitCommand reads it.
 QString typedCommand(const Json& words) {
     QStringList typed;
     for (const Json& word : words.items()) {
         typed << QString::fromStdString(word.str());
     }
     return joinWords(typed);
-}
-
-Json stringsOf(const QStringList& texts) {
-    Json list = Json::array();
-    for (const QString& text : texts) {
-        list.push(text.toStdString());
-    }
-    return list;
 }
 
 } // namespace
@@ -51,7 +42,7 @@ Json RunForm::answers() const {
     const QString typed = m_agent.isEmpty() ? m_command : m_arguments;
     const bool untouched = !typed.isEmpty() && typed == typedCommand(m_filledCommand);
     params.set("repos", stringsOf(QStringList{absolutePath(m_repo)} + m_furtherRepos))
-        .set(resumes() ? "message" : "task", m_task.trimmed().toStdString())
+        .set(resumes() ? "message" : "task", typedText(m_task))
         .set("agent", m_agent.toStdString())
         .set("command", untouched ? m_filledCommand : stringsOf(splitWords(typed).value_or(QStringList())))
         .set("runtime", m_runtime.toStdString())
@@ -99,7 +90,7 @@ void RunForm::fill(const Json& settings) {
     m_arguments = m_agent.isEmpty() ? QString() : typedCommand(m_filledCommand);
     m_runtime = text("runtime", "sandbox").toLower();
     const QString policy = text("policy", "balanced");
-    const bool isFile = policy.contains('/') || policy.contains('.');
+    const bool isFile = namesPolicyFile(policy.toStdString());
     m_preset = isFile ? QString() : policy.toLower();
     m_policyFile = isFile ? policy : QString();
     m_unattended = settings["unattended"].boolean();

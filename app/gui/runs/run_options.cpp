@@ -1,5 +1,7 @@
 #include "app/gui/runs/run_options.h"
 
+#include "app/gui/typed.h"
+
 namespace nodgate::gui {
 namespace {
 
@@ -29,16 +31,6 @@ const std::vector<OptionField>& optionFields() {
     return fields;
 }
 
-Json filledLines(const QString& text) {
-    Json lines = Json::array();
-    for (const QString& line : text.split('\n')) {
-        if (!line.trimmed().isEmpty()) {
-            lines.push(line.trimmed().toStdString());
-        }
-    }
-    return lines;
-}
-
 } // namespace
 
 RunOptions::RunOptions()
@@ -58,7 +50,7 @@ Json RunOptions::params() const {
         params.set("identity", m_identity.toStdString());
     }
     if (!m_skills.isEmpty()) {
-        params.set("skills", filledLines(m_skills.join('\n')));
+        params.set("skills", stringsOf(m_skills));
     }
     return params;
 }
@@ -68,7 +60,8 @@ Json RunOptions::foldedParams() const {
     for (int row = 0; row < count(); ++row) {
         const OptionField& field = optionFields()[row];
         if (const QString text = m_texts[row].trimmed(); applies(row) && !text.isEmpty()) {
-            params.set(field.key, field.kind == OptionField::List ? filledLines(text) : text.toStdString());
+            params.set(field.key,
+                       field.kind == OptionField::List ? typedList(text, '\n') : text.toStdString());
         }
     }
     if (m_uncommitted) {

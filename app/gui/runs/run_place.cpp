@@ -1,5 +1,7 @@
 #include "app/gui/runs/run_place.h"
 
+#include "app/gui/typed.h"
+
 #include <QRegularExpression>
 
 namespace nodgate::gui {
@@ -58,7 +60,7 @@ Json RunPlace::params(const QString& runtime) const {
     Json params = Json::object();
     const auto add = [&params](const char* key, const QString& text) {
         if (!text.trimmed().isEmpty()) {
-            params.set(key, text.trimmed().toStdString());
+            params.set(key, typedText(text));
         }
     };
     if (runtime == "remote") {

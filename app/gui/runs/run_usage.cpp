@@ -1,6 +1,5 @@
 #include "app/gui/runs/run_usage.h"
 
-#include <QDateTime>
 #include <QLocale>
 
 namespace nodgate::gui {
@@ -19,37 +18,7 @@ QString roundedCount(std::int64_t count) {
     return count < 999'500 ? RunUsage::tr("%1k").arg(scaled(1e3)) : RunUsage::tr("%1M").arg(scaled(1e6));
 }
 
-QString roundedSpan(std::int64_t ms) {
-    const std::int64_t minutes = ms / 60'000;
-    if (minutes < 60) {
-        return minutes < 1 ? RunUsage::tr("<1 min") : RunUsage::tr("%1 min").arg(minutes);
-    }
-    return minutes < 48 * 60 ? RunUsage::tr("%1 h").arg(minutes / 60)
-                             : RunUsage::tr("%1 days").arg(minutes / 60 / 24);
-}
-
-std::int64_t lastStartOf(const Json& run) {
-    return std::max(run["started_ms"].integer(), run["resumed_ms"].integer());
-}
-
 } // namespace
-
-QString ageOf(const Json& run, std::int64_t now) {
-    if (!hasEnded(run)) {
-        return roundedSpan(now - lastStartOf(run));
-    }
-    const std::int64_t since = now - run["ended_ms"].integer(now);
-    return since < 60'000 ? RunUsage::tr("just now") : RunUsage::tr("%1 ago").arg(roundedSpan(since));
-}
-
-QString timesOf(const Json& run) {
-    const QString start =
-        QLocale().toString(QDateTime::fromMSecsSinceEpoch(lastStartOf(run)), QLocale::ShortFormat);
-    return run["ended_ms"].isNull()
-               ? RunUsage::tr("Started %1").arg(start)
-               : RunUsage::tr("Started %1, and took %2")
-                     .arg(start, roundedSpan(run["ended_ms"].integer() - lastStartOf(run)));
-}
 
 RunUsage::RunUsage(Connection& connection, const RunList& runs) : m_connection(connection), m_runs(runs) {
     m_timer.setInterval(usageEveryMs);

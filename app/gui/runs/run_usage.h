@@ -35,9 +35,4 @@ private:
     bool m_watched = false;
 };
 
-/// How long a live run has been going, or how long ago it ended.
-QString ageOf(const Json& run, std::int64_t now);
-/// When it started and how long it took, as a sentence.
-QString timesOf(const Json& run);
-
 } // namespace nodgate::gui

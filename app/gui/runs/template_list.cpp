@@ -2,6 +2,7 @@
 
 #include "app/gui/runs/run_facts.h"
 #include "app/gui/runs/run_place.h"
+#include "app/gui/typed.h"
 
 namespace nodgate::gui {
 
@@ -38,7 +39,7 @@ void TemplateList::offerUndo(const QString& text, const Json::Member& before) {
 
 void TemplateList::save(const QString& name, const Json& settings) {
     change([&] {
-        const std::string wanted = name.trimmed().toStdString();
+        const std::string wanted = typedText(name);
         const Json::Object before = m_file.all();
         const Json kept = withoutBrowserKey(settings);
         m_file.save(wanted, kept);

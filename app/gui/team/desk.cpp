@@ -1,13 +1,11 @@
 #include "app/gui/team/desk.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 #include "core/rpc/client.h"
 
-namespace nodgate::gui {
+#include <QDir>
 
-std::string typedText(const QString& text) {
-    return text.trimmed().toStdString();
-}
+namespace nodgate::gui {
 
 void Desk::read(const QString& place, std::string_view method, Json params, const OnResult& take) {
     if (m_connection.online()) {

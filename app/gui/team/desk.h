@@ -50,7 +50,4 @@ private:
     int m_tone = Tone::Neutral;
 };
 
-/// What was typed into a field, with no space around it.
-std::string typedText(const QString& text);
-
 } // namespace nodgate::gui

@@ -1,6 +1,6 @@
 #include "app/gui/team/identity_desk.h"
 
-#include "app/gui/workflows/workflow_looks.h"
+#include "app/gui/typed.h"
 
 namespace nodgate::gui {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/gui/team/integration_desk.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 
 namespace nodgate::gui {
 namespace {
@@ -87,13 +87,9 @@ void IntegrationDesk::showToken(bool rotate) {
 }
 
 void IntegrationDesk::addWebhook(const QString& url, const QStringList& events, const QString& trust) {
-    Json types = Json::array();
-    for (const QString& type : events) {
-        types.push(type.toStdString());
-    }
     act("webhooks", "webhook.add",
         Json::object({{"url", typedText(url)},
-                      {"events", types},
+                      {"events", stringsOf(events)},
                       {"trust", typedText(trust).empty() ? "" : absolutePath(trust).toStdString()}}),
         [this](const Json& webhook) {
             setReply("webhooks", Tone::Good,

@@ -1,6 +1,6 @@
 #include "app/gui/team/skill_desk.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 
 namespace nodgate::gui {
 namespace {

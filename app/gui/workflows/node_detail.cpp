@@ -1,6 +1,6 @@
 #include "app/gui/workflows/node_detail.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 #include "app/gui/wording.h"
 #include "app/gui/workflows/workflow_looks.h"
 

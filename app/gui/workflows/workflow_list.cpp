@@ -11,8 +11,7 @@ QVariantList sharesOf(const Json& workflow) {
     const Json::Array& nodes = workflow["nodes"].items();
     QVariantList shares;
     for (const char* state : {"succeeded", "failed", "waiting", "running"}) {
-        const auto among =
-            std::ranges::count(nodes, state, [](const Json& node) { return node["state"].str(); });
+        const auto among = countInState(nodes, state);
         shares << QVariantMap{
             {"tone", lookOfProgress(Json::object({{"state", state}})).tone},
             {"share", nodes.empty() ? 0 : static_cast<double>(among) / static_cast<double>(nodes.size())}};

@@ -8,32 +8,8 @@
 
 namespace nodgate::gui {
 
-Look lookOfProgress(const Json& record) {
-    static const std::map<std::string, Look> looks{
-        {"pending", {"clock", Tone::tr("Pending")}},
-        {"running", {"play", Tone::tr("Running"), Tone::Accent}},
-        {"waiting", {"bell", Tone::tr("Waiting"), Tone::Warn}},
-        {"interrupted", {"pause", Tone::tr("Interrupted"), Tone::Warn}},
-        {"succeeded", {"check", Tone::tr("Succeeded"), Tone::Good}},
-        {"failed", {"cross", Tone::tr("Failed"), Tone::Bad}},
-        {"stopped", {"stop", Tone::tr("Stopped")}},
-        {"skipped", {"minus", Tone::tr("Skipped")}}};
-    const auto found = looks.find(record["state"].str());
-    return found != looks.end() ? found->second : Look{"dot", capitalised(record["state"].str())};
-}
-
-Look lookOfTier(const Json& identity) {
-    const std::string& tier = identity["tier"].str();
-    return identity["revoked"].boolean() ? Look{"ban", Tone::tr("Revoked"), Tone::Bad}
-           : tier == "certified"         ? Look{"shield_check", Tone::tr("Certified"), Tone::Good}
-           : tier == "verified"          ? Look{"check", Tone::tr("Verified"), Tone::Accent}
-                                         : Look{"minus", Tone::tr("Unverified")};
-}
-
-QString identityText(const Json& identity) {
-    return Tone::tr("%1 · %2 · score %3")
-        .arg(shown(identity["name"].str()), lookOfTier(identity).word,
-             QString::number(identity["score"].integer()));
+std::ptrdiff_t countInState(const Json::Array& records, std::string_view state) {
+    return std::ranges::count_if(records, [state](const Json& each) { return each["state"].str() == state; });
 }
 
 bool isUnderWay(const Json& workflow) {
@@ -53,16 +29,13 @@ QString chainOf(const Json& node) {
 
 QString tallyOf(const Json& workflow) {
     const Json::Array& nodes = workflow["nodes"].items();
-    const auto among = [&nodes](const char* state) {
-        return std::ranges::count(nodes, state, [](const Json& node) { return node["state"].str(); });
-    };
-    QStringList parts{Tone::tr("%1 of %2 succeeded").arg(among("succeeded")).arg(nodes.size())};
+    QStringList parts{Tone::tr("%1 of %2 succeeded").arg(countInState(nodes, "succeeded")).arg(nodes.size())};
     for (const auto& [state, words] : {std::pair{"running", Tone::tr("%1 running")},
                                        {"waiting", Tone::tr("%1 waiting")},
                                        {"failed", Tone::tr("%1 failed")},
                                        {"skipped", Tone::tr("%1 skipped")}}) {
-        if (among(state) > 0) {
-            parts << words.arg(among(state));
+        if (const auto among = countInState(nodes, state); among > 0) {
+            parts << words.arg(among);
         }
     }
     return parts.join(", ");
@@ -98,10 +71,6 @@ Entry entryOfSignature(const Json& approval) {
                           .join(" · "),
             .note = shown(approval["signer"].str()),
             .look = {"signature", Tone::tr("Signed"), Tone::Good}};
-}
-
-QString shortDigest(const Json& digest) {
-    return shown(digest.str().substr(0, 12));
 }
 
 } // namespace nodgate::gui

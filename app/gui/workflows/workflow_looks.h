@@ -4,11 +4,8 @@
 
 namespace nodgate::gui {
 
-/// Of a workflow or a node.
-Look lookOfProgress(const Json& record);
-Look lookOfTier(const Json& identity);
-/// Name, tier and score.
-QString identityText(const Json& identity);
+/// How many of these workflows or nodes are in that state.
+std::ptrdiff_t countInState(const Json::Array& records, std::string_view state);
 bool isUnderWay(const Json& workflow);
 
 /// Agent → runtime → policy.
@@ -21,7 +18,5 @@ QString durationOf(const Json& record);
 QString signerOf(const Json& approval);
 /// Who signed which artifact, when, and with which key.
 Entry entryOfSignature(const Json& approval);
-/// The start of a digest, where the whole of it is within reach.
-QString shortDigest(const Json& digest);
 
 } // namespace nodgate::gui

@@ -1,8 +1,10 @@
 #include "app/gui/workflows/workflows.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 #include "app/gui/workbench.h"
 #include "app/gui/workflows/workflow_looks.h"
+
+#include <QDir>
 
 namespace nodgate::gui {
 namespace {
@@ -96,7 +98,7 @@ void Workflows::setOpen(const Json& workflow) {
 
 void Workflows::refresh() {
     const bool seen = m_app.page() == Workbench::WorkflowsPage;
-    seen&& live() ? m_clock.start() : m_clock.stop();
+    (seen && live()) ? m_clock.start() : m_clock.stop();
     if (!seen) {
         return;
     }
@@ -148,9 +150,7 @@ QVariant Workflows::summary() const {
     for (const auto& [state, words] : {std::pair{"waiting", tr("%1 waiting")},
                                        {"interrupted", tr("%1 interrupted")},
                                        {"running", tr("%1 running")}}) {
-        const auto among =
-            std::ranges::count(m_list.all(), state, [](const Json& each) { return each["state"].str(); });
-        if (among > 0) {
+        if (const auto among = countInState(m_list.all(), state); among > 0) {
             return remark({{}, words.arg(among), lookOfProgress(Json::object({{"state", state}})).tone}, {});
         }
     }

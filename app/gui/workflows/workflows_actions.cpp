@@ -1,9 +1,11 @@
 // What the user does to a workflow.
 
-#include "app/gui/path_picker.h"
+#include "app/gui/typed.h"
 #include "app/gui/workbench.h"
 #include "app/gui/workflows/workflow_looks.h"
 #include "core/rpc/client.h"
+
+#include <QDir>
 
 namespace nodgate::gui {
 
@@ -119,13 +121,10 @@ void Workflows::tellOfKeptRuns(const Json& removal) {
 void Workflows::offerResumption(const Json::Array& before) {
     // One whose node was cut off with no retry left has failed by now, or is about to.
     const auto fails = [](const Json& workflow) {
-        const auto count = [&workflow](std::string_view state) {
-            return std::ranges::count(
-                workflow["nodes"].items(), state,
-                [](const Json& node) -> std::string_view { return node["state"].str(); });
-        };
+        const Json::Array& nodes = workflow["nodes"].items();
         return workflow["state"].str() == "failed" ||
-               (workflow["state"].str() == "running" && count("failed") > 0 && count("running") == 0);
+               (workflow["state"].str() == "running" && countInState(nodes, "failed") > 0 &&
+                countInState(nodes, "running") == 0);
     };
     const auto found = std::ranges::find_if(m_list.all(), [&](const Json& now) {
         const auto was = std::ranges::find(before, now["id"], [](const Json& each) { return each["id"]; });

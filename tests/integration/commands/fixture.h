@@ -20,9 +20,7 @@ inline std::string decisions(const Home& home, const std::string& run, std::stri
 }
 
 inline void commitFile(const Home& home, const std::string& name, std::string_view content) {
-    home.write("project/" + name, content, 0755);
-    git(home.repo(), {"add", name});
-    git(home.repo(), {"commit", "-m", "Add " + name});
+    home.commit(name, content, 0755);
 }
 
 /// Approves every card until the run has ended, and returns them.

@@ -1,7 +1,6 @@
 #include "tests/integration/commands/fixture.h"
 
 #include <csignal>
-#include <fstream>
 
 using namespace nodgate;
 using namespace nodgate::test;
@@ -10,19 +9,6 @@ class StartsTest : public QObject {
     Q_OBJECT
 
     static constexpr const char* askTouch = "{rules: [{match: touch, verdict: ask}]}";
-
-    static pid_t gateOf(const Home& home) {
-        const std::string daemon = Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump();
-        for (const auto& entry : fs::directory_iterator("/proc")) {
-            std::string line;
-            std::getline(std::ifstream(entry.path() / "stat"), line);
-            if (const auto fields = split(line, ' ');
-                fields.size() > 3 && fields[1] == "(nodgate-gate)" && fields[3] == daemon) {
-                return std::stoi(fields[0]);
-            }
-        }
-        throw refused("the run has no gate");
-    }
 
 private Q_SLOTS:
     void initTestCase_data() { addRuntimeRows({"sandbox", "container", "remote"}); }
@@ -109,7 +95,7 @@ private Q_SLOTS:
         const Home home;
         const std::string run = home.start("touch made", underCommands(home, askTouch));
         const Json first = home.awaitApproval();
-        ::kill(gateOf(home), SIGKILL);
+        ::kill(home.worker("nodgate-gate"), SIGKILL);
         await([&] { return home.awaitApproval()["id"] != first["id"]; }, "the new gate's card");
         home.output({"policy", "set", run, underCommands(home, "{default: deny}").back()});
         QCOMPARE(home.nodgate({"wait", run}).status, 126);

@@ -27,9 +27,7 @@ private Q_SLOTS:
 
     void exposedFilesAreNamedAndCanBeHidden() {
         const test::Home home;
-        home.write("project/.env", "PASSWORD=planted-value\n");
-        test::git(home.repo(), {"add", "."});
-        test::git(home.repo(), {"commit", "-m", "Oops"});
+        home.commit(".env", "PASSWORD=planted-value\n");
         const std::string search = "cat .env; git --no-pager log -p --all";
         const test::Outcome exposed = home.run(search);
         VERIFY_CONTAINS(exposed.out, "planted-value");

@@ -1,5 +1,7 @@
 #include "tests/integration/runs/runs.h"
 
+#include <csignal>
+
 using namespace nodgate;
 
 class PersistenceTest : public QObject {
@@ -90,13 +92,7 @@ private Q_SLOTS:
         const std::string run = home.start("echo ready; sleep 1000");
         home.awaitOutput(run, "ready");
         writeFile(fs::path(home.show(run)["workspace"].str()) / "leak", secret);
-        QCOMPARE(
-            test::execute(
-                {.arguments = {"sh", "-c",
-                               "kill -9 " +
-                                   Json::parse(home.output({"daemon", "status", "--json"}))["pid"].dump()}})
-                .status,
-            0);
+        QCOMPARE(::kill(home.daemon(), SIGKILL), 0);
         test::await([&] { return home.nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
         const auto bundle = [&] {
             return test::exportAndVerify(home, run) == 0

@@ -13,10 +13,6 @@ using namespace nodgate;
 class ReplayTest : public QObject {
     Q_OBJECT
 
-    static void awaitActivity(const test::Home& home, const std::string& run, const std::string& wanted) {
-        test::await([&] { return home.show(run)["activity"] == Json(wanted); }, "the activity " + wanted);
-    }
-
     /// The run's time, once its screen has shown `text`.
     static std::int64_t momentOf(const test::Home& home, const std::string& run, const std::string& text) {
         home.awaitOutput(run, text);
@@ -40,7 +36,7 @@ private Q_SLOTS:
         for (const auto& [state, activity] :
              {std::pair{"idle", "waiting"}, {"clear", ""}, {"blocked", "waiting"}, {"working", "working"}}) {
             home.output({"send", run, state});
-            awaitActivity(home, run, activity);
+            home.awaitActivity(run, activity);
         }
         VERIFY_CONTAINS(home.output({"ls"}), "working");
         VERIFY_CONTAINS(home.output({"show", run}), "working");
@@ -65,9 +61,9 @@ private Q_SLOTS:
         COMPARE_TEXT(start("{title: {working: ^busy}, screen: {waiting: '^ready$'}}").err, "");
         const std::string run = home.lastRun();
         home.output({"send", run, "echo; echo ready"});
-        awaitActivity(home, run, "waiting");
+        home.awaitActivity(run, "waiting");
         home.output({"send", run, "printf '\\033]2;busy\\a'"});
-        awaitActivity(home, run, "working");
+        home.awaitActivity(run, "working");
     }
 
     void showsPastMomentsOfLiveEndedAndResumedRuns() {

@@ -1,5 +1,6 @@
-#include "app/gui/team/secret_list.h"
+#include "app/gui/secret_list.h"
 
+#include "app/gui/typed.h"
 #include "core/rpc/client.h"
 
 namespace nodgate::gui {
@@ -18,7 +19,7 @@ void SecretList::refresh() {
 }
 
 void SecretList::store(const QString& name, const QString& value) {
-    ask("secret.set", Json::object({{"name", name.trimmed().toStdString()}, {"value", value.toStdString()}}),
+    ask("secret.set", Json::object({{"name", typedText(name)}, {"value", value.toStdString()}}),
         [this](const Json&) {
             Q_EMIT stored();
             refresh();

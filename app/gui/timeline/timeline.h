@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/evidence/receipt_chain.h"
-#include "app/gui/runs/traffic.h"
+#include "app/gui/timeline/traffic.h"
 
 namespace nodgate::gui {
 

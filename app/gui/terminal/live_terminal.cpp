@@ -1,4 +1,4 @@
-#include "app/gui/runs/live_terminal.h"
+#include "app/gui/terminal/live_terminal.h"
 
 namespace nodgate::gui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/row_model.h"
-#include "app/gui/runs/replay.h"
+#include "app/gui/terminal/replay.h"
 
 namespace nodgate::gui {
 
@@ -25,7 +25,7 @@ public:
     RowModel* tiles() { return &m_tiles; }
 
     /// Shows the current run's terminal as it was, in milliseconds since the run's start.
-    Q_INVOKABLE void seek(qint64 ms);
+    void seek(qint64 ms);
     Q_INVOKABLE void zoom(int steps);
     /// Opens a run on its terminal.
     Q_INVOKABLE void open(const QString& run);
@@ -42,12 +42,9 @@ Q_SIGNALS:
     void summaryChanged();
 
 private:
-    struct Saving;
-
     void addCommands();
     void showTerminal();
     void updateTiles();
-    void saveMore(const std::shared_ptr<Saving>& saving, const Json& cursor);
 
     Workbench& m_app;
     int m_fontSize;

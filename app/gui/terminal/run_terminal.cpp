@@ -1,4 +1,4 @@
-#include "app/gui/runs/run_terminal.h"
+#include "app/gui/terminal/run_terminal.h"
 
 namespace nodgate::gui {
 

@@ -1,4 +1,4 @@
-#include "app/gui/runs/replay.h"
+#include "app/gui/terminal/replay.h"
 
 #include "core/base/clock.h"
 

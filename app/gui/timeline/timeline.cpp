@@ -1,6 +1,6 @@
-#include "app/gui/runs/timeline.h"
+#include "app/gui/timeline/timeline.h"
 
-#include "app/gui/approvals/rule_proposal.h"
+#include "app/gui/timeline/rule_proposal.h"
 
 namespace nodgate::gui {
 namespace {

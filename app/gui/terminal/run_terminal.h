@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/runs/live_terminal.h"
+#include "app/gui/terminal/live_terminal.h"
 
 namespace nodgate::gui {
 

@@ -1,4 +1,4 @@
-#include "app/gui/runs/traffic.h"
+#include "app/gui/timeline/traffic.h"
 
 namespace nodgate::gui {
 

@@ -1,4 +1,4 @@
-#include "app/gui/approvals/rule_proposal.h"
+#include "app/gui/timeline/rule_proposal.h"
 
 #include "core/base/text.h"
 

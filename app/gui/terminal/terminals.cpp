@@ -1,10 +1,10 @@
-#include "app/gui/runs/terminals.h"
+#include "app/gui/terminal/terminals.h"
 
-#include "app/gui/path_picker.h"
+#include "app/gui/terminal/transcript_file.h"
+#include "app/gui/typed.h"
 #include "app/gui/workbench.h"
-#include "core/terminal/plain_text.h"
 
-#include <QSaveFile>
+#include <QDir>
 
 #include <algorithm>
 
@@ -16,22 +16,14 @@ constexpr int leastTerminalPixels = 8;
 constexpr int mostTerminalPixels = 32;
 
 Entry tileOf(const Json& run) {
-    const bool needed = run["state"].str() == "waiting" || run["activity"].str() == "waiting" ||
-                        run["threat"].str() == "pause";
     return {.key = QString::fromStdString(run["id"].str()),
             .title = shown(run["name"].str()),
-            .note = needed && !hasEnded(run) ? Terminals::tr("Needs you") : QString(),
+            .note = groupOf(run) == RunGroup::NeedsYou ? Terminals::tr("Needs you") : QString(),
             .look = lookOfRun(run),
             .available = !hasEnded(run)};
 }
 
 } // namespace
-
-struct Terminals::Saving {
-    std::string run;
-    QSaveFile file;
-    terminal::PlainText plain;
-};
 
 Terminals::Terminals(Workbench& app)
     : m_app(app),
@@ -155,37 +147,7 @@ QString Terminals::suggestedTranscript() const {
 }
 
 void Terminals::saveTranscript(const QString& path) {
-    const auto saving = std::make_shared<Saving>();
-    saving->run = m_app.run()->id();
-    saving->file.setFileName(absolutePath(path));
-    saving->file.open(QIODevice::WriteOnly);
-    saveMore(saving, 0);
-}
-
-void Terminals::saveMore(const std::shared_ptr<Saving>& saving, const Json& cursor) {
-    QSaveFile& file = saving->file;
-    const QString name = shown(file.fileName().toStdString());
-    const auto fail = [this, name, &file] {
-        m_app.notice()->show(Tone::Bad,
-                             tr("%1 was not saved: %2\nPick another place.").arg(name, file.errorString()));
-    };
-    if (!file.isOpen()) {
-        fail();
-        return;
-    }
-    m_app.connection()->call("run.output", Json::object({{"run", saving->run}, {"after", cursor}}),
-                             [this, saving, name, fail](const Json& page, std::string& bytes) {
-                                 saving->file.write(QByteArray::fromStdString(
-                                     bytes.empty() ? saving->plain.finish() : saving->plain.feed(bytes)));
-                                 if (!bytes.empty()) {
-                                     saveMore(saving, page["cursor"]);
-                                 } else if (saving->file.commit()) {
-                                     m_app.notice()->show(Tone::Good,
-                                                          tr("Saved the transcript as %1").arg(name));
-                                 } else {
-                                     fail();
-                                 }
-                             });
+    writeTranscript(*m_app.connection(), *m_app.notice(), m_app.run()->id(), absolutePath(path));
 }
 
 } // namespace nodgate::gui

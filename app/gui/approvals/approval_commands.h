@@ -1,0 +1,10 @@
+#pragma once
+
+namespace nodgate::gui {
+
+class Workbench;
+
+/// Adds the queue's commands and the kill switch.
+void addApprovalCommands(Workbench& app);
+
+} // namespace nodgate::gui
