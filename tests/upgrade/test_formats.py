@@ -18,6 +18,7 @@ SAMPLED = {
     "bookVersion": "state/grants.json",
     "commitNoteVersion": "state/runs/*/snapshots.git/commits/*",
     "formatVersion": "run/manifest.json",
+    "keepsakeVersion": "window-1/policy-draft.json",
     "keyFileVersion": "state/signing.key",
     "lastCheckpointVersion": "state/runs/*/snapshots.git/last-checkpoint",
     "manifestVersion": "state/skills/*/nodgate-manifest.json",
@@ -26,18 +27,20 @@ SAMPLED = {
     "protocolVersion": "conversation.jsonl",
     "receiptVersion": "run/receipts.jsonl",
     "removedVersion": "state/removed-runs.jsonl",
+    "reviewNotesVersion": "window-1/review.json",
     "rotatedKeyFileVersion": "state/signing.key",
     "runFileVersion": "state/runs/*/settings.json",
+    "settingsVersion": "window-1/window.json",
     "signersVersion": "state/signers.json",
     "statementVersion": "state/identities/*/*/papers.json",
     "storageSettingsVersion": "state/storage.yaml",
     "templatesVersion": "state/templates.json",
     "workspaceVersion": "state/runs/*/workspaces.json",
 }
-# Without a sample: what passes between the programs of one build, a provider's interface, the envelope of a
-# message, and the window's notes to itself.
+# Without a sample: what passes between the programs of one build, a provider's interface, and the envelope of
+# a message.
 UNSAMPLED = {"frameVersion": 2, "transferVersion": 1, "wireVersion": 1, "interfaceVersion": 1}
-UNSAMPLED |= {"envelopeVersion": 1, "keepsakeVersion": 1, "reviewNotesVersion": 1, "settingsVersion": 1}
+UNSAMPLED |= {"envelopeVersion": 1}
 
 # A file, and a command that must refuse it once its version is one higher.
 NEWER = {
@@ -76,9 +79,8 @@ class FormatsTest(UserTest):
             bundle.extractall(self.user.root / "run")
 
     def versions(self, pattern: str) -> set[int]:
-        files = [
-            file for top in (self.user.root, self.release, SAMPLES / "next") for file in top.glob(pattern)
-        ]
+        tops = (self.user.root, self.release, SAMPLES / "next", SAMPLES)
+        files = [file for top in tops for file in top.glob(pattern)]
         return {int(match[2]) for file in files for match in VERSION.finditer(file.read_text())}
 
     def test_every_version_in_the_source_has_a_sample(self) -> None:
