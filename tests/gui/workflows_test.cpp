@@ -114,7 +114,7 @@ private Q_SLOTS:
         ui.click("outputs/entry:past");
         ui.waitForText("artifactSheet", "Only the first 4.0 MiB");
         ui.click("saveArtifact");
-        ui.saveAs(home.path() / "saved");
+        ui.pickPath(home.path() / "saved");
         ui.waitForText("notice", "Saved");
         QCOMPARE(fs::file_size(home.path() / "saved"), (4U << 20) + 1);
     }
