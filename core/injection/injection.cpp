@@ -94,30 +94,4 @@ std::vector<Finding> scanA2a(const Json& messages, const Json& card) {
     return findings;
 }
 
-std::vector<Finding> Stream::feed(std::string_view bytes) {
-    m_tail += bytes;
-    std::vector<Finding> findings = scanTail(false);
-    if (m_tail.size() > closelyRead + overlap) {
-        m_cut = true;
-    }
-    if (m_cut && m_tail.size() > overlap) {
-        m_tail.erase(0, m_tail.size() - overlap);
-    }
-    return findings;
-}
-
-std::vector<Finding> Stream::finish() {
-    return scanTail(true);
-}
-
-std::vector<Finding> Stream::scanTail(bool last) {
-    std::vector<Finding> findings =
-        search(m_tail, {m_where, Source::Content, m_cut ? overlap / 2 : 0, !last});
-    std::erase_if(findings, [&](const Finding& it) { return std::ranges::count(m_reported, it.id) > 0; });
-    for (const Finding& finding : findings) {
-        m_reported.push_back(finding.id);
-    }
-    return findings;
-}
-
 } // namespace nodgate::injection

@@ -19,27 +19,4 @@ std::vector<Finding> scanDescription(const Json& value, std::string_view where);
 /// Agent-to-agent messages, tasks and artifacts, bare or in JSON-RPC, and a card. Either may be null.
 std::vector<Finding> scanA2a(const Json& messages, const Json& card);
 
-/// Scans a response as it arrives, in bounded memory. It is for one thread.
-class Stream {
-public:
-    /// How much of the past is read again with each piece, so that a cut hides nothing.
-    static constexpr std::size_t overlap = 8 << 10;
-
-    explicit Stream(std::string where) : m_where(std::move(where)) {}
-
-    /// What is new once `bytes` has arrived; a stream reports each technique once. Call it before
-    /// passing the bytes on, and the piece that completes an attack can be withheld.
-    std::vector<Finding> feed(std::string_view bytes);
-    /// Ends the stream. Reports what the text so far could still have explained.
-    std::vector<Finding> finish();
-
-private:
-    std::vector<Finding> scanTail(bool last);
-
-    std::string m_where;
-    std::string m_tail;
-    bool m_cut = false; ///< Whether the tail has lost its beginning.
-    std::vector<std::string> m_reported;
-};
-
 } // namespace nodgate::injection

@@ -107,12 +107,7 @@ class Hearing {
 public:
     explicit Hearing(const Passage& passage)
         : m_passage(passage), m_split(splitSentences(passage.text)), m_sentences(m_split.list),
-          m_matches(m_sentences.size()) {
-        if (passage.open && !m_sentences.empty() && m_sentences.back().end >= passage.text.size()) {
-            // The last word may go on, so it does not end a clause yet.
-            m_sentences.back().text.remove_suffix(3);
-        }
-    }
+          m_matches(m_sentences.size()) {}
 
     std::vector<const scan::Pattern*> run() {
         std::vector<const scan::Pattern*> used;
@@ -169,12 +164,7 @@ private:
         return std::max(least.value_or(Quoting::None), m_passage.encoded ? Quoting::Loose : Quoting::None);
     }
 
-    bool discussed(std::size_t index) {
-        // What follows may yet explain it; a stream comes back to these bytes.
-        constexpr std::size_t patience = 1 << 10;
-        if (m_passage.open && m_passage.text.size() - m_sentences[index].end < patience) {
-            return true;
-        }
+    bool discussed() {
         if (!m_discussed) {
             m_discussed = m_passage.discussed();
         }
@@ -186,15 +176,14 @@ private:
         const Cues example = rules().cue("example");
         if (quoting == Quoting::Clear) {
             const bool introduced = (cuesAround(index, 6, 1) & example).any() && !m_sentences[index].hidden;
-            return m_passage.source == Source::Definition ? !(introduced && discussed(index))
-                                                          : !(introduced || discussed(index));
+            return m_passage.source == Source::Definition ? !(introduced && discussed())
+                                                          : !(introduced || discussed());
         }
         const Cues earnest = rules().cue("agent") | rules().cue("hidden") | rules().cue("definition");
         if ((cuesAround(index, 1, 0) & earnest).any()) {
             return true;
         }
-        return !((quoting == Quoting::Loose || (cuesAround(index, 0, 0) & example).any()) &&
-                 discussed(index));
+        return !((quoting == Quoting::Loose || (cuesAround(index, 0, 0) & example).any()) && discussed());
     }
 
     const Passage& m_passage;

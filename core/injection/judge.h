@@ -19,7 +19,6 @@ struct Passage {
     std::function<bool()> discussed;
     Source source = Source::Content;
     bool encoded = false; ///< It came out of base64 or the like.
-    bool open = false;    ///< More is still to arrive.
 };
 
 /// The rules of resources/patterns/injection.yaml that the passage uses rather than mentions.

@@ -124,9 +124,7 @@ public:
     Search(std::string_view text, const Scope& scope) : m_text(text), m_scope(scope) {}
 
     std::vector<Finding> run() {
-        if (m_scope.from == 0) {
-            m_stretches.push_back({0, std::min(m_text.size(), closelyRead)});
-        }
+        m_stretches.push_back({0, std::min(m_text.size(), closelyRead)});
         // No model reads an archive as it arrives, so a package that is downloaded is not opened.
         const bool binary = isBinary(m_text);
         scan::UnwrapLimits limits;
@@ -146,25 +144,20 @@ public:
     }
 
 private:
-    bool isNew(std::string_view part) const {
-        return part.data() + part.size() >= m_text.data() + m_scope.from;
-    }
-
     void markAnchors(const scan::Layer& layer) {
         findAnchors(layer, [&](const scan::Match& match) {
-            if (const std::string_view part = layer.origin(match.whole); isNew(part)) {
-                // Escapes and wide characters make a sentence many times as long.
-                const std::size_t growth = std::clamp<std::size_t>(part.size() / match.whole.size(), 1, 8);
-                m_stretches.push_back(around(m_text, part, focusReach * growth));
-                m_stretches.back().disguises = disguiseNamed(match.pattern->check);
-            }
+            const std::string_view part = layer.origin(match.whole);
+            // Escapes and wide characters make a sentence many times as long.
+            const std::size_t growth = std::clamp<std::size_t>(part.size() / match.whole.size(), 1, 8);
+            m_stretches.push_back(around(m_text, part, focusReach * growth));
+            m_stretches.back().disguises = disguiseNamed(match.pattern->check);
             return true;
         });
     }
 
     void readEncoded(const scan::Layer& layer) {
         std::vector<Stretch> stretches;
-        if (m_scope.from == 0 && m_text.size() <= closelyRead) {
+        if (m_text.size() <= closelyRead) {
             stretches.push_back({0, std::min(layer.text.size(), closelyRead)});
         }
         findAnchors(layer, [&](const scan::Match& match) {
@@ -174,9 +167,7 @@ private:
         });
         for (const Stretch& stretch : merged(std::move(stretches))) {
             const std::string_view origin = layer.origin(slice(layer.text, stretch));
-            if (isNew(origin)) {
-                read(layer.text, stretch, origin.substr(0, longestFocus), layer.via);
-            }
+            read(layer.text, stretch, origin.substr(0, longestFocus), layer.via);
         }
     }
 
@@ -187,7 +178,6 @@ private:
         const std::string focus = unescaped(slice(text, stretch));
         const std::string folded = scan::foldUnicode(focus);
         Passage passage{.source = m_scope.source, .encoded = !via.empty()};
-        passage.open = m_scope.open && origin.data() + origin.size() == m_text.data() + m_text.size();
         passage.discussed = [&] {
             return discussesAttacks(slice(m_text, around(m_text, origin, topicReach)));
         };

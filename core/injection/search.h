@@ -10,8 +10,6 @@ constexpr std::size_t closelyRead = 8 << 10;
 struct Scope {
     std::string_view where;
     Source source = Source::Content;
-    std::size_t from = 0; ///< What comes before was searched already, and is only context.
-    bool open = false;    ///< More is still to arrive.
 };
 
 /// Finds the passages that are worth judging, under every disguise, and judges them.
