@@ -6,6 +6,7 @@
 #include "core/base/digest.h"
 #include "core/base/error.h"
 #include "core/base/fd.h"
+#include "core/base/steady.h"
 #include "runtimes/dialing/access.h"
 
 #include <fcntl.h>
@@ -33,9 +34,9 @@ public:
         if (!m_folder || ::access(folder.c_str(), W_OK) != 0) {
             throw systemError("cannot write in " + folder.string());
         }
-        const std::int64_t deadline = nowMs() + lockPatienceMs;
+        const std::int64_t deadline = steadyMs() + lockPatienceMs;
         while ((::flock(m_folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || !take(own)) {
-            if (nowMs() > deadline) {
+            if (steadyMs() > deadline) {
                 throw refused("another program keeps it locked");
             }
             std::this_thread::sleep_for(std::chrono::milliseconds(50));

@@ -1,7 +1,7 @@
 #include "app/browser/hearings.h"
 
-#include "core/base/clock.h"
 #include "core/base/digest.h"
+#include "core/base/steady.h"
 #include "core/base/text.h"
 #include "core/proxy/subject.h"
 
@@ -41,7 +41,7 @@ std::string Hearings::concealed(std::string_view text) const {
 }
 
 void Hearings::notePerson(bool present) {
-    m_personMs = present ? nowMs() : 0;
+    m_personMs = present ? steadyMs() : 0;
 }
 
 policy::Decision Hearings::judge(const Case& open) {
@@ -61,7 +61,7 @@ policy::Decision Hearings::judge(const Case& open) {
 bool Hearings::propose(const Deed& deed, const std::string& owner, Done done) {
     Case open{deed, owner, std::move(done)};
     open.decision = judge(open);
-    if (open.decision.verdict == Verdict::Ask && nowMs() - m_personMs < personMs) {
+    if (open.decision.verdict == Verdict::Ask && steadyMs() - m_personMs < personMs) {
         open.decision = {Verdict::Allow, "browser.taken_over",
                          "The user did it, with the browser taken over."};
     }

@@ -1,6 +1,6 @@
 #include "app/browser/pages.h"
 
-#include "core/base/clock.h"
+#include "core/base/steady.h"
 
 namespace nodgate::browser {
 namespace {
@@ -45,7 +45,7 @@ Pages::Pages(DevTools& browser) : m_browser(browser) {
     browser.on("Page.loadEventFired", [this](const Json&, const std::string&) { refresh(); });
     browser.on("Runtime.bindingCalled", [this](const Json& params, const std::string&) {
         if (params["name"].str() == noteBinding) {
-            m_notes.add(cdp::readJson(params["payload"].str()), nowMs());
+            m_notes.add(cdp::readJson(params["payload"].str()), steadyMs());
         }
     });
     browser.call("Target.setDiscoverTargets", Json::object({{"discover", true}}));

@@ -1,8 +1,8 @@
 #include "app/browser/remote.h"
 
-#include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
+#include "core/base/steady.h"
 #include "core/base/text.h"
 #include "core/http/parser.h"
 #include "core/operations/form.h"
@@ -80,9 +80,9 @@ std::unique_ptr<Wire> dial(const Url& url, const Json& route) {
 /// Nothing where no whole head comes in time.
 std::optional<http::Head> awaitAnswer(Wire& wire) {
     http::Parser parser(http::Parser::Kind::ResponseWithoutBody);
-    const std::int64_t deadline = nowMs() + answerMs;
+    const std::int64_t deadline = steadyMs() + answerMs;
     try {
-        while (!parser.headDone() && !wire.ended() && nowMs() < deadline) {
+        while (!parser.headDone() && !wire.ended() && steadyMs() < deadline) {
             wire.flush();
             pollfd ready = wire.watch(true);
             ::poll(&ready, 1, 1000);

@@ -1,7 +1,7 @@
 #include "app/browser/requests.h"
 
-#include "core/base/clock.h"
 #include "core/base/digest.h"
+#include "core/base/steady.h"
 #include "core/base/text.h"
 #include "core/cdp/commands.h"
 
@@ -28,7 +28,7 @@ Requests::Requests(DevTools& browser, Pages& pages, Hearings& hearings, View& vi
         }
     });
     browser.on("Page.windowOpen", [this](const Json& event, const std::string&) {
-        if (m_pages.notes().justGathered(nowMs())) {
+        if (m_pages.notes().justGathered(steadyMs())) {
             expectForm(event["url"].str());
         }
     });
@@ -90,7 +90,7 @@ std::optional<Deed> Requests::deedOf(const Json& event) {
     const cdp::Payload payload = reads ? cdp::Payload() : cdp::Payload::of(request);
     cdp::Form form = cdp::Form::of(payload, notes);
     const bool byForm =
-        navigates || (!payload.bytes.empty() && notes.carriesSubmission(payload.bytes, nowMs()));
+        navigates || (!payload.bytes.empty() && notes.carriesSubmission(payload.bytes, steadyMs()));
     if (!byForm && form.files.empty()) {
         return std::nullopt;
     }

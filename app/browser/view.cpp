@@ -1,8 +1,8 @@
 #include "app/browser/view.h"
 
 #include "app/browser/pixels.h"
-#include "core/base/clock.h"
 #include "core/base/digest.h"
+#include "core/base/steady.h"
 #include "core/base/text.h"
 #include "core/cdp/commands.h"
 
@@ -54,8 +54,8 @@ Json View::placeOf(const Pages::Page* page) const {
 }
 
 int View::tick() {
-    const std::int64_t now = nowMs();
-    const auto passed = [now](std::int64_t since, int interval) { return std::abs(now - since) >= interval; };
+    const std::int64_t now = steadyMs();
+    const auto passed = [now](std::int64_t since, int interval) { return now - since >= interval; };
     if (passed(m_refreshedMs, refreshIntervalMs)) {
         m_refreshedMs = now;
         m_pages.refresh();

@@ -1,7 +1,7 @@
 #include "app/cli/mcp_tools.h"
 
 #include "app/cli/session.h"
-#include "core/base/clock.h"
+#include "core/base/steady.h"
 #include "core/base/text.h"
 #include "core/terminal/plain_text.h"
 
@@ -67,10 +67,10 @@ Json callAbout(const ToolCall& call, const std::string& subject, const std::stri
 
 Json waitFor(const ToolCall& call, const std::string& subject) {
     const Json id = callAbout(call, subject, "get")["id"];
-    const std::int64_t deadline = nowMs() + 1000 * call.arguments["timeout"].integer(usualWaitSeconds);
+    const std::int64_t deadline = steadyMs() + 1000 * call.arguments["timeout"].integer(usualWaitSeconds);
     call.daemon.request(subject + ".wait", Json::object({{subject, id}}));
-    for (pollfd daemon{call.daemon.fd(), POLLIN, 0}; !call.daemon.pendingEvent() && nowMs() < deadline;) {
-        if (::poll(&daemon, 1, static_cast<int>(std::max<std::int64_t>(0, deadline - nowMs()))) > 0) {
+    for (pollfd daemon{call.daemon.fd(), POLLIN, 0}; !call.daemon.pendingEvent() && steadyMs() < deadline;) {
+        if (::poll(&daemon, 1, static_cast<int>(std::max<std::int64_t>(0, deadline - steadyMs()))) > 0) {
             call.daemon.fill();
         }
     }

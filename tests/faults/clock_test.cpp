@@ -4,7 +4,7 @@
 
 using namespace nodgate;
 
-/// Only the daemon's clock is set, by skew/.
+/// Only one program's clock is set, by skew/.
 class ClockFaultsTest : public QObject {
     Q_OBJECT
 
@@ -15,13 +15,18 @@ class ClockFaultsTest : public QObject {
         fs::rename(home.path() / "skew.new", home.path() / "skew");
     }
 
-    static void startSkewed(const test::Home& home) {
-        test::Command command = home.command({"daemon", "start"});
+    static test::Command skewed(const test::Home& home, const std::vector<std::string>& words) {
+        test::Command command = home.command(words);
         command.environment.insert(
             {{"LD_PRELOAD", NODGATE_SKEW},
              {"NODGATE_SKEW", home.path() / "skew"},
              {"ASAN_OPTIONS", environmentValue("ASAN_OPTIONS") + ":verify_asan_link_order=0"}});
-        test::insist(test::execute(command).status == 0, "the daemon did not start");
+        return command;
+    }
+
+    static void startSkewed(const test::Home& home) {
+        test::insist(test::execute(skewed(home, {"daemon", "start"})).status == 0,
+                     "the daemon did not start");
     }
 
     static Json grantsOf(const test::Home& home) { return Json::parse(home.output({"grants", "--json"})); }
@@ -115,6 +120,25 @@ private Q_SLOTS:
         setClock(yard.home, -day);
         startSkewed(yard.home);
         QCOMPARE(grantsOf(yard.home), Json::array());
+    }
+
+    void aToolsWaitEndsThoughTheClockKeepsGoingBack() {
+        const test::Home home;
+        const Json arguments = Json::object({{"run", home.start("sleep 600")}, {"timeout", 1}});
+        const Json params = Json::object({{"name", "wait_run"}, {"arguments", arguments}});
+        test::Command serve = skewed(home, {"mcp", "serve"});
+        serve.input = Json::object({{"id", 1}, {"method", "tools/call"}, {"params", params}}).dump() + "\n";
+        QProcess server;
+        test::start(server, serve);
+        std::int64_t skew = 0;
+        test::await(
+            [&] {
+                setClock(home, skew -= 3600);
+                return server.waitForReadyRead(50) || server.canReadLine();
+            },
+            "the wait to end");
+        server.closeWriteChannel();
+        VERIFY_CONTAINS(test::finish(server).out, "\\\"ended\\\":false");
     }
 };
 

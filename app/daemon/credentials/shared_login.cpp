@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/digest.h"
+#include "core/base/steady.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -35,12 +36,12 @@ void SharedLogin::load(const Access& access, const Done& done) {
 
 void SharedLogin::replace(const std::string& digest, const Access& access, const Done& done) {
     m_turns.take([self = shared_from_this(), digest, access, done](const loop::Turns::Turn& turn) {
-        if (digest != sha256Hex(self->token()) || nowMs() - self->m_refusedMs < refusalRestMs) {
+        if (digest != sha256Hex(self->token()) || steadyMs() - self->m_refusedMs < refusalRestMs) {
             done(std::nullopt);
             return;
         }
-        self->m_refusedMs = nowMs();
-        self->read(nowMs() - self->m_renewedMs < newTokenMs ? "" : self->token(), access, turn, done);
+        self->m_refusedMs = steadyMs();
+        self->read(steadyMs() - self->m_newSinceMs < newTokenMs ? "" : self->token(), access, turn, done);
     });
 }
 
@@ -81,6 +82,7 @@ void SharedLogin::take(const Json& reply) {
     m_state = reply;
     if (reply["refreshed"].boolean()) {
         m_renewedMs = nowMs();
+        m_newSinceMs = steadyMs();
     }
     if (changed) {
         m_refusedMs = 0;

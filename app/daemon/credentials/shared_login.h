@@ -60,7 +60,8 @@ private:
     std::vector<std::string> m_secrets;
     std::vector<std::string> m_former;
     std::int64_t m_renewedMs = 0;
-    std::int64_t m_refusedMs = 0; ///< When a refusal of this token was last looked into.
+    std::int64_t m_newSinceMs = 0; ///< The same moment by steadyMs().
+    std::int64_t m_refusedMs = 0;  ///< When a refusal of this token was last looked into.
     std::vector<std::pair<std::weak_ptr<const void>, loop::Callback>> m_watchers;
     loop::Turns m_turns;
     std::optional<Job> m_job;

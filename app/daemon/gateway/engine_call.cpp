@@ -1,8 +1,8 @@
 #include "app/daemon/gateway/engine_call.h"
 
-#include "core/base/clock.h"
 #include "core/base/digest.h"
 #include "core/base/error.h"
+#include "core/base/steady.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -19,7 +19,7 @@ constexpr int engineGraceMs = 15'000;
 } // namespace
 
 EngineCall::EngineCall(Terms terms, Done done)
-    : m_terms(std::move(terms)), m_done(std::move(done)), m_startedMs(nowMs()), m_timer([this] {
+    : m_terms(std::move(terms)), m_done(std::move(done)), m_startedMs(steadyMs()), m_timer([this] {
           m_ended.empty() ? end("time") : static_cast<void>(::kill(m_child->pid(), SIGKILL));
       }) {}
 
@@ -86,7 +86,7 @@ void EngineCall::finish() {
     m_tether.reset();
     loop::post([self = std::move(m_self)] {});
     std::exchange(m_done, {})(Json::object({{"status", m_child->wait()},
-                                            {"ms", nowMs() - m_startedMs},
+                                            {"ms", steadyMs() - m_startedMs},
                                             {"bytes", m_bytes},
                                             {"ended", m_ended},
                                             {"out", toBase64(m_outputs[0].bytes)},

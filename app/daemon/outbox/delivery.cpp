@@ -1,6 +1,7 @@
 #include "app/daemon/outbox/delivery.h"
 
 #include "core/base/clock.h"
+#include "core/base/steady.h"
 #include "core/telemetry/progress.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ Delivery::Delivery(const Paths& paths, fs::path folder, runtime::Environment env
 void Delivery::start() {
     m_again.stop();
     m_preparing = true;
-    m_startedMs = nowMs();
+    m_startedMs = steadyMs();
     const Ready ready = m_lifetime.bind([this](const Failure& failure, const Json& settings) {
         m_preparing = false;
         try {
@@ -60,7 +61,7 @@ void Delivery::ended(const Failure& failure) {
     m_courier.reset();
     m_problem = failure ? describe(*failure) : "";
     m_problemMs = nowMs();
-    const bool lasted = nowMs() - m_startedMs > slowestRestartMs;
+    const bool lasted = steadyMs() - m_startedMs > slowestRestartMs;
     m_delayMs = std::clamp(lasted ? 0 : 2 * m_delayMs, firstRestartMs, slowestRestartMs);
     m_again.start(m_delayMs);
 }
