@@ -31,3 +31,17 @@ function(nodgate_tests area)
         set_tests_properties(${area}.${name} PROPERTIES TIMEOUT ${NODGATE_TEST_SECONDS})
     endforeach()
 endfunction()
+
+# nodgate_python_tests(AREA PACKAGE) makes one CTest entry AREA.NAME for each PACKAGE/test_NAME.py.
+function(nodgate_python_tests area folder)
+    cmake_path(GET folder PARENT_PATH parent)
+    cmake_path(GET folder FILENAME package)
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/test_*.py)
+    foreach(file IN LISTS files)
+        string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
+        add_test(NAME ${area}.${name} COMMAND ${NODGATE_PYTHON} -B -m unittest -v ${package}.test_${name}
+            WORKING_DIRECTORY ${parent})
+        set_tests_properties(${area}.${name} PROPERTIES TIMEOUT ${NODGATE_TEST_SECONDS} ENVIRONMENT
+            "NODGATE_PROGRAM=${PROJECT_BINARY_DIR}/bin/nodgate;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
+    endforeach()
+endfunction()

@@ -6,19 +6,19 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 import unittest
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-PROGRAM = os.environ["NODGATE_PROGRAM"]
-PATIENCE = 300
+from support import stage
+from support.stage import PATIENCE, PROGRAM
+
 MIB = 2**20
 FAR = 100
 
-SANITIZED = any(mark in Path(PROGRAM).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
+SANITIZED = any(mark in PROGRAM.read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 if SANITIZED:
     print("A sanitizer reserves terabytes: no cap on memory, and ten times the time.", file=sys.stderr)
 
@@ -78,15 +78,8 @@ class CappedTest(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.home = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         cls.environment = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
-        cls.environment |= {
-            "HOME": str(cls.home),
-            "NODGATE_HOME": f"{cls.home}/state",
-            "PATH": "/usr/bin:/bin",
-        }
-        project = cls.write("project/README.md", "# Project\n").parent
-        for words in (["init"], ["add", "."], ["commit", "-m", "Start"]):
-            git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.test", *words]
-            subprocess.run(git, cwd=project, env=cls.environment, check=True, capture_output=True)
+        cls.environment |= stage.environment_of(cls.home)
+        stage.make_project(cls.home)
         cls.addClassCleanup(cls.nodgate, "daemon", "stop")
         if cls.daemon_cap:
             cls.start_daemon()
@@ -104,9 +97,7 @@ class CappedTest(unittest.TestCase):
     @classmethod
     def write(cls, name: str, content: str | bytes, size: int | None = None) -> Path:
         """With `size`, zeros follow that take no room."""
-        path = cls.home / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        path = stage.write(cls.home / name, content)
         if size is not None:
             os.truncate(path, size)
         return path
@@ -150,12 +141,6 @@ class CappedTest(unittest.TestCase):
             if row.far > 1:
                 with self.subTest(row.name, size="far past it"):
                     self.refuses(row.attempt(row.limit * row.far), row.refusal + "|larger than the limit")
-
-    def await_that(self, condition: Callable[[], object], what: str, pause: float = 0.02) -> None:
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            self.assertLess(time.monotonic(), deadline, f"waited in vain for {what}")
-            time.sleep(pause)
 
 
 def each(pattern: str, count: int, separator: str = ", ") -> str:

@@ -12,7 +12,9 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from .capped import MIB, PATIENCE, PROGRAM, Cap
+from support.stage import PATIENCE, PROGRAM
+
+from .capped import MIB, Cap
 
 USUAL = Cap(512, 20)
 AUTHOR = "Agent <agent@example.test> 1000000000 +0000"

@@ -11,7 +11,9 @@ from http.client import HTTPResponse
 from typing import Any
 from urllib.parse import urlsplit
 
-from .capped import LARGE, PATIENCE, PROGRAM, CappedTest
+from support.stage import PATIENCE, PROGRAM, until
+
+from .capped import LARGE, CappedTest
 
 # A test may hold more than the usual 1,024 connections.
 MOST_FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -70,7 +72,7 @@ class LiveTest(CappedTest):
         script = "env -0 >{0}.new; mv {0}.new {0}; exec sleep 900".format(shlex.quote(str(file)))
         options += ("--policy", self.write("live.yaml", json.dumps({"version": 1} | policy)))
         self.detach("--runtime", "host", *options, "--", "sh", "-c", script)
-        self.await_that(file.exists, "the agent")
+        until(file.exists, "the agent")
         self.inside = dict(entry.split("=", 1) for entry in file.read_text().split("\0")[:-1])
         return self.run_id
 
@@ -84,7 +86,7 @@ class LiveTest(CappedTest):
         return [receipt for receipt in map(json.loads, lines) if receipt["kind"] == kind]
 
     def await_approvals(self, count: int = 1) -> list[Any]:
-        self.await_that(lambda: len(self.query("approvals")) >= count, f"{count} approvals")
+        until(lambda: len(self.query("approvals")) >= count, f"{count} approvals")
         return list(self.query("approvals"))
 
     def listen(self) -> tuple[socket.socket, str]:

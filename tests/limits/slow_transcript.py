@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from support.stage import until
+
 from .capped import Cap
 from .constants import limit
 from .live import LiveTest
@@ -19,7 +21,7 @@ class TranscriptTest(LiveTest):
         step = f"head -c {limit('daemon:largestTranscript') // steps - 1} /dev/zero; printf .; "
         run = self.detach("--", "sh", "-c", f"stty -echo; {step * steps} read go; printf .; sleep 900")
         for count in range(1, steps + 1):
-            self.await_that(partial(self.shows, "." * count), "more output", pause=1)
+            until(partial(self.shows, "." * count), "more output", pause=1)
         self.assertEqual(self.query("show", run)["state"], "running")
         self.works(self.nodgate("send", run, "go"))
         self.nodgate("wait", run)

@@ -9,8 +9,10 @@ import subprocess
 from collections.abc import Callable
 from typing import Any
 
+from support.stage import PROGRAM
+
 from .actions import MEDIUM, CheckingTest, command, gzip_bomb, mcp, post, push, tool_call
-from .capped import FAR, LARGE, MIB, PROGRAM, SMALL, each
+from .capped import FAR, LARGE, MIB, SMALL, each
 from .constants import limit
 
 

@@ -10,8 +10,10 @@ from base64 import b64encode
 from contextlib import suppress
 from http.client import HTTPResponse
 
+from support.stage import PATIENCE, until
+
 from .actions import tool_call
-from .capped import MIB, PATIENCE, Cap
+from .capped import MIB, Cap
 from .constants import limit
 from .live import LiveTest, head_of, read_head, response
 
@@ -58,7 +60,7 @@ class ConnectionsTest(LiveTest):
         self.assertRegex(response(self.request(URL)), "^403 .*network.default")
         self.assertRegex(passing(), "^503 .*limit.connections")
         held.pop().close()
-        self.await_that(lambda: passing().startswith("403"), "room")
+        until(lambda: passing().startswith("403"), "room")
 
     def test_idle_upstream_connections(self) -> None:
         server = self.serve()
@@ -84,7 +86,7 @@ while True:
     held[-1].sendall(b"!")
 """
         run = self.detach("--publish", "0:8000", "--", "python3", "-c", script)
-        self.await_that(lambda: "ready" in self.nodgate("transcript", run).text, "the server")
+        until(lambda: "ready" in self.nodgate("transcript", run).text, "the server")
         port = self.query("show", run)["ports"][0]["host"]
         held = [self.dial(port) for _ in range(limit("helper:mostConnections"))]
         self.assertEqual({each.recv(1) for each in held}, {b"!"})

@@ -9,7 +9,9 @@ from contextlib import closing, suppress
 from itertools import takewhile
 from typing import Any
 
-from .capped import LARGE, MIB, PATIENCE, Cap, CappedTest, Outcome, Row, each
+from support.stage import PATIENCE, until
+
+from .capped import LARGE, MIB, Cap, CappedTest, Outcome, Row, each
 from .constants import limit
 
 
@@ -108,7 +110,7 @@ class DaemonTest(ConnectingTest):
             self.works(self.start(command=["sh", "-c", "stty raw -echo; echo ready; sleep 600"]))
         )
         self.addCleanup(self.nodgate, "stop", run["id"])
-        self.await_that(lambda: "ready" in self.nodgate("transcript", run["id"]).text, "the agent")
+        until(lambda: "ready" in self.nodgate("transcript", run["id"]).text, "the agent")
         client = self.connect()
         taken = [client.call("terminal.write", b"x" * MIB, run=run["id"]) for _ in range(100)]
         self.assertIn(sum(outcome.status == 0 for outcome in taken), (16, 17))

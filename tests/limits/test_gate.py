@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from support.stage import until
+
 from .actions import gzip_bomb
 from .capped import MIB, Cap, CappedTest, Row
 
@@ -113,7 +115,7 @@ class GateTest(CappedTest):
         arguments = self.arguments("hosts", 150, network={"default": "ask"})
         run = self.works(self.nodgate("run", "--detach", *arguments)).strip()
         self.addCleanup(self.nodgate, "stop", run)
-        self.await_that(lambda: self.nodgate("transcript", run).text.count("Too many") == 50, "50 denials")
+        until(lambda: self.nodgate("transcript", run).text.count("Too many") == 50, "50 denials")
         waiting = self.query("approvals")
         self.assertEqual(len(waiting), 100)
         self.go_through(

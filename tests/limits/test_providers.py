@@ -6,7 +6,9 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-from .capped import LARGE, PATIENCE, PROGRAM, Cap, CappedTest, Outcome, Row
+from support.stage import PATIENCE, PROGRAM
+
+from .capped import LARGE, Cap, CappedTest, Outcome, Row
 from .constants import limit
 
 

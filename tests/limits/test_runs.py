@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
+from support.stage import until
+
 from .capped import MIB, Cap, Outcome, Row
 from .constants import limit
 from .live import LiveTest
@@ -98,8 +100,8 @@ class RunsTest(LiveTest):
     def end_again_and_again(self, name: str, restarts: int) -> None:
         ended: set[int] = set()
         for _ in range(restarts + 1):
-            self.await_that(lambda: len(self.receipts("worker")) == len(ended), "its receipt")
-            self.await_that(lambda: len(self.workers(name) - ended) == 1, name)
+            until(lambda: len(self.receipts("worker")) == len(ended), "its receipt")
+            until(lambda: len(self.workers(name) - ended) == 1, name)
             self.assertEqual(self.query("show", self.run_id)["state"], "running")
             self.works(self.nodgate("screen", self.run_id))
             [worker] = self.workers(name) - ended
@@ -115,7 +117,7 @@ class RunsTest(LiveTest):
     def test_restarts_of_the_screen(self) -> None:
         run, most = self.start(), limit("daemon:mostScreenRestarts")
         self.end_again_and_again("nodgate-screen", most)
-        self.await_that(lambda: self.nodgate("screen", run).status != 0, "the screen to stay away")
+        until(lambda: self.nodgate("screen", run).status != 0, "the screen to stay away")
         self.assertEqual(self.query("show", run)["state"], "running")
         self.assertEqual(len(self.receipts("worker")), most)
 

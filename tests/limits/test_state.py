@@ -6,6 +6,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from support.stage import until
+
 from .capped import LARGE, MIB, Cap, CappedTest, Outcome, Row
 from .constants import limit, values
 
@@ -69,7 +71,7 @@ class StateTest(CappedTest):
         for size in (most + 1, 1000 * most):
             older.unlink(missing_ok=True)
             os.truncate(log, size)
-            self.await_that(lambda: older.exists() and older.stat().st_size == most, "the log's end to move")
+            until(lambda: older.exists() and older.stat().st_size == most, "the log's end to move")
             self.assertLess(log.stat().st_size, most)
 
     def test_deep_folders(self) -> None:

@@ -6,22 +6,21 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import time
 import unittest
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-BIN = Path(os.environ["NODGATE_BIN"])
+from support import stage
+from support.stage import PATIENCE, PROGRAM, until
+
+BIN = PROGRAM.parent
 BUILD = BIN.parent
-PATIENCE = 200
 # It plays each agent that an example names, and reaches no host.
 STAND_IN = '#!/bin/sh\necho "$NODGATE_TASK" >> NOTES.md\n'
 AGENTS = ("claude", "codex", "aider")
 KEYS = {"ANTHROPIC_API_KEY": "example-0123456789", "OPENAI_API_KEY": "example-9876543210"}
-Found = TypeVar("Found")
 
 
 def end(process: "subprocess.Popen[str]") -> None:
@@ -39,27 +38,18 @@ class Reader(unittest.TestCase):
         self.home = Path(tempfile.mkdtemp(prefix="manual-"))
         self.addCleanup(shutil.rmtree, self.home)
         self.folder = self.home / "project"
-        self.environment = {
-            "HOME": str(self.home),
-            "NODGATE_HOME": str(self.home / "state"),
-            "PATH": f"{BIN}:{self.home}/bin:/usr/bin:/bin",
-            "LANG": "C.UTF-8",
-            **KEYS,
-        }
+        path = f"{BIN}:{self.home}/bin:/usr/bin:/bin"
+        self.environment = stage.environment_of(self.home) | {"PATH": path, "LANG": "C.UTF-8", **KEYS}
         for agent in AGENTS:
             self.write(f"bin/{agent}", STAND_IN).chmod(0o755)
         self.write(
             ".gitconfig", "[user]\nname = Reader\nemail = reader@example.test\n[init]\ndefaultBranch = main\n"
         )
-        self.write("project/README.md", "A project\n")
+        stage.make_project(self.home)
         self.addCleanup(self.attempt, "nodgate daemon stop")
-        self.type("git init -q; git add .; git commit -qm Start")
 
     def write(self, name: str, text: str) -> Path:
-        path = self.home / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-        return path
+        return stage.write(self.home / name, text)
 
     def agent_does(self, script: str) -> None:
         self.write("bin/claude", f"#!/bin/sh -e\n{script}\n")
@@ -69,13 +59,6 @@ class Reader(unittest.TestCase):
         if not (BUILD / name).exists():
             self.skipTest(f"{BUILD / name} is missing; `installers/quickstart.sh test` installs it")
         return (BUILD / name).resolve()
-
-    def until(self, look: Callable[[], Found], what: str) -> Found:
-        deadline = time.monotonic() + PATIENCE
-        while not (found := look()):
-            self.assertLess(time.monotonic(), deadline, f"waited in vain for {what}")
-            time.sleep(0.05)
-        return found
 
     def start(self, command: str) -> "subprocess.Popen[str]":
         """Leaves a command going, with pipes for input and output. It ends with the test."""
@@ -97,7 +80,7 @@ class Reader(unittest.TestCase):
 
     def card(self) -> str:
         """The id of what waits for an answer, once something does."""
-        waiting = self.until(partial(self.ask, "approvals"), "an approval")
+        waiting = until(partial(self.ask, "approvals"), "an approval")
         return str(waiting[0]["id"])
 
     def exit_codes(self) -> list[int]:

@@ -3,9 +3,9 @@
 import json
 import os
 
-from pages import ROOT, Block, runs
-from reader import Reader
-from servers import IMAGE, serve
+from manual.pages import ROOT, Block, runs
+from manual.reader import Reader
+from manual.servers import IMAGE, serve
 
 
 class Cluster(Reader):

@@ -3,8 +3,8 @@
 import json
 import re
 
-from pages import Block, blocks, runs
-from reader import Reader
+from manual.pages import Block, blocks, runs
+from manual.reader import Reader
 
 PROFILE = "nodgate agents --json"
 # By a key that only that kind of file has: where it goes, what completes it, and what reads it.

@@ -6,9 +6,11 @@ import socket
 import tempfile
 from pathlib import Path
 
-from pages import ROOT, Block, runs
-from reader import Reader
-from servers import IMAGE, free_port, serve
+from support.stage import until
+
+from manual.pages import ROOT, Block, runs
+from manual.reader import Reader
+from manual.servers import IMAGE, free_port, serve
 
 STORAGE = '[storage]\ndriver = "overlay"\ngraphroot = "{0}/images"\nrunroot = "{0}/run/containers"\n'
 CONTAINER = "--network=none --log-driver=k8s-file --ulimit=nofile=1024 --ulimit=nproc=4096"
@@ -49,7 +51,7 @@ class Places(Reader):
         self.assertEqual(self.ask("ls"), [])
 
     def see(self, run: str, text: str) -> None:
-        self.until(lambda: text in self.type(f"nodgate transcript {run}"), text)
+        until(lambda: text in self.type(f"nodgate transcript {run}"), text)
 
     @runs(("container-gateway.md", "blocked_paths:"), ("container-gateway.md", "container_exec"))
     def test_gateway(self, policy: Block, example: Block) -> None:
@@ -68,7 +70,7 @@ class Places(Reader):
         self.assertIn("about:blank", self.type(local.typed()))
         self.start(f"{CHROMIUM} {'--no-sandbox' if os.geteuid() == 0 else ''} about:blank 2>/dev/null")
         file = self.home / "hosted/DevToolsActivePort"
-        self.until(lambda: file.exists() and "/" in file.read_text(), "Chromium")
+        until(lambda: file.exists() and "/" in file.read_text(), "Chromium")
         address = "ws://127.0.0.1:" + file.read_text().replace("\n", "")
         self.assertIn("about:blank", self.type(remote.typed({"wss://connect.browserbase.com": address})))
 
@@ -96,7 +98,7 @@ class Places(Reader):
             with socket.socket() as probe:
                 return probe.connect_ex(("127.0.0.1", port)) == 0
 
-        self.until(listens, "sshd")
+        until(listens, "sshd")
         self.assertIn("Linux", self.type(run))
         self.environment["PATH"] = f"{far}/bin:{self.environment['PATH']}"  # Every host is that sshd.
         self.assertIn("Tested", self.type(command.typed()))

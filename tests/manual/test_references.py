@@ -7,8 +7,8 @@ import unittest
 from functools import cache
 from pathlib import Path
 
-from pages import PAGES, ROOT, TAKEN, blocks, exchanges, prose
-from reader import BIN
+from manual.pages import PAGES, ROOT, TAKEN, blocks, exchanges, prose
+from manual.reader import BIN
 
 # After "nodgate", each begins a text that is signed, and is no command.
 PURPOSES = ("receipt", "manifest", "delegation", "approval")

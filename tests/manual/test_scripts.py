@@ -5,8 +5,10 @@ import os
 import re
 import signal
 
-from pages import ROOT, Block, blocks, exchanges, runs, shows
-from reader import BUILD, Reader
+from support.stage import until
+
+from manual.pages import ROOT, Block, blocks, exchanges, runs, shows
+from manual.reader import BUILD, Reader
 
 SKILL = "---\nname: release-notes\ndescription: Writes a changelog\n---\nList what has changed.\n"
 OPENSHELL = """\
@@ -136,10 +138,10 @@ class Scripts(Reader):
         self.type(
             "nodgate run -d --name RUN -- sh -c 'cat left 2>&- || { echo Kept | tee left; sleep 600; }'"
         )
-        self.until(lambda: "Kept" in self.type("nodgate transcript RUN"), "the agent")
+        until(lambda: "Kept" in self.type("nodgate transcript RUN"), "the agent")
         daemon = self.ask("daemon status")["pid"]
         os.kill(daemon, signal.SIGKILL)
-        self.until(lambda: self.attempt("nodgate daemon status --json")[1].count("null"), "the daemon's end")
+        until(lambda: self.attempt("nodgate daemon status --json")[1].count("null"), "the daemon's end")
         self.assertRegex(self.type(example.typed()), "(?s)interrupted.*Kept")
 
     @runs(("upgrading.md", "daemon status"), ("upgrading.md", "nodgate.db.v1.backup"))

@@ -6,9 +6,11 @@ import re
 import shlex
 import shutil
 
-from pages import ROOT, Block, exchanges, runs, shows
-from reader import BUILD, Reader, line_of
-from servers import Site, start_keyring
+from support.stage import Site, until
+
+from manual.pages import ROOT, Block, exchanges, runs, shows
+from manual.reader import BUILD, Reader, line_of
+from manual.servers import start_keyring
 
 LOGIN = {"accessToken": "example-access", "refreshToken": "example-refresh", "expiresAt": 4102444800000}
 INITIALIZE = {
@@ -21,7 +23,10 @@ INITIALIZE = {
 class Services(Reader):
     def asking_about(self, place: str) -> str:
         """Options under which requests to that host and port ask, and then go to loopback."""
-        policy = {"version": 1, "network": {"default": "ask", "resolve": {place: Site(self).address}}}
+        policy = {
+            "version": 1,
+            "network": {"default": "ask", "resolve": {place: self.enterContext(Site()).address}},
+        }
         return f"--policy {self.write('asking.yaml', json.dumps(policy))}"
 
     def use_node(self) -> None:
@@ -87,7 +92,7 @@ class Services(Reader):
     def test_telemetry(self, example: Block) -> None:
         start_keyring(self)
         self.type("echo example-token | nodgate secret set OTLP_TOKEN; nodgate run --name fix -- true")
-        collector = Site(self)
+        collector = self.enterContext(Site())
         url = f"http://{collector.address}"
         output = self.type(example.typed({"http://localhost:4318": url, "https://otel.example.com": url}))
         self.assertIn('"class_uid"', output)
@@ -97,11 +102,11 @@ class Services(Reader):
 
     @runs(("webhooks.md", "webhook add"), ("webhooks.md", "approval.waiting"))
     def test_webhooks(self, example: Block, event: Block) -> None:
-        site = Site(self)
+        site = self.enterContext(Site())
         add, rest = example.typed({"https://hooks.example.com": f"http://{site.address}"}).split("\n", 1)
         self.type(f"{add}\nnodgate run -d {self.asking_about('site.test:80')} -- curl http://site.test")
         sent, shown = (
-            json.loads(self.until(lambda: site.received, "an event")[0][2]),
+            json.loads(until(lambda: site.received, "an event")[0][2]),
             json.loads(event.typed()),
         )
         self.assertEqual((sent.keys(), sent["type"]), (shown.keys(), shown["type"]))
@@ -114,7 +119,7 @@ class Services(Reader):
     def test_verifying_a_webhook(self, example: Block) -> None:
         self.use_node()
         self.type(f"ln -s '{self.installed('sdks/node_modules/standardwebhooks').parent}' node_modules")
-        site = Site(self)
+        site = self.enterContext(Site())
         hook = self.ask(f"webhook add http://{site.address}")
         self.type(f"nodgate webhook test {hook['id']}")
         ((_, headers, body),) = site.received

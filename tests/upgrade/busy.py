@@ -3,7 +3,9 @@
 import json
 from pathlib import Path
 
-from user import User, until
+from support.stage import until
+
+from upgrade.user import User
 
 REQUEST = "curl -s -o /dev/null http://site.test/"
 FLOW = """version: 1

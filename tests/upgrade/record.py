@@ -1,4 +1,4 @@
-"""Records the samples of a release: NODGATE_PROGRAM=DIR/nodgate python3 -B record.py samples/RELEASE
+"""Records the samples of a release. In tests/: python3 -B -m upgrade.record upgrade/samples/RELEASE
 
 It needs an empty /srv/sample, and the programs in a folder and under a user whose names may be published.
 """
@@ -14,9 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import busy
-from user import SAMPLE_ROOT, User, until
-from wire import Wire, listen
+from support.stage import until
+
+from upgrade import busy
+from upgrade.user import SAMPLE_ROOT, User
+from upgrade.wire import Wire, listen
 
 
 def relay(listener: socket.socket, state: Path, frames: list[Any]) -> None:

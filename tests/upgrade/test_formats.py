@@ -6,8 +6,8 @@ import shutil
 import zipfile
 from pathlib import Path
 
-import busy
-from user import RELEASES, SAMPLES, UserTest
+from upgrade import busy
+from upgrade.user import RELEASES, SAMPLES, UserTest
 
 SOURCE = Path(__file__).parents[2]
 VERSION = re.compile(r'(?m)((?:^version|"version"|"v"|"protocol"): ?)(\d+)')

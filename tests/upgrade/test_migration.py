@@ -9,7 +9,9 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from user import PROGRAM, SAMPLES, UserTest, until
+from support.stage import PROGRAM, until
+
+from upgrade.user import SAMPLES, UserTest
 
 
 def content(file: Path) -> list[object]:

@@ -8,8 +8,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from user import PROGRAM, UserTest, until
-from wire import Wire, listen
+from support.stage import PROGRAM, until
+
+from upgrade.user import UserTest
+from upgrade.wire import Wire, listen
 
 CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "list_runs", "arguments": {}}}
 

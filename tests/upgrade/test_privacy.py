@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-import busy
-from user import UserTest
+from upgrade import busy
+from upgrade.user import UserTest
 
 
 def is_open(path: Path) -> bool:

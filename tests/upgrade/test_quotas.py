@@ -3,8 +3,10 @@
 import subprocess
 from typing import Any
 
-import busy
-from user import PATIENCE, UserTest, until
+from support.stage import PATIENCE, until
+
+from upgrade import busy
+from upgrade.user import UserTest
 
 MIB = 1 << 20
 

@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any
 
-import busy
-from user import UserTest, until
+from support.stage import until
+
+from upgrade import busy
+from upgrade.user import UserTest
 
 
 def reasons(result: Any) -> dict[str, str]:
@@ -130,7 +132,7 @@ class RetentionTest(UserTest):
         for name in ("fresh", "publish"):
             self.assertIn("has yet to take its receipts", reasons(done)[name])
 
-        user.site.status = 204
+        user.site.status = 200
         user.cli("telemetry", "flush")
         until(lambda: user.json("webhook", "ls")[0]["backlog"] == 0, "the events to be taken")
         user.cli("prune", "--older-than", "0", "--workflows")

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import busy
-from user import RELEASES, SAMPLES, UserTest, until
-from wire import Wire
+from support.stage import until
+
+from upgrade import busy
+from upgrade.user import RELEASES, SAMPLES, UserTest
+from upgrade.wire import Wire
 
 
 def members(value: Any, path: str) -> Iterator[str]:
@@ -123,7 +125,7 @@ class SamplesTest(UserTest):
             user.cli("workflow", "run", user.root / "flow.yaml")
 
             user.cli("webhook", "test", user.json("webhook", "ls")[0]["id"])
-            self.assertTrue(any(user.site.bodies))
+            self.assertTrue(any(request.body for request in user.site.received))
             user.cli("telemetry", "flush")
             self.assertIn(again, (user.root / "events.jsonl").read_text())
 

@@ -1,60 +1,23 @@
 """A user of nodgate, with a repository and a state folder."""
 
 import json
-import os
 import re
 import shutil
 import sqlite3
 import subprocess
 import tarfile
 import tempfile
-import threading
-import time
 import unittest
-from collections.abc import Callable
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-PROGRAM = Path(os.environ["NODGATE_PROGRAM"])
+from support import stage
+from support.stage import PATIENCE, PROGRAM, Site
+
 SAMPLES = Path(__file__).parent / "samples"
 RELEASES = sorted(path.parent for path in SAMPLES.glob("*/home.tar.gz"))
 SAMPLE_ROOT = Path("/srv/sample")  # Where the samples are recorded.
-PATIENCE = 60
-
-
-def until(condition: Callable[[], Any], what: str) -> Any:
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        if time.monotonic() > deadline:
-            raise AssertionError(f"gave up waiting for {what}")
-        time.sleep(0.03)
-    return found
-
-
-class Site(ThreadingHTTPServer):
-    """Answers every request with `status`, and keeps its body."""
-
-    def __init__(self) -> None:
-        self.status = 204
-        site = self
-        bodies = self.bodies = list[bytes]()
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self) -> None:
-                bodies.append(self.rfile.read(int(self.headers["Content-Length"] or 0)))
-                self.send_response(site.status)
-                self.end_headers()
-
-            do_GET = do_POST
-
-            def log_message(self, *_: Any) -> None:
-                pass
-
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.address = f"127.0.0.1:{self.server_port}"
-        threading.Thread(target=self.serve_forever, args=(None,), daemon=True).start()
 
 
 class User:
@@ -65,20 +28,14 @@ class User:
         self.state = root / "state"
         self.database = self.state / "nodgate.db"
         self.program = PROGRAM
-        self.environment = {"HOME": str(root), "NODGATE_HOME": str(self.state), "PATH": "/usr/bin:/bin"}
-        self.write("project/README.md", "# Project\n")
-        for words in (["init", "--template=", "-b", "main"], ["add", "."], ["commit", "-m", "Start"]):
-            self.git(*words)
+        self.environment = stage.environment_of(root)
+        stage.make_project(root, "--template=")
 
     def write(self, name: str | Path, text: str) -> Path:
-        path = self.root / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-        return path
+        return stage.write(self.root / name, text)
 
     def git(self, *words: str) -> str:
-        command = ["git", "-c", "user.name=Sample", "-c", "user.email=sample@example.test", *words]
-        return subprocess.check_output(command, cwd=self.repo, env=self.environment, text=True)
+        return stage.git(self.root, *words)
 
     def attempt(self, *words: str | Path, text: str = "", **more: Any) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
@@ -140,4 +97,5 @@ class User:
 class UserTest(unittest.TestCase):
     def setUp(self) -> None:
         self.user = User(Path(self.enterContext(tempfile.TemporaryDirectory())).resolve())
+        self.enterContext(self.user.site)
         self.addCleanup(self.user.attempt, "daemon", "stop")

@@ -6,7 +6,7 @@ import struct
 from pathlib import Path
 from typing import Any
 
-from user import PATIENCE
+from support.stage import PATIENCE
 
 
 class Wire:

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from support.stage import PATIENCE, PROGRAM
 
 import verify_bundle
 
-from .home import PATIENCE, PROGRAM, HomeTest
+from .home import HomeTest
 
 Json = dict[str, Any]
 SCRIPT = Path(verify_bundle.__file__).resolve()

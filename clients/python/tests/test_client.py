@@ -1,9 +1,11 @@
 import json
 import subprocess
 
+from support.stage import PATIENCE, PROGRAM
+
 from nodgate import ApiError, Client
 
-from .home import PATIENCE, PROGRAM, HomeTest
+from .home import HomeTest
 
 
 class ClientTest(HomeTest):
@@ -39,7 +41,7 @@ class ClientTest(HomeTest):
         self.client.deny(approval, "Not today")
         self.client.wait(approval["run"], PATIENCE)
         self.assertIn("Not today", self.client.transcript(approval["run"]))
-        self.assertTrue(self.site.received.empty())
+        self.assertEqual(self.site.received, [])
 
         approval = self.waiting_request()
         grant = self.client.approve(approval, "repo")["grant"]

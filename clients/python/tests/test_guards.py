@@ -5,9 +5,11 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+from support.stage import PATIENCE, PROGRAM
+
 from nodgate import ApiError, Client
 
-from .home import PATIENCE, PROGRAM, HomeTest
+from .home import HomeTest
 
 
 class GuardsTest(HomeTest):
@@ -110,7 +112,7 @@ class GuardsTest(HomeTest):
         network = {
             "default": "allow",
             "rules": [{"host": name, "ports": [self.port], "verdict": "allow"} for name in names],
-            "resolve": {"api.test:80": here, "site.test:80": f"127.0.0.1:{self.site.server_port}"},
+            "resolve": {"api.test:80": here, "site.test:80": self.site.address},
         }
         policy = self.policy("listing", network=network, inspect={"secrets": "off"})
         urls = [f"http://{name}:{self.port}/v1/runs" for name in names] + ["http://api.test/v1/runs"]
@@ -146,7 +148,7 @@ class GuardsTest(HomeTest):
             self.assertRegex(self.output_of(request, runtime="host"), r"(?s)a run cannot.*status 403")
         self.assertIn("a run cannot", self.output_of(f"{PROGRAM} api token", runtime="host"))
         self.assertEqual([each["id"] for each in self.client.approvals()], [approval["id"]])
-        self.assertTrue(self.site.received.empty())
+        self.assertEqual(self.site.received, [])
 
     def test_a_caller_that_cannot_be_seen_is_no_person(self) -> None:
         approval = self.waiting_request()

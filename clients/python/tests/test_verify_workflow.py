@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from support.stage import PATIENCE
+
 from .bundles import OTHER_KEY, SAMPLES, BundleTest, Copy, Json, digest_of
-from .home import PATIENCE
 
 FLOW = """\
 version: 1

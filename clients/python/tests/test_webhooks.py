@@ -2,9 +2,11 @@ import base64
 import json
 import time
 
+from support.stage import until
+
 from nodgate import WebhookError, verify_webhook
 
-from .home import PATIENCE, HomeTest
+from .home import HomeTest
 
 
 class WebhooksTest(HomeTest):
@@ -12,7 +14,7 @@ class WebhooksTest(HomeTest):
         url = f"http://127.0.0.1:{self.site.server_port}/hook"
         secret = json.loads(self.cli("webhook", "add", url, "--json"))["secret"]
         approval = self.waiting_request()
-        received, body = self.site.received.get(timeout=PATIENCE)
+        _, received, body = until(lambda: self.site.received, "an event")[0]
         event = verify_webhook(secret, received, body)
         self.assertEqual(event["type"], "approval.waiting")
         self.assertIn(approval["id"], json.dumps(event["data"]))
