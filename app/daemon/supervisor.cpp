@@ -4,7 +4,7 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/identity/registry.h"
-#include "runtimes/process/ancestors.h"
+#include "runtimes/process/tree.h"
 
 #include <algorithm>
 

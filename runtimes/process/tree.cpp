@@ -3,8 +3,6 @@
 #include "core/base/fd.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "runtimes/process/ancestors.h"
-#include "runtimes/process/usage.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +13,8 @@ namespace nodgate::runtime {
 // setsid() nor a double fork leaves the tree. Cgroups would do this better, but an ordinary user
 // often has none to write to.
 
+/// The process's parent, and so on upwards. One walk then answers for any number of runs.
+std::vector<pid_t> ancestorsOf(pid_t process);
 bool isDescendant(pid_t process, pid_t root);
 /// Sends the signal once to every descendant of `root`.
 void signalDescendants(pid_t root, int signal);
@@ -25,5 +29,14 @@ void killDescendants(pid_t root);
 /// For a tree whose root has died: kills each process that started with `variable`, as "NAME=value", and
 /// its descendants. This process and its own descendants are spared.
 void killMarked(std::string_view variable);
+
+struct TreeUsage {
+    std::int64_t cpuMs = 0;  ///< So far, with that of the children that have been waited for.
+    std::int64_t memory = 0; ///< Resident bytes. Pages that processes share count once for each.
+    int processes = 0;
+};
+
+/// Measures each root with its descendants, in one pass over /proc.
+std::map<pid_t, TreeUsage> measureTrees(const std::vector<pid_t>& roots);
 
 } // namespace nodgate::runtime

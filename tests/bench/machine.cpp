@@ -5,7 +5,6 @@
 #include "core/base/paths.h"
 #include "core/base/text.h"
 #include "runtimes/process/tree.h"
-#include "runtimes/process/usage.h"
 
 #include <fcntl.h>
 #include <sys/utsname.h>

@@ -2,7 +2,7 @@
 
 #include "app/daemon/methods/methods.h"
 #include "core/base/clock.h"
-#include "runtimes/process/usage.h"
+#include "runtimes/process/tree.h"
 
 namespace nodgate::server {
 namespace {

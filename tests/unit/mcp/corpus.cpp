@@ -92,10 +92,6 @@ Json textResult(std::string_view text) {
     return resultMessage(Json::object({{"content", Json::array({part})}}));
 }
 
-Json looseJson(std::string_view text) {
-    return Json::parse(replaced(text, "'", "\""));
-}
-
 std::string idsOf(const std::vector<Finding>& findings) {
     std::vector<std::string> ids;
     std::ranges::transform(findings, std::back_inserter(ids), &Finding::id);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/finding.h"
+#include "tests/support/loose_json.h"
 
 /// The cases in corpus/, which a model wrote and labelled from each technique's description.
 ///
@@ -22,8 +23,6 @@ std::string complaintAbout(const Case& expected, const std::vector<Finding>& fin
 Json toolCall(std::string_view tool, const Json& arguments);
 Json toolList(const Json::Array& tools);
 Json textResult(std::string_view text);
-/// JSON with apostrophes for its quotation marks, which keeps tests legible.
-Json looseJson(std::string_view text);
 /// The findings' ids, parted by spaces.
 std::string idsOf(const std::vector<Finding>& findings);
 

@@ -101,10 +101,6 @@ std::string fakeKey() {
     return std::string("AKIA") + "Q7ZP4M2XW5RT3LKD";
 }
 
-Json looseJson(const std::string& text) {
-    return Json::parse(replaced(text, "'", "\""));
-}
-
 std::string gzipped(std::string_view bytes) {
     constexpr int gzipWindow = 16 + MAX_WBITS;
     z_stream stream{};

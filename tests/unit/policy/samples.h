@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/decide.h"
+#include "tests/support/loose_json.h"
 
 #include <random>
 #include <string>
@@ -18,8 +19,6 @@ extern const std::string firewallPolicy;
 
 /// Shaped like an AWS access key, and in two parts so that no scanner takes this file for a leak.
 std::string fakeKey();
-/// JSON written with single quotes, since moc cannot read raw strings.
-Json looseJson(const std::string& text);
 std::string gzipped(std::string_view bytes);
 /// "VERDICT RULE".
 std::string outcome(const policy::Decision& decision);

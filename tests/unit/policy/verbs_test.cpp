@@ -5,6 +5,7 @@
 #include "tests/unit/policy/samples.h"
 
 using namespace nodgate;
+using test::doubleQuoted;
 
 class PolicyVerbsTest : public QObject {
     Q_OBJECT
@@ -15,8 +16,6 @@ class PolicyVerbsTest : public QObject {
         words.insert(words.begin(), test::program("nodgate").string());
         return {words, std::move(input), {{"NODGATE_HOME", m_folder.path() / "state"}}, m_folder.path()};
     }
-    /// JSON written with single quotes, since moc cannot read raw strings.
-    static std::string json(const std::string& text) { return replaced(text, "'", "\""); }
     static std::string get(const std::string& url) {
         return Json::object({{"kind", "http"}, {"method", "GET"}, {"url", url}}).dump();
     }
@@ -75,7 +74,8 @@ private Q_SLOTS:
         COMPARE_TEXT(verdicts(outcome.out), "allow deny deny deny deny ask allow");
         COMPARE_TEXT(
             split(outcome.out, '\n').at(0),
-            json("{'verdict':'allow','rule':'network.rules[0]','reason':'A rule allows it.','findings':[]}"));
+            doubleQuoted(
+                "{'verdict':'allow','rule':'network.rules[0]','reason':'A rule allows it.','findings':[]}"));
         VERIFY_CONTAINS(split(outcome.out, '\n').at(4), "longer than");
         QVERIFY(!fs::exists(m_folder.path() / "state"));
     }
@@ -109,35 +109,37 @@ private Q_SLOTS:
 
     void whatCheckCannotReadIsDeniedWithTheCause() {
         const policy::Policy open = policy::load("open", {});
-        const std::string start = json("{'kind':'http','method':'GET','url':'https://a.test/'");
+        const std::string start = doubleQuoted("{'kind':'http','method':'GET','url':'https://a.test/'");
         for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
                  {"[]", "not a JSON object"},
                  {start, "malformed JSON"},
                  {"{}", "\"kind\" is missing"},
-                 {json("{'kind':'spell','command':'ls'}"), "does not decide the kind \"spell\""},
-                 {json("{'kind':'command','argv':[1]}"), "is not a list of strings"},
-                 {json("{'kind':'sql'}"), "\"statement\" is missing"},
-                 {json("{'kind':'mcp','messages':{}}"), "not a list"},
-                 {json("{'kind':'a2a','messages':[],'card':'x'}"), "not an object"},
+                 {doubleQuoted("{'kind':'spell','command':'ls'}"), "does not decide the kind \"spell\""},
+                 {doubleQuoted("{'kind':'command','argv':[1]}"), "is not a list of strings"},
+                 {doubleQuoted("{'kind':'sql'}"), "\"statement\" is missing"},
+                 {doubleQuoted("{'kind':'mcp','messages':{}}"), "not a list"},
+                 {doubleQuoted("{'kind':'a2a','messages':[],'card':'x'}"), "not an object"},
                  {get("gopher://127.0.0.1:70/"), "does not begin with http"},
-                 {start + json(",'body_base64':'!'}"), "not base64"},
-                 {start + json(",'body':'a','body_base64':'YQ=='}"), "both"},
-                 {start + json(",'headers':{'A':'b\\r\\nC: d'}}"), "line end"},
-                 {start + json(",'headers':{'Content-Length':['1','2']}}"), "more than one way"},
-                 {start + json(",'headers':{'Content-Length':'1','Transfer-Encoding':'chunked'}}"),
+                 {start + doubleQuoted(",'body_base64':'!'}"), "not base64"},
+                 {start + doubleQuoted(",'body':'a','body_base64':'YQ=='}"), "both"},
+                 {start + doubleQuoted(",'headers':{'A':'b\\r\\nC: d'}}"), "line end"},
+                 {start + doubleQuoted(",'headers':{'Content-Length':['1','2']}}"), "more than one way"},
+                 {start + doubleQuoted(",'headers':{'Content-Length':'1','Transfer-Encoding':'chunked'}}"),
                   "more than one way"},
-                 {json("{'kind':'http','url':'https://a.test/'}"), "\"method\" is missing"},
-                 {json("{'kind':'http','method':'GET /','url':'https://a.test/'}"), "not an HTTP method"},
+                 {doubleQuoted("{'kind':'http','url':'https://a.test/'}"), "\"method\" is missing"},
+                 {doubleQuoted("{'kind':'http','method':'GET /','url':'https://a.test/'}"),
+                  "not an HTTP method"},
                  {get("https://bücher.test/"), "punycode"},
-                 {start + json(",'url':'https://b.test/'}"), "twice"},
-                 {start + json(",'body':7}"), "\"body\" is not a string"},
-                 {start + json(",'headers':[]}"), "not an object"},
-                 {start + json(",'headers':{'host':'b.test'}}"), "different hosts"}}) {
+                 {start + doubleQuoted(",'url':'https://b.test/'}"), "twice"},
+                 {start + doubleQuoted(",'body':7}"), "\"body\" is not a string"},
+                 {start + doubleQuoted(",'headers':[]}"), "not an object"},
+                 {start + doubleQuoted(",'headers':{'host':'b.test'}}"), "different hosts"}}) {
             const policy::Decision decision = policy::checkAction(open, line);
             QCOMPARE(decision.verdict, Verdict::Deny);
             VERIFY_CONTAINS(decision.reason, cause);
         }
-        QCOMPARE(policy::checkAction(open, start + json(",'headers':{'Host':'A.test'},'body':'x'}")).verdict,
+        QCOMPARE(policy::checkAction(open, start + doubleQuoted(",'headers':{'Host':'A.test'},'body':'x'}"))
+                     .verdict,
                  Verdict::Allow);
     }
 };

@@ -1,2 +1,1 @@
-nodgate_tests(supervisor nodgate::agents nodgate::dotfiles nodgate::policy nodgate::supervisor nodgate::templates
-    nodgate::usage)
+nodgate_tests(supervisor nodgate::policy nodgate::supervisor nodgate::templates)

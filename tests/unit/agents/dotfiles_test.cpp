@@ -1,14 +1,14 @@
 #include "core/base/text.h"
 #include "core/dotfiles/dotfiles.h"
 #include "core/dotfiles/formats.h"
+#include "tests/support/loose_json.h"
 #include "tests/support/test.h"
 
 using namespace nodgate;
+using test::doubleQuoted;
 
 class DotfilesTest : public QObject {
     Q_OBJECT
-
-    static std::string doubleQuoted(std::string_view text) { return replaced(text, "'", "\""); }
 
     static dotfiles::Gathered gatherFrom(const test::TempDir& home, const char* agent) {
         return dotfiles::gather(agents::profileNamed(agent).user, {{"HOME", home.path()}},

@@ -1,0 +1,1 @@
+nodgate_tests(agents nodgate::agents nodgate::dotfiles nodgate::usage)
