@@ -2,4 +2,3 @@ nodgate_tests(e2e nodgate::container nodgate::proxy nodgate::pty nodgate::test_h
 add_dependencies(test_e2e syscall-probe)
 
 add_subdirectory(syscall_probe)
-add_subdirectory(exec_probe)

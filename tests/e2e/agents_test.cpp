@@ -2,6 +2,7 @@
 #include "core/rpc/client.h"
 #include "core/rpc/control_socket.h"
 #include "tests/harness/real_agent.h"
+#include "tests/support/loose_json.h"
 
 #include <future>
 
@@ -85,7 +86,7 @@ private Q_SLOTS:
         fs::create_directories(instructions.parent_path());
         fs::create_symlink(home.write("dotfiles/agent.md", "Always answer in Latin.\n"), instructions);
         home.write(fs::path("home") / own.settingsFile,
-                   replaced(replaced(own.settings, "'", "\""), "SECRET", ownPassword));
+                   replaced(test::doubleQuoted(own.settings), "SECRET", ownPassword));
 
         // The model thinks until it is told to answer, or until the test has failed.
         std::shared_future<void> thought;

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "runtimes/container/devcontainer.h"
+#include "tests/support/loose_json.h"
 #include "tests/support/process.h"
 #include "tests/support/test.h"
 
@@ -12,7 +13,7 @@ class DevContainerTest : public QObject {
 
     /// Single quotes stand for double ones.
     static runtime::DevContainer parse(const std::string& text) {
-        return runtime::DevContainer::parse(replaced(text, "'", "\""), "file.json");
+        return runtime::DevContainer::parse(test::doubleQuoted(text), "file.json");
     }
 
     static test::Outcome runSetup(const std::string& command) {

@@ -20,12 +20,8 @@ class FirewallDatabaseTest : public QObject {
 
     void administer(const std::string& script) const {
         const test::OrdinaryUser user;
-        const test::Outcome outcome =
-            test::execute({.arguments = {"sh", "-ec", "PATH=" + m_programs + ":$PATH; " + script},
-                           .directory = m_cluster->path()});
-        if (outcome.status != 0) {
-            throw refused(outcome.err);
-        }
+        test::outputOf({.arguments = {"sh", "-ec", "PATH=" + m_programs + ":$PATH; " + script},
+                        .directory = m_cluster->path()});
     }
 
     fs::path policy(const std::string& selecting = "allow", const std::string& connecting = "allow") const {
@@ -168,7 +164,9 @@ private Q_SLOTS:
             psql("$q -c 'SELECT 6 * 7'; PGOPTIONS= $q -l; $q 'replication=database' -c IDENTIFY_SYSTEM; "
                  "for host in second.test third.test; do PGOPTIONS=\"$PGOPTIONS -c nodgate.target=$host\" $q "
                  "-l; done; "
-                 "timeout -s INT 1 $q -c 'SELECT pg_sleep(50)'",
+                 "$q -c 'SELECT pg_sleep(50)' & "
+                 "until $q -c 'SELECT wait_event FROM pg_stat_activity' | grep -q PgSleep; do :; done; "
+                 "kill -INT $!; wait",
                  "host");
         for (const char* part :
              {"42\n", "(proxy.password)", "connection parameter replication",

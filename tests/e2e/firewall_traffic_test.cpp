@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "tests/e2e/git_server.h"
 #include "tests/harness/home.h"
 
 #include <QCryptographicHash>
@@ -13,7 +14,7 @@ class FirewallTrafficTest : public QObject {
     std::map<std::string, std::pair<std::string, std::string>> m_files; ///< Type and content, by path.
 
     std::string pack(const std::vector<std::string>& command, const std::string& result) const {
-        test::execute({.arguments = command, .directory = m_home.path()});
+        test::outputOf({.arguments = command, .directory = m_home.path()});
         return readFile(m_home.path() / result, 1 << 20);
     }
 
@@ -52,30 +53,9 @@ class FirewallTrafficTest : public QObject {
                                    "<!DOCTYPE html><a href=\"" + path + "#sha256=" + hash + "\">pad</a>"};
     }
 
-    void serveGit(const localserver::Request& request, localserver::Responder& responder) const {
-        const std::size_t mark = request.target.find('?');
-        const std::string output =
-            test::execute({.arguments = {"git", "http-backend"},
-                           .input = request.body,
-                           .environment = {{"GIT_PROJECT_ROOT", m_home.path()},
-                                           {"GIT_HTTP_EXPORT_ALL", "1"},
-                                           {"REMOTE_USER", "agent"},
-                                           {"REQUEST_METHOD", request.method},
-                                           {"PATH_INFO", request.target.substr(0, mark)},
-                                           {"QUERY_STRING",
-                                            mark == std::string::npos ? "" : request.target.substr(mark + 1)},
-                                           {"CONTENT_TYPE", request.header("Content-Type")},
-                                           {"HTTP_CONTENT_ENCODING", request.header("Content-Encoding")},
-                                           {"GIT_PROTOCOL", request.header("Git-Protocol")}}})
-                .out;
-        const std::size_t body = output.find("\r\n\r\n") + 4;
-        responder.raw("HTTP/1.1 200 OK\r\nContent-Length: " + std::to_string(output.size() - body) + "\r\n" +
-                      output);
-    }
-
     void serve(const localserver::Request& request, localserver::Responder& responder) const {
         if (request.target.starts_with("/origin.git/")) {
-            serveGit(request, responder);
+            test::serveGit(m_home.path(), request, responder);
         } else if (const auto file = m_files.find(request.target); file != m_files.end()) {
             responder.reply(200, file->second.second, {{"Content-Type", file->second.first}});
         } else {

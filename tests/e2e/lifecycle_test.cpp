@@ -95,7 +95,11 @@ private Q_SLOTS:
 
     void anAgentThatEndsLeavesNoOrphan() {
         const test::Home home;
-        QCOMPARE(home.run("(setsid sleep " + uniqueSeconds() + " &); sleep 0.2", inRuntime()).status, 0);
+        const std::string run =
+            home.start("(setsid sleep " + uniqueSeconds() + " &); read line", inRuntime());
+        test::await([] { return sleepers() == "S"; }, "the orphan");
+        home.output({"send", run, ""});
+        QCOMPARE(home.nodgate({"wait", run}).status, 0);
         COMPARE_TEXT(sleepers(), "");
     }
 

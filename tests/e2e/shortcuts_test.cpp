@@ -4,13 +4,14 @@
 #include "core/rpc/client.h"
 #include "core/rpc/control_socket.h"
 #include "core/terminal/frame_lane.h"
+#include "tests/e2e/workers.h"
 #include "tests/harness/home.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
-#include <fstream>
+#include <csignal>
 
 using namespace nodgate;
 
@@ -45,15 +46,16 @@ class ShortcutsTest : public QObject {
         return "it was taken";
     }
 
-    /// The names of the daemon's children, ended or not.
-    static std::string workersOf(const rpc::Client& daemon) {
-        const std::string pid = std::to_string(daemon.daemonPid());
-        std::vector<std::string> names;
-        std::ifstream children(fs::path("/proc") / pid / "task" / pid / "children");
-        for (std::string child; children >> child;) {
-            std::ifstream("/proc/" + child + "/comm") >> names.emplace_back();
-        }
-        return join(names, " ");
+    /// Waits until it is the daemon's only child.
+    static pid_t awaitSpareGitWorker(const test::Home& home) {
+        std::multimap<std::string, pid_t> workers;
+        test::await(
+            [&] {
+                workers = test::workersOf(home);
+                return workers.size() == 1 && workers.contains("nodgate-git");
+            },
+            "only the spare git worker to be left");
+        return workers.begin()->second;
     }
 
 private Q_SLOTS:
@@ -130,9 +132,34 @@ private Q_SLOTS:
         const test::Home home;
         QCOMPARE(home.run("true").status, 0);
         QCOMPARE(home.run("true", {"--repo", home.path() / "home"}).status, 125);
-        const rpc::Client daemon = clientOf(home);
-        test::await([&] { return workersOf(daemon) == "nodgate-git"; },
-                    "only the spare git worker to be left");
+        awaitSpareGitWorker(home);
+    }
+
+    void theSpareGitWorkerTakesEachClientsSettings() {
+        test::Home home;
+        for (const std::string name : {"First", "Second"}) {
+            home.environment["HOME"] =
+                home.write(name + "/.gitconfig", "[user]\nname = " + name + "\n").parent_path();
+            VERIFY_CONTAINS(home.run("git config user.name").out, name);
+        }
+    }
+
+    void aRunStartsAfterTheSpareGitWorkerHasDied() {
+        const test::Home home;
+        QCOMPARE(home.run("true").status, 0);
+        const pid_t spare = awaitSpareGitWorker(home);
+        QCOMPARE(::kill(spare, SIGKILL), 0);
+        test::await([&] { return ::kill(spare, 0) != 0; }, "the daemon to reap it");
+        QCOMPARE(home.run("true").status, 0);
+    }
+
+    void theSandboxsCopiesOfSettingsAreWholeAndReadOnly() {
+        const test::Home home;
+        const test::Outcome outcome =
+            home.run("cat /etc/os-release; echo x >>/etc/os-release || echo refused; "
+                     "ls -l /proc/self/fd | grep -c /etc/");
+        VERIFY_CONTAINS(replaced(outcome.out, "\r", ""), readFile("/etc/os-release", 1 << 16));
+        VERIFY_CONTAINS(replaced(outcome.out, "\r", ""), "refused\n0\n");
     }
 
     void theSandboxsAccountIsItsOwnAndReadOnly() {

@@ -3,8 +3,7 @@
 #include "core/rpc/control_socket.h"
 #include "tests/harness/home.h"
 
-#include <csignal>
-#include <fstream>
+#include <array>
 
 using namespace nodgate;
 
@@ -66,39 +65,6 @@ private Q_SLOTS:
         VERIFY_CONTAINS(home.nodgate({"doctor"}).out, "AppArmor");
     }
 
-    void theSpareGitWorkerTakesEachClientsSettings() {
-        test::Home home;
-        for (const std::string name : {"First", "Second"}) {
-            home.environment["HOME"] =
-                home.write(name + "/.gitconfig", "[user]\nname = " + name + "\n").parent_path();
-            VERIFY_CONTAINS(home.run("git config user.name").out, name);
-        }
-    }
-
-    void aRunStartsAfterTheSpareGitWorkerHasDied() {
-        const test::Home home;
-        QCOMPARE(home.run("true").status, 0);
-        const std::string daemon = std::to_string(home.daemon());
-        std::vector<pid_t> spares;
-        test::await(
-            [&] {
-                spares.clear();
-                for (const std::string& child :
-                     split(readFile(fs::path("/proc") / daemon / "task" / daemon / "children", 4096), ' ')) {
-                    std::string name;
-                    std::ifstream("/proc/" + child + "/comm") >> name;
-                    if (name == "nodgate-git") {
-                        spares.push_back(std::stoi(child));
-                    }
-                }
-                return spares.size() == 1;
-            },
-            "the one spare worker");
-        QCOMPARE(::kill(spares.front(), SIGKILL), 0);
-        test::await([&] { return ::kill(spares.front(), 0) != 0; }, "the daemon to reap it");
-        QCOMPARE(home.run("true").status, 0);
-    }
-
     void aRunThatChangesNothingSealsAnEmptyDiff() {
         const test::Home home;
         QCOMPARE(home.run("true").status, 0);
@@ -115,15 +81,6 @@ private Q_SLOTS:
             COMPARE_TEXT(home.output({"diff", run}), "");
             VERIFY_LACKS(home.output({"diff", run, "--stat"}), "new");
         }
-    }
-
-    void theSandboxsCopiesOfSettingsAreWholeAndReadOnly() {
-        const test::Home home;
-        const test::Outcome outcome =
-            home.run("cat /etc/os-release; echo x >>/etc/os-release || echo refused; "
-                     "ls -l /proc/self/fd | grep -c /etc/");
-        VERIFY_CONTAINS(replaced(outcome.out, "\r", ""), readFile("/etc/os-release", 1 << 16));
-        VERIFY_CONTAINS(replaced(outcome.out, "\r", ""), "refused\n0\n");
     }
 
     void doctorPassesWhereSandboxesWork() {

@@ -2,8 +2,8 @@
 #include "core/store/database.h"
 #include "tests/harness/real_agent.h"
 #include "tests/teams/evidence.h"
+#include "tests/teams/processes.h"
 
-#include <csignal>
 #include <set>
 
 using namespace nodgate;
@@ -41,12 +41,6 @@ public:
 
     Json node(std::size_t index) const {
         return Json::parse(home.output({"workflow", "show", id, "--json"}))["nodes"].items().at(index);
-    }
-
-    void killDaemon() const {
-        const pid_t pid = home.daemon();
-        ::kill(pid, SIGKILL);
-        test::await([&] { return home.nodgate({"ls"}).status == 0 && home.daemon() != pid; }, "a new daemon");
     }
 
     /// What `verify --json` says of a new bundle.
@@ -223,11 +217,11 @@ private Q_SLOTS:
         };
         room.start();
         writer(0);
-        room.killDaemon();
+        test::replaceDaemon(home);
         home.output({"workflow", "resume", room.id, "--detach"});
         home.output({"send", writer(1), "go"});
         home.awaitApproval();
-        room.killDaemon();
+        test::replaceDaemon(home);
         home.output({"workflow", "resume", room.id, "--detach"});
         room.allow();
         QCOMPARE(room.wait(), 0);

@@ -1,6 +1,7 @@
 #include "tests/teams/flows.h"
+#include "tests/teams/processes.h"
 
-#include <csignal>
+#include <array>
 
 using namespace nodgate;
 
@@ -47,11 +48,6 @@ class KeysTest : public QObject {
         return fs::directory_iterator(home.paths().data / "identities")->path() / name / "papers.json";
     }
 
-    static void killDaemon(const test::Home& home) {
-        ::kill(home.daemon(), SIGKILL);
-        test::await([&] { return home.nodgate({"ls"}).status == 0; }, "a new daemon");
-    }
-
 private Q_SLOTS:
     void aRunKeepsTheKeyThatItBeganWith() {
         const test::Home home;
@@ -68,15 +64,14 @@ private Q_SLOTS:
 
         // The next daemon knows the keys only from their file, and seals the live run.
         const std::string third = rotated(home);
-        killDaemon(home);
+        test::replaceDaemon(home);
         COMPARE_TEXT(states(home), "current retired retired");
         QCOMPARE(fs::status(home.paths().signingKey()).permissions(), fs::perms(0600));
         home.nodgate({"wait", live});
         home.output({"run", "--resume", ended});
         home.output({"land", ended});
         const Json checkpoints = Json::parse(home.output({"checkpoints", later, "--json"}));
-        const Json& checkpoint = checkpoints.items().front()["id"];
-        home.output({"rewind", later, checkpoint.isString() ? checkpoint.str() : checkpoint.dump()});
+        home.output({"rewind", later, checkpoints.items().front()["id"].str()});
         home.output({"run", "--fork", ended});
         for (const auto& [run, key] :
              {std::pair{ended, first}, {live, first}, {later, second}, {home.lastRun(), third}}) {

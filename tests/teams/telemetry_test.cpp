@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "tests/e2e/workers.h"
 #include "tests/harness/desktop.h"
 #include "tests/harness/sink.h"
 
@@ -23,19 +24,7 @@ class TelemetryTest : public QObject {
     Json spansStatus() {
         return Json::parse(m_home->output({"telemetry", "status", "--json"}))["deliveries"].items().at(0);
     }
-    pid_t daemon() { return m_home->daemon(); }
-
-    std::vector<pid_t> couriers() {
-        const std::string pid = std::to_string(daemon());
-        std::vector<pid_t> found;
-        for (const std::string& child :
-             split(trimmed(readFile(fs::path("/proc") / pid / "task" / pid / "children", 4096)), ' ')) {
-            if (!child.empty() && readFile("/proc/" + child + "/comm", 100) == "nodgate-courier\n") {
-                found.push_back(std::stoi(child));
-            }
-        }
-        return found;
-    }
+    std::size_t couriers() { return test::workersOf(*m_home).count("nodgate-courier"); }
 
 private Q_SLOTS:
     void init() {
@@ -98,17 +87,17 @@ private Q_SLOTS:
 
     void nothingRunsUntilItIsSetOrAfterItIsOff() {
         runNamed("before");
-        QVERIFY(couriers().empty());
+        QCOMPARE(couriers(), 0U);
         configure({"--decisions", "off"});
         runNamed("during");
         m_home->environment["TRACEPARENT"] = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-00";
         runNamed("unsampled");
         QCOMPARE(flush(), 0);
-        QCOMPARE(couriers().size(), 1U);
+        QCOMPARE(couriers(), 1U);
         QCOMPARE(m_collector->spans(), Json::Array{m_collector->span("run during")});
 
         m_home->output({"telemetry", "off"});
-        QVERIFY(couriers().empty());
+        QCOMPARE(couriers(), 0U);
         VERIFY_CONTAINS(m_home->nodgate({"telemetry", "export", "before"}).err, "no collector is set");
         m_home->output({"telemetry", "export", "before", "--endpoint", m_collector->url() + "/v1/traces"});
         QCOMPARE(m_collector->span("run before")["traceId"].str().size(), 32U);
@@ -123,7 +112,7 @@ private Q_SLOTS:
         runNamed("first");
         test::await([&] { return !m_collector->server().requests().empty(); }, "the courier's request");
         // Frozen, it cannot even time out, so a run that waited for it would never end.
-        const pid_t courier = couriers().at(0);
+        const pid_t courier = m_home->worker("nodgate-courier");
         ::kill(courier, SIGSTOP);
         runNamed("second");
         QVERIFY(spansStatus()["backlog"].integer() > 0);

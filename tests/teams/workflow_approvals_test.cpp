@@ -1,5 +1,6 @@
 #include "core/base/digest.h"
 #include "tests/teams/flows.h"
+#include "tests/teams/processes.h"
 
 using namespace nodgate;
 
@@ -35,14 +36,7 @@ private Q_SLOTS:
         COMPARE_TEXT(card["digest"].str(), sha256Hex("draft\n"));
         COMPARE_TEXT(card["signed"].items().at(0)["by"].str(), "reviewer");
         COMPARE_TEXT(user.show()["state"].str(), "waiting");
-        std::string printed;
-        test::await(
-            [&] {
-                foreground.waitForReadyRead(20);
-                return (printed += foreground.readAllStandardOutput().toStdString())
-                           .find("nodgate approve " + id) != printed.npos;
-            },
-            "the card's id");
+        test::awaitPrinted(foreground, "nodgate approve " + id);
 
         QCOMPARE(user.home.nodgate({"approve", id, "--for", "run"}).status, 1);
         user.home.output({"approve", id});

@@ -1,5 +1,6 @@
-#include "core/rpc/control_socket.h"
+#include "core/rpc/unix_socket.h"
 #include "tests/teams/flows.h"
+#include "tests/teams/processes.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -11,18 +12,6 @@ using namespace nodgate;
 
 class WorkflowRestartTest : public QObject {
     Q_OBJECT
-
-    static void killDaemon(const test::Flows& user, int signal = SIGKILL) {
-        const auto pidOf = [&] {
-            const test::Outcome status = user.home.nodgate({"daemon", "status", "--json"});
-            return status.status == 0 ? Json::parse(status.out)["pid"].integer() : 0;
-        };
-        const std::int64_t pid = pidOf();
-        if (pid <= 0 || ::kill(static_cast<pid_t>(pid), signal) != 0) {
-            throw refused("no daemon runs");
-        }
-        test::await([&] { return pidOf() != pid; }, "the daemon's end");
-    }
 
     /// Runs a workflow in `foreground` until its node `a`, which has one retry, waits for a line.
     static void startOneNode(const test::Flows& user, QProcess& foreground) {
@@ -54,7 +43,7 @@ private Q_SLOTS:
         user.awaitUp("safe");
         user.awaitUp("once");
         const Json before = user.home.awaitApproval();
-        killDaemon(user, signal);
+        test::killDaemon(user.home, signal);
 
         user.home.output({"send", user.awaitUp("safe", 2), "go"});
         const Json after = user.home.awaitApproval();
@@ -77,7 +66,7 @@ private Q_SLOTS:
         startOneNode(user, foreground);
         const auto follower = static_cast<pid_t>(foreground.processId());
         QCOMPARE(::kill(follower, SIGSTOP), 0);
-        killDaemon(user);
+        test::killDaemon(user.home);
         {
             const Fd dying = rpc::listenAt(user.home.paths().socket());
             QCOMPARE(::kill(follower, SIGCONT), 0);
@@ -97,7 +86,7 @@ private Q_SLOTS:
         user.detach("nodes: {one: {command: 'test -f README.md', repo: project}}\n");
         test::await([&] { return !user.events("node.start").empty(); }, "the node's start");
         test::await([&] { return !fs::is_empty(user.home.paths().runs()); }, "the run's folder");
-        killDaemon(user);
+        test::killDaemon(user.home);
         const Fd releasesTheOldWorker(::open(config.c_str(), O_RDWR | O_CLOEXEC));
         fs::rename(user.home.path() / "config", config);
         const test::Outcome outcome = user.workflow({"wait", "flow"});
@@ -113,7 +102,7 @@ private Q_SLOTS:
             "nodes:\n  ask: {gate: 'Go on?'}\n"
             "  use: {command: 'true', needs: ask, policy: {secrets: [{env: TOKEN, hosts: [a.test]}]}}\n");
         user.home.awaitApproval();
-        killDaemon(user);
+        test::killDaemon(user.home);
         user.home.environment.erase("TOKEN");
         user.home.output({"approve", user.home.awaitApproval()["id"].str()});
         COMPARE_TEXT(user.show()["state"].str(), "interrupted");
@@ -147,5 +136,4 @@ private Q_SLOTS:
 };
 
 NODGATE_TEST(WorkflowRestartTest, "workflow_restart")
-#include "core/rpc/unix_socket.h"
 #include "workflow_restart_test.moc"

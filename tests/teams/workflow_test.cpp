@@ -1,5 +1,6 @@
 #include "core/base/digest.h"
 #include "tests/teams/flows.h"
+#include "tests/teams/processes.h"
 
 #include <csignal>
 
@@ -94,15 +95,7 @@ private Q_SLOTS:
                 {"run", user.file("nodes: {a: {command: 'trap \"\" TERM HUP; echo up; read word'}}\n")}));
         const std::string run = user.awaitUp("a");
         for (const char* cue : {"started as run", "Ctrl-C again"}) {
-            std::string said;
-            test::await(
-                [&] {
-                    foreground.waitForReadyRead(20);
-                    said += (foreground.readAllStandardOutput() + foreground.readAllStandardError())
-                                .toStdString();
-                    return said.find(cue) != said.npos;
-                },
-                cue);
+            test::awaitPrinted(foreground, cue);
             ::kill(static_cast<pid_t>(foreground.processId()), SIGTERM);
         }
         test::finish(foreground);

@@ -1,8 +1,8 @@
-#include "core/base/clock.h"
 #include "core/base/text.h"
 #include "core/scan/compression.h"
 #include "tests/harness/real_agent.h"
 #include "tests/integration/broker/provider.h"
+#include "tests/support/loose_json.h"
 
 #include <atomic>
 
@@ -45,7 +45,7 @@ class AgentLoginsTest : public QObject {
             return false;
         }
         responder.reply(
-            200, replaced(reply, "'", "\""),
+            200, test::doubleQuoted(reply),
             {{"Content-Type", reply.starts_with("data:") ? "text/event-stream" : "application/json"}});
         return true;
     }
@@ -109,7 +109,7 @@ private Q_SLOTS:
               "'expires': 1000, 'accountId': 'account-1'}}",
               "--model=openai/gpt-5.5"}}};
         const auto& [name, shape, flag] = logins.at(agent.name);
-        const std::string text = replaced(replaced(shape, "'", "\""), "REFRESH", provider.refresh());
+        const std::string text = replaced(test::doubleQuoted(shape), "REFRESH", provider.refresh());
         const fs::path file = agent.home.write(
             "home/" + name, replaced(replaced(text, "OLD", expiredJwt), "IDENTITY", idToken));
 
@@ -150,7 +150,7 @@ private Q_SLOTS:
         const auto& [variable, name, shape, header, flag] = logins.at(agent.name);
         agent.home.environment[variable] = agent.home.path() / "elsewhere";
         agent.home.write("elsewhere/" + name,
-                         replaced(replaced(shape, "'", "\""), "VALUE", test::RealAgent::key));
+                         replaced(test::doubleQuoted(shape), "VALUE", test::RealAgent::key));
 
         const test::Outcome outcome = run(agent, server, flag);
         VERIFY_CONTAINS(outcome.out + outcome.err, "Finished 1");

@@ -1,5 +1,3 @@
-#include "core/base/clock.h"
-#include "core/base/digest.h"
 #include "core/base/text.h"
 #include "core/proxies/proxies.h"
 #include "tests/integration/broker/provider.h"

@@ -53,6 +53,13 @@ class LoginsTest : public QObject {
         std::string start(const std::string& script) const {
             return std::string(trimmed(home.output(arguments(script, {"--detach"}))));
         }
+
+        /// Waits until a start has locked the login's folder, as it does before it tries the agent's own
+        /// lock.
+        void awaitRefreshAttempt() const {
+            const test::Command probe{.arguments = {"flock", "-n", file.parent_path(), "true"}};
+            test::await([&] { return test::execute(probe).status == 1; }, "the worker's lock");
+        }
     };
 
     static void echo(const localserver::Request& request, localserver::Responder& responder) {
@@ -160,7 +167,7 @@ private Q_SLOTS:
         user.provider.rotate();
         QProcess second;
         test::start(second, user.home.command(user.arguments("call")));
-        QVERIFY(!second.waitForFinished(700));
+        user.awaitRefreshAttempt();
         writeFileAtomically(user.file, user.text(7200));
         fs::remove(user.file.parent_path() / "refresh.lock");
         VERIFY_CONTAINS(test::finish(second).out, "served");
@@ -187,11 +194,7 @@ private Q_SLOTS:
         fs::create_directory(folder / "refresh.lock");
         QProcess waiting;
         test::start(waiting, user.home.command(user.arguments("call")));
-        test::await(
-            [&] {
-                return test::execute({.arguments = {"flock", "-n", folder, "true"}}).status == 1;
-            },
-            "the worker's lock");
+        user.awaitRefreshAttempt();
         user.home.output({"stop", "--all"});
         fs::remove(folder / "refresh.lock");
         QCOMPARE(test::finish(waiting).status, 125);

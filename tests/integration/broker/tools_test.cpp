@@ -1,5 +1,6 @@
 #include "core/base/digest.h"
 #include "core/base/text.h"
+#include "tests/e2e/git_server.h"
 #include "tests/integration/broker/provider.h"
 
 using namespace nodgate;
@@ -10,35 +11,20 @@ class ToolsTest : public QObject {
 
     static inline const std::string token = "real-forge-token-0815";
 
-    /// git's own server program, for whoever has the token.
-    static void serveGit(const fs::path& root, const localserver::Request& request,
-                         localserver::Responder& responder) {
+    static void serveWithToken(const fs::path& root, const localserver::Request& request,
+                               localserver::Responder& responder) {
         if (request.header("Authorization") != "Basic " + toBase64("x-access-token:" + token)) {
             responder.reply(401, "", {{"WWW-Authenticate", "Basic"}});
             return;
         }
-        const std::vector<std::string> target = split(request.target, '?');
-        const std::string reply =
-            test::execute({.arguments = {"git", "http-backend"},
-                           .input = request.body,
-                           .environment = {{"GIT_PROJECT_ROOT", root},
-                                           {"GIT_HTTP_EXPORT_ALL", "1"},
-                                           {"REMOTE_USER", "agent"},
-                                           {"PATH_INFO", target.front()},
-                                           {"QUERY_STRING", target.back()},
-                                           {"REQUEST_METHOD", request.method},
-                                           {"CONTENT_TYPE", request.header("Content-Type")}}})
-                .out;
-        const std::size_t type = reply.find("Content-Type: ") + 14;
-        responder.reply(200, reply.substr(reply.find("\r\n\r\n") + 4),
-                        {{"Content-Type", reply.substr(type, reply.find('\r', type) - type)}});
+        test::serveGit(root, request, responder);
     }
 
 private Q_SLOTS:
     void gitUsesTheTokenAlsoForAnSshUrl() {
         test::Home home;
         test::git(home.path(), {"clone", "--bare", home.repo(), "team/origin.git"});
-        const localserver::Server server(std::bind_front(serveGit, home.path()),
+        const localserver::Server server(std::bind_front(serveWithToken, home.path()),
                                          {.tlsHosts = {"github.com"}});
         home.environment["GH_TOKEN"] = token;
         const fs::path policy =

@@ -19,7 +19,7 @@ inline std::string decisions(const Home& home, const std::string& run, std::stri
     return text;
 }
 
-inline void commitFile(const Home& home, const std::string& name, std::string_view content) {
+inline void commitProgram(const Home& home, const std::string& name, std::string_view content) {
     home.commit(name, content, 0755);
 }
 

@@ -36,9 +36,10 @@ class OnceTest : public QObject {
     }
 
     static void addPublisher(const Home& home) {
-        commitFile(home, ".npmrc", "registry=https://registry.test/\n");
-        commitFile(home, "npm",
-                   "#!/bin/sh\nfor host in registry.test other.test; do curl -sd x https://$host/a; done\n");
+        home.commit(".npmrc", "registry=https://registry.test/\n");
+        commitProgram(
+            home, "npm",
+            "#!/bin/sh\nfor host in registry.test other.test; do curl -sd x https://$host/a; done\n");
     }
 
     const localserver::Server m_server{serve, {.tlsHosts = {"registry.test", "other.test"}}};
@@ -114,8 +115,8 @@ private Q_SLOTS:
 
     void pnpmPublishesThroughNpmOnOneCard() {
         Home home;
-        commitFile(home, "pnpm", "#!/bin/sh\n./npm publish a.tgz\n");
-        commitFile(home, "npm", "#!/bin/sh\n");
+        commitProgram(home, "pnpm", "#!/bin/sh\n./npm publish a.tgz\n");
+        commitProgram(home, "npm", "#!/bin/sh\n");
         const fs::path policy =
             home.write("policy.yaml", "version: 1\ncommands: {rules: [{match: npm publish, verdict: ask},"
                                       " {match: pnpm publish, verdict: ask}]}");
@@ -145,9 +146,9 @@ private Q_SLOTS:
 
     void aNetworkRuleNamesItsProgram() {
         const Home home;
-        commitFile(home, "fetch.sh",
-                   "#!/bin/bash\nexec 3<>/dev/tcp/127.0.0.1/${HTTPS_PROXY##*:}\n"
-                   "printf 'GET https://other.test/%s HTTP/1.0\\r\\n\\r\\n' $1 >&3; read line <&3\n");
+        commitProgram(home, "fetch.sh",
+                      "#!/bin/bash\nexec 3<>/dev/tcp/127.0.0.1/${HTTPS_PROXY##*:}\n"
+                      "printf 'GET https://other.test/%s HTTP/1.0\\r\\n\\r\\n' $1 >&3; read line <&3\n");
         const fs::path policy =
             home.policy({{"registry.test", &m_server}, {"other.test", &m_server}}, {},
                         "  default: deny\n  rules:\n"

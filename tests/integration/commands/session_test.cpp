@@ -1,3 +1,4 @@
+#include "tests/e2e/git_server.h"
 #include "tests/integration/commands/fixture.h"
 
 using namespace nodgate;
@@ -17,26 +18,9 @@ class SessionTest : public QObject {
         return m_home->path() / "hosted/team" / (name + ".git");
     }
 
-    void serveGit(const localserver::Request& request, localserver::Responder& responder) const {
-        const std::vector<std::string> target = split(request.target + "?", '?');
-        const std::string out = execute({.arguments = {"git", "http-backend"},
-                                         .input = request.body,
-                                         .environment = {{"GIT_PROJECT_ROOT", m_home->path() / "hosted"},
-                                                         {"GIT_HTTP_EXPORT_ALL", "1"},
-                                                         {"REMOTE_USER", "user"},
-                                                         {"REQUEST_METHOD", request.method},
-                                                         {"PATH_INFO", target[0]},
-                                                         {"QUERY_STRING", target[1]},
-                                                         {"CONTENT_TYPE", request.header("Content-Type")}}})
-                                    .out;
-        const std::size_t type = out.find("Content-Type: ") + 14;
-        responder.reply(200, out.substr(out.find("\r\n\r\n") + 4),
-                        {{"Content-Type", out.substr(type, out.find('\r', type) - type)}});
-    }
-
     void answer(const localserver::Request& request, localserver::Responder& responder) const {
         if (request.header("Host") == "github.com") {
-            serveGit(request, responder);
+            serveGit(m_home->path() / "hosted", request, responder);
         } else if (request.target == "/simple/tiny/") {
             responder.reply(200,
                             "<a href=\"https://files.pythonhosted.org/tiny-1.0-py3-none-any.whl\">tiny</a>",

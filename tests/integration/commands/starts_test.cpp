@@ -38,10 +38,9 @@ private Q_SLOTS:
     }
 
     void everyWayToStartAProgramIsGated() {
-        const fs::path probe = program("nodgate").parent_path().parent_path() / "test-bin/exec-probe";
-        const std::string bytes = readFile(probe, 64 << 20);
+        const std::string bytes = readFile(NODGATE_BUILD_DIR "/test-bin/exec-probe", 64 << 20);
         const Home home;
-        commitFile(home, "probe", bytes);
+        commitProgram(home, "probe", bytes);
         const auto each = [](const std::string& before, const std::string& after) {
             std::string text;
             for (const char* way : {"spawn", "thread", "descriptor", "folder", "proc", "undumpable"}) {
@@ -65,7 +64,7 @@ private Q_SLOTS:
 
     void aWaitingCommandHoldsNoOtherAndOutlastsSignals() {
         const Home home;
-        commitFile(home, "waiter", "#!/usr/bin/perl\n$SIG{CHLD} = sub {}; exec 'touch', 'made';\n");
+        commitProgram(home, "waiter", "#!/usr/bin/perl\n$SIG{CHLD} = sub {}; exec 'touch', 'made';\n");
         const std::string run =
             home.start("./waiter & read go; kill -CHLD $!; /usr/bin/printf 'oth%s\\n' er; wait; ls made",
                        underCommands(home, askTouch));
@@ -104,7 +103,7 @@ private Q_SLOTS:
 
     void theDefaultSparesWhatTheUserStartedAndRulesDoNot() {
         const Home home;
-        commitFile(home, "agent", "#!/usr/bin/env sh\nread word <ready; echo $word; ls\n");
+        commitProgram(home, "agent", "#!/usr/bin/env sh\nread word <ready; echo $word; ls\n");
         std::vector<std::string> arguments = underCommands(home, "{default: deny}");
         arguments.insert(arguments.begin(), "run");
         arguments.insert(arguments.end(), {"--setup", "basename prepared >ready", "--", "./agent"});
@@ -124,7 +123,7 @@ private Q_SLOTS:
 
     void whatAnApprovedCommandStartsMeetsOnlyRules() {
         const Home home;
-        commitFile(home, "build", "#!/bin/sh\nmkdir out; touch out/$1; rm -r out\n");
+        commitProgram(home, "build", "#!/bin/sh\nmkdir out; touch out/$1; rm -r out\n");
         const std::string run =
             home.start("./build one; ls out",
                        underCommands(home, "{default: ask, rules: [{match: rm, verdict: deny}]}"));

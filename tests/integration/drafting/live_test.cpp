@@ -94,7 +94,7 @@ private Q_SLOTS:
             m_home->output({"policy", "replay", run, m_home->write("least.yaml", text)});
         VERIFY_CONTAINS(table, "deny (network.default)");
         VERIFY_CONTAINS(table, "2 of 4 decisions would change");
-        QVERIFY(m_home->nodgate({"policy", "suggest", "no-such-run"}).status != 0);
+        QCOMPARE(m_home->nodgate({"policy", "suggest", "no-such-run"}).status, 1);
     }
 };
 

@@ -60,6 +60,8 @@ class ReceiptsTest : public QObject {
     }
 
 private Q_SLOTS:
+    void init() { m_history = {}; }
+
     void commandsAndEditsAreReplayedAndSuggested() {
         const auto command = [](const char* text, const char* via) {
             return Json::object({{"command", text}, {"via", via}});
@@ -83,8 +85,6 @@ private Q_SLOTS:
                         "    - {paths: [\"src/a.c\"], verdict: allow}\n");
         QCOMPARE(draft.policy.commands.rules.size(), 1U);
     }
-
-    void init() { m_history = {}; }
 
     void operationsHoldNamesAndNoValues() {
         recordOperations();

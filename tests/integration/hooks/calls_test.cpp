@@ -3,6 +3,7 @@
 #include "core/hooks/approved_calls.h"
 #include "core/hooks/tool_call.h"
 #include "tests/integration/hooks/fixtures.h"
+#include "tests/support/loose_json.h"
 
 #include <random>
 
@@ -18,7 +19,7 @@ class HookCallsTest : public QObject {
     /// Single quotes stand for double ones.
     static std::string reading(const Json& format, const std::string& input) {
         const hooks::ToolCall call =
-            hooks::readToolCall(format, {"/w/app", "/w/lib"}, replaced(input, "'", "\""));
+            hooks::readToolCall(format, {"/w/app", "/w/lib"}, test::doubleQuoted(input));
         if (!call.action) {
             return "pass";
         }
@@ -64,7 +65,7 @@ private Q_SLOTS:
     void aReplacementShowsBothSides() {
         const std::string text =
             input("Edit", "{'file_path': 'a', 'old_string': '1\\n2', 'new_string': '3'}");
-        const auto call = hooks::readToolCall(formatOf("claude"), {}, replaced(text, "'", "\""));
+        const auto call = hooks::readToolCall(formatOf("claude"), {}, test::doubleQuoted(text));
         COMPARE_TEXT(std::get<FileEdit>(call.action.value_or(Action())).change, "-1\n-2\n+3\n");
     }
 

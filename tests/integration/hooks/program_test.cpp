@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/hooks/wire.h"
 #include "tests/integration/hooks/fixtures.h"
+#include "tests/support/loose_json.h"
 
 #include <QFileInfo>
 
@@ -13,7 +14,7 @@ class HookProgramTest : public QObject {
 
     /// A line of the script. In `with`, single quotes stand for double ones.
     static std::string call(const std::string& tool, const std::string& with) {
-        return "call '" + replaced("{'name': '" + tool + "', 'with': " + with + "}", "'", "\"") + "'\n";
+        return "call '" + test::doubleQuoted("{'name': '" + tool + "', 'with': " + with + "}") + "'\n";
     }
 
     static std::string start(const test::Home& home, const fs::path& policy, const std::string& script,
@@ -99,8 +100,8 @@ private Q_SLOTS:
                       "change 's/\"token\":\"/&x/' '{\"name\": \"look\"}'\n" + "head -c " +
                       std::to_string(hooks::maxInputBytes + 1) +
                       " /dev/zero | \"$HELPER\" hook \"$GATE\"; echo status $?\n" +
-                      "sed -E 's/(\"seconds\":)[0-9]+/\\11/' \"$GATE\" >changed; sleep 2 | \"$HELPER\" hook "
-                      "changed; echo status $?\n" +
+                      "sed -E 's/(\"seconds\":)[0-9]+/\\11/' \"$GATE\" >changed; mkfifo silent\n" +
+                      "\"$HELPER\" hook changed <>silent; echo status $?\n" +
                       "change 's/\"port\":[0-9]*/\"port\":0/' '{\"name\": \"look\"}'");
         const std::string output = outputOf(home, run);
         for (const char* cause : {"Nobody answered", "missing", "proxy.password", "limit of 16 MiB",
@@ -118,11 +119,10 @@ private Q_SLOTS:
                                             "  default: ask\n  rules: [{host: mcp.test, verdict: allow}]");
         const auto post = [](const std::string& host, const std::string& target) {
             return "curl -s https://" + host + "/mcp --json '" +
-                   replaced(
+                   test::doubleQuoted(
                        "{'jsonrpc': '2.0', 'id': 1, 'method': 'tools/call', 'params': {'name': 'deploy', "
                        "'arguments': {'wait': true, 'target': '" +
-                           target + "'}}}",
-                       "'", "\"") +
+                       target + "'}}}") +
                    "'\n";
         };
         const std::string ask = call("ops/deploy", "{'target': 'a', 'wait': true}");

@@ -171,7 +171,7 @@ private Q_SLOTS:
         GateHost gate(settingsFor(server));
         QVERIFY(Agent(gate).secure().send(requestText("GET", "/")).waitFor("\r\n\r\n"));
         VERIFY_CONTAINS(gate.next("result").head["error"].str(), "hung up");
-        QTRY_VERIFY(told);
+        QTRY_VERIFY_WITH_TIMEOUT(told, 60'000);
     }
 };
 

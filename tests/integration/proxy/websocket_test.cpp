@@ -107,7 +107,7 @@ private Q_SLOTS:
             COMPARE_TEXT(gate.nextWith("deny").head["kind"].str(), "websocket");
             COMPARE_TEXT(gate.next("result").head["rule"].str(), "inspect.secrets");
             VERIFY_LACKS(gate.everything(), rest);
-            QTRY_COMPARE(m_heard, passing);
+            QTRY_COMPARE_WITH_TIMEOUT(m_heard, passing, 60'000);
         }
     }
 

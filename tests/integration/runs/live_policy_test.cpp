@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "tests/harness/home.h"
+#include "tests/integration/runs/runs.h"
 
 using namespace nodgate;
 
@@ -53,8 +53,7 @@ private Q_SLOTS:
         const std::vector<Json> decisions = m_home->events(run, "http");
         QVERIFY(decisions.at(0)["policy"] != decisions.at(1)["policy"]);
         QCOMPARE(decisions.at(1)["policy"], m_home->show(run)["policy_version"]);
-        m_home->output({"export", run, "-o", "../run.zip"});
-        QCOMPARE(m_home->nodgate({"verify", "../run.zip"}).status, 0);
+        QCOMPARE(test::exportAndVerify(*m_home, run), 0);
         QCOMPARE(
             split(test::execute({.arguments = {"unzip", "-Z1", m_home->path() / "run.zip", "policy/*"}}).out,
                   '\n')
@@ -107,8 +106,7 @@ private Q_SLOTS:
 
     void aCredentialInTheTaskOrCommandStaysOutOfTheEvidence() {
         QCOMPARE(m_home->run("test $NODGATE_TASK = " + token(), {"--task", token()}).status, 0);
-        m_home->output({"export", m_home->lastRun(), "-o", "../run.zip"});
-        QCOMPARE(m_home->nodgate({"verify", "../run.zip"}).status, 0);
+        QCOMPARE(test::exportAndVerify(*m_home, m_home->lastRun()), 0);
         const std::string bundle =
             test::execute({.arguments = {"unzip", "-p", m_home->path() / "run.zip"}}).out;
         VERIFY_CONTAINS(bundle, "redacted");

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "tests/harness/home.h"
+#include "tests/integration/runs/runs.h"
 
 using namespace nodgate;
 
@@ -72,8 +72,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(outcome.out, "No new folders");
         QVERIFY(fs::exists(data / "a.txt") && !fs::exists(data / "a.lock") && !fs::exists(data / "made"));
         home.nodgate({"wait", "files"});
-        home.output({"export", "files", "-o", "../run.zip"});
-        QCOMPARE(home.nodgate({"verify", "../run.zip"}).status, 0);
+        QCOMPARE(test::exportAndVerify(home, "files"), 0);
     }
 
     void aServerCanHaveItsOwnSandbox() {

@@ -21,6 +21,7 @@ inline Json checkpointsOf(const Home& home, const std::string& run) {
     return Json::parse(home.output({"checkpoints", run, "--json"}));
 }
 
+/// Writes run.zip into the home's path(), and returns the status of `verify`.
 inline int exportAndVerify(const Home& home, const std::string& run) {
     home.output({"export", run, "-o", "../run.zip"});
     return home.nodgate({"verify", "../run.zip"}).status;
