@@ -1,8 +1,8 @@
 #include "tests/bench/contenders.h"
 
 #include "core/base/text.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <algorithm>
 

@@ -2,10 +2,10 @@
 
 #include "core/base/paths.h"
 #include "core/localserver/wire.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/terminal.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <thread>
 

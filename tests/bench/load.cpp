@@ -1,9 +1,9 @@
 #include "tests/bench/load.h"
 
 #include "tests/bench/conversations.h"
-#include "tests/bench/machine.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/upstream.h"
+#include "tests/bench_support/machine.h"
 
 #include <sys/epoll.h>
 

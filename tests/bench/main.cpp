@@ -1,6 +1,6 @@
 #include "core/base/text.h"
-#include "tests/bench/machine.h"
 #include "tests/bench/rows.h"
+#include "tests/bench_support/machine.h"
 
 #include <algorithm>
 #include <cstdio>

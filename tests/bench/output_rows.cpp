@@ -3,10 +3,10 @@
 #include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/terminal.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -56,12 +56,6 @@ const Errand printLog("print-log", [](const std::vector<std::string>& words) {
 std::vector<std::string> withFlood(std::vector<std::string> words, int megabytes = floodMegabytes) {
     words.insert(words.end(), {siblingProgram("nodgate-bench"), "print-log", std::to_string(megabytes)});
     return words;
-}
-
-double secondsOf(const std::function<void()>& work) {
-    const double began = nowMicroseconds();
-    work();
-    return (nowMicroseconds() - began) / 1e6;
 }
 
 /// Runs a program to its end, and calls `meanwhile` every 20 ms.

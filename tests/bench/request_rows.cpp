@@ -1,5 +1,5 @@
 #include "tests/bench/contenders.h"
-#include "tests/bench/machine.h"
+#include "tests/bench_support/machine.h"
 
 namespace nodgate::bench {
 namespace {

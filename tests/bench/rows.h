@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "tests/bench_support/figures.h"
+#include "tests/bench_support/programs.h"
 
 #include <functional>
 #include <optional>
@@ -60,17 +62,5 @@ struct Cost {
 
 /// Whether ten times the work costs no more than ten times as much.
 Row growthRow(const std::string& work, const Cost& usual, const Cost& tenfold);
-
-/// Throws after Ctrl-C. That does not reach the peers, so it takes effect here, where unwinding stops them.
-void stopIfInterrupted();
-void noticeInterruptions();
-
-/// Such as "12,345" or "0.25".
-std::string figure(double value, int decimals = 0);
-/// Such as "12.3×".
-std::string times(double ratio);
-/// The value that `share` (0 to 1) of the samples do not exceed. There must be some.
-double percentile(std::vector<double> samples, double share);
-double median(std::vector<double> samples);
 
 } // namespace nodgate::bench

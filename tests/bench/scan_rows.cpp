@@ -24,7 +24,7 @@ constexpr std::size_t corpusBytes = 32 << 20;
 constexpr std::size_t bodyBytes = 1 << 20;
 
 /// The best of three, in this thread's CPU time, so that other work on the machine counts for little.
-double secondsFor(const std::function<void()>& work) {
+double bestCpuSeconds(const std::function<void()>& work) {
     const auto now = [] {
         timespec time{};
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
@@ -85,7 +85,7 @@ double megabytesPerSecond(const std::vector<HttpRequest>& requests,
     for (const HttpRequest& request : requests) {
         bytes += static_cast<double>(request.body.size());
     }
-    return bytes / 1e6 / secondsFor([&] { std::ranges::for_each(requests, scan); });
+    return bytes / 1e6 / bestCpuSeconds([&] { std::ranges::for_each(requests, scan); });
 }
 
 double speedOfRe2(const std::vector<scan::Pattern>& patterns, const std::vector<HttpRequest>& requests) {

@@ -4,10 +4,10 @@
 #include "core/base/paths.h"
 #include "core/base/text.h"
 #include "tests/bench/client.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
 #include "tests/bench/rows.h"
 #include "tests/bench/upstream.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <unistd.h>
 

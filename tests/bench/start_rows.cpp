@@ -1,9 +1,9 @@
 #include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
 #include "tests/bench/rows.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 namespace nodgate::bench {
 namespace {
@@ -30,9 +30,7 @@ void fillRepository(const fs::path& repository, const fs::path& folder) {
 
 double millisecondsFor(const std::function<void()>& work) {
     stopIfInterrupted();
-    const double start = nowMicroseconds();
-    work();
-    return (nowMicroseconds() - start) / 1000;
+    return secondsOf(work) * 1000;
 }
 
 /// The median time of each, in milliseconds. They take turns, after one that does not count.

@@ -1,9 +1,9 @@
 #include "tests/bench/terminal.h"
 
 #include "core/base/text.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
 #include "tests/bench/rows.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -2,11 +2,10 @@
 #include "core/base/paths.h"
 #include "core/policy/policy.h"
 #include "tests/bench/contenders.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <algorithm>
-
 #include <fstream>
 
 namespace nodgate::bench {

@@ -2,7 +2,7 @@
 #include "core/base/text.h"
 #include "core/tls/authority.h"
 #include "tests/bench/contenders.h"
-#include "tests/bench/programs.h"
+#include "tests/bench_support/programs.h"
 
 #include <poll.h>
 

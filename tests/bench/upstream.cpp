@@ -1,7 +1,7 @@
 #include "tests/bench/upstream.h"
 
 #include "core/base/text.h"
-#include "tests/bench/machine.h"
+#include "tests/bench_support/machine.h"
 
 #include <algorithm>
 #include <random>

@@ -2,9 +2,9 @@
 #include "core/bundle/export.h"
 #include "core/receipts/ledger.h"
 #include "core/receipts/receipt.h"
-#include "tests/bench/machine.h"
-#include "tests/bench/programs.h"
 #include "tests/bench/rows.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <poll.h>
 #include <sodium.h>

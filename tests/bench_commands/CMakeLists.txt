@@ -1,1 +1,1 @@
-nodgate_program(nodgate-bench-commands nodgate::process)
+nodgate_program(nodgate-bench-commands nodgate::bench_support)

@@ -1,1 +1,1 @@
-nodgate_program(nodgate-bench-workflow nodgate::process)
+nodgate_program(nodgate-bench-workflow nodgate::bench_support)

@@ -5,74 +5,61 @@
 #include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
-#include "runtimes/process/child.h"
+#include "tests/bench_support/figures.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
-#include <memory>
 
 using namespace nodgate;
+using namespace nodgate::bench;
 
 namespace {
 
-/// Runs a script in the folder's repository, with a state of its own, and returns its output.
-std::string shell(const fs::path& folder, const std::string& script) {
-    const runtime::ErrorCapture output;
-    const runtime::ErrorCapture errors;
-    runtime::Child child({"/bin/sh", "-ec", "cd \"$HOME/project\"; " + script},
-                         {{"HOME", folder},
-                          {"NODGATE_HOME", folder / "state"},
-                          {"PATH", siblingProgram("nodgate").parent_path().string() + ":/usr/bin:/bin"}},
-                         {-1, output.fd(), errors.fd()});
-    if (child.wait() != 0) {
-        throw refused("`" + script + "` failed: " + errors.text());
-    }
-    return output.text();
-}
-
-/// Seconds, with a new database and a daemon that is up already.
-double measure(const fs::path& folder, const std::string& script, std::int64_t runs) {
-    const std::shared_ptr<void> cleanUp(nullptr, [&folder](void*) {
-        runtime::Child({siblingProgram("nodgate"), "daemon", "stop"}, {{"NODGATE_HOME", folder / "state"}},
-                       {-1, -1, 2})
-            .wait();
-        std::error_code ignored;
-        fs::remove_all(folder / "state", ignored);
-    });
-    shell(folder, "nodgate run -- true");
-    const auto began = std::chrono::steady_clock::now();
-    shell(folder, script + " >/dev/null");
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
-    if (parseInteger(trimmed(shell(folder, "nodgate ls | grep -c ' exited  *0  *sandbox '"))) != runs + 1) {
+/// Seconds, with a new database and a daemon that is up already. The script finds `flow` in ../flow.yaml.
+double measure(const Json& flow, const std::string& script, std::int64_t runs) {
+    const Scratch folder;
+    const Nodgate product(folder.path);
+    const std::string path = siblingProgram("nodgate").parent_path().string() + ":/usr/bin:/bin";
+    const auto shell = [&](const std::string& lines) {
+        stopIfInterrupted();
+        return runToEnd({"/bin/sh", "-ec", "cd \"$0\"; " + lines, product.repository()}, folder.path,
+                        {{"PATH", path}});
+    };
+    writeFile(folder.path / "flow.yaml", flow.dump());
+    shell("echo text >README; git add .; git -c user.name=a -c user.email=a@example.com commit -qm Start");
+    shell("nodgate run -- true");
+    const double took = secondsOf([&] { shell(script + " >/dev/null"); });
+    const fs::path exited = shell("nodgate ls | grep -c ' exited  *0  *sandbox '");
+    if (parseInteger(trimmed(readFile(exited, 100))) != runs + 1) {
         throw refused("`" + script + "` did not make its runs");
     }
-    return took.count();
+    return took;
 }
 
-void compare(const fs::path& folder, std::int64_t count, std::int64_t rounds, int parallel, bool chained) {
+void compare(std::int64_t count, std::int64_t rounds, int parallel, bool chained) {
     Json nodes = Json::object();
     for (std::int64_t index = 0; index < count; ++index) {
         Json node = Json::object({{"command", Json::array({"true"})}});
         nodes.set("n" + std::to_string(index),
                   chained && index > 0 ? node.set("needs", "n" + std::to_string(index - 1)) : node);
     }
-    writeFile(folder / "flow.yaml", Json::object({{"parallel", parallel}, {"nodes", nodes}}).dump());
+    const Json flow = Json::object({{"parallel", parallel}, {"nodes", nodes}});
     const std::string byHand = "seq " + std::to_string(count) + " | xargs -P " + std::to_string(parallel) +
                                " -I N nodgate run -- true";
     std::vector<double> hand;
     std::vector<double> workflow;
     while (std::ssize(hand) < rounds) {
-        hand.push_back(measure(folder, byHand, count));
-        workflow.push_back(measure(folder, "nodgate workflow run ../flow.yaml", count));
+        hand.push_back(measure(flow, byHand, count));
+        workflow.push_back(measure(flow, "nodgate workflow run ../flow.yaml", count));
     }
-    std::ranges::sort(hand);
-    std::ranges::sort(workflow);
-    const std::size_t middle = hand.size() / 2;
-    std::printf(
-        "%-11s %d at a time: by hand %.2f s (%.2f to %.2f), workflow %.2f s (%.2f to %.2f): %+.1f%%\n",
-        chained ? "a chain," : "independent", parallel, hand[middle], hand.front(), hand.back(),
-        workflow[middle], workflow.front(), workflow.back(), 100 * (workflow[middle] / hand[middle] - 1));
+    const auto text = [](const std::vector<double>& seconds) {
+        return figure(median(seconds), 2) + " s (" + figure(percentile(seconds, 0), 2) + " to " +
+               figure(percentile(seconds, 1), 2) + ")";
+    };
+    std::printf("%-11s %d at a time: by hand %s, workflow %s: %+.1f%%\n",
+                chained ? "a chain," : "independent", parallel, text(hand).c_str(), text(workflow).c_str(),
+                100 * (median(workflow) / median(hand) - 1));
 }
 
 } // namespace
@@ -84,23 +71,12 @@ int main(int argc, char** argv) {
         std::fputs("usage: nodgate-bench-workflow [NODES [ROUNDS]]\n", stderr);
         return 2;
     }
-    // Not in /tmp, which is often in memory, where syncing a receipt would cost nothing.
-    std::string folder = "/var/tmp/nodgate-bench-XXXXXX";
+    noticeInterruptions();
     try {
-        if (::mkdtemp(folder.data()) == nullptr) {
-            throw systemError("cannot make " + folder);
-        }
-        const std::shared_ptr<void> cleanUp(nullptr, [&folder](void*) {
-            std::error_code ignored;
-            fs::remove_all(folder, ignored);
-        });
-        makePrivateDirectory(folder + "/project");
-        shell(folder, "git init -q; echo text >README; git add .; git -c user.name=a -c "
-                      "user.email=a@example.com commit -qm Start");
         std::printf("%s runs; the median of %s rounds, and the range\n", std::to_string(count).c_str(),
                     std::to_string(rounds).c_str());
-        compare(folder, count, rounds, 1, true);
-        compare(folder, count, rounds, 4, false);
+        compare(count, rounds, 1, true);
+        compare(count, rounds, 4, false);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", describe(error).c_str());
         return 1;

@@ -5,23 +5,22 @@
 #include "core/base/paths.h"
 #include "core/base/text.h"
 #include "core/rpc/channel.h"
-#include "runtimes/process/child.h"
+#include "tests/bench_support/figures.h"
+#include "tests/bench_support/machine.h"
+#include "tests/bench_support/programs.h"
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <functional>
 #include <thread>
 
 using namespace nodgate;
+using namespace nodgate::bench;
 
 namespace {
 
 constexpr int editedFiles = 100;
-volatile std::sig_atomic_t interrupted = 0;
 
 struct Options {
     int files = 50'000;
@@ -61,17 +60,7 @@ std::string contentOf(int file) {
 
 class Bench {
 public:
-    explicit Bench(const Options& options) : m_options(options) {
-        // /tmp is often in memory, and workspaces are not.
-        const std::string parent = environmentValue("TMPDIR");
-        m_top = fs::absolute(parent.empty() ? "/var/tmp" : parent) / ("nodgate-bench-" + randomHex(6));
-        makePrivateDirectory(m_top);
-        m_environment = {{"PATH", environmentValue("PATH")}, {"HOME", m_top}, {"GIT_CONFIG_NOSYSTEM", "1"}};
-    }
-    ~Bench() {
-        std::error_code ignored;
-        fs::remove_all(m_top, ignored);
-    }
+    explicit Bench(const Options& options) : m_options(options) {}
 
     void run() {
         generate();
@@ -89,12 +78,8 @@ public:
 
 private:
     void git(const fs::path& folder, std::vector<std::string> arguments) const {
-        const fs::path program = runtime::findOnPath("git", environmentValue("PATH"));
-        if (program.empty()) {
-            throw refused("git is not installed", "Install it to compare with it.");
-        }
-        arguments.insert(arguments.begin(), {program, "-C", folder, "-c", "user.name=bench", "-c",
-                                             "user.email=bench@localhost", "-c", "gc.auto=0"});
+        arguments.insert(arguments.begin(), {installed("git", "git"), "-C", folder, "-c", "user.name=bench",
+                                             "-c", "user.email=bench@localhost", "-c", "gc.auto=0"});
         const runtime::ErrorCapture errors;
         if (runtime::Child(arguments, m_environment, {-1, -1, errors.fd()}).wait() != 0) {
             throw refused("git failed: " + errors.text());
@@ -132,14 +117,9 @@ private:
     }
 
     void time(const std::string& name, const std::function<void()>& action) {
-        if (interrupted != 0) {
-            throw refused("interrupted");
-        }
+        stopIfInterrupted();
         ::sync(); // One side's writes must not slow the other's.
-        const auto start = std::chrono::steady_clock::now();
-        action();
-        m_seconds[name].push_back(
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        m_seconds[name].push_back(secondsOf(action));
     }
 
     void edit(const fs::path& root) const {
@@ -151,14 +131,14 @@ private:
 
     /// Trees stay until the end: ext4 is slow to make files just after it has deleted many.
     void measureRound(int round) {
-        const fs::path tree = m_top / ("git" + std::to_string(round));
+        const fs::path tree = m_top.path / ("git" + std::to_string(round));
         time("git worktree add", [&] { git(repo(), {"worktree", "add", "-q", "--detach", tree}); });
         for (const std::string mode : {"clone", "worktree"}) {
             const Json request =
                 Json::object({{"type", "prepare"},
                               {"source", repo().string()},
                               {"mode", mode},
-                              {"directory", (m_top / (mode + std::to_string(round))).string()}});
+                              {"directory", (m_top.path / (mode + std::to_string(round))).string()}});
             Json workspace;
             time("prepare " + mode, [&] { workspace = job(request)["workspace"]; });
             edit(workspace["root"].str());
@@ -178,31 +158,26 @@ private:
         });
     }
 
-    double median(const std::string& name) {
-        std::vector<double>& seconds = m_seconds.at(name);
-        std::ranges::sort(seconds);
-        return (seconds[(seconds.size() - 1) / 2] + seconds[seconds.size() / 2]) / 2;
+    void printRow(const char* job, const char* peer, double target) const {
+        const double ours = median(m_seconds.at(job));
+        const double theirs = median(m_seconds.at(peer));
+        std::printf("| %s | %.3f s | %.3f s (%s) | %.2f | %.1f |\n", job, ours, theirs, peer, ours / theirs,
+                    target);
     }
 
-    void printRow(const char* ours, const char* theirs, double target) {
-        std::printf("| %s | %.3f s | %.3f s (%s) | %.2f | %.1f |\n", ours, median(ours), median(theirs),
-                    theirs, median(ours) / median(theirs), target);
-    }
-
-    fs::path repo() const { return m_top / "repo"; }
+    fs::path repo() const { return m_top.path / "repo"; }
 
     Options m_options;
-    fs::path m_top;
-    runtime::Environment m_environment;
+    Scratch m_top;
+    runtime::Environment m_environment{
+        {"PATH", environmentValue("PATH")}, {"HOME", m_top.path}, {"GIT_CONFIG_NOSYSTEM", "1"}};
     std::map<std::string, std::vector<double>> m_seconds;
 };
 
 } // namespace
 
 int main(int argc, char** argv) {
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int) { interrupted = 1; }); // Stops between figures, and cleans up.
-    }
+    noticeInterruptions();
     try {
         Bench(readOptions({argv + 1, argv + argc})).run();
         return 0;

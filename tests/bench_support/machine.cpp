@@ -1,4 +1,4 @@
-#include "tests/bench/machine.h"
+#include "tests/bench_support/machine.h"
 
 #include "core/base/error.h"
 #include "core/base/fd.h"
@@ -59,6 +59,12 @@ std::string hardware() {
 double nowMicroseconds() {
     return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch())
         .count();
+}
+
+double secondsOf(const std::function<void()>& work) {
+    const double began = nowMicroseconds();
+    work();
+    return (nowMicroseconds() - began) / 1e6;
 }
 
 std::vector<double> syncTimes(const fs::path& folder) {

@@ -11,6 +11,10 @@ public:
     explicit Missing(const std::string& package) : Error(Kind::Refused, package + " is not installed") {}
 };
 
+/// Throws after Ctrl-C. That does not reach the peers, so it takes effect here, where unwinding stops them.
+void stopIfInterrupted();
+void noticeInterruptions();
+
 /// The path of a program on the PATH or in /usr/sbin. Throws Missing, with the package that has it.
 std::string installed(const std::string& program, const std::string& package);
 /// A home and a state folder under `folder`, and none of the user's settings, keys or proxies.

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <vector>
 
 namespace nodgate::bench {
@@ -24,6 +25,7 @@ public:
 std::string hardware();
 /// The monotonic clock, which a sandbox shares.
 double nowMicroseconds();
+double secondsOf(const std::function<void()>& work);
 /// The times that it takes to overwrite 4 KiB in `folder` and sync them, in microseconds.
 std::vector<double> syncTimes(const fs::path& folder);
 

@@ -1,18 +1,32 @@
-#include "tests/bench/programs.h"
+#include "tests/bench_support/programs.h"
 
 #include "core/base/json.h"
 #include "core/base/paths.h"
 #include "core/base/text.h"
-#include "tests/bench/rows.h"
 
 #include <fcntl.h>
+
+#include <csignal>
 
 namespace nodgate::bench {
 namespace {
 
 constexpr std::size_t outputLimit = 64 << 20;
+volatile std::sig_atomic_t interrupted = 0;
 
 } // namespace
+
+void noticeInterruptions() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        std::signal(number, [](int) { interrupted = 1; });
+    }
+}
+
+void stopIfInterrupted() {
+    if (interrupted != 0) {
+        throw refused("interrupted");
+    }
+}
 
 std::string installed(const std::string& program, const std::string& package) {
     const fs::path path = runtime::findOnPath(program, environmentValue("PATH") + ":/usr/sbin");

@@ -1,0 +1,1 @@
+nodgate_library(bench_support PUBLIC nodgate::process)
