@@ -51,7 +51,7 @@ private Q_SLOTS:
         COMPARE_TEXT(ui.text("preedit"), "ね\n");
         compose(ui, {}, "螺子");
         ui.waitForText("pageTitle", "typed [Bolt 8 é螺子]");
-        ui.press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_Z);
 
         ui.click("handBack");
         ui.waitForText("browserHolder", "The agent has the browser");
@@ -110,7 +110,7 @@ private Q_SLOTS:
         ui.waitFor("a frame", [&] { return !viewOf(ui).frame().isNull(); });
 
         // The card has had the keyboard, and is armed.
-        ui.press(Qt::Key_A, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_A);
         ui.waitFor("Allow to arm", [&] { return ui.item("allow")->isEnabled(); });
         ui.clickAt(ui.item("browserView"));
         for (const Qt::Key key : {Qt::Key_A, Qt::Key_D, Qt::Key_N}) {

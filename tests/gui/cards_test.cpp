@@ -104,7 +104,7 @@ private Q_SLOTS:
         home.start(post, {"--policy", api.policy, "--name", "R&D"});
         const test::Driver ui(home);
         ui.item("card");
-        ui.press(Qt::Key_A, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_A);
         ui.waitFor("the denial", [&] {
             ui.press(Qt::Key_D, Qt::AltModifier);
             return !ui.has("card");

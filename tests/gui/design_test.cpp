@@ -1,14 +1,10 @@
-#include "app/gui/command_palette.h"
-#include "app/gui/runs/command_words.h"
-#include "app/gui/wording.h"
-#include "tests/gui/real_window.h"
+#include "tests/support/test.h"
 
 #include <QRegularExpression>
 
-#include <random>
-
 using namespace nodgate;
 
+/// Rules that the window's sources keep.
 class DesignTest : public QObject {
     Q_OBJECT
 
@@ -45,70 +41,6 @@ private Q_SLOTS:
 
     void coloursComeFromTheTheme() {
         COMPARE_TEXT(found("qml", ".qml", "qsTr", "^\"(#[0-9a-fA-F]{3,8}|white|black|red|gr[ae]y)\""), "");
-    }
-
-    void remediesNameControls() {
-        QCOMPARE(gui::inWindowWords("Name one with --image."), "Name one under “Image”.");
-        QCOMPARE(gui::inWindowWords("It failed.\n`nodgate transcript ab12` shows its output."),
-                 "It failed.\nThe Terminal tab shows its output.");
-        QCOMPARE(gui::inWindowWords("Run `git push --force`."), "Run `git push --force`.");
-    }
-
-    void aTypedCommandSplitsAtAShellsQuotes() {
-        QCOMPARE(gui::splitWords(R"(sh  -c 'echo "a b"' x\ y "\$z\n" '')").value(),
-                 (QStringList{"sh", "-c", "echo \"a b\"", "x y", "$z\\n", ""}));
-        QVERIFY(!gui::splitWords("echo it's"));
-        std::mt19937 random(7);
-        for (int round = 0; round < 2000; ++round) {
-            QStringList words(static_cast<qsizetype>(random() % 4));
-            for (QString& word : words) {
-                while (random() % 4 != 0) {
-                    word += "a '\"\\$\n"[random() % 7];
-                }
-            }
-            QCOMPARE(gui::splitWords(gui::joinWords(words)).value(), words);
-        }
-    }
-
-    void thePalettePrefersTheStartsOfWords() {
-        QVERIFY(gui::fuzzyScore("nr", "New run") > gui::fuzzyScore("nr", "Unrelated"));
-        QVERIFY(gui::fuzzyScore("term", "Show the terminal") > gui::fuzzyScore("term", "Theme: dark mode"));
-        QCOMPARE(gui::fuzzyScore("ÉT", "été"), gui::fuzzyScore("ét", "Été"));
-        QVERIFY(gui::fuzzyScore("rn", "New or") < 0);
-        QVERIFY(gui::fuzzyScore("aa", "a") < 0);
-    }
-
-    void opensAtEachScale() {
-        const test::Home home;
-        home.run("true");
-        for (const std::string scale : {"1.5", "2"}) {
-            test::RealWindow window(home, {{"QT_SCALE_FACTOR", scale}});
-            VERIFY_CONTAINS(window.awaitUsable(), "at scale " + scale + " on xcb");
-            COMPARE_TEXT(window.complaints(), "");
-        }
-    }
-
-    void opensOnWaylandAt4K() {
-        const test::Home home;
-        home.run("true");
-        const test::TempDir sockets;
-        const std::map<std::string, std::string> environment{
-            {"XDG_RUNTIME_DIR", sockets.path()}, {"WAYLAND_DISPLAY", "test"}, {"QT_QPA_PLATFORM", "wayland"}};
-        // It shows on Xvfb: the headless backend has no seat, and without one Qt 6.4 crashes at any text
-        // field.
-        QProcess weston;
-        test::start(weston, {.arguments = {"weston", "--backend=x11-backend.so", "--socket=test",
-                                           "--no-config", "--shell=kiosk-shell.so", "--use-pixman",
-                                           "--width=1920", "--height=1080", "--scale=2"},
-                             .environment = environment});
-        const auto stop = qScopeGuard([&] {
-            weston.terminate();
-            weston.waitForFinished();
-        });
-        test::await([&] { return fs::exists(sockets.path() / "test"); }, "weston");
-        test::RealWindow window(home, environment);
-        VERIFY_CONTAINS(window.awaitUsable(), "1 runs, 1920x1080 at scale 2 on wayland");
-        COMPARE_TEXT(window.complaints(), "");
     }
 };
 

@@ -31,8 +31,8 @@ void warnOfUnnamedItems(QQuickItem* root) {
     }
 }
 
-/// Runs at each resize, after which Qt can fail to lay a row out again.
-/// Names an item that lies over its neighbour; empty where none does.
+/// Names an item that lies over its neighbour; empty where none does. After a resize, Qt can fail to lay a
+/// row out again.
 std::string firstOverlap(QQuickItem* root) {
     for (const QQuickItem* row : visibleItems(root)) {
         qreal edge = std::numeric_limits<qreal>::lowest();
@@ -185,7 +185,7 @@ void Driver::type(const std::string& keys) const {
 }
 
 void Driver::choose(const std::string& words) const {
-    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    chord(Qt::Key_P);
     waitFor("the palette", [this] { return item("paletteInput")->hasActiveFocus(); });
     type(words);
     press(Qt::Key_Return);

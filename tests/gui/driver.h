@@ -42,6 +42,8 @@ public:
     void pointAt(const QString& path) const;
     void wheel(const QString& path, int notches) const;
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
+    /// With Ctrl and Shift, as the window's own shortcuts are.
+    void chord(Qt::Key key) const { press(key, Qt::ControlModifier | Qt::ShiftModifier); }
     void type(const std::string& keys) const;
     /// Types this into the palette, and takes its first match.
     void choose(const std::string& words) const;

@@ -22,7 +22,7 @@ class EvidenceTest : public QObject {
     }
 
     static void open(const test::Driver& ui, const fs::path& file) {
-        ui.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_E);
         ui.click("openBundle");
         ui.pickPath(file);
     }

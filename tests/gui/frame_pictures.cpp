@@ -1,3 +1,5 @@
+// The list of runs, the popups and the home page, for the `screenshots` target.
+
 #include "tests/gui/api.h"
 #include "tests/gui/camera.h"
 
@@ -9,7 +11,7 @@ class FramePictures : public QObject {
     static void savePopup(const test::Driver& ui, Qt::Key key, const std::string& typed,
                           const std::string& name) {
         for (const char* theme : {"-dark.png", "-light.png"}) {
-            ui.press(key, Qt::ControlModifier | Qt::ShiftModifier);
+            ui.chord(key);
             ui.type(typed);
             test::savePicture(ui, test::pictureFolder() / (name + theme));
             ui.click("switchTheme");

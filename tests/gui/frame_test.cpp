@@ -11,10 +11,6 @@ using namespace nodgate;
 class FrameTest : public QObject {
     Q_OBJECT
 
-    static void chord(const test::Driver& ui, Qt::Key key) {
-        ui.press(key, Qt::ControlModifier | Qt::ShiftModifier);
-    }
-
     static void choose(const test::Driver& ui, const std::string& query) {
         ui.choose(query);
         ui.waitFor("the palette to close", [&] { return !ui.has("palette"); });
@@ -109,18 +105,18 @@ private Q_SLOTS:
         ui.type("two");
         home.awaitOutput(second, "two");
 
-        chord(ui, Qt::Key_Z);
+        ui.chord(Qt::Key_Z);
         ui.waitForText("runState", "Paused");
         ui.press(Qt::Key_PageDown, Qt::ControlModifier);
         ui.waitForText("runName", "first");
-        chord(ui, Qt::Key_H);
+        ui.chord(Qt::Key_H);
         ui.waitForText("shortcuts", "New run\nCtrl+Shift+N");
         ui.press(Qt::Key_Escape);
         ui.waitFor("the sheet to close", [&] { return !ui.has("shortcuts"); });
         ui.type("three");
         home.awaitOutput(first, "three");
         for (const char* stray : {"deny", "land", "all runs"}) {
-            chord(ui, Qt::Key_P);
+            ui.chord(Qt::Key_P);
             ui.item("palette");
             ui.type(stray);
             ui.settle();
@@ -140,7 +136,7 @@ private Q_SLOTS:
         const test::Home home;
         const test::Driver ui(home);
         ui.resize(1024, 700);
-        chord(ui, Qt::Key_N);
+        ui.chord(Qt::Key_N);
         ui.item("preset:strict");
         QVERIFY(ui.item("taskInput")->hasActiveFocus());
         QList<QQuickItem*> left = test::visibleItems(ui.window().contentItem());
@@ -186,7 +182,7 @@ private Q_SLOTS:
         QVERIFY(!ui.has("approvals"));
         home.start("curl -sS https://api.test/", {"--name", "asks", "--policy", api.policy});
         ui.item("card");
-        chord(ui, Qt::Key_J);
+        ui.chord(Qt::Key_J);
         ui.waitForText("runName", "asks");
     }
 

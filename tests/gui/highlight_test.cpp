@@ -1,5 +1,4 @@
 #include "app/gui/review/patch_text.h"
-#include "app/gui/timeline/rule_proposal.h"
 #include "core/base/text.h"
 #include "core/highlight/words.h"
 #include "tests/support/test.h"
@@ -75,24 +74,6 @@ private Q_SLOTS:
             COMPARE_TEXT(patch.shownLine(2)["text"].toString().toStdString(), revealed(before));
             COMPARE_TEXT(patch.shownLine(3)["text"].toString().toStdString(), revealed(after));
         }
-    }
-
-    void proposesNarrowRules() {
-        const auto rule = [](const char* name, Json detail) {
-            return replaced(
-                gui::ruleAllowing(
-                    Json::object({{"verdict", "deny"}, {"rule", name}, {"detail", std::move(detail)}}))
-                    .dump(),
-                "\"", "");
-        };
-        COMPARE_TEXT(rule("network.default",
-                          Json::object({{"method", "GET"}, {"url", "https://a.test:8443/x?y=b:1"}})),
-                     "{network:{rules:[{host:a.test,ports:[8443],methods:[GET],verdict:allow}]}}");
-        COMPARE_TEXT(rule("balanced:commands.rules[0]", Json::object({{"command", "git push origin"}})),
-                     "{commands:{rules:[{match:git push,verdict:allow}]}}");
-        COMPARE_TEXT(rule("edits.default", Json::object({{"paths", Json::array({"**"})}})), "null");
-        COMPARE_TEXT(rule("network.default", Json::object({{"url", "https://*/"}})), "null");
-        COMPARE_TEXT(rule("threat.narrow", Json::object({{"url", "https://a.test/"}})), "null");
     }
 };
 

@@ -1,4 +1,4 @@
-// Not a test, though it is run as one: the `screenshots` target draws every view with it.
+// The main views, for the `screenshots` target.
 
 #include "tests/gui/api.h"
 #include "tests/gui/camera.h"

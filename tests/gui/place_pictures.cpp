@@ -31,7 +31,7 @@ private Q_SLOTS:
         ui.click("runtime:browser");
         ui.fill("addressInput", "wss://browsers.test/?apiKey=123");
         test::saveView(ui, "form-browser");
-        ui.press(Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_Y);
         ui.click("cell:containers.default/choice:ask");
         test::saveView(ui, "policy-browser");
     }

@@ -9,7 +9,7 @@ class PolicyEditorTest : public QObject {
 
     static void showEditor(const test::Driver& ui) {
         ui.resize(1440, 900);
-        ui.press(Qt::Key_Y, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_Y);
         ui.waitForText("policyState", "Valid");
     }
 

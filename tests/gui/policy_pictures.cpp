@@ -1,4 +1,4 @@
-// Not a test, though it is run as one: the `screenshots` target draws the policy editor with it.
+// The policy editor, for the `screenshots` target.
 
 #include "app/gui/workbench.h"
 #include "tests/gui/camera.h"

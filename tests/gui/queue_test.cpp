@@ -19,7 +19,7 @@ class QueueTest : public QObject {
     }
 
     static void enterQueue(const test::Driver& ui) {
-        ui.press(Qt::Key_A, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_A);
         ui.item("queueKeys");
     }
 
@@ -146,10 +146,7 @@ private Q_SLOTS:
         home.output({"approve", home.awaitApproval()["id"].str(), "--for", "repo"});
         const test::Driver ui(home);
         ui.item("runName");
-        ui.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
-        ui.item("palette");
-        ui.type("show the grants");
-        ui.press(Qt::Key_Return);
+        ui.choose("show the grants");
         ui.item("grant");
         ui.press(Qt::Key_Down);
         ui.press(Qt::Key_Space);
@@ -164,7 +161,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.item("card");
         ui.click("terminalView");
-        ui.press(Qt::Key_F12, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_F12);
         ui.waitFor("both to end",
                    [&] { return home.state(idle) == "exited" && home.state(asking) == "exited"; });
         VERIFY_CONTAINS(home.events(asking, "http").back()["by"].str(), "via window");

@@ -1,4 +1,4 @@
-// Not a test, though it is run as one: the `screenshots` target draws these views with it.
+// Review and evidence, for the `screenshots` target.
 
 #include "tests/gui/camera.h"
 
@@ -54,7 +54,7 @@ private Q_SLOTS:
         ui.wheel("diff", -3);
         test::saveView(ui, "review-land");
 
-        ui.press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_E);
         test::saveView(ui, "evidence-empty");
         home.output({"export", home.lastRun(), "-o", home.path() / "basket.zip"});
         ui.click("openBundle");
@@ -64,8 +64,8 @@ private Q_SLOTS:
         ui.click("bundleTab:Changes");
         ui.waitForText("diff", "basket.py");
         test::saveView(ui, "evidence-changes");
-        test::execute(
-            {.arguments = {"sh", "-c",
+        test::outputOf(
+            {.arguments = {"sh", "-ec",
                            "unzip basket.zip -d x; cd x; sed -i 2d receipts.jsonl; zip -r ../cut.zip ."},
              .directory = home.path()});
         ui.click("openBundle");

@@ -82,8 +82,7 @@ private:
             "background: #00c853' onmouseenter='this.entered = true' oncontextmenu='return false' "
             "onmouseup='document.title = `button ${event.button} x${event.detail} of ${++ups} "
             "${this.entered}`'></div>"
-            "<script>let ups = 0; onscroll = () => document.title = `scrolled ${scrollY}`;"
-            "onkeyup = (event) => { if (event.altKey) document.title = `Alt ${event.key}`; };</script>";
+            "<script>let ups = 0; onscroll = () => document.title = `scrolled ${scrollY}`;</script>";
         const char* const hostile = "<!DOCTYPE html><meta charset=utf-8>"
                                     "<title>&lt;b>You have the browser&lt;/b> \xE2\x80\xAEtxt.exe</title>";
         const std::string again =

@@ -60,9 +60,7 @@ private Q_SLOTS:
         ui.click("startRun");
         ui.waitForText("facts", "editor · Certified · score");
 
-        ui.press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
-        ui.type("identities");
-        ui.press(Qt::Key_Return);
+        ui.choose("identities");
         ui.click("entry:editor/doom");
         ui.click("entry:editor/confirm");
         ui.waitForText("entry:editor", "Revoked");

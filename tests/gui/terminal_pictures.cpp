@@ -1,4 +1,4 @@
-// Not a test: the `screenshots` target draws the terminal's views with it.
+// The terminal's views, for the `screenshots` target.
 
 #include "app/gui/workbench.h"
 #include "app/terminal_view/terminal_view.h"
@@ -33,7 +33,7 @@ private Q_SLOTS:
         ui.item("run:Run the tests");
         ui.workbench().terminals()->open(QString::fromStdString(tests));
         ui.waitForText("terminalView", "test 12");
-        ui.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_F);
         ui.type("test");
         test::saveView(ui, "terminal-find");
         ui.press(Qt::Key_Escape);
@@ -53,7 +53,7 @@ private Q_SLOTS:
         ui.workbench().terminals()->open(QString::fromStdString(claude));
         ui.waitForText("terminalView", "Finished 1");
         test::saveView(ui, "terminal-agent");
-        ui.press(Qt::Key_G, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_G);
         ui.click("tile:Profile the parser/terminalView");
         test::saveView(ui, "terminal-grid");
         ui.click("tile:Count the files/openTile");

@@ -12,7 +12,6 @@ using namespace nodgate;
 class WindowTerminalTest : public QObject {
     Q_OBJECT
 
-    static constexpr auto controlShift = Qt::ControlModifier | Qt::ShiftModifier;
     QList<QUrl> m_opened;
 
     static TerminalView& viewIn(const test::Driver& ui, const QString& path = "terminalView") {
@@ -35,17 +34,6 @@ class WindowTerminalTest : public QObject {
         QTest::mouseMove(&ui.window(), at);
         QTest::mouseClick(&ui.window(), Qt::RightButton, {}, at);
         ui.click(entry);
-    }
-
-    /// Waits until the agent's terminal has the size of the view.
-    static void awaitFit(const test::Driver& ui, const test::Home& home, const std::string& run) {
-        ui.waitFor("the agent's terminal to fit", [&] {
-            const std::string size =
-                std::to_string(viewIn(ui).rows()) + ' ' + std::to_string(viewIn(ui).cols());
-            home.output({"send", run, "clear; stty size"});
-            QTest::qWait(100);
-            return ui.text("terminalView").find(size + '\n') != std::string::npos;
-        });
     }
 
 public Q_SLOTS:
@@ -77,7 +65,7 @@ private Q_SLOTS:
 
         const std::string half(500'000, 'x');
         QGuiApplication::clipboard()->setText(QString::fromStdString(half + "\033[201~" + half));
-        ui.press(Qt::Key_V, controlShift);
+        ui.chord(Qt::Key_V);
         ui.waitForText("terminalView", sha256Hex("\033[200~" + half + "[201~" + half + "\033[201~"));
     }
 
@@ -89,7 +77,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.waitForText("terminalView", "ready");
         ui.click("terminalView");
-        ui.press(Qt::Key_F, controlShift);
+        ui.chord(Qt::Key_F);
         ui.type("needle");
         ui.waitForText("matchCount", "2 of 2");
         const int middle = viewIn(ui).rows() / 2;
@@ -146,8 +134,7 @@ private Q_SLOTS:
 
     void zoomResizesTheAgentAndIsRemembered() {
         const test::Home home;
-        const std::string run =
-            home.start("clear() { printf '\\033[2J\\033[H'; }; while read -r line; do eval \"$line\"; done");
+        home.start("while sleep 0.1; do echo Size $(stty size) .; done");
         int zoomed = 0;
         {
             const test::Driver ui(home);
@@ -158,7 +145,10 @@ private Q_SLOTS:
             zoomed = viewIn(ui).font().pixelSize();
             QCOMPARE(zoomed, 15);
             QVERIFY(viewIn(ui).cols() < usual);
-            awaitFit(ui, home, run);
+            ui.waitFor("the agent's terminal to fit", [&] {
+                const TerminalView& view = viewIn(ui);
+                return view.screenText().contains(QString("Size %1 %2 .").arg(view.rows()).arg(view.cols()));
+            });
         }
         const test::Driver ui(home);
         QCOMPARE(viewIn(ui).font().pixelSize(), zoomed);
@@ -170,14 +160,14 @@ private Q_SLOTS:
     void theGridShowsAndTypesWithoutResizing() {
         const test::Home home;
         const test::Driver ui(home);
-        ui.press(Qt::Key_G, controlShift);
+        ui.chord(Qt::Key_G);
         ui.waitForText("gridPage", "No run is live");
         const std::string script = "echo ready; while read -r line; do eval \"$line\"; done";
         home.run("true", {"--name", "over"});
         ui.workbench().showHome();
         const std::string one = home.start(script, {"--name", "one"});
         const std::string two = home.start(script, {"--name", "two"});
-        ui.press(Qt::Key_G, controlShift);
+        ui.chord(Qt::Key_G);
         ui.waitForText("tile:two", "ready");
         QVERIFY(!ui.has("tile:over"));
 
@@ -188,7 +178,7 @@ private Q_SLOTS:
         ui.waitForText("tile:one/tileState", "Needs you");
         ui.waitForText("gridSummary", "2 live, 1 waiting");
 
-        ui.press(Qt::Key_G, controlShift);
+        ui.chord(Qt::Key_G);
         QVERIFY(!ui.has("typing"));
         ui.press(ui.item("tile:two")->x() > 0 ? Qt::Key_Right : Qt::Key_Down);
         ui.press(Qt::Key_Return);
@@ -199,7 +189,7 @@ private Q_SLOTS:
         VERIFY_CONTAINS(ui.text("tile:two"), "exit 3");
 
         ui.click("tile:one/terminalView");
-        ui.press(Qt::Key_Return, controlShift);
+        ui.chord(Qt::Key_Return);
         ui.item("replayBar");
         ui.type("echo $((6*7))");
         ui.press(Qt::Key_Return);

@@ -1,3 +1,5 @@
+#include "app/gui/timeline/rule_proposal.h"
+#include "core/base/text.h"
 #include "tests/gui/api.h"
 #include "tests/gui/driver.h"
 
@@ -58,6 +60,24 @@ private Q_SLOTS:
         ui.item("activity")->forceActiveFocus();
         ui.press(Qt::Key_Return);
         ui.waitForText("receiptFields", "true marker");
+    }
+
+    void proposesNarrowRules() {
+        const auto rule = [](const char* name, Json detail) {
+            return replaced(
+                gui::ruleAllowing(
+                    Json::object({{"verdict", "deny"}, {"rule", name}, {"detail", std::move(detail)}}))
+                    .dump(),
+                "\"", "");
+        };
+        COMPARE_TEXT(rule("network.default",
+                          Json::object({{"method", "GET"}, {"url", "https://a.test:8443/x?y=b:1"}})),
+                     "{network:{rules:[{host:a.test,ports:[8443],methods:[GET],verdict:allow}]}}");
+        COMPARE_TEXT(rule("balanced:commands.rules[0]", Json::object({{"command", "git push origin"}})),
+                     "{commands:{rules:[{match:git push,verdict:allow}]}}");
+        COMPARE_TEXT(rule("edits.default", Json::object({{"paths", Json::array({"**"})}})), "null");
+        COMPARE_TEXT(rule("network.default", Json::object({{"url", "https://*/"}})), "null");
+        COMPARE_TEXT(rule("threat.narrow", Json::object({{"url", "https://a.test/"}})), "null");
     }
 };
 

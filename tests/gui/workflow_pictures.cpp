@@ -1,4 +1,4 @@
-// Not a test, though it is run as one: the `screenshots` target draws these views with it.
+// Workflows and the team's pages, for the `screenshots` target.
 
 #include "tests/gui/camera.h"
 #include "tests/gui/workflow_steps.h"

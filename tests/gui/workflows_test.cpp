@@ -32,7 +32,7 @@ private Q_SLOTS:
         const test::Driver ui(home);
         ui.item("homePage");
         QVERIFY(ui.window().findChild<QQuickItem*>("workflowsPage") == nullptr);
-        ui.press(Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
+        ui.chord(Qt::Key_O);
         ui.waitForText("workflowsPage", "No workflows yet");
         ui.type(file);
         ui.click("startWorkflow");
