@@ -1,1 +1,1 @@
-nodgate_tests(gateway nodgate::gateway nodgate::policy nodgate::templates nodgate::test_harness nodgate::workflow)
+nodgate_tests(gateway nodgate::gateway nodgate::policy nodgate::test_harness)

@@ -1,6 +1,7 @@
 #include "core/base/digest.h"
 #include "core/gateway/container.h"
 #include "tests/gateway/samples.h"
+#include "tests/support/loose_json.h"
 #include "tests/support/test.h"
 
 using namespace nodgate;
@@ -12,14 +13,14 @@ class GatewayMaskingTest : public QObject {
 
     /// As docker's API describes it.
     static Json inspected() {
-        return test::singleQuoted("{'Id':'0123456789abcdef','Name':'/"
-                                  "api','Path':'redis','Args':['--requirepass','tiger9','--db-token=lion77'],"
-                                  "'State':{'Status':'running','Running':true},'Mounts':[{'Type':'bind','"
-                                  "Source':'/home/me/app','Destination':'/app'}],"
-                                  "'Config':{'Image':'redis:7','Labels':{'com.example.api-key':'zebra5'},'"
-                                  "Env':['PIN_PASSWORD=7x','LEVEL=debug',"
-                                  "'AUTH_ENABLED=true','DB_PASSWORD_FILE=/run/secrets/db','URL=redis:\\/\\/"
-                                  "u:otter3@db/0','OPTS=-Ddb.password=moose4 -Xmx1g']}}");
+        return test::looseJson(
+            "{'Id':'0123456789abcdef','Name':'/api','Path':'redis',"
+            "'Args':['--requirepass','tiger9','--db-token=lion77'],"
+            "'State':{'Status':'running','Running':true},"
+            "'Mounts':[{'Type':'bind','Source':'/home/me/app','Destination':'/app'}],"
+            "'Config':{'Image':'redis:7','Labels':{'com.example.api-key':'zebra5'},"
+            "'Env':['PIN_PASSWORD=7x','LEVEL=debug','AUTH_ENABLED=true','DB_PASSWORD_FILE=/run/secrets/db',"
+            "'URL=redis:\\/\\/u:otter3@db/0','OPTS=-Ddb.password=moose4 -Xmx1g']}}");
     }
 
 private Q_SLOTS:
@@ -53,7 +54,7 @@ private Q_SLOTS:
 
     void aContainerThatReachesTheEngineRunsNothing() {
         const auto obstacle = [](const char* key, const std::string& value) {
-            return gateway::Container(inspected().set(key, test::singleQuoted(value)))
+            return gateway::Container(inspected().set(key, test::looseJson(value)))
                 .obstacleToCommands({"/run/user/7/podman/podman.sock", "/home/me/.local/share/nodgate"});
         };
         COMPARE_TEXT(obstacle("HostConfig", "{'PidMode':'private'}"), "");
@@ -108,7 +109,7 @@ private Q_SLOTS:
         const auto links = [](const std::string& text) {
             return gateway::readLinks(replaced(text, "|", std::string(1, '\0'))).value_or("none");
         };
-        QCOMPARE(links("/a|b\n\n|/c||/d|\xff\n|end"), test::singleQuoted("{'/a':'b\\n','/c':'','/d':''}"));
+        QCOMPARE(links("/a|b\n\n|/c||/d|\xff\n|end"), test::looseJson("{'/a':'b\\n','/c':'','/d':''}"));
         QCOMPARE(links("/a|b\n|"), Json("none"));
         QCOMPARE(links("/a|end"), Json("none"));
     }

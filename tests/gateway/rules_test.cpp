@@ -3,6 +3,7 @@
 #include "core/policy/check.h"
 #include "core/policy/containers.h"
 #include "tests/gateway/samples.h"
+#include "tests/support/loose_json.h"
 #include "tests/support/test.h"
 
 using namespace nodgate;
@@ -103,7 +104,7 @@ private Q_SLOTS:
     void checkReadsEachOperation() {
         const auto checked = [](const std::string& members, const policy::Policy& rules = sample()) {
             return said(
-                policy::checkAction(rules, replaced("{'kind':'container'," + members + "}", "'", "\"")));
+                policy::checkAction(rules, test::doubleQuoted("{'kind':'container'," + members + "}")));
         };
         COMPARE_TEXT(checked("'operation':'list'"), "allow containers.names");
         COMPARE_TEXT(checked("'operation':'list'", policy::load("open", "/")), "deny containers.names");
@@ -124,7 +125,7 @@ private Q_SLOTS:
     void linksAreFollowedBothWays() {
         const auto with = [](const char* line, const std::string& links) {
             ContainerCall call = command(line);
-            call.links = test::singleQuoted(links);
+            call.links = test::looseJson(links);
             return said(policy::decide(sample(), call));
         };
         COMPARE_TEXT(with("cat a/db", "{'/app/a':'b','/app/b':'/app/secrets'}"),

@@ -1,16 +1,10 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/base/text.h"
-
 #include <random>
+#include <string>
+#include <vector>
 
 namespace nodgate::test {
-
-/// JSON written with single quotes, since moc cannot read raw strings.
-inline Json singleQuoted(const std::string& text) {
-    return Json::parse(replaced(text, "'", "\""));
-}
 
 /// Shaped like an AWS access key, and in two parts so that no scanner takes this file for a leak.
 inline std::string cloudKey() {

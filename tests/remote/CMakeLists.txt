@@ -1,1 +1,1 @@
-nodgate_tests(remote nodgate::provider nodgate::pty nodgate::test_harness)
+nodgate_tests(remote nodgate::provider nodgate::pty nodgate::templates nodgate::test_harness nodgate::workflow)

@@ -4,6 +4,7 @@
 #include "tests/harness/home.h"
 #include "tests/harness/sshd.h"
 
+#include <csignal>
 #include <fstream>
 #include <sstream>
 
@@ -18,6 +19,17 @@ inline std::vector<std::string> overSsh(std::vector<std::string> more = {}) {
 inline void awaitNothingLeft(const Sshd& sshd) {
     await([&sshd] { return sshd.runFolders().empty(); }, "the far folders to go");
     await([&sshd] { return sshd.processes().empty(); }, "the far processes to end");
+}
+
+/// The far path of a file that the agent has made; empty until then.
+inline fs::path farFile(const Sshd& sshd, const std::string& name) {
+    return trimmed(execute({{"find", sshd.home(), "-name", name}}).out);
+}
+
+/// Kills the daemon, and waits for the next one to seal `run`.
+inline void killDaemonUnder(const Home& home, const std::string& run) {
+    ::kill(home.daemon(), SIGKILL);
+    await([&] { return home.nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
 }
 
 /// Empty where it cannot be read.

@@ -1,16 +1,9 @@
 #include "tests/remote/far_user.h"
 
-#include <csignal>
-
 using namespace nodgate;
 
 class LinkTest : public QObject {
     Q_OBJECT
-
-    /// The far path of a file that the agent has made; empty until then.
-    static fs::path farFile(const test::Sshd& sshd, const std::string& name) {
-        return trimmed(test::execute({{"find", sshd.home(), "-name", name}}).out);
-    }
 
 private Q_SLOTS:
     void whileTheLinkIsDownNothingGetsOutAndNoOutputIsLost() {
@@ -33,7 +26,7 @@ private Q_SLOTS:
         test::git(home.repo(), {"commit", "-m", "Agent"});
         const std::string run = home.start("exec perl agent.pl", test::overSsh({"--policy", policy}));
         home.awaitOutput(run, "up\n");
-        const fs::path workspace = farFile(sshd, "started").parent_path();
+        const fs::path workspace = test::farFile(sshd, "started").parent_path();
 
         sshd.block();
         sshd.drop();
@@ -78,9 +71,7 @@ private Q_SLOTS:
         home.environment["PATH"] = sshd.searchPath();
         const std::string run = home.start("echo last >work; echo up; sleep 1000", test::overSsh());
         home.awaitOutput(run, "up\n");
-        ::kill(home.daemon(), SIGKILL);
-        test::await([&] { return home.nodgate({"ls"}).out.find("failed") != std::string::npos; },
-                    "the next daemon");
+        test::killDaemonUnder(home, run);
         VERIFY_CONTAINS(home.nodgate({"wait", run}).err, "the daemon ended");
 
         sshd.block();

@@ -2,7 +2,6 @@
 #include "tests/teams/flows.h"
 
 #include <csignal>
-#include <latch>
 
 using namespace nodgate;
 
@@ -19,8 +18,7 @@ class RecoveryTest : public QObject {
         sshd().block();
         sshd().drop();
         test::await([&] { return home().show(run)["link"].str() == "lost"; }, "the link to be lost");
-        const fs::path early = trimmed(test::execute({{"find", sshd().home(), "-name", "early"}}).out);
-        writeFile(early.parent_path() / "late", "only far away\n", 0644);
+        writeFile(test::farFile(sshd(), "early").parent_path() / "late", "only far away\n", 0644);
         return run;
     }
 
@@ -57,8 +55,7 @@ private Q_SLOTS:
 
     void afterADaemonsDeathAResumeFetchesWhatWasLeft() {
         const std::string run = cutOffRun();
-        ::kill(home().daemon(), SIGKILL);
-        test::await([&] { return home().nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
+        test::killDaemonUnder(home(), run);
         const test::Outcome refused = home().nodgate({"run", "--resume", run, "--", "cat", "late"});
         QCOMPARE(refused.status, 125);
         VERIFY_CONTAINS(refused.err, "--fork");
@@ -84,13 +81,7 @@ private Q_SLOTS:
     void aBridgeThatDiesLeavesNoAgentAndLosesNoWork() {
         const std::string run = home().start("echo kept >~/note; echo up; read line", test::overSsh());
         home().awaitOutput(run, "up\n");
-        const std::string daemon = std::to_string(home().daemon());
-        std::istringstream children(test::contentOf("/proc/" + daemon + "/task/" + daemon + "/children"));
-        for (pid_t child = 0; children >> child;) {
-            if (test::contentOf("/proc/" + std::to_string(child) + "/comm") == "nodgate-bridge\n") {
-                ::kill(child, SIGKILL);
-            }
-        }
+        ::kill(home().worker("nodgate-bridge"), SIGKILL);
         QCOMPARE(home().nodgate({"wait", run}).status, 137);
         test::awaitNothingLeft(sshd());
         COMPARE_TEXT(test::contentOf(home().paths().runs() / run / "home/note"), "kept\n");
@@ -108,8 +99,7 @@ private Q_SLOTS:
     void aResumeGoesOnWhereWhatWasLeftIsGone() {
         const std::string run = home().start("echo up; read line", test::overSsh());
         home().awaitOutput(run, "up\n");
-        ::kill(home().daemon(), SIGKILL);
-        test::await([&] { return home().nodgate({"wait", run}).status == 137; }, "the next daemon's seal");
+        test::killDaemonUnder(home(), run);
         fs::remove_all(sshd().home() / ".cache/nodgate/runs" / sshd().runFolders().at(0) / "files");
         const test::Outcome resumed = home().nodgate({"run", "--resume", run, "--", "true"});
         QCOMPARE(resumed.status, 0);
@@ -161,56 +151,10 @@ esac
              home().write("shell.yaml", "version: 1\nprogram: sh\nskills: skills\n"), "--skill", "notes",
              "--", "-c", "cp ~/skills/notes/SKILL.md ~/note; echo >made; echo up; read line"})));
         home().awaitOutput(run, "up\n");
-        ::kill(home().daemon(), SIGKILL);
-        test::await([&] { return home().nodgate({"ls"}).out.find("failed") != std::string::npos; },
-                    "the next daemon");
+        test::killDaemonUnder(home(), run);
         VERIFY_CONTAINS(home().nodgate({"rm", run}).err, "unlanded work");
         VERIFY_CONTAINS(test::contentOf(home().paths().runs() / run / "home/note"), "Takes notes.");
         QVERIFY(!fs::exists(home().paths().runs() / run / "home/skills/notes/SKILL.md"));
-    }
-
-    void aRewindReachesTheFarFiles() {
-        const std::string run =
-            home().start("echo one >made; echo up; read line; ls; cat README.md >/dev/null", test::overSsh());
-        home().awaitOutput(run, "up\n");
-        home().output({"rewind", run, "1"});
-        home().output({"send", run, ""});
-        home().output({"wait", run});
-        COMPARE_TEXT(home().output({"transcript", run}), "up\n\nREADME.md\n");
-    }
-
-    void aReplyThatIsCutUpstreamIsAnErrorThereToo() {
-        std::latch seen(1);
-        // With no length and no TLS, only the connection's reset can tell.
-        const localserver::Server server(
-            [&seen](const localserver::Request&, localserver::Responder& responder) {
-                responder.raw("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nthe first part\n");
-                seen.wait();
-                responder.cut();
-            });
-        const fs::path policy = home().write(
-            "policy.yaml", "network:\n  default: allow\n  resolve: {\"api.test:80\": \"127.0.0.1:" +
-                               std::to_string(server.port()) + "\"}\n");
-        std::string run;
-        const std::string error = test::errorOf([&] {
-            run = home().start("curl -sSN --http1.0 http://api.test/", test::overSsh({"--policy", policy}));
-            home().awaitOutput(run, "the first part");
-        });
-        seen.count_down();
-        COMPARE_TEXT(error, "");
-        QVERIFY(home().nodgate({"wait", run}).status != 0);
-    }
-
-    void aRuleForOneProgramKnowsTheFarSender() {
-        const localserver::Server server(test::serve, {.tlsHosts = {"api.test"}});
-        const fs::path policy = home().policy(
-            {{"api.test", &server}}, {},
-            "  default: deny\n  rules: [{host: api.test, programs: [/usr/bin/curl], verdict: allow}]");
-        const test::Outcome outcome = home().run(
-            "cp /usr/bin/curl /tmp/other; curl -s https://api.test/; /tmp/other -s https://api.test/",
-            test::overSsh({"--policy", policy}));
-        QVERIFY2(outcome.out.starts_with("served"), outcome.out.c_str());
-        VERIFY_CONTAINS(outcome.out, "network.default");
     }
 };
 

@@ -1,70 +1,12 @@
 // The ssh:// provider by itself, against a real sshd.
 
-#include "core/base/text.h"
-#include "runtimes/provider/messages.h"
-#include "tests/harness/home.h"
-#include "tests/harness/sshd.h"
+#include "tests/remote/far_account.h"
+#include "tests/remote/far_user.h"
 
 #include <csignal>
 #include <random>
 
 using namespace nodgate;
-
-namespace nodgate::test {
-
-/// A far side, and a user who calls the provider by hand.
-struct FarAccount {
-    explicit FarAccount(const std::string& shell = "/bin/sh") : sshd(shell) {}
-
-    test::Sshd sshd;
-    test::TempDir state;
-    std::string target = test::Sshd::target;
-    std::string run = "r1";
-    std::map<std::string, std::string> environment{{"PATH", sshd.searchPath()},
-                                                   {"NODGATE_HOME", state.path()}};
-
-    test::Command command(const std::string& verb, std::vector<std::string> words = {},
-                          const std::string& input = {}) const {
-        words.insert(words.begin(), {test::program("nodgate-provider"), verb, target, run});
-        return {words, input, environment};
-    }
-    test::Outcome ask(const std::string& verb, const std::vector<std::string>& words = {},
-                      const std::string& input = {}) const {
-        return test::execute(command(verb, words, input));
-    }
-    test::Outcome tryCreate(int ttl = 600) const {
-        return ask("create", {}, provider::Order{.ttlSeconds = ttl}.toJson().dump());
-    }
-    provider::Machine create(int ttl = 600) const {
-        const test::Outcome outcome = tryCreate(ttl);
-        if (outcome.status != 0) {
-            throw refused("create failed: " + outcome.err);
-        }
-        return provider::Machine::fromJson(Json::parse(outcome.out));
-    }
-    test::Outcome shell(const std::string& script, const std::string& input = {}) const {
-        return ask("exec", {"--", "sh", "-c", script}, input);
-    }
-    /// The user's own `ssh`.
-    test::Command ssh(std::vector<std::string> words) const {
-        words.insert(words.begin(), sshd.path() / "bin/ssh");
-        return {words, {}, environment};
-    }
-    /// Writes a file as the far account.
-    void put(const std::string& name, const std::string& content) const {
-        const std::string command =
-            "mkdir -p ./" + fs::path(name).parent_path().string() + "; cat >" + name + "; chmod 755 " + name;
-        test::Command copy = ssh({"far", command});
-        copy.input = content;
-        test::execute(copy);
-    }
-    void awaitClean() const {
-        test::await([this] { return sshd.runFolders().empty() && sshd.processes().empty(); },
-                    "a clean far side");
-    }
-};
-
-} // namespace nodgate::test
 
 namespace {
 
@@ -113,7 +55,7 @@ private Q_SLOTS:
         QCOMPARE(::kill(std::stoi(left.out), 0), 0);
         QCOMPARE(far.ask("renew", {"600"}).status, 0);
         QCOMPARE(far.ask("destroy").status, 0);
-        far.awaitClean();
+        test::awaitNothingLeft(far.sshd);
         QVERIFY(fs::exists(kept));
         QVERIFY(fs::is_empty(far.state.path() / "ssh"));
         QCOMPARE(far.sshd.connections(), std::size_t{1});
@@ -255,7 +197,7 @@ private Q_SLOTS:
         far.shell("setsid sleep 600 </dev/null >/dev/null 2>&1 &");
         QCOMPARE(far.ask("renew", {"1"}).status, 0);
         far.sshd.drop();
-        far.awaitClean();
+        test::awaitNothingLeft(far.sshd);
     }
 
     void theNextRunRemovesWhatARestartLeft() {
@@ -286,7 +228,7 @@ private Q_SLOTS:
                         "has no bubblewrap");
         VERIFY_CONTAINS(refusal("export XDG_CACHE_HOME=/dev/null"), "write to /dev/null/nodgate");
         VERIFY_CONTAINS(refusal("echo Not today; exit 1"), "did not run `sh`: Not today");
-        far.awaitClean();
+        test::awaitNothingLeft(far.sshd);
         QVERIFY(fs::is_empty(far.state.path() / "ssh"));
     }
 

@@ -1,7 +1,7 @@
 #include "core/templates/templates.h"
 #include "core/workflow/definition.h"
-#include "tests/gateway/samples.h"
 #include "tests/harness/home.h"
+#include "tests/support/loose_json.h"
 
 using namespace nodgate;
 
@@ -27,9 +27,9 @@ class PlacementTest : public QObject {
                                  std::vector<std::string> flags) {
         flags.insert(flags.begin(), {"mcp", "serve"});
         const Json call =
-            test::singleQuoted("{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'start_run',"
-                               "'arguments':{'command':'true'," +
-                               arguments + "}}}");
+            test::looseJson("{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'start_run',"
+                            "'arguments':{'command':'true'," +
+                            arguments + "}}}");
         QProcess server;
         test::start(server, home.command(flags));
         server.write((call.dump() + "\n").c_str());
@@ -74,13 +74,13 @@ private Q_SLOTS:
         test::Home home;
         notingSsh(home);
         const Templates templates(home.paths());
-        templates.save("far", test::singleQuoted(
-                                  "{'runtime':'remote','remote':'ssh://one.invalid','command':['true']}"));
+        templates.save(
+            "far", test::looseJson("{'runtime':'remote','remote':'ssh://one.invalid','command':['true']}"));
         QCOMPARE(home.nodgate({"run", "--template", "far"}).status, 125);
         VERIFY_CONTAINS(sshWords(home), "one.invalid");
         QCOMPARE(home.nodgate({"run", "--template", "far", "--runtime", "sandbox"}).status, 0);
         COMPARE_TEXT(home.show(home.lastRun())["remote"].str() + sshWords(home), "");
-        const Json keyed = test::singleQuoted("{'runtime':'browser','remote':'wss://b.invalid?key=1'}");
+        const Json keyed = test::looseJson("{'runtime':'browser','remote':'wss://b.invalid?key=1'}");
         VERIFY_CONTAINS(test::errorOf([&] { templates.save("web", keyed); }), "$NAME");
     }
 
@@ -108,7 +108,7 @@ private Q_SLOTS:
             nodeSettings("defaults: {runtime: remote, remote: 'ssh://a', browser_profile: work}\nnodes:\n"
                          "  far: {command: ls}\n  other: {command: ls, remote: 'ssh://b'}\n"
                          "  near: {command: ls, runtime: sandbox}\n  web: {command: ls, runtime: browser}\n"),
-            test::singleQuoted("{'far':'ssh://a|','other':'ssh://b|','near':'|','web':'|work'}"));
+            test::looseJson("{'far':'ssh://a|','other':'ssh://b|','near':'|','web':'|work'}"));
         VERIFY_CONTAINS(test::errorOf([] {
                             nodeSettings(
                                 "nodes:\n  web: {command: ls, runtime: browser, remote: 'wss://b?key=1'}\n");
