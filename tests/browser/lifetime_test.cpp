@@ -1,7 +1,6 @@
 #include "tests/browser/visitor.h"
 
 #include <csignal>
-#include <fstream>
 
 using namespace nodgate;
 
@@ -17,9 +16,7 @@ class BrowserLifetimeTest : public QObject {
 
     static bool anyLives(const std::map<pid_t, char>& processes) {
         return std::ranges::any_of(processes, [](const auto& entry) {
-            std::string status;
-            std::getline(std::ifstream("/proc/" + std::to_string(entry.first) + "/stat"), status);
-            return status.find("(chrom") != std::string::npos && status.find(") Z") == std::string::npos;
+            return test::chromiumState(entry.first).value_or('Z') != 'Z';
         });
     }
 
@@ -89,7 +86,7 @@ private Q_SLOTS:
         user.home.output({"pause", user.home.start("read x", kept)});
         const auto processes = user.browserProcesses();
         QVERIFY(anyLives(processes));
-        ::kill(static_cast<pid_t>(user.connect().daemonPid()), SIGKILL);
+        ::kill(user.home.daemon(), SIGKILL);
         test::await([&] { return !anyLives(processes); }, "the browser to end");
 
         const std::string run = user.home.start("read x", kept);

@@ -85,11 +85,11 @@ private Q_SLOTS:
         VERIFY_CONTAINS(user.finish(run), "Thanks, []\n403\n");
         const Json record = user.home.show(run);
         COMPARE_TEXT(record["remote"].str(), "wss://hosted.test");
+        std::map<std::string, std::string> levels;
         for (const Json& control : record["controls"].items()) {
-            if (control["name"].str() == "network" || control["name"].str() == "browser") {
-                COMPARE_TEXT(control["level"].str(), "cooperative");
-            }
+            levels[control["name"].str()] = control["level"].str();
         }
+        COMPARE_TEXT(levels["network"] + " " + levels["browser"], "cooperative cooperative");
 
         const test::Outcome refusal =
             user.home.run("echo started", user.options({"--remote", address + "x"}));

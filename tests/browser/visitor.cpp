@@ -28,12 +28,6 @@ constexpr const char* shopPage = R"html(<!DOCTYPE html><title>Shop</title>
   };
 </script>)html";
 
-std::string firstLineOf(const fs::path& file) {
-    std::string line;
-    std::getline(std::ifstream(file), line);
-    return line;
-}
-
 } // namespace
 
 void serveShop(const localserver::Request& request, localserver::Responder& responder) {
@@ -50,6 +44,15 @@ void serveShop(const localserver::Request& request, localserver::Responder& resp
     } else {
         responder.reply(200, "<title>Thanks</title>Thanks, [" + request.header("Cookie") + "]", html);
     }
+}
+
+std::optional<char> chromiumState(pid_t process) {
+    std::string status;
+    std::getline(std::ifstream("/proc/" + std::to_string(process) + "/stat"), status);
+    if (status.find("(chrom") == std::string::npos) {
+        return std::nullopt;
+    }
+    return status.at(status.rfind(')') + 2);
 }
 
 std::string whyNoBrowser() {
@@ -135,9 +138,8 @@ std::map<pid_t, char> Visitor::browserProcesses() const {
     std::map<pid_t, char> found;
     for (const auto& entry : fs::directory_iterator("/proc")) {
         const auto process = static_cast<pid_t>(parseInteger(entry.path().filename().string()).value_or(0));
-        const std::string status = process > 0 ? firstLineOf(entry.path() / "stat") : "";
-        if (status.find("(chrom") != std::string::npos && runtime::isDescendant(process, daemon)) {
-            found[process] = status.at(status.rfind(')') + 2);
+        if (const auto state = chromiumState(process); state && runtime::isDescendant(process, daemon)) {
+            found[process] = *state;
         }
     }
     return found;

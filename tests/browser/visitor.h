@@ -35,6 +35,8 @@ public:
 
 /// The shop of site.test.
 void serveShop(const localserver::Request& request, localserver::Responder& responder);
+/// Its state as /proc has it; nothing where it has gone or is not Chromium's.
+std::optional<char> chromiumState(pid_t process);
 /// Why this machine cannot run these tests; empty where it can.
 std::string whyNoBrowser();
 

@@ -20,8 +20,11 @@ class DatabaseFaultsTest : public QObject {
         yard.home.output({"daemon", "stop"});
         yard.start("second");
         const fs::path workspace = yard.record("second")["workspace"].str();
-        crash ? test::insist(test::killOwn(yard.daemon()), "no daemon")
-              : void(yard.home.output({"daemon", "stop"}));
+        if (crash) {
+            test::insist(test::killOwn(yard.daemon()), "no daemon");
+        } else {
+            yard.home.output({"daemon", "stop"});
+        }
         yard.checkSupervision();
         return workspace / "second";
     }
@@ -103,10 +106,13 @@ private Q_SLOTS:
             const test::Outcome exported = yard.home.nodgate({"export", "second", "-o", "../run.zip"});
             for (const test::Outcome& outcome : {listed, exported}) {
                 VERIFY_PRESENCE(outcome.err, "is damaged", outcome.status != 0);
-                refusals += outcome.status;
+                refusals += outcome.status != 0 ? 1 : 0;
             }
             QVERIFY(listed.status != 0 || listed.out == events);
-            QVERIFY(exported.status != 0 || yard.home.nodgate({"verify", "../run.zip"}).status <= 1);
+            if (exported.status == 0) {
+                const test::Outcome verified = yard.home.nodgate({"verify", "../run.zip"});
+                QVERIFY2(verified.status == 0 || verified.status == 1, verified.err.c_str());
+            }
             yard.home.output({"daemon", "stop"});
             test::await([] { return test::adoptedDaemons().empty(); }, "the daemon to end");
             QVERIFY(bytesOf(database) == damaged);

@@ -31,6 +31,7 @@ const made = await (await fetch(base + "/json/new?about:blank", { method: "PUT" 
 say(await (await fetch(base + "/json/close/" + made.id)).text());
 say((await second.version()).split("/")[0]);
 
+// A session that asks for download events hears them, up to the refusal of the seventeenth.
 // Nobody answers these downloads' cards. Chromium starts ten a second at most.
 // Each client is a browser target, and Puppeteer takes the first that it knows, even one that has left.
 const third = await puppeteer.connect({ browserURL: base });
