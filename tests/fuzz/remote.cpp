@@ -83,10 +83,7 @@ FUZZ(tether, tetherStream()) {
     expect(input.starts_with(taken));
 
     // The same through the home end, after a login's noise and up to the end of the line.
-    std::array<int, 2> ends{};
-    expect(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
-    const Fd own(ends[0]);
-    const Fd peer(ends[1]);
+    const auto [own, peer] = socketPair();
     writeAll(peer.get(), "motd\r\n"s.append(tether::greeting).append(input));
     ::shutdown(peer.get(), SHUT_WR);
     tether::Tether home(tether::Tether::End::Home, own.get(), own.get());

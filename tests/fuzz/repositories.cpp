@@ -36,8 +36,12 @@ FUZZ(git_index, "DIRC\0\0\0\2\0\0\0\1"s + std::string(61, '\0') + "\1a\0"s,
     return !listing.empty();
 }
 
-workspace::Oid helloId() {
+void startGitOnce() {
     [[maybe_unused]] static const bool started = (workspace::startLibgit2(), true);
+}
+
+workspace::Oid helloId() {
+    startGitOnce();
     return workspace::Oid::of(GIT_OBJECT_BLOB, "hello");
 }
 
@@ -75,7 +79,7 @@ FUZZ(git_files, "a/b/c.o\n# note\n/a/**/[!x-z[:digit:]].?\n!\\!d/ \n*.tmp\\ \n",
         expect(pointer->text == input && !pointer->names(""));
     }
     expect(review::isReserved(path + "/.git/config", {GIT_FILEMODE_BLOB, helloId()}));
-    attempt([input] { return review::requireHarmlessContent(".gitmodules", input), true; });
+    succeeds([input] { review::requireHarmlessContent(".gitmodules", input); });
     return patterns.covers(path, false);
 }
 
@@ -96,10 +100,7 @@ std::string mirrorEntry(mirror::Kind kind, Input content = "", bool sent = false
 class Mirrored {
 public:
     explicit Mirrored(Input input) : m_top(freshFolder("mirror")) {
-        std::array<int, 2> ends{};
-        expect(::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) == 0);
-        m_own.reset(ends[0]);
-        m_peer.reset(ends[1]);
+        std::tie(m_own, m_peer) = socketPair();
         writeAll(m_peer.get(), zstdPacked(input));
         ::shutdown(m_peer.get(), SHUT_WR);
         fs::create_directory(m_top / "in");
@@ -132,7 +133,7 @@ FUZZ(mirror_pull, "\4\1!\0\x08\1d"s + mirrorEntry(MirrorKind::Folder) + "\x08\3d
     mirror::Pairing pairing(mirrored.folder(), "/far");
     pairing.memory.seeded = true;
     pairing.exact = input.size() % 2 == 0;
-    attempt([&] { return mirror::Session(mirrored.stream(), {.spareBytes = 0}).pull({&pairing}), true; });
+    succeeds([&] { mirror::Session(mirrored.stream(), {.spareBytes = 0}).pull({&pairing}); });
     return mirrored.holds("d/f");
 }
 
@@ -177,7 +178,7 @@ FUZZ(git_tree, treeLine("100664 a.b") + treeLine("40000 a") + treeLine("120000 l
                : trees.contains(id.hex()) ? trees[id.hex()]
                                           : treeLine("100755 f");
     };
-    std::ignore = helloId(); // It starts libgit2.
+    startGitOnce();
     const Oid top = keep(GIT_OBJECT_TREE, input);
     const auto edits = attempt([&] { return review::differences(read, review::emptyTree(), top); });
     if (!edits) {
@@ -252,7 +253,7 @@ FUZZ(user_pack, "|\x34text|\x62\5delta|\x72" + std::string(20, '\1') + "delta|" 
     fs::remove("objects/pack/draft");
     putFile("objects/pack/a.idx", "\377tOc\0\0\0\2"s + std::string(1020, '\0') + index);
     putFile("objects/pack/a.pack", pack.append(parts.back()));
-    std::ignore = helloId(); // It starts libgit2.
+    startGitOnce();
     workspace::Odb empty;
     expect(git_odb_new(empty.out()) == 0);
     workspace::PackWriter copy("objects");

@@ -141,7 +141,7 @@ FUZZ(
         std::pair(cdp::Form::of(cdp::Payload::of(value), notes), notes.fileOfSize(input.size(), 100));
     attempt([&] { return cdp::commandFor(value, 2); });
     auto envelope = attempt([input] { return cdp::Envelope::parse(input); });
-    if (!envelope || !attempt([&] { return cdp::screen(*envelope), true; })) {
+    if (!envelope || !succeeds([&] { cdp::screen(*envelope); })) {
         return false;
     }
     // The browser reads the method that was judged, and its pipe sees one message.

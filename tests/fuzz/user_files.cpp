@@ -58,12 +58,12 @@ FUZZ(yaml_edit, "d[1].f\nit's: new\na: [1, {b: \"c\"}] # note\nd:\n  - 'x'\n  - 
         return false;
     }
     yamledit::Document changed = *document;
-    const bool done = attempt([&] { return changed.set(path, value), true; }).has_value();
+    const bool done = succeeds([&] { changed.set(path, value); });
     expect(done ? yamledit::Document(changed.text()).at(path) == value : changed.text() == text);
     changed = *document;
-    expect(attempt([&] { return changed.append(path, value), true; }) || changed.text() == text);
+    expect(succeeds([&] { changed.append(path, value); }) || changed.text() == text);
     changed = *document;
-    expect(attempt([&] { return changed.remove(path), true; }) || changed.text() == text);
+    expect(succeeds([&] { changed.remove(path); }) || changed.text() == text);
     return done;
 }
 
