@@ -71,6 +71,20 @@ private Q_SLOTS:
         COMPARE_TEXT(user.control(user.home.lastRun(), "network")["level"].str(), "cooperative");
     }
 
+    void aCeilingNeedsAClosedNetwork() {
+        const Customer user;
+        user.home.output({"identity", "create", "capped", "--ceiling", "strict"});
+        std::vector<std::string> options = Customer::on();
+        options.insert(options.end(), {"--identity", "capped"});
+        VERIFY_CONTAINS(user.home.run("echo $((6 * 7))", options).out, "42");
+        user.cloud.fail({{"open_network", true}});
+        const Outcome outcome = user.home.run("echo $((6 * 7))", options);
+        QCOMPARE(outcome.status, 125);
+        VERIFY_CONTAINS(outcome.err, "only Cooperative cannot enforce the ceiling of capped");
+        VERIFY_LACKS(outcome.out, "42");
+        QVERIFY(user.cloud.machines().empty());
+    }
+
     void aRefusedStartRunsNothing() {
         Customer user;
         const std::string script = "touch " + (user.home.path() / "ran").string();

@@ -23,15 +23,24 @@ auto toStart(const Work& work) {
     }
 }
 
+} // namespace
+
 void requireEnforceable(const Plan& plan, const policy::Policy& rules) {
-    if (!rules.ceilings.empty() && !plan.runtime->isolated()) {
-        throw refused("the " + plan.runtime->name() + " runtime cannot enforce the ceiling of " +
-                          rules.ceilings.front().name,
+    if (rules.ceilings.empty()) {
+        return;
+    }
+    const std::string ceiling = " cannot enforce the ceiling of " + rules.ceilings.front().name;
+    if (!plan.runtime->isolated()) {
+        throw refused("the " + plan.runtime->name() + " runtime" + ceiling,
                       "Use the sandbox or container runtime.");
     }
+    for (const runtime::Control& control : plan.options.settled.controls) {
+        if (control.name == "network" && control.level != runtime::Control::Level::Enforced) {
+            throw cannotStart("a far machine whose network is only Cooperative" + ceiling,
+                              "Close its network, or use another machine or the sandbox runtime.");
+        }
+    }
 }
-
-} // namespace
 
 Json standingOf(const Services& services, const identity::Identity& identity) {
     std::int64_t score = 100;

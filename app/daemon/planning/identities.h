@@ -9,6 +9,10 @@ namespace nodgate::server {
 /// `{name, key, user, tier, score}` as they are now.
 Json standingOf(const Services& services, const identity::Identity& identity);
 
+/// Throws where the run's agent could go around a ceiling of `rules`. A far machine is judged once it is
+/// known.
+void requireEnforceable(const Plan& plan, const policy::Policy& rules);
+
 /// Chooses the plan's identity, and puts its ceilings over the policy.
 void planIdentity(Plan& plan, const Json& params, const Paths& paths);
 /// The identity's name for a run that goes on from `earlier`, a record. `wanted` may be empty.

@@ -1,5 +1,6 @@
 // What a run learns from the machine that it is placed on.
 
+#include "app/daemon/planning/identities.h"
 #include "app/daemon/run/run.h"
 #include "runtimes/remote/remote.h"
 
@@ -24,6 +25,7 @@ Outpost::Reports Run::farReports() {
                        .detail = Json::object({{"remote", m_plan->options.remote},
                                                {"isolation", dedicated ? "dedicated" : "shared"},
                                                {"controls", controls}})});
+        requireEnforceable(*m_plan, m_plan->policy);
     };
     return {.placed = placed,
             .mirrored = [this](Mirror* mirror) { m_workspaces.setMirror(mirror); },
