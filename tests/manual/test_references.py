@@ -44,7 +44,7 @@ def invocations() -> list[tuple[str, str]]:
 class References(unittest.TestCase):
     def test_every_example_is_run_or_says_why_not(self) -> None:
         for path in Path(__file__).parent.glob("test_*.py"):
-            importlib.import_module(path.stem)
+            importlib.import_module(f"manual.{path.stem}")
         examples = [block for block in blocks() if block.language or "─" not in block.text]  # No diagrams.
         for block in examples:
             if block.reason:

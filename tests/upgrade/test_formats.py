@@ -33,7 +33,6 @@ SAMPLED = {
     "settingsVersion": "window-1/window.json",
     "signersVersion": "state/signers.json",
     "statementVersion": "state/identities/*/*/papers.json",
-    "storageSettingsVersion": "state/storage.yaml",
     "templatesVersion": "state/templates.json",
     "workspaceVersion": "state/runs/*/workspaces.json",
 }
