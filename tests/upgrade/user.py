@@ -16,7 +16,8 @@ from support import stage
 from support.stage import PATIENCE, PROGRAM, Site
 
 SAMPLES = Path(__file__).parent / "samples"
-RELEASES = sorted(path.parent for path in SAMPLES.glob("*/home.tar.gz"))
+RELEASES = [path.parent for path in SAMPLES.glob("*/home.tar.gz")]
+RELEASES.sort(key=lambda release: [int(number) for number in release.name.split(".")])
 SAMPLE_ROOT = Path("/srv/sample")  # Where the samples are recorded.
 
 

@@ -1,0 +1,3 @@
+version: 1
+network:
+  rules: [{host: "*.blocked.test", verdict: deny}]
