@@ -85,7 +85,7 @@ private Q_SLOTS:
         const test::Home home;
         const std::string stubborn = home.start("trap '' TERM HUP; echo ready; sleep 1000", inRuntime());
         const std::string polite =
-            home.start("trap 'echo tidied; exit 3' TERM; echo ready; sleep 1000", inRuntime());
+            home.start("trap 'echo tidied; exit 3' TERM; sleep 1000 & echo ready; wait", inRuntime());
         home.awaitOutput(stubborn, "ready");
         home.awaitOutput(polite, "ready");
         home.output({"stop", "--all"});
