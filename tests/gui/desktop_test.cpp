@@ -159,6 +159,8 @@ private Q_SLOTS:
             pixmaps.beginArray();
             pixmaps.beginStructure();
             pixmaps >> side >> side >> pixels;
+            pixmaps.endStructure();
+            pixmaps.endArray();
             return pixels;
         };
         const auto menu = [&] {
