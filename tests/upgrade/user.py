@@ -90,8 +90,10 @@ class User:
         with tarfile.open(release / "home.tar.gz") as archive:
             archive.extractall(self.root, [each for each in archive if not each.issym()])
         for path in self.root.rglob("*"):
-            if path.suffix in (".json", ".yaml") or path.name in ("alternates", "config"):
-                path.write_text(self.relocated(path.read_text()))
+            holds_paths = path.suffix in (".json", ".yaml") or path.name in ("alternates", "config")
+            # A skill's files are read-only, and name no path.
+            if holds_paths and (text := self.relocated(path.read_text())) != path.read_text():
+                path.write_text(text)
         self.sql("UPDATE runs SET record = replace(record, ?, ?)", str(SAMPLE_ROOT), str(self.root))
 
 
