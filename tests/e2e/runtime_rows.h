@@ -2,6 +2,7 @@
 
 #include "tests/harness/far_side.h"
 #include "tests/harness/home.h"
+#include "tests/support/sanitized.h"
 
 /// A runtime's name, or that of a FarSide.
 inline std::string currentRow() {
@@ -26,6 +27,10 @@ inline void addRuntimeRows(std::initializer_list<const char*> runtimes = {"sandb
     // For a row that is too slow to run every time, such as remote-k8s.
     const std::string only = nodgate::environmentValue("NODGATE_TEST_ROW");
     for (const char* runtime : only.empty() ? std::vector(runtimes) : std::vector{only.c_str()}) {
+        if (nodgate::test::threadSanitized && runtime == std::string_view("browser")) {
+            qInfo("No row for the browser: its guard cannot join a user namespace beside TSan's own thread.");
+            continue;
+        }
         QTest::newRow(runtime) << runtime;
     }
     nodgate::test::Home::containersByDefault = [] { return currentRuntime() == "container"; };

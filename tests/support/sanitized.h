@@ -11,4 +11,10 @@ constexpr bool sanitized = true;
 constexpr bool sanitized = false;
 #endif
 
+#ifndef __has_feature
+constexpr bool threadSanitized = false;
+#else
+constexpr bool threadSanitized = __has_feature(thread_sanitizer);
+#endif
+
 } // namespace nodgate::test
